@@ -17,10 +17,12 @@ pub mod numbers;
 mod outcome;
 mod position;
 pub mod shape;
+mod text;
 mod tree;
 
 pub use budget::{Budget, Limit, Reservation};
 pub use error::{Error, Fault, Result, Span};
 pub use outcome::{Answer, Outcome};
-pub use position::{Field, Kind, Position, Sum, Value, quote};
+pub use position::{Field, Kind, Position, Sum, Value};
+pub use text::{abridged, did_you_mean, quote};
 pub use tree::{Tree, TreeError};

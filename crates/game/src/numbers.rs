@@ -1,5 +1,7 @@
 //! Primes and divisors of 64-bit integers.
 
+pub use num_integer::gcd;
+
 const SMALL_PRIMES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
 
 fn times(a: u64, b: u64, modulus: u64) -> u64 {
@@ -20,13 +22,6 @@ pub fn power_mod(mut base: u64, mut exponent: u64, modulus: u64) -> u64 {
         exponent >>= 1;
     }
     power
-}
-
-pub fn gcd(mut a: u64, mut b: u64) -> u64 {
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a
 }
 
 /// The Miller-Rabin test. The bases 2, 7 and 61 decide every 32-bit number (Jaeschke), and the first twelve

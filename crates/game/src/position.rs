@@ -1,7 +1,7 @@
-use std::fmt::{self, Write};
+use std::fmt;
 use std::ops::Deref;
 
-use crate::Tree;
+use crate::{Tree, quote};
 
 /// One parameter of `moves` or `start`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,6 +31,11 @@ impl Kind {
     /// Whether a value of this kind is one machine word.
     pub fn is_word(&self) -> bool {
         matches!(self, Self::Int | Self::Bool)
+    }
+
+    /// The integer or truth value that `word` stands for.
+    pub fn of_word(&self, word: i64) -> Value {
+        if *self == Self::Bool { Value::Bool(word != 0) } else { Value::Int(word) }
     }
 
     /// The kind of each item, for a collection of any length.
@@ -98,11 +103,7 @@ impl Position {
 
     /// The position whose `fields`, all integers or truth values, hold `words`.
     pub fn from_words(fields: &[Field], words: &[i64]) -> Self {
-        let value = |(field, &word): (&Field, &i64)| match field.kind {
-            Kind::Bool => Value::Bool(word != 0),
-            _ => Value::Int(word),
-        };
-        Self(fields.iter().zip(words).map(value).collect())
+        Self(fields.iter().zip(words).map(|(field, &word)| field.kind.of_word(word)).collect())
     }
 
     /// The fields as words, if all are integers or truth values.
@@ -141,24 +142,6 @@ impl Deref for Sum {
     fn deref(&self) -> &[Position] {
         &self.0
     }
-}
-
-/// Writes text as Python's `repr` does.
-pub fn quote(text: &str) -> String {
-    let mark = if text.contains('\'') && !text.contains('"') { '"' } else { '\'' };
-    let mut quoted = String::from(mark);
-    for c in text.chars() {
-        match c {
-            '\n' => quoted.push_str("\\n"),
-            '\r' => quoted.push_str("\\r"),
-            '\t' => quoted.push_str("\\t"),
-            _ if c == mark || c == '\\' => quoted.extend(['\\', c]),
-            _ if c.is_control() => write!(quoted, "\\x{:02x}", u32::from(c)).unwrap_or_default(),
-            _ => quoted.push(c),
-        }
-    }
-    quoted.push(mark);
-    quoted
 }
 
 fn list<T: fmt::Display>(f: &mut fmt::Formatter<'_>, open: &str, items: &[T], close: &str) -> fmt::Result {

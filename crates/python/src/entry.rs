@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use lastmove_game::{Fault, Kind, Span};
+use lastmove_game::{Fault, Kind, Span, did_you_mean};
 use lastmove_ir::{self as ir, Arity, Entry, Global, Op, Program, walk};
 use ruff_python_ast::{Expr, Stmt};
 
@@ -11,7 +11,7 @@ use crate::lowering::{Frame, Lowering, Returned};
 use crate::names::Names;
 use crate::scope::{Binding, ScopeId};
 use crate::symbol::{Body, Consumer, Definition, Symbol};
-use crate::{Result, field, library, syntax};
+use crate::{Result, field, syntax};
 
 /// Constants that `--set` can give even if the file does not.
 const SETTINGS: [&str; 4] = ["MISERE", "PLAYERS", "INPUT", "TEST_COUNT"];
@@ -50,7 +50,7 @@ impl<'a> Lowering<'a> {
             });
         }
         if let Some(name) = self.replacements.keys().min() {
-            let help = library::suggestion(name, self.program.globals.iter().map(|global| global.name.as_str()));
+            let help = did_you_mean(name, self.program.globals.iter().map(|global| global.name.as_str()));
             return Err(
                 Fault { help, ..Fault::new(nowhere, format!("the game has no constant `{name}` to set")) }.into()
             );
@@ -115,9 +115,7 @@ impl<'a> Lowering<'a> {
 fn missing_moves(names: &Names<'_>) -> Fault {
     let example = "write `def moves(n):` and yield every position that is one move away";
     let mistyped = names.bound.iter().find_map(|(&name, sites)| match sites[0].0 {
-        crate::names::Site::Definition(definition) => {
-            library::suggestion(name, ["moves"].into_iter()).zip(Some(definition))
-        }
+        crate::names::Site::Definition(definition) => did_you_mean(name, ["moves"]).zip(Some(definition)),
         _ => None,
     });
     let (help, span) =

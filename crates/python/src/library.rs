@@ -3,7 +3,7 @@
 
 use std::sync::OnceLock;
 
-use lastmove_game::{Fault, Span};
+use lastmove_game::{Fault, Span, did_you_mean};
 use lastmove_ir::{Atom, Const, Op};
 use ruff_python_ast::{self as ast, Stmt, Suite};
 
@@ -45,12 +45,6 @@ fn public_names(module: &str) -> impl Iterator<Item = &'static str> {
     defined.filter(|name| !name.starts_with('_')).chain(primitives)
 }
 
-pub fn suggestion<'n>(name: &str, known: impl Iterator<Item = &'n str>) -> Option<String> {
-    let distance = |other: &str| strsim::damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase());
-    let nearest = known.min_by_key(|other| distance(other)).filter(|other| distance(other) <= 1 + name.len() / 5)?;
-    Some(format!("did you mean `{nearest}`?"))
-}
-
 pub fn unknown_name<'n>(name: &str, known: impl Iterator<Item = &'n str>, span: Span) -> Fault {
     if matches!(name, "print" | "input" | "open" | "exit" | "quit") {
         return Fault::new(span, format!("a game file has no input or output, so `{name}` is not available"))
@@ -62,7 +56,7 @@ pub fn unknown_name<'n>(name: &str, known: impl Iterator<Item = &'n str>, span: 
         false => public_names(module).any(|n| n == name).then(|| format!("add `from {module} import {name}`")),
     });
     let builtins = public_names("builtins").map(|name| -> &'n str { name });
-    let help = import.or_else(|| suggestion(name, known.chain(builtins)));
+    let help = import.or_else(|| did_you_mean(name, known.chain(builtins)));
     Fault { help, ..Fault::new(span, format!("unknown name `{name}`")) }
 }
 
@@ -112,7 +106,7 @@ impl<'a> Lowering<'a> {
                 _ => format!("`{module}.{name}` is not available in a game file"),
             };
             let instead = if name == "namedtuple" { "use a plain tuple" } else { "write it as a helper function" };
-            Fault::new(span, cause).help(suggestion(name, public_names(module)).unwrap_or(instead.into())).into()
+            Fault::new(span, cause).help(did_you_mean(name, public_names(module)).unwrap_or(instead.into())).into()
         })
     }
 

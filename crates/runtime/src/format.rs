@@ -8,11 +8,7 @@ const LONGEST_TEXT: usize = 1 << 26;
 
 /// `text`, or its two ends if it is too long for a message.
 pub fn abridged(text: &str) -> String {
-    const END: usize = 60;
-    match text.char_indices().nth(END).zip(text.char_indices().nth_back(END)) {
-        Some(((head, _), (tail, _))) if head < tail => format!("{} ... {}", &text[..head], &text[tail..]),
-        _ => text.to_owned(),
-    }
+    lastmove_game::abridged(text, 120)
 }
 
 /// Fails with a message that begins with `value`.

@@ -1,9 +1,10 @@
 //! A move in a few words, worked out from the positions before and after it.
 
 use std::collections::{HashMap, HashSet};
+use std::fmt::Display;
 
 use itertools::{EitherOrBoth, Itertools};
-use lastmove_game::{Field, Kind, Position, Sum, Tree, Value, quote};
+use lastmove_game::{Field, Kind, Position, Sum, Tree, Value, abridged, quote};
 
 /// A longer list or value is cut short.
 const WIDTH: usize = 60;
@@ -32,16 +33,12 @@ pub fn describe(fields: &[Field], from: &Position, leaves: &Sum) -> String {
             });
             if changed.is_empty() { "pass".into() } else { words.collect_vec().join("; ") }
         }
-        (_, parts) => format!("split into {}", short(parts.iter().join(" and "))),
+        (_, parts) => format!("split into {}", abridged(&parts.iter().join(" and "), WIDTH)),
     }
 }
 
-fn short(text: String) -> String {
-    text.char_indices().nth(WIDTH).map_or_else(|| text.clone(), |(at, _)| format!("{}…", &text[..at]))
-}
-
-fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
-    short(items.into_iter().take(WIDTH).map(|item| item.to_string()).join(", "))
+fn list(items: impl IntoIterator<Item = impl Display>) -> String {
+    abridged(&items.into_iter().join(", "), WIDTH)
 }
 
 fn change(kind: &Kind, before: &Value, after: &Value) -> String {
@@ -49,14 +46,16 @@ fn change(kind: &Kind, before: &Value, after: &Value) -> String {
         (Kind::Heaps, Value::Tuple(a), Value::Tuple(b)) | (_, Value::Set(a), Value::Set(b)) => Some(exchange(a, b)),
         (_, Value::Tuple(a), Value::Tuple(b)) => edit(a, b, |items| list(items)),
         (_, Value::Str(a), Value::Str(b)) if !a.is_empty() => {
-            edit(&a.chars().collect_vec(), &b.chars().collect_vec(), |text| short(quote(&String::from_iter(text))))
+            edit(&a.chars().collect_vec(), &b.chars().collect_vec(), |text| {
+                abridged(&quote(&String::from_iter(text)), WIDTH)
+            })
         }
         (_, Value::Tree(a), Value::Tree(b)) => pruning(a, b),
         _ => None,
     };
     words.unwrap_or_else(|| match after {
         Value::Int(_) | Value::Bool(_) => format!("{before} → {after}"),
-        _ => format!("go to {}", short(after.to_string())),
+        _ => format!("go to {}", abridged(&after.to_string(), WIDTH)),
     })
 }
 

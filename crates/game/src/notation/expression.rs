@@ -168,7 +168,7 @@ pub fn tree(edges: &[Term], root: i64, at: usize) -> Read<Tree> {
 }
 
 fn floor_divide(a: i128, b: i128) -> Option<i128> {
-    Some(a.checked_div(b)? - i128::from(a % b != 0 && (a < 0) != (b < 0)))
+    a.checked_div(b).map(|_| num_integer::div_floor(a, b))
 }
 
 fn arithmetic(a: i128, operator: &str, b: i128) -> Result<i128, &'static str> {

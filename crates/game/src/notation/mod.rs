@@ -19,7 +19,7 @@ mod typed;
 
 use cursor::Cursor;
 
-use crate::{Error, Field, Position, Result};
+use crate::{Error, Field, Position, Result, did_you_mean};
 
 /// Reads a position with these fields: the Python form, or a typed one such as `3 4 5` or `a=3 b=5`.
 ///
@@ -39,21 +39,8 @@ pub fn integer(text: &str) -> Result<i64> {
 /// The place of `name` among `names`, or an error that suggests the nearest.
 pub fn field_index(name: &str, names: &[&str]) -> Result<usize> {
     names.iter().position(|&known| known == name).ok_or_else(|| {
-        let advice = match nearest(name, names.iter().copied()) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => format!("there {} only {}", if names.len() == 1 { "is" } else { "are" }, names.join(", ")),
-        };
+        let all = || format!("there {} only {}", if names.len() == 1 { "is" } else { "are" }, names.join(", "));
+        let advice = did_you_mean(name, names.iter().copied()).unwrap_or_else(all);
         Error::Input(format!("no field is called `{name}`; {advice}"))
     })
-}
-
-/// The one of `names` that `typed` is most likely a slip for.
-pub fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed: String = typed.to_lowercase().chars().take(64).collect();
-    let slips = |name: &'a str| {
-        let distance = strsim::damerau_levenshtein(&typed, &name.to_lowercase());
-        let is_part = typed.len() >= 4 && name.contains(&typed);
-        (distance <= name.len().max(typed.len()) / 3 || is_part).then_some((distance, name))
-    };
-    names.into_iter().filter_map(slips).min().map(|(_, name)| name)
 }

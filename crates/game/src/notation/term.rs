@@ -51,10 +51,11 @@ impl Term {
         }
     }
 
-    /// How much room the term takes, in items and bytes.
+    /// How much room the term takes, in items, bytes and nodes.
     pub fn weight(&self) -> usize {
         match &self.form {
-            Form::Int(_) | Form::Tree(_) => 1,
+            Form::Int(_) => 1,
+            Form::Tree(tree) => tree.size(),
             Form::Str(text) => 1 + text.len(),
             Form::List(items) | Form::Set(items) => 1 + items.iter().map(Self::weight).sum::<usize>(),
         }

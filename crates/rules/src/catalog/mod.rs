@@ -4,7 +4,7 @@ mod shorthand;
 
 use std::path::Path;
 
-use lastmove_game::{Error, Result, notation};
+use lastmove_game::{Error, Result, did_you_mean};
 
 use crate::Entry::{Grundy, Wins};
 use crate::{Entry, Game, Source};
@@ -106,8 +106,8 @@ fn lookup(name: &str) -> Option<Result<Source>> {
 }
 
 fn unknown(name: &str) -> Error {
-    Error::Input(match notation::nearest(name, BUILT_INS.iter().map(|built_in| built_in.name)) {
-        Some(near) => format!("no game is called `{name}`; did you mean `{near}`?"),
+    Error::Input(match did_you_mean(name, BUILT_INS.iter().map(|built_in| built_in.name)) {
+        Some(advice) => format!("no game is called `{name}`; {advice}"),
         None => format!("no game or file is called `{name}`; `lastmove list` shows the built-in games"),
     })
 }

@@ -253,10 +253,6 @@ pub fn length(value: &Value) -> usize {
     }
 }
 
-pub fn word_value(kind: &Kind, word: i64) -> Value {
-    if *kind == Kind::Bool { Value::Bool(word != 0) } else { Value::Int(word) }
-}
-
 /// No tuple of values from `domains` has a size outside these.
 pub fn joint_sizes(domains: &[Domain]) -> Sizes {
     let (least, most) =

@@ -138,7 +138,7 @@ impl Questions {
             Candidates::Cells(fields, cells) => {
                 let Some(words) = cells.advance() else { return Ok(None) };
                 question.0.clear();
-                question.0.extend(fields.iter().zip(words).map(|(field, &word)| domain::word_value(&field.kind, word)));
+                question.0.extend(fields.iter().zip(words).map(|(field, &word)| field.kind.of_word(word)));
                 Ok(Some(self.judge.as_mut().map_or(Ok(1), |judge| judge.ask_words(Entry::Valid, words))? != 0))
             }
             Candidates::Shells(shells) => {
