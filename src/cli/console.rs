@@ -10,10 +10,11 @@ use std::{process, thread};
 
 use anstyle::AnsiColor;
 use lastmove_game::{Budget, Error, Limit};
+use lastmove_laws::Engine;
 use lastmove_rules::{Game, Source, catalog};
 
 use super::exit::{Exit, Failure, Result};
-use super::options::{GameArgs, Limits};
+use super::options::{EngineArgs, GameArgs, Limits};
 use super::streams::{Activity, Input, Output};
 
 /// The compiler and the prover recurse over the user's expressions.
@@ -80,6 +81,12 @@ impl Console {
         let source = catalog::open(&game.name)?;
         self.source.get_or_init(|| source.clone());
         Ok(Game::compile(source, &game.settings(), budget)?)
+    }
+
+    /// Starts the clock and opens the game, ready for questions.
+    pub fn engine(&self, args: &EngineArgs) -> Result<Engine> {
+        let budget = self.budget(&args.game.limits)?;
+        Ok(Engine::new(&self.open(&args.game, &budget)?, args.options(), &budget)?)
     }
 
     /// Standard output, buffered. Flush it before waiting for input and before returning.

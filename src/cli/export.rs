@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use lastmove_contest::{Export, Language, export, write_files};
 
-use super::options::{GameArgs, Limits};
+use super::options::GameArgs;
 use super::range::Range;
 use super::stress::bounds;
 use super::{Console, Exit, Result};
@@ -34,8 +34,6 @@ pub struct Args {
     /// Also export a law that is checked but not proved
     #[arg(long)]
     trust: bool,
-    #[command(flatten)]
-    limits: Limits,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -50,7 +48,7 @@ enum Lang {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
-    let budget = console.budget(&args.limits)?;
+    let budget = console.budget(&args.game.limits)?;
     let game = console.open(&args.game, &budget)?;
     let language = match args.lang {
         Lang::Cpp => Language::Cpp,

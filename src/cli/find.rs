@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use lastmove_laws::{Clues, Evidence, Expr, Finding, Goal, Law};
 use serde_json::{Value, json};
 
-use super::options::{Format, GameArgs, Limits};
+use super::options::{Format, GameArgs};
 use super::streams::{BAD, DOUBTFUL, FAINT, GOOD, Output, STRONG};
 use super::{Console, Exit, Result};
 
@@ -31,12 +31,10 @@ pub struct Args {
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    #[command(flatten)]
-    limits: Limits,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
-    let budget = console.budget(&args.limits)?;
+    let budget = console.budget(&args.game.limits)?;
     let goal = if args.grundy { Goal::Grundy } else { Goal::Wins };
     let finding = match console.open(&args.game, &budget) {
         Err(super::exit::Failure::Game(lastmove_game::Error::Limit(limit))) => Finding::Nothing(Clues::stopped(limit)),

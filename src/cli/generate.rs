@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use lastmove_contest::{Layout, Order, Package, Suite, plural, write_files};
 use lastmove_game::Error;
-use lastmove_laws::{Basis, Engine};
+use lastmove_laws::Basis;
 
-use super::options::{GameArgs, Limits, Method};
+use super::options::EngineArgs;
 use super::range::Range;
 use super::stress::{bounds, source, tally};
 use super::{Console, Exit, Result};
@@ -21,7 +21,7 @@ Examples:
   lastmove gen leaves --out problem tree=1..1000 --layout kattis")]
 pub struct Args {
     #[command(flatten)]
-    game: GameArgs,
+    engine: EngineArgs,
     /// The problem's limits, such as n=1..1e9 or 'len(heaps)=1..100'
     #[arg(value_name = "RANGE")]
     ranges: Vec<Range>,
@@ -43,10 +43,6 @@ pub struct Args {
     /// Overwrite files that exist
     #[arg(long)]
     force: bool,
-    #[command(flatten)]
-    method: Method,
-    #[command(flatten)]
-    limits: Limits,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -59,10 +55,9 @@ enum Naming {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
-    let budget = console.budget(&args.limits)?;
-    let game = console.open(&args.game, &budget)?;
+    let mut engine = console.engine(&args.engine)?;
+    let game = engine.game().clone();
     let (layout, bounds) = (Layout::of(&game)?, bounds(&game, &args.ranges)?);
-    let mut engine = Engine::new(&game, args.method.options(&args.limits), &budget)?;
     let order = Order { tests: args.tests.get(), cases: args.cases.get(), seed: args.seed };
     let suite = Suite::generate(&mut engine, &layout, &bounds, order).inspect_err(|error| {
         if matches!(error, Error::Limit(_)) {

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 
 use lastmove_contest::{Comparison, Difference, Layout, Reading, compare, judge, plural};
 use lastmove_game::{Outcome, quote};
-use lastmove_laws::Engine;
 use lastmove_rules::Game;
 
 use super::exit::Failure;
-use super::options::{GameArgs, Limits, Method};
+use super::options::EngineArgs;
 use super::streams::{BAD, GOOD, Output};
 use super::stress::listing;
 use super::{Console, Exit, Result};
@@ -22,29 +21,24 @@ Examples:
   lastmove judge mine.py sample.in --expect sample.out")]
 pub struct Args {
     #[command(flatten)]
-    game: GameArgs,
+    engine: EngineArgs,
     /// The contest's input [default: standard input]
     #[arg(default_value = "-", hide_default_value = true)]
     file: PathBuf,
     /// Compare with this answer instead of printing, and say what would match
     #[arg(long, value_name = "FILE")]
     expect: Option<PathBuf>,
-    #[command(flatten)]
-    method: Method,
-    #[command(flatten)]
-    limits: Limits,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
-    let budget = console.budget(&args.limits)?;
-    let game = console.open(&args.game, &budget)?;
-    let (layout, options) = (Layout::of(&game)?, args.method.options(&args.limits));
-    let mut engine = Engine::new(&game, options, &budget)?;
+    let mut engine = console.engine(&args.engine)?;
+    let game = engine.game().clone();
+    let (layout, options) = (Layout::of(&game)?, engine.options());
     let (input, mut out) = (console.input(&args.file)?, console.output());
     let is_standard = args.file == Path::new("-");
 
     let Some(expected) = &args.expect else {
-        let threads = args.limits.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
+        let threads = options.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         let reading = Reading { threads, typed: is_standard && io::stdin().is_terminal() };
         judge(&mut engine, &layout, input, reading, |lines| {
             Ok::<_, Failure>(out.write_all(lines).and_then(|()| out.flush())?)

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum, ValueHint};
 use lastmove_rules::Settings;
 use sysinfo::{MemoryRefreshKind, System};
 
-/// Which game. Open it with [`Console::open`](super::Console::open).
+/// Which game, and what the work on it may use. Open it with [`Console::open`](super::Console::open).
 #[derive(Args)]
 pub struct GameArgs {
     /// A game file, a built-in game (see `lastmove list`), an octal code such as 0.77, or subtract:1,3,4
@@ -16,10 +16,12 @@ pub struct GameArgs {
     pub name: String,
     /// Replace a constant of the game file
     #[arg(long, value_name = "NAME=VALUE", value_parser = constant, help_heading = "Rules")]
-    pub set: Vec<(String, String)>,
+    set: Vec<(String, String)>,
     /// Play misère: a player who cannot move wins
     #[arg(long, help_heading = "Rules")]
-    pub misere: bool,
+    misere: bool,
+    #[command(flatten)]
+    pub limits: Limits,
 }
 
 impl GameArgs {
@@ -28,36 +30,37 @@ impl GameArgs {
     }
 }
 
-/// Where answers may come from.
+/// A game, and where its answers may come from. Open it with [`Console::engine`](super::Console::engine).
 #[derive(Args)]
-pub struct Method {
+pub struct EngineArgs {
+    #[command(flatten)]
+    pub game: GameArgs,
     /// Answer by search alone, with no law and no period
     #[arg(long, help_heading = "Method")]
-    pub search: bool,
+    search: bool,
     /// Also answer from a law that is checked but not proved, such as the file's own `wins`
     #[arg(long, conflicts_with = "search", help_heading = "Method")]
-    pub trust: bool,
+    trust: bool,
 }
 
-impl Method {
-    pub fn options(&self, limits: &Limits) -> lastmove_laws::Options {
-        let threads = limits.threads.map(NonZeroUsize::get);
+impl EngineArgs {
+    pub fn options(&self) -> lastmove_laws::Options {
+        let threads = self.game.limits.threads.map(NonZeroUsize::get);
         lastmove_laws::Options { search_only: self.search, trust: self.trust, threads }
     }
 }
 
 /// What a run may use. [`Console::budget`](super::Console::budget) starts the clock.
 #[derive(Args)]
-#[command(next_help_heading = "Limits")]
 pub struct Limits {
     /// Stop after this long
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Limits")]
     pub time: Option<Duration>,
     /// Use at most this much memory, such as 512M or 4G [default: half of the machine's]
-    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    #[arg(long, value_name = "SIZE", value_parser = bytes, help_heading = "Limits")]
     pub memory: Option<usize>,
     /// Use this many threads [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = threads)]
+    #[arg(long, value_name = "N", value_parser = threads, help_heading = "Limits")]
     pub threads: Option<NonZeroUsize>,
 }
 

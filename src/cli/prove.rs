@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::exit::Failure;
 use super::find::{write_evidence, write_statement, write_wrapped};
-use super::options::{Format, GameArgs, Limits};
+use super::options::{Format, GameArgs};
 use super::streams::{BAD, Output, STRONG};
 use super::{Console, Exit, Result};
 
@@ -30,12 +30,10 @@ pub struct Args {
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    #[command(flatten)]
-    limits: Limits,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
-    let budget = console.budget(&args.limits)?;
+    let budget = console.budget(&args.game.limits)?;
     let goal = if args.grundy { Goal::Grundy } else { Goal::Wins };
     let judgement = match console.open(&args.game, &budget) {
         Err(Failure::Game(Error::Limit(limit))) => Judgement::Holds(Evidence::unchecked(limit)),

@@ -2,13 +2,12 @@
 
 use itertools::Itertools;
 use lastmove_game::{Field, Kind, Limit, Position, Sum, Value, notation, quote};
-use lastmove_laws::Engine;
+use lastmove_laws::{Engine, Goal};
 use lastmove_rules::{Entry, Game, catalog};
 use lastmove_solve::Move;
 
 use super::Result;
 use super::exit::Failure;
-use super::options::Method;
 
 /// The position of a built-in game that its documentation suggests.
 pub fn example(game: &Game) -> Option<&'static str> {
@@ -60,16 +59,19 @@ pub fn restate(play: &mut Move, engine: &mut Engine, sort_heaps: bool) {
 }
 
 /// What to try after `limit` was reached, a line each.
-pub fn advice(limit: Limit, game: &Game, method: &Method) -> String {
+pub fn advice(limit: Limit, engine: &Engine) -> String {
+    let (game, options) = (engine.game(), engine.options());
     let find = format!("`lastmove find {}` looks for a law, which would reach any position", game.source().name());
     let has_claim = game.has(Entry::Wins) || game.has(Entry::Grundy);
+    let has_law = engine.law(Goal::Wins).or(engine.law(Goal::Grundy)).is_some();
+    let may_trust = !(options.search_only || options.trust || has_law);
     let ideas = [
         (limit == Limit::Time, "allow more time with --time"),
         (limit == Limit::Memory, "allow more memory with --memory"),
         (true, "ask about smaller positions, and check that play cannot go on growing"),
-        (method.search, "leave out --search, so that a proved law can answer"),
-        (!method.search && !method.trust && has_claim, "--trust answers from the file's own law, which is not proved"),
-        (!method.search && !method.trust && !has_claim, &format!("{find}; --trust uses one that is only checked")),
+        (options.search_only, "leave out --search, so that a proved law can answer"),
+        (may_trust && has_claim, "--trust answers from the file's own law, which is not proved"),
+        (may_trust && !has_claim, &format!("{find}; --trust uses one that is only checked")),
     ];
     ideas.iter().filter(|(applies, _)| *applies).fold("What to try:".into(), |text, (_, idea)| text + "\n  - " + idea)
 }

@@ -11,11 +11,11 @@ use lastmove_contest::{
     Bounds, Difference, Effort, Failure, Layout, Report, Solution, Verdict, plural, stress, write_files,
 };
 use lastmove_game::quote;
-use lastmove_laws::{Basis, Engine};
+use lastmove_laws::Basis;
 use lastmove_rules::Game;
 use serde_json::json;
 
-use super::options::{Format, GameArgs, Limits, Method, seconds};
+use super::options::{EngineArgs, Format, seconds};
 use super::range::{Range, assign};
 use super::streams::{BAD, DOUBTFUL, GOOD, Output};
 use super::{Console, Exit, Result};
@@ -31,7 +31,7 @@ Examples:
   lastmove stress nim heaps=1..1e9 'len(heaps)=1..50' -- python3 solution.py")]
 pub struct Args {
     #[command(flatten)]
-    game: GameArgs,
+    engine: EngineArgs,
     /// The problem's limits, such as n=1..1e9 or 'len(heaps)=1..100'
     #[arg(value_name = "RANGE")]
     ranges: Vec<Range>,
@@ -59,18 +59,13 @@ pub struct Args {
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    #[command(flatten)]
-    method: Method,
-    #[command(flatten)]
-    limits: Limits,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
-    let budget = console.budget(&args.limits)?;
     console.outlive_termination();
-    let game = console.open(&args.game, &budget)?;
+    let mut engine = console.engine(&args.engine)?;
+    let game = engine.game().clone();
     let (layout, bounds) = (Layout::of(&game)?, bounds(&game, &args.ranges)?);
-    let mut engine = Engine::new(&game, args.method.options(&args.limits), &budget)?;
     let solution =
         Solution { program: args.command[0].clone(), arguments: args.command[1..].to_vec(), timeout: args.timeout };
     let runs = args.runs.map_or(if layout.is_counted() { 100 } else { 500 }, usize::from);

@@ -13,7 +13,7 @@ use lastmove_rules::Listing;
 use lastmove_solve::{Move, Oracle, best_move};
 
 use super::exit::Failure;
-use super::options::{GameArgs, Limits, Method};
+use super::options::{EngineArgs, Limits};
 use super::streams::{Input, Output, STRONG};
 use super::words::{aligned, brief, style, told};
 use super::{Console, Exit, Result, question};
@@ -32,17 +32,13 @@ const HELP: &str = "Type a move's number, `to POSITION`, `hint`, `undo`, `moves`
 --time is the limit for each move of the computer.")]
 pub struct Args {
     #[command(flatten)]
-    game: GameArgs,
+    engine: EngineArgs,
     /// The position to start from; a built-in game has a default
     #[arg(allow_negative_numbers = true)]
     position: Vec<String>,
     /// Let the computer move first
     #[arg(long)]
     second: bool,
-    #[command(flatten)]
-    method: Method,
-    #[command(flatten)]
-    limits: Limits,
 }
 
 struct Match {
@@ -58,12 +54,13 @@ struct Match {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
-    let budget = console.budget(&Limits { time: None, ..args.limits })?;
-    let first_slice = budget.slice(args.limits.time);
-    let game = console.open(&args.game, &first_slice)?;
+    let time_a_move = args.engine.game.limits.time;
+    let budget = console.budget(&Limits { time: None, ..args.engine.game.limits })?;
+    let first_slice = budget.slice(time_a_move);
+    let game = console.open(&args.engine.game, &first_slice)?;
     let example = question::example(&game).filter(|_| args.position.is_empty()).map(|text| vec![text.to_owned()]);
     let question = question::read(example.as_ref().unwrap_or(&args.position), &game)?;
-    let mut engine = Engine::new(&game, args.method.options(&args.limits), &first_slice)?;
+    let mut engine = Engine::new(&game, args.engine.options(), &first_slice)?;
     let opening = engine.opening(&question)?;
 
     let (input, mut out) = (BufReader::new(console.input(Path::new("-"))?), console.output());
@@ -74,10 +71,12 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         writeln!(out, "This is misère play: a player who cannot move wins.")?;
     }
     writeln!(out, "{HELP}")?;
-    let (time_a_move, seat) = (args.limits.time, args.second.into());
-    match (Match { engine, budget, time_a_move, input, out, opening, played: Vec::new(), seat }).play() {
+    let seat = args.second.into();
+    let mut contest = Match { engine, budget, time_a_move, input, out, opening, played: Vec::new(), seat };
+    match contest.play() {
         Err(Failure::Game(Error::Limit(limit))) if limit != Limit::Interrupt => {
-            let advice = question::advice(limit, &game, &args.method);
+            contest.out.flush()?;
+            let advice = question::advice(limit, &contest.engine);
             console.note(format!("The best move is unknown: {limit}.\n{advice}"));
             Ok(Exit::Unsettled)
         }
@@ -86,7 +85,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
 }
 
 impl Match {
-    fn play(mut self) -> Result<()> {
+    fn play(&mut self) -> Result<()> {
         loop {
             let now = self.position(self.played.len());
             let (listing, moves) = lastmove_solve::moves(self.think().solver(), &now, OFFERED)?;

@@ -67,7 +67,7 @@ pub fn run(args: &Args, path: &Path, engine: &mut Engine, console: &Console) -> 
     }
     rows.flush()?;
     let Some(limit) = reached else { return Ok(Exit::Done) };
-    console.note(format!("Some positions are unknown: {limit}.\n{}", question::advice(limit, &game, &args.method)));
+    console.note(format!("Some positions are unknown: {limit}.\n{}", question::advice(limit, engine)));
     Ok(Exit::Unsettled)
 }
 

@@ -13,7 +13,7 @@ use lastmove_laws::{Basis, Engine, Goal};
 use lastmove_rules::Listing;
 use lastmove_solve::{Answer, Detail, Explanation, Line, Oracle};
 
-use super::options::{Format, GameArgs, Limits, Method};
+use super::options::{EngineArgs, Format};
 use super::{Console, Exit, Result, question};
 
 /// The most moves that `--line` plays.
@@ -31,7 +31,7 @@ const MOST_MOVES: usize = 1_000_000;
   lastmove solve mine.py --positions list.txt --format json")]
 pub struct Args {
     #[command(flatten)]
-    game: GameArgs,
+    engine: EngineArgs,
     /// The position, in Python or as plain words: 3 4 5, a=3 b=5, 1e18, 1-2 1-3 root=1
     #[arg(allow_negative_numbers = true)]
     position: Vec<String>,
@@ -50,10 +50,6 @@ pub struct Args {
     /// How to print the answer
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    #[command(flatten)]
-    method: Method,
-    #[command(flatten)]
-    limits: Limits,
 }
 
 /// All that was found out about one question.
@@ -68,12 +64,11 @@ struct Solution {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
-    let budget = console.budget(&args.limits)?;
-    let game = console.open(&args.game, &budget)?;
-    let mut engine = Engine::new(&game, args.method.options(&args.limits), &budget)?;
+    let mut engine = console.engine(&args.engine)?;
     if let Some(path) = &args.positions {
         return batch::run(&args, path, &mut engine, console);
     }
+    let game = engine.game().clone();
     let question = question::read(&args.position, &game)?;
     let mut out = console.output();
     let solution = match solve(&args, &question, &mut engine) {
@@ -92,7 +87,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         console.report(&error.clone().into());
     }
     let Err(limit) = solution else { return Ok(Exit::Done) };
-    console.note(question::advice(limit, &game, &args.method));
+    console.note(question::advice(limit, &engine));
     Ok(Exit::Unsettled)
 }
 
@@ -102,7 +97,8 @@ fn solve(args: &Args, question: &Position, engine: &mut Engine) -> lastmove_game
     let opening = engine.opening(question)?;
 
     // One move can settle a position whose other moves are out of reach, and they must not hold the answer back.
-    let patience = (args.limits.time.is_none() && !args.all).then(|| Duration::from_secs(3) + 20 * started.elapsed());
+    let patience =
+        (args.engine.game.limits.time.is_none() && !args.all).then(|| Duration::from_secs(3) + 20 * started.elapsed());
     let budget = engine.budget().clone();
     engine.set_budget(&budget.slice(patience));
     let mut explanation = unless_limited(explain(args, &opening, engine))?;

@@ -15,7 +15,7 @@ use lastmove_laws::{Basis, Engine};
 use lastmove_solve::{Region, Summary};
 
 use super::exit::Failure;
-use super::options::{GameArgs, Limits, Method};
+use super::options::EngineArgs;
 use super::range::{self, Range};
 use super::rows::{Csv, Json, Rows, Text};
 use super::streams::Output;
@@ -30,7 +30,7 @@ use super::{Console, Exit, Result, question};
   lastmove table 0.77 0..300 --grundy --plot kayles.png")]
 pub struct Args {
     #[command(flatten)]
-    game: GameArgs,
+    engine: EngineArgs,
     /// Values of the fields, both ends included: 1..8, a=0..20, or k=3 for one value
     #[arg(value_name = "RANGE")]
     ranges: Vec<Range>,
@@ -55,10 +55,6 @@ pub struct Args {
     /// How to print the table
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    #[command(flatten)]
-    method: Method,
-    #[command(flatten)]
-    limits: Limits,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -83,11 +79,11 @@ struct Axis {
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     args.plot.as_deref().map(lastmove_plot::Format::of).transpose()?;
-    let budget = console.budget(&args.limits)?;
-    let game = console.open(&args.game, &budget)?;
+    let mut engine = console.engine(&args.engine)?;
+    let game = engine.game();
     let names = game.question().iter().map(|field| field.name.as_str()).collect_vec();
-    let region = Region { ranges: range::assign(&args.ranges, &names)?, size: args.size }.or_default(&game, &budget)?;
-    let mut engine = Engine::new(&game, args.method.options(&args.limits), &budget)?;
+    let region =
+        Region { ranges: range::assign(&args.ranges, &names)?, size: args.size }.or_default(game, engine.budget())?;
     let basis = if args.summary {
         summarise(&args, &region, &mut engine, console.output())
     } else {
@@ -99,7 +95,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         Ok(Some(Basis::Trusted)) => console.note("This table rests on a law that is trusted, not proved."),
         Ok(Some(_)) => {}
         Err(Failure::Game(Error::Limit(limit))) if limit != Limit::Interrupt => {
-            let advice = question::advice(limit, &game, &args.method);
+            let advice = question::advice(limit, &engine);
             console.note(format!("The rest of the table is unknown: {limit}.\n{advice}"));
             return Ok(Exit::Unsettled);
         }

@@ -126,6 +126,10 @@ impl Engine {
         self.solver.game()
     }
 
+    pub fn options(&self) -> Options {
+        self.options
+    }
+
     pub fn budget(&self) -> &Budget {
         &self.budget
     }
