@@ -10,7 +10,7 @@
 //!
 //! let game = Game::from_text("def moves(n):\n    return [n - k for k in (1, 3, 4) if k <= n]")?;
 //! let budget = Budget::unlimited();
-//! let kernels = Kernels::new(&game, &budget).expect("its field is an integer");
+//! let kernels = Kernels::new(&game).expect("its field is an integer");
 //!
 //! let table = kernels.table(&[0..=100_000], Want::Values, &budget)?.expect("it fits in memory");
 //! assert_eq!(table.get(&[100_000]).and_then(|answer| answer.grundy), Some(3));
@@ -33,6 +33,7 @@ mod period;
 mod recurrence;
 mod slides;
 mod steps;
+mod summary;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -51,8 +52,9 @@ use lanes::Isa;
 pub use memory::room;
 pub use period::{Period, Theorem};
 use steps::Steps;
+pub use summary::Summary;
 use table::Solution;
-pub use table::{Summary, Table};
+pub use table::Table;
 
 /// A box of positions: one range for each parameter of `moves`.
 pub type Region = [RangeInclusive<i64>];
@@ -71,23 +73,22 @@ const SMALLEST_TUNED: u64 = 1000;
 /// The kernels that apply to one game. They use the threads of the current `rayon` pool.
 pub struct Kernels {
     game: Game,
-    budget: Budget,
     class: OnceLock<Option<Class>>,
 }
 
 impl Kernels {
     /// `None` unless every parameter of `moves` is an `int` or a `bool`. The rules are classified when that is
     /// first needed, which can take some milliseconds.
-    pub fn new(game: &Game, budget: &Budget) -> Option<Self> {
+    pub fn new(game: &Game) -> Option<Self> {
         let words = !game.fields().is_empty() && game.fields().iter().all(|field| field.kind.is_word());
-        words.then(|| Self { game: game.clone(), budget: budget.clone(), class: OnceLock::new() })
+        words.then(|| Self { game: game.clone(), class: OnceLock::new() })
     }
 
     /// Whether the rules fall into a class with a kernel of its own. A table is then the best way to answer
     /// even one question. Otherwise a table runs the rules on every position below the region, which pays for one
     /// question only once search has met a fair share of [`Kernels::size`] positions.
-    pub fn is_tuned(&self) -> bool {
-        self.class(&self.budget).is_some()
+    pub fn is_tuned(&self, budget: &Budget) -> bool {
+        self.class(budget).is_some()
     }
 
     /// About how many positions a table for `region` holds.
@@ -103,24 +104,23 @@ impl Kernels {
     pub fn table(&self, region: &Region, want: Want, budget: &Budget) -> Result<Option<Table>> {
         let asked = Asked::new(&self.game, region).filter(|asked| asked.grid.fields() == self.game.fields().len());
         let Some(asked) = asked else { return Ok(None) };
-        let solved = match self.tuned(&asked.grid, want, budget) {
-            Err(Limit::Work | Limit::Memory) | Ok((_, Solution { stopped: Some(Limit::Work), .. })) => {
-                Grid::below(&asked.grid.region()).ok_or(Limit::Work).and_then(|grid| {
-                    let solution = dense::Job::new(&self.game, &asked, &grid, want, budget).solve()?;
-                    Ok((grid, solution, false))
-                })
-            }
-            tuned => tuned.map(|(grid, solution)| (grid, solution, true)),
-        };
+        let tuned = self.tuned(&asked.grid, want, budget);
+        let play_ends = tuned.is_some();
+        let solved = tuned.or_else(|| {
+            budget.check().ok()?;
+            let grid = Grid::below(&asked.grid.region())?;
+            let solution = dense::Job::new(&self.game, &asked, &grid, want, budget).solve().ok()?;
+            Some((grid, solution))
+        });
         // A kernel that fails has declined, unless the budget is why.
-        let Ok((grid, solution, tuned)) = solved else { return Ok(budget.check().map(|()| None)?) };
+        let Some((grid, solution)) = solved else { return Ok(budget.check().map(|()| None)?) };
         let valued = self.play(want) == Play::Values;
-        Ok(Some(Table { solution, grid, valued, tuned, game: self.game.clone(), budget: budget.clone() }))
+        Ok(Some(Table { solution, grid, valued, play_ends, game: self.game.clone() }))
     }
 
     /// Whether [`Kernels::period`] has a theorem for these rules.
-    pub fn may_have_period(&self, _want: Want) -> bool {
-        match self.class(&self.budget) {
+    pub fn may_have_period(&self, budget: &Budget) -> bool {
+        match self.class(budget) {
             Some(Class::TakeAndBreak(rules)) => rules.octal_code().is_some(),
             Some(Class::Steps(rule)) => rule.largest.is_some(),
             _ => false,
@@ -162,22 +162,24 @@ impl Kernels {
         }
     }
 
-    /// Fails with [`Limit::Work`] where no tuned kernel applies.
-    fn tuned(&self, asked: &Grid, want: Want, budget: &Budget) -> Result<(Grid, Solution), Limit> {
+    /// `None` where no tuned kernel applies, or where it meets what it cannot handle.
+    fn tuned(&self, asked: &Grid, want: Want, budget: &Budget) -> Option<(Grid, Solution)> {
         let worthwhile = self.size(&asked.region()) >= SMALLEST_TUNED || self.class.get().is_some();
-        let class = worthwhile.then(|| self.class(budget)).flatten().ok_or(Limit::Work)?;
+        let class = worthwhile.then(|| self.class(budget))??;
         let corner = if let Class::Slides(rules) = class { &rules.corner[..] } else { &[0] };
-        let grid = asked.down_to(corner).ok_or(Limit::Work)?;
+        let grid = asked.down_to(corner)?;
         let (len, play) = (grid.len(), self.play(want));
         let solution = match class {
-            Class::Slides(rules) => rules.solve(&grid, play, budget)?,
-            _ if len > Steps::MOST_HEAPS => return Err(Limit::Work),
+            Class::Slides(rules) => rules.solve(&grid, play, budget).ok()?,
+            _ if len > Steps::MOST_HEAPS => return None,
             // With so few moves, running the rules is the quicker.
-            Class::TakeAndBreak(rules) if rules.breaks.is_empty() => return Err(Limit::Work),
+            Class::TakeAndBreak(rules) if rules.breaks.is_empty() => return None,
             Class::TakeAndBreak(rules) => rules.solve(Isa::best(), len, budget),
-            Class::Steps(rule) => rule.steps(&self.game, len, budget)?.solve(Isa::best(), len, play, budget)?,
+            Class::Steps(rule) => {
+                rule.steps(&self.game, len, budget).ok()?.solve(Isa::best(), len, play, budget).ok()?
+            }
             Class::Divisors(rules) => rules.solve(len, play, budget),
         };
-        Ok((grid, solution))
+        (solution.stopped != Some(Limit::Work)).then_some((grid, solution))
     }
 }

@@ -85,9 +85,9 @@ fn plain(game: &Game, region: &Region) -> Vec<(Vec<i64>, Answer)> {
 /// Holds both kinds of table against plain search, and returns the method of each, or "declined".
 fn check(game: &Game, region: &Region) -> [&'static str; 2] {
     let (budget, text) = (Budget::unlimited(), game.source().text());
-    let (kernels, expected) = (Kernels::new(game, &budget).unwrap(), plain(game, region));
+    let (kernels, expected) = (Kernels::new(game).unwrap(), plain(game, region));
     // Once the class is known, even a small table uses it.
-    kernels.is_tuned();
+    kernels.is_tuned(&budget);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1 + text.len() % 3).build().unwrap();
     [Want::Outcomes, Want::Values].map(|want| {
         let Some(table) = pool.install(|| kernels.table(region, want, &budget)).unwrap() else { return "declined" };
@@ -95,12 +95,9 @@ fn check(game: &Game, region: &Region) -> [&'static str; 2] {
         for (position, answer) in &expected {
             let answer = Answer { grundy: answer.grundy.filter(|_| want == Want::Values), ..*answer };
             assert_eq!(table.get(position), Some(answer), "{} at {position:?} in\n{text}", table.method());
-            let [wins, losses, draws] =
-                [Outcome::Win, Outcome::Loss, Outcome::Draw].map(|is| u64::from(answer.outcome == is));
-            let (grundy_sum, grundy_max) = (answer.grundy.unwrap_or(0), answer.grundy);
-            summary = summary + Summary { wins, losses, draws, unknown: 0, grundy_sum, grundy_max };
+            summary.add(answer);
         }
-        assert_eq!(table.summary(region).unwrap(), summary, "{text}");
+        assert_eq!(table.summary(region, &budget).unwrap(), Some(summary), "{text}");
         table.method()
     })
 }

@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
-use lastmove_game::{Budget, Position, Result, Sum};
+use lastmove_game::{Position, Result, Sum};
 use lastmove_kernels::{self as kernels, Kernels, Table};
 use lastmove_rules::Game;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -26,8 +26,6 @@ type Ranges = Vec<RangeInclusive<i64>>;
 
 pub struct Dense {
     kernels: Kernels,
-    /// Whether `kernels` has read the rules to the end.
-    classified: bool,
     misere: bool,
     threads: usize,
     /// Made when a table is first wanted. `None` if the system has no threads to give.
@@ -46,26 +44,9 @@ struct Shelf {
 }
 
 impl Dense {
-    pub fn new(game: &Game, threads: usize, budget: &Budget) -> Option<Self> {
+    pub fn new(game: &Game, threads: usize) -> Option<Self> {
         let (pool, outcomes, values) = Default::default();
-        Some(Self {
-            kernels: Kernels::new(game, budget)?,
-            classified: false,
-            misere: game.misere(),
-            threads,
-            pool,
-            outcomes,
-            values,
-        })
-    }
-
-    /// The kernels read the rules within the budget that they are made with.
-    pub fn set_budget(&mut self, game: &Game, budget: &Budget) {
-        if !self.classified
-            && let Some(kernels) = Kernels::new(game, budget)
-        {
-            self.kernels = kernels;
-        }
+        Some(Self { kernels: Kernels::new(game)?, misere: game.misere(), threads, pool, outcomes, values })
     }
 
     pub fn forget(&mut self) {
@@ -130,16 +111,12 @@ impl Dense {
         let region = wider.filter(modest).unwrap_or(own);
         let size = self.kernels.size(&region);
         let moves = size.saturating_mul(search.branching());
-        if !settled && spent >= moves / PLAIN_SHARE || spent >= size / TUNED_SHARE && self.is_tuned(search.budget()) {
+        if !settled && spent >= moves / PLAIN_SHARE
+            || spent >= size / TUNED_SHARE && self.kernels.is_tuned(search.budget())
+        {
             self.tabulate(region, grundy, search)?;
         }
         Ok(())
-    }
-
-    fn is_tuned(&mut self, budget: &Budget) -> bool {
-        let tuned = self.kernels.is_tuned();
-        self.classified |= budget.check().is_ok();
-        tuned
     }
 
     /// Replaces the table, unless the kernels decline.
@@ -163,7 +140,8 @@ impl Dense {
         self.tabulate(region.clone(), grundy, search)?;
         search.budget().check()?;
         let Some(table) = self.values.table.as_ref().or(self.outcomes.table.as_ref()) else { return Ok(None) };
-        Ok(Some(self.install(|| table.summary(&region))?).filter(|summary| summary.unknown == 0))
+        let budget = search.budget();
+        self.install(|| table.summary(&region, budget))
     }
 
     fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {

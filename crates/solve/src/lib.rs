@@ -27,14 +27,13 @@ mod play;
 mod questions;
 mod search;
 mod solver;
-mod summary;
 mod table;
 
 pub use explanation::{Choice, Detail, Explanation, explain};
 pub use lastmove_game::Answer;
+pub use lastmove_kernels::Summary;
 pub use moves::{Move, moves};
 pub use oracle::Oracle;
 pub use play::{Line, LineEnd, best_move, line};
 pub use questions::{Questions, Region, alphabet, trees};
 pub use solver::{Options, Solver};
-pub use summary::Summary;

@@ -44,7 +44,7 @@ impl Solver {
     pub fn with_options(game: &Game, options: Options, budget: &Budget) -> Result<Self> {
         Ok(Self {
             search: Search::new(game, options.threads, budget)?,
-            dense: options.kernels.then(|| Dense::new(game, options.threads, budget)).flatten(),
+            dense: options.kernels.then(|| Dense::new(game, options.threads)).flatten(),
             strategy: Strategy::default(),
             patience: u64::MAX,
             lost_patience: false,
@@ -61,7 +61,6 @@ impl Solver {
 
     pub fn set_budget(&mut self, budget: &Budget) {
         self.search.set_budget(budget);
-        self.dense.iter_mut().for_each(|dense| dense.set_budget(self.search.game(), budget));
     }
 
     pub fn machine(&mut self) -> &mut Machine {

@@ -53,17 +53,9 @@ impl Solver {
         let region = region.or_default(self.game(), self.budget())?;
         if let Some(ranges) = self.kernel_box(&Questions::table(self.game(), &region, self.budget())?)
             && let Some(dense) = &mut self.dense
-            && let Some(counts) = dense.summary(ranges, grundy, &self.search)?
+            && let Some(summary) = dense.summary(ranges, grundy, &self.search)?
         {
-            let lastmove_kernels::Summary { wins, losses, draws, grundy_sum, grundy_max, .. } = counts;
-            return Ok(Summary {
-                positions: wins + losses + draws,
-                wins,
-                losses,
-                draws,
-                grundy_sum: grundy_sum.into(),
-                grundy_max,
-            });
+            return Ok(summary);
         }
         let mut summary = Summary::default();
         self.table(&region, grundy, |_, answer| {

@@ -28,9 +28,8 @@ impl StepRule {
     /// The steps that heaps below `len` can take.
     pub fn steps(&self, game: &Game, len: usize, budget: &Budget) -> Result<Steps, Limit> {
         let heap = self.largest.map_or(len, |largest| len.min(self.floor + largest));
-        let mut machine = game.machine(budget).map_err(|_| budget.check().err().unwrap_or(Limit::Work))?;
-        let targets = listed(&mut machine, &[heap as i64], usize::MAX);
-        let targets = targets.ok_or_else(|| budget.check().err().unwrap_or(Limit::Work))?;
+        let mut machine = game.machine(budget).map_err(|_| Limit::Work)?;
+        let targets = listed(&mut machine, &[heap as i64], usize::MAX).ok_or(Limit::Work)?;
         let mut steps = memory::room(targets.len(), &mut budget.reservation())?;
         steps.extend(targets.iter().map(|&target| (heap as i64 - target) as u32));
         steps.sort_unstable();

@@ -15,7 +15,7 @@ fn heap_game(body: &str, misere: bool) -> Game {
 }
 
 fn is_tuned(game: &Game) -> bool {
-    Kernels::new(game, &Budget::unlimited()).unwrap().is_tuned()
+    Kernels::new(game).unwrap().is_tuned(&Budget::unlimited())
 }
 
 fn recognised(bodies: &[&str], method: &str) {
@@ -201,7 +201,7 @@ fn random_subtraction_sets_have_the_period_that_search_sees() {
         let steps: Vec<usize> = (0..4).map(|_| rng.usize(1..14)).sorted().dedup().collect();
         let body = format!("return [n - k for k in {steps:?} if n - k >= {}]", rng.u8(..3));
         let (game, want) = (heap_game(&body, rng.bool()), if rng.bool() { Want::Values } else { Want::Outcomes });
-        let period = Kernels::new(&game, &budget).unwrap().period(want, 10_000, &budget).unwrap().unwrap();
+        let period = Kernels::new(&game).unwrap().period(want, 10_000, &budget).unwrap().unwrap();
         assert_eq!(
             (&period.theorem, period.grundy),
             (&Theorem::Window { steps }, want == Want::Values && !game.misere())
@@ -216,8 +216,7 @@ fn random_subtraction_sets_have_the_period_that_search_sees() {
 #[test]
 fn only_octal_games_and_finite_sets_have_periods() {
     let budget = Budget::unlimited();
-    let period =
-        |body| Kernels::new(&heap_game(body, false), &budget).unwrap().period(Want::Values, 2000, &budget).unwrap();
+    let period = |body| Kernels::new(&heap_game(body, false)).unwrap().period(Want::Values, 2000, &budget).unwrap();
     let dawson = period("for cell in range(n):| yield split(max(cell - 1, 0), max(n - cell - 2, 0))").unwrap();
     assert_eq!((dawson.preperiod, dawson.period), (52, 34));
     assert_eq!(dawson.theorem, Theorem::GuySmith { code: "0.137".into(), most_taken: 3 });

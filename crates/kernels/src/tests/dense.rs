@@ -103,7 +103,7 @@ fn cells_widen_with_the_values() {
 fn sums_need_grundy_values() {
     let kayles = "def moves(n):| for k in (1, 2):|  for a in range(n - k + 1):|   yield split(a, n - k - a)";
     let (game, budget) = (compile(kayles, true), Budget::unlimited());
-    assert!(Kernels::new(&game, &budget).unwrap().table(&[0..=20], Want::Outcomes, &budget).unwrap().is_none());
+    assert!(Kernels::new(&game).unwrap().table(&[0..=20], Want::Outcomes, &budget).unwrap().is_none());
     let ends = "def moves(n):| if n % 4 == 3:|  yield END| if n > 1:|  yield n - 2|  yield n // 3";
     assert_eq!(check(&compile(ends, true), &[0..=600]), [DENSE; 2]);
     let boards =
@@ -120,7 +120,7 @@ fn what_search_may_yet_answer_is_declined() {
     ];
     let budget = Budget::unlimited();
     for text in games {
-        let kernels = Kernels::new(&compile(text, false), &budget).unwrap();
+        let kernels = Kernels::new(&compile(text, false)).unwrap();
         for want in [Want::Outcomes, Want::Values] {
             assert!(kernels.table(&[0..=100], want, &budget).unwrap().is_none(), "{text}");
             assert!(kernels.table(&[0..=i64::MAX], want, &budget).unwrap().is_none(), "{text}");
@@ -137,7 +137,7 @@ fn a_table_keeps_what_it_finished_within_the_budget() {
     ];
     for text in games {
         let (game, region) = (compile(text, false), [0..=50_000_000]);
-        let kernels = Kernels::new(&game, &Budget::unlimited()).unwrap();
+        let kernels = Kernels::new(&game).unwrap();
         let budget = Budget::unlimited();
         let table = std::thread::scope(|scope| {
             scope.spawn(|| {
@@ -150,8 +150,8 @@ fn a_table_keeps_what_it_finished_within_the_budget() {
         });
         assert_eq!((table.stopped(), table.get(&[50_000_000])), (Some(Limit::Time), None), "{text}");
         assert!(plain(&game, &[0..=200]).iter().all(|(heap, answer)| table.get(heap) == Some(*answer)), "{text}");
-        let summary = table.summary(&region).unwrap();
-        assert!(summary.wins > 100 && summary.wins + summary.losses + summary.unknown == 50_000_001, "{summary:?}");
+        let positions = |region| table.summary(region, &Budget::unlimited()).unwrap().map(|counts| counts.positions);
+        assert_eq!((positions(&[0..=200]), positions(&region)), (Some(201), None), "{text}");
 
         let small = Budget::new(None, 1 << 18);
         let table = kernels.table(&region, Want::Values, &small);
@@ -159,4 +159,12 @@ fn a_table_keeps_what_it_finished_within_the_budget() {
         drop(table);
         assert_eq!(small.memory_used(), 0, "{text}");
     }
+}
+
+#[test]
+fn a_summary_ends_where_its_table_does() {
+    let game = compile("def moves(a, b):| for k in range(a):|  yield k, b", false);
+    let (budget, region) = (Budget::new(None, 1 << 20), [0..=10i64.pow(15), 0..=10]);
+    let table = Kernels::new(&game).unwrap().table(&region, Want::Outcomes, &budget).unwrap().unwrap();
+    assert_eq!((table.stopped(), table.summary(&region, &budget).unwrap()), (Some(Limit::Memory), None));
 }

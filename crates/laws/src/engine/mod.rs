@@ -268,8 +268,8 @@ impl Engine {
         ranges.is_some_and(|ranges| {
             let rows =
                 ranges.iter().fold(1u64, |rows, range| rows.saturating_mul(range.end().abs_diff(*range.start())));
-            let is_dense = |kernels: Kernels| kernels.is_tuned() && kernels.size(&ranges) / 4 <= rows;
-            rows > 100_000 && !self.game().splits() && Kernels::new(self.game(), &self.budget).is_some_and(is_dense)
+            let is_dense = |kernels: Kernels| kernels.is_tuned(&self.budget) && kernels.size(&ranges) / 4 <= rows;
+            rows > 100_000 && !self.game().splits() && Kernels::new(self.game()).is_some_and(is_dense)
         })
     }
 

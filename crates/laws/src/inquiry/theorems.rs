@@ -22,7 +22,7 @@ impl Inquiry {
     /// Looks for a period among this many heaps, and says whether more heaps might show one.
     pub(super) fn certify(&mut self, heaps: usize, seconds: u64) -> Result<bool> {
         let want = if self.goal == Goal::Wins && !self.game.has(Entry::Start) { Want::Outcomes } else { Want::Values };
-        let kernels = Kernels::new(&self.game, &self.budget).filter(|kernels| kernels.may_have_period(want));
+        let kernels = Kernels::new(&self.game).filter(|kernels| kernels.may_have_period(&self.budget));
         let Some(kernels) = kernels.filter(|_| self.period.is_none()) else { return Ok(false) };
         self.period = match kernels.period(want, heaps, &self.budget.slice(Some(Duration::from_secs(seconds)))) {
             Err(Error::Limit(_)) => self.budget.check().map(|()| None)?,
