@@ -1,16 +1,13 @@
 //! Judges a claim: proved, refuted or checked.
 
-use std::time::Duration;
-
 use itertools::Itertools;
-use lastmove_game::{Budget, Error, Outcome, Position, Result};
-use lastmove_rules::{Game, Listing, Settings};
-use lastmove_solve::{Detail, explain};
+use lastmove_game::{Budget, Error, Limit, Result};
+use lastmove_rules::{Game, Source};
 
 use crate::inquiry::{Aim, Inquiry, Trial};
+use crate::question::size;
 use crate::statement::Statement;
-use crate::survey::{Survey, size_of};
-use crate::{Engine, Evidence, Goal, Options, words};
+use crate::{Evidence, Goal, Refutation, words};
 
 const MODULES: [&str; 4] = ["functools", "itertools", "math", "operator"];
 /// The names that a claim may use bare, with their modules.
@@ -30,16 +27,6 @@ pub enum Judgement {
     /// The claim is proved, or it is checked.
     Holds(Evidence),
     Refuted(Refutation),
-}
-
-#[derive(Clone, Debug)]
-pub struct Refutation {
-    /// The smallest question on which the claim is wrong, or as `steps` then say, the smallest that was found.
-    pub counterexample: Position,
-    /// What the claim says there, what is true, and the move that shows it; a sentence each.
-    pub steps: Vec<String>,
-    /// Such as that the claim is exactly inverted.
-    pub hint: Option<String>,
 }
 
 /// Judges a Python expression over the question's fields or, for `None`, the file's own `wins` or `grundy`.
@@ -62,39 +49,27 @@ pub fn prove(game: &Game, claim: Option<&str>, goal: Goal, budget: &Budget) -> R
         },
         trial => trial?,
     };
+    let survey = &inquiry.survey;
     let (counterexample, is_smallest) = match trial {
         Trial::Proved(proof) => return Ok(Judgement::Holds(Evidence::of(&proof, budget))),
-        Trial::Stands => match &inquiry.survey.valueless {
-            Some(question) => (question.clone(), true),
-            None if inquiry.survey.rows.is_empty() => {
-                return Ok(Judgement::Holds(Evidence::unchecked(lastmove_game::Limit::Work)));
-            }
+        Trial::Stands => match &survey.valueless {
+            Some(question) => (question.clone(), size(question) <= survey.frontier),
+            None if survey.rows.is_empty() => return Ok(Judgement::Holds(Evidence::unchecked(Limit::Work))),
             None => return Ok(Judgement::Holds(inquiry.evidence())),
         },
         Trial::Refuted(question) => (question, true),
         Trial::Wrong(rows) => {
-            let row = rows.into_iter().min_by_key(|&row| size_of(&inquiry.survey.rows[row].question)).unwrap_or(0);
-            (inquiry.survey.rows[row].question.clone(), inquiry.survey.listed.contains(&row))
+            let row = rows.into_iter().min_by_key(|&row| size(&survey.rows[row].question)).unwrap_or(0);
+            (survey.rows[row].question.clone(), survey.listed.contains(&row))
         }
     };
     let at = words::assignment(game.question(), &counterexample);
-    let said = statement.value(&counterexample).map_err(|error| match error {
-        Error::Rules(fault) if claim.is_some() => Error::Input(format!("the claim fails at {at}: {}", fault.message)),
-        error => error,
-    })?;
-    let mut steps = vec![match goal {
-        Goal::Wins if said == 0 => format!("At {at} the claim is false, but the player to move wins."),
-        Goal::Wins => format!("At {at} the claim is true, but the player to move does not win."),
-        Goal::Grundy => format!("At {at} the claim gives {said}."),
-    }];
-    let patience = budget.slice(Some(Duration::from_secs(3)));
-    steps.extend(demonstration(game, &counterexample, goal, &patience).unwrap_or_default());
-    if !is_smallest {
-        steps
-            .push(format!("The claim holds on {}; a smaller counterexample may lie between.", inquiry.survey.extent()));
+    match Refutation::new(&mut statement, counterexample, is_smallest, survey, budget) {
+        Err(Error::Rules(fault)) if claim.is_some() => {
+            Err(Error::Input(format!("the claim fails at {at}: {}", fault.message)))
+        }
+        refutation => refutation.map(Judgement::Refuted),
     }
-    let hint = hint(&inquiry.survey, &mut statement, &patience).unwrap_or_default().filter(|_| goal == Goal::Wins);
-    Ok(Judgement::Refuted(Refutation { counterexample, steps, hint }))
 }
 
 /// Tries the claim directly, then against the game's own law, and then on all that search can reach.
@@ -122,101 +97,21 @@ fn stated(game: &Game, claim: Option<&str>, goal: Goal, budget: &Budget) -> Resu
             false => Err(Error::Input(format!("the game has no `{name}`, so give a claim, such as 'n % 2 == 0'"))),
         };
     };
-    let words = |text: &str| text.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_owned).collect_vec();
-    let (used, own) = (words(claim), words(game.source().text()));
-    let modules = MODULES.map(|module| (module, format!("import {module}\n")));
-    let imports =
-        modules.into_iter().chain(NAMES.map(|(module, name)| (name, format!("from {module} import {name}\n"))));
-    // An import must not replace something that the file defines, so the names in the file get none at first.
-    let (doubtful, sure): (Vec<_>, Vec<_>) = imports
-        .filter(|import| used.iter().any(|word| word == import.0))
-        .partition(|import| own.iter().any(|word| word == import.0));
     let fields = game.question().iter().map(|field| &field.name).join(", ");
-    let compile = |more: &[&(&str, String)]| {
-        let imports: String = sure.iter().chain(more.iter().copied()).map(|import| import.1.as_str()).collect();
-        game.with_appended(&format!("{imports}def {name}({fields}):\n    return (\n{claim}\n    )\n"), budget)
-    };
-    let mut compiled = compile(&[]);
-    for more in doubtful.iter().powerset().skip(1) {
-        compiled = compiled.or_else(|_| compile(&more));
+    if claim.trim().is_empty() {
+        return Err(Error::Input(format!("the claim is empty; write a Python expression in {fields}")));
     }
-    match compiled {
+    let is_used = |name: &str| claim.split(|c: char| !c.is_alphanumeric() && c != '_').contains(&name);
+    let modules = MODULES.iter().filter(|module| is_used(module)).map(|module| format!("import {module}\n"));
+    let names = NAMES.iter().filter(|it| is_used(it.1)).map(|(module, name)| format!("from {module} import {name}\n"));
+    // The imports come first, so that a name which the file defines keeps the file's meaning.
+    let (imports, file) = (modules.chain(names).join(""), game.source().text());
+    let text = format!("{imports}{file}\ndef {name}({fields}):\n    return (\n{claim}\n    )\n");
+    match Game::compile(Source::new(game.source().name(), &text), game.settings(), budget) {
         Err(Error::Rules(fault)) => {
             let help = fault.help.map(|help| format!("; {help}")).unwrap_or_default();
             Err(Error::Input(format!("in the claim `{claim}`, whose fields are {fields}: {}{help}", fault.message)))
         }
         claimed => Statement::of(claimed?, goal, budget),
     }
-}
-
-/// The moves that show what is true at `question`.
-fn demonstration(game: &Game, question: &Position, goal: Goal, budget: &Budget) -> Result<Vec<String>> {
-    const SHOWN: usize = 4;
-    let mut engine = Engine::new(game, Options::default(), budget)?;
-    let grundy = goal == Goal::Grundy;
-    let (answer, opening) = (engine.answer(question, grundy)?.0, engine.opening(question)?);
-    let mut steps = Vec::from_iter(grundy.then(|| match answer.grundy {
-        Some(value) => format!("The Grundy value there is {value}."),
-        None => "There is no Grundy value there.".to_owned(),
-    }));
-    let explanation = explain(&mut engine, &opening, Detail { moves: 200, replies: SHOWN, grundy })?;
-    let choices = &explanation.choices;
-    match (explanation.listing, answer.outcome) {
-        (Listing::Over(outcome), _) => steps.push(format!("`result` ends the game there as a {outcome}.")),
-        _ if choices.is_empty() => steps.push("There is no move.".to_owned()),
-        (Listing::Complete, _) if grundy => {
-            let values = choices.iter().filter_map(|choice| choice.grundy).sorted().dedup();
-            steps.push(format!("The moves lead to the values {}.", words::list(values, 80)));
-        }
-        _ if grundy => {}
-        (_, Outcome::Win) => steps.extend(
-            explanation
-                .winning_moves()
-                .take(1)
-                .map(|play| format!("The move to {} ({}) leaves the opponent a loss.", play.to, play.description)),
-        ),
-        (_, Outcome::Draw) => steps.push("The game is a draw: no move wins, and one avoids losing.".to_owned()),
-        (listing, Outcome::Loss) => {
-            steps.push("Every move leaves the opponent a win.".to_owned());
-            steps.extend(choices.iter().take(SHOWN).map(|choice| match &choice.reply {
-                Some(reply) => format!("After the move to {}, the opponent moves to {}.", choice.play.to, reply.to),
-                None => format!("After the move to {}, the opponent has won.", choice.play.to),
-            }));
-            if listing == Listing::Cut || choices.len() > SHOWN {
-                steps.push("The other moves fare no better.".to_owned());
-            }
-        }
-    }
-    Ok(steps)
-}
-
-/// Says so if the claim is the law of a game that is easily confused with this one.
-fn hint(survey: &Survey, statement: &mut Statement, budget: &Budget) -> Result<Option<String>> {
-    let (game, rows) = (survey.solver.game(), &survey.rows);
-    let mut is_inverted = rows.iter().any(|row| row.value != rows[0].value);
-    for row in rows.iter().filter(|row| row.outcome != Outcome::Draw) {
-        is_inverted = is_inverted && statement.value(&row.question)? != row.value;
-    }
-    if is_inverted {
-        return Ok(Some(
-            "The claim is exactly inverted on every question tried: it is true where the player to move loses. \
-             Some sources call those the winning positions."
-                .to_owned(),
-        ));
-    }
-    let mut settings = Settings { misere: !game.misere(), ..game.settings().clone() };
-    if game.misere() && !game.settings().misere {
-        settings.constants.push(("MISERE".to_owned(), "False".to_owned()));
-    }
-    let mut other = Survey::new(&Game::compile(game.source().clone(), &settings, budget)?, Goal::Wins, budget)?;
-    other.advance()?;
-    let fits = other.rows.len() >= 16.min(rows.len()) && other.mistakes(statement, 0, 1)?.is_empty();
-    let differs = other.rows.iter().zip(rows).any(|(theirs, ours)| theirs.value != ours.value);
-    Ok((fits && differs).then(|| {
-        match game.misere() {
-            true => "The claim fits normal play, where whoever cannot move loses, on every question tried. This game is misère.",
-            false => "The claim fits misère play, where whoever cannot move wins, on every question tried. Try --misere.",
-        }
-        .to_owned()
-    }))
 }

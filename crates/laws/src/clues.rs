@@ -29,8 +29,8 @@ impl Clues {
     pub(crate) fn of(inquiry: &Inquiry, stopped: Option<Limit>) -> Self {
         let survey = &inquiry.survey;
         let mut clues = Self { stopped, ..Self::default() };
-        let with = |outcome| survey.listed_rows().filter(move |row| row.outcome == outcome).map(|row| &row.question);
-        let (total, losses) = (survey.listed.len(), with(Outcome::Loss).count());
+        let with = |outcome| survey.settled().filter(move |row| row.outcome == outcome).map(|row| &row.question);
+        let (total, losses) = (survey.settled().len(), with(Outcome::Loss).count());
         clues.summary = match &survey.valueless {
             Some(_) if inquiry.game.misere() => "Misère play has no Grundy values.".to_owned(),
             Some(question) => format!(
@@ -38,12 +38,13 @@ impl Clues {
                 words::assignment(inquiry.game.question(), question)
             ),
             None if total == 0 => "Search settled no question, so there was nothing to fit.".to_owned(),
-            None => format!(
-                "Search settled {}. Of the {} smallest questions, {} are losses.",
-                survey.extent(),
-                words::count(total),
-                words::count(losses)
-            ),
+            None => {
+                format!(
+                    "Search settled {}, and the player to move loses {} of them.",
+                    survey.extent(),
+                    words::count(losses)
+                )
+            }
         };
         if survey.valueless.is_some() {
             return clues;
@@ -53,15 +54,15 @@ impl Clues {
             clues.summary += &format!(" `{formula}` fits the small ones, but search shows that it is wrong at {at}.");
         }
         if inquiry.goal == Goal::Grundy {
-            clues.add("values", survey.listed_rows().map(|row| row.value));
-            let record = |best: &mut u64, row: &crate::survey::Row| {
-                Some(
-                    (row.value > *best)
-                        .then(|| format!("{} at {}", row.value, row.question))
-                        .inspect(|_| *best = row.value),
-                )
-            };
-            clues.add("records", survey.listed_rows().scan(0, record).flatten().collect_vec().into_iter().rev());
+            clues.add("values", survey.settled().map(|row| row.value));
+            let (mut records, mut best) = (Vec::new(), 0);
+            for row in survey.settled() {
+                if row.value > best {
+                    records.push(format!("{} at {}", row.value, row.question));
+                    best = row.value;
+                }
+            }
+            clues.add("records", records.iter().rev());
         }
         // The rarer outcome is the one with a pattern to see.
         let rare = if 2 * losses <= total || inquiry.goal == Goal::Grundy { Outcome::Loss } else { Outcome::Win };
@@ -69,20 +70,26 @@ impl Clues {
         if rare == Outcome::Win {
             clues.add("wins", with(rare));
         }
-        let numbers = with(rare).filter_map(|question| question.words()).take(WIDTH).collect_vec();
-        match numbers.first().map(Vec::len) {
-            Some(1) => {
-                clues.add("their gaps", numbers.iter().tuple_windows().map(|(a, b)| b[0] - a[0]));
-                for numeration in [Numeration::BINARY, Numeration::Base(3), Numeration::Zeckendorf] {
-                    let digits = |n: i64| format!("{:0>1}", numeration.digits(n.into()).iter().join(""));
-                    clues.add(&format!("in {numeration}"), numbers.iter().filter(|n| n[0] >= 0).map(|n| digits(n[0])));
-                }
-            }
-            Some(2) => clues.add("their differences", numbers.iter().map(|pair| pair[1] - pair[0])),
-            _ => {}
-        }
+        clues.add_patterns(&with(rare).filter_map(|question| question.words()).take(WIDTH).collect_vec());
         clues.add("draws", with(Outcome::Draw));
         clues
+    }
+
+    /// The forms in which questions of one or two numbers most often give their pattern away.
+    fn add_patterns(&mut self, questions: &[Vec<i64>]) {
+        let difference = |a: i64, b: i64| i128::from(b) - i128::from(a);
+        match questions.first().map(Vec::len) {
+            Some(1) => {
+                let numbers = || questions.iter().map(|words| words[0]);
+                self.add("their gaps", numbers().tuple_windows().map(|(a, b)| difference(a, b)));
+                for numeration in [Numeration::BINARY, Numeration::Base(3), Numeration::Zeckendorf] {
+                    let digits = |n: i64| format!("{:0>1}", numeration.digits(n.into()).iter().join(""));
+                    self.add(&format!("in {numeration}"), numbers().filter(|&n| n >= 0).map(digits));
+                }
+            }
+            Some(2) => self.add("their differences", questions.iter().map(|pair| difference(pair[0], pair[1]))),
+            _ => {}
+        }
     }
 
     fn add(&mut self, label: &str, items: impl IntoIterator<Item = impl std::fmt::Display>) {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use lastmove_game::{Budget, Field, Kind, Position, Result, Value};
 
 use crate::fit::{Effort, Fit, Names, Periodic, Table, features, xor_over};
-use crate::survey::Survey;
+use crate::survey::{Row, Survey};
 use crate::{Expr, Goal, Op};
 
 /// The feature is learnt from this game, so it is as likely as the plainest ones.
@@ -36,6 +36,36 @@ pub struct Heap {
 }
 
 impl Place {
+    /// The places worth trying in questions like `rows`, each with the kind of a heap there and the least heap.
+    fn candidates(fields: &[Field], rows: &[Row]) -> Vec<(Self, Kind, Value)> {
+        let mut places = Vec::new();
+        for (at, field) in fields.iter().enumerate() {
+            let values = || rows.iter().map(|row| &row.question[at]);
+            let items =
+                values().flat_map(|value| if let Value::Tuple(it) | Value::Set(it) = value { &it[..] } else { &[] });
+            match (&field.kind, items.min()) {
+                (Kind::Heaps, Some(least)) => places.push((Self::Collection(at), Kind::Int, least.clone())),
+                (Kind::Sequence(kind) | Kind::Set(kind), Some(least)) => {
+                    places.push((Self::Collection(at), (**kind).clone(), least.clone()));
+                    let is_counts = field.kind == Kind::Sequence(Box::new(Kind::Int));
+                    places.extend(is_counts.then_some((Self::Tokens(at), Kind::Int, Value::Int(0))));
+                }
+                (Kind::Str, _) => {
+                    let text =
+                        values().flat_map(|value| if let Value::Str(text) = value { text.chars() } else { "".chars() });
+                    for pair in text.unique().take(3).permutations(2) {
+                        places.push((Self::Runs(at, pair[0], pair[1]), Kind::Int, Value::Int(1)));
+                        places.push((Self::Coins(at, pair[0], pair[1]), Kind::Int, Value::Int(0)));
+                    }
+                }
+                _ => {}
+            }
+        }
+        let numbers = fields.iter().take_while(|field| field.kind == Kind::Int).count();
+        places.extend((2..=numbers).rev().map(|count| (Self::Fields(count), Kind::Int, rows[0].question[0].clone())));
+        places
+    }
+
     fn covers(&self, field: usize) -> bool {
         match *self {
             Self::Collection(at) | Self::Runs(at, ..) | Self::Coins(at, ..) | Self::Tokens(at) => field == at,
@@ -72,33 +102,11 @@ impl Place {
 impl Heap {
     /// The first place whose heaps behave as independent games.
     pub fn find(survey: &mut Survey, fields: &[Field]) -> Result<Option<Self>> {
-        let Some(smallest) = survey.rows.first().map(|row| row.question.clone()) else { return Ok(None) };
-        let mut places = Vec::new();
-        for (at, field) in fields.iter().enumerate() {
-            let values = || survey.rows.iter().map(|row| &row.question[at]);
-            let items =
-                values().flat_map(|value| if let Value::Tuple(it) | Value::Set(it) = value { &it[..] } else { &[] });
-            match (&field.kind, items.min()) {
-                (Kind::Heaps, Some(least)) => places.push((Place::Collection(at), Kind::Int, least.clone())),
-                (Kind::Sequence(kind) | Kind::Set(kind), Some(least)) => {
-                    places.push((Place::Collection(at), (**kind).clone(), least.clone()));
-                    let is_counts = field.kind == Kind::Sequence(Box::new(Kind::Int));
-                    places.extend(is_counts.then_some((Place::Tokens(at), Kind::Int, Value::Int(0))));
-                }
-                (Kind::Str, _) => {
-                    let text =
-                        values().flat_map(|value| if let Value::Str(text) = value { text.chars() } else { "".chars() });
-                    for pair in text.unique().take(3).permutations(2) {
-                        places.push((Place::Runs(at, pair[0], pair[1]), Kind::Int, Value::Int(1)));
-                        places.push((Place::Coins(at, pair[0], pair[1]), Kind::Int, Value::Int(0)));
-                    }
-                }
-                _ => {}
-            }
+        if survey.rows.is_empty() || survey.solver.game().misere() {
+            return Ok(None);
         }
-        let numbers = fields.iter().take_while(|field| field.kind == Kind::Int).count();
-        places.extend((2..=numbers).rev().map(|count| (Place::Fields(count), Kind::Int, smallest[0].clone())));
-        for (place, kind, least) in places.into_iter().filter(|_| !survey.solver.game().misere()).collect_vec() {
+        let smallest = survey.rows[0].question.clone();
+        for (place, kind, least) in Place::candidates(fields, &survey.rows) {
             let others = fields.iter().enumerate().filter(|(at, _)| !place.covers(*at)).map(|(_, field)| field.clone());
             let fields = [Field { name: Names::new(fields).item, kind }].into_iter().chain(others).collect();
             let mut heap = Self { place, fields, rows: Vec::new() };
@@ -114,6 +122,7 @@ impl Heap {
         question.iter().enumerate().filter(|(at, _)| !self.place.covers(*at)).map(|(_, value)| value.clone()).collect()
     }
 
+    /// Fills in the rows, unless some pair of small heaps does not have the xor of their values.
     fn tabulate(&mut self, survey: &mut Survey, smallest: &Position, least: &Value) -> Result<()> {
         let models = survey.rows.iter().map(|row| &row.question).unique_by(|question| self.others(question));
         let (models, kinds) = (models.take(24).cloned().collect_vec(), survey.solver.game().question().to_vec());
@@ -168,16 +177,13 @@ impl Heap {
         Ok(term.map(|Fit { expr: term, .. }| {
             let of_field = |at| term.replaced(&item, &field(at));
             let name = &self.fields[0].name;
-            let places = |at, test: &dyn Fn(Expr) -> Expr| {
-                field(at).apply(Op::Len).apply(Op::Range).keep(name, |i| test(field(at).with(Op::Item, i)))
-            };
             let xor = match self.place {
                 Place::Collection(at) => xor_over(&field(at), name, &term),
                 Place::Runs(at, letter, _) => xor_over(&field(at).with(Op::Runs, Expr::Char(letter)), name, &term),
                 Place::Coins(at, head, _) => {
-                    xor_over(&places(at, &|coin| coin.with(Op::Eq, Expr::Char(head))), name, &term)
+                    xor_over(&field(at).places(name, |coin| coin.with(Op::Eq, Expr::Char(head))), name, &term)
                 }
-                Place::Tokens(at) => xor_over(&places(at, &|count| count.with(Op::Mod, 2)), name, &term),
+                Place::Tokens(at) => xor_over(&field(at).places(name, |count| count.with(Op::Mod, 2)), name, &term),
                 Place::Fields(count) => (1..count).fold(of_field(0), |xor, at| xor.with(Op::Xor, of_field(at))),
             };
             Fit::new(COST, xor)

@@ -39,7 +39,9 @@ pub fn find(game: &Game, goal: Goal, budget: &Budget) -> Result<Finding> {
     }
     let period = inquiry.period.as_ref().and_then(|period| period::repetition(period, goal));
     let draws = inquiry.survey.has_draws();
-    Ok(Finding::Law(Law { goal, formula: found.formula, source: found.source, evidence, period, draws }))
+    let omits_negatives = matches!(found.warrant, Warrant::Period(_)) && period::omits_negatives(game, budget);
+    let (formula, source) = (found.formula, found.source);
+    Ok(Finding::Law(Law { goal, formula, source, evidence, period, draws, omits_negatives }))
 }
 
 /// What a law says of each question.
@@ -79,6 +81,8 @@ pub struct Law {
     pub period: Option<Repetition>,
     /// Whether some questions are draws. The formula is then false for draws and losses alike.
     pub draws: bool,
+    /// Whether `valid` may accept negative heaps, of which the period that proves this law says nothing.
+    pub omits_negatives: bool,
 }
 
 /// Heap `n + period` is like heap `n` for every `n >= preperiod`.
@@ -115,12 +119,5 @@ impl Evidence {
     /// `proved` or `checked`.
     pub fn status(&self) -> &'static str {
         if self.proved { "proved" } else { "checked" }
-    }
-}
-
-impl Law {
-    /// The words that the formula follows.
-    pub fn lead(&self) -> &'static str {
-        self.goal.lead()
     }
 }

@@ -26,12 +26,15 @@ mod items;
 mod law;
 mod lookup;
 mod period;
+mod question;
+mod refutation;
 mod statement;
 mod survey;
 mod words;
 
-pub use claim::{Judgement, Refutation, prove};
+pub use claim::{Judgement, prove};
 pub use clues::Clues;
 pub use engine::{Basis, Engine, Options};
 pub use expr::{Each, Expr, Op};
 pub use law::{Evidence, Finding, Goal, Law, Repetition, find};
+pub use refutation::Refutation;

@@ -1,7 +1,10 @@
 //! Laws that rest on a certified period.
 
 use itertools::Itertools;
+use lastmove_game::Budget;
 use lastmove_kernels::{Period, Theorem};
+use lastmove_logic::{Formula, Term, is_theorem, valid_formula};
+use lastmove_rules::{Entry, Game};
 
 use crate::fit::Periodic;
 use crate::words::count;
@@ -17,6 +20,12 @@ pub fn sequence(period: &Period, goal: Goal) -> Option<Periodic> {
 pub fn repetition(period: &Period, goal: Goal) -> Option<Repetition> {
     sequence(period, goal)
         .map(|Periodic { values, period, .. }| Repetition { preperiod: values.len() - period, period })
+}
+
+/// Whether a game of one heap may have valid questions below zero, where a period does not reach.
+pub fn omits_negatives(game: &Game, budget: &Budget) -> bool {
+    let rules_them_out = |valid: Formula| is_theorem(&(!valid | Formula::ge(Term::field(0), 0)), budget);
+    game.has(Entry::Valid) && !valid_formula(game.program()).is_ok_and(rules_them_out)
 }
 
 /// What was seen, and why it goes on for ever.

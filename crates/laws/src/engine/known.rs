@@ -8,10 +8,9 @@ use lastmove_logic::Proof;
 use lastmove_rules::{Entry, Game};
 
 use super::Basis;
-
 use crate::inquiry::{Aim, Discovery, Inquiry, Trial, Warrant};
 use crate::statement::Statement;
-use crate::{Goal, words};
+use crate::{Expr, Goal, words};
 
 /// A longer formula is only named.
 const LONGEST_TEXT: usize = 200;
@@ -38,8 +37,10 @@ pub struct Known {
 impl Known {
     /// The file's own law.
     pub fn stated(game: &Game, goal: Goal, basis: Basis) -> Self {
-        let header = format!("def {}(", goal.entry().name());
-        let mut body = game.source().text().lines().skip_while(|line| !line.starts_with(&header)).skip(1);
+        let text = format!("\n{}", game.source().text());
+        // Of several definitions, the last is the one that counts.
+        let definition = text.rsplit_once(&format!("\ndef {}(", goal.entry().name()));
+        let mut body = definition.map_or("", |(_, rest)| rest).lines().skip(1);
         let returned = body.next().and_then(|line| line.trim().strip_prefix("return "));
         let is_all = body.next().is_none_or(|line| !line.starts_with(char::is_whitespace));
         let text = returned.filter(|_| is_all).unwrap_or("the function in the game file").to_owned();
@@ -54,31 +55,33 @@ impl Known {
     /// The file's own law if that is proved or trusted, or else one that is found.
     pub fn seek(game: &Game, goal: Goal, aim: Aim, budget: &Budget) -> Result<Option<Self>> {
         let mut inquiry = Inquiry::new(game, goal, budget)?;
-        if game.has(goal.entry()) && (aim.checked || inquiry.can_prove()) {
-            let mut statement = Statement::of(game.clone(), goal, budget)?;
-            let call = statement.call();
-            let wrong = match inquiry.try_statement(&mut statement, &call)? {
-                Trial::Proved(proof) => {
-                    return Ok(Some(Self { proof: Some(proof), ..Self::stated(game, goal, Basis::Proof) }));
-                }
-                Trial::Stands => None,
-                Trial::Wrong(rows) => Some(inquiry.survey.rows[rows[0]].question.clone()),
-                Trial::Refuted(question) => Some(question),
-            };
-            return match inquiry.discover(Aim { checked: false, ..aim })? {
-                Some(found) => Ok(Some(Self::found(found, &inquiry))),
-                None if aim.checked => Self::trusted(&inquiry, wrong).map(Some),
-                None => Ok(None),
-            };
+        if !game.has(goal.entry()) || !(aim.checked || inquiry.can_prove()) {
+            return Ok(inquiry.discover(aim)?.map(|found| Self::found(found, &inquiry)));
         }
-        Ok(inquiry.discover(aim)?.map(|found| Self::found(found, &inquiry)))
+        let mut statement = Statement::of(game.clone(), goal, budget)?;
+        let call = statement.call();
+        let refuted = match inquiry.try_statement(&mut statement, &call)? {
+            Trial::Proved(proof) => {
+                return Ok(Some(Self { proof: Some(proof), ..Self::stated(game, goal, Basis::Proof) }));
+            }
+            Trial::Refuted(question) => Some(question),
+            Trial::Wrong(_) | Trial::Stands => None,
+        };
+        match inquiry.discover(Aim { checked: false, ..aim })? {
+            Some(found) => Ok(Some(Self::found(found, &inquiry))),
+            None if aim.checked => Self::trusted(&inquiry, &mut statement, refuted).map(Some),
+            None => Ok(None),
+        }
     }
 
-    fn trusted(inquiry: &Inquiry, wrong: Option<Position>) -> Result<Self> {
-        let Inquiry { game, goal, .. } = inquiry;
-        match wrong.map(|question| words::assignment(game.question(), &question)) {
-            Some(at) => {
-                Err(Error::Input(format!("cannot trust the file's `{}`: it is wrong at {at}", goal.entry().name())))
+    /// The file's own law, unless the inquiry has met a question on which it is wrong.
+    fn trusted(inquiry: &Inquiry, statement: &mut Statement, refuted: Option<Position>) -> Result<Self> {
+        let Inquiry { game, goal, survey, .. } = inquiry;
+        let mistaken = survey.mistakes(statement, 0, 1)?.first().map(|&row| &survey.rows[row].question);
+        match mistaken.or(survey.valueless.as_ref()).or(refuted.as_ref()) {
+            Some(question) => {
+                let (name, at) = (goal.entry().name(), words::assignment(game.question(), question));
+                Err(Error::Input(format!("cannot trust the file's `{name}`: it is wrong at {at}")))
             }
             None => Ok(Self { draws: may_draw(inquiry), ..Self::stated(game, *goal, Basis::Trusted) }),
         }
@@ -99,13 +102,14 @@ impl Known {
                     words::count(period.preperiod)
                 )
             }
-            _ if matches!(found.formula, crate::Expr::Call(..)) => "an automaton over the digits".to_owned(),
+            _ if matches!(found.formula, Expr::Call(..)) => "an automaton over the digits".to_owned(),
             (text, _) => text,
         };
         Self { form, text, basis, proof, draws: basis == Basis::Trusted && may_draw(inquiry) }
     }
 }
 
+/// A proof rules draws out, but a law that is only checked says "no win" of draws and losses alike.
 fn may_draw(inquiry: &Inquiry) -> bool {
     let mentions_draws = inquiry.game.has(Entry::Result) && inquiry.game.source().text().contains("DRAW");
     inquiry.goal == Goal::Wins && (mentions_draws || inquiry.survey.has_draws())

@@ -5,20 +5,19 @@
 
 mod known;
 mod oracle;
+mod table;
 
-use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use lastmove_game::{Budget, Error, Limit, Outcome, Position, Result, Sum};
-use lastmove_kernels::Kernels;
 use lastmove_rules::{Entry, Game, Machine, catalog};
-use lastmove_solve::{Answer, Questions, Region, Solver, Summary};
+use lastmove_solve::{Answer, Solver};
 
 use crate::Goal;
 use crate::fit::Effort;
 use crate::inquiry::Aim;
-use crate::survey::{is_natural, size_of};
+use crate::question::{is_natural, size};
 use known::{Form, Known};
 
 /// The looks for a law, in order.
@@ -156,9 +155,7 @@ impl Engine {
             {
                 return Ok(answer);
             }
-            if let Some(answer) =
-                self.patiently(goal, || size_of(question), |solver| solver.answer(question, grundy))?
-            {
+            if let Some(answer) = self.patiently(goal, || size(question), |solver| solver.answer(question, grundy))? {
                 return Ok((answer, Basis::Search));
             }
         }
@@ -169,116 +166,44 @@ impl Engine {
         Ok(self.answer(question, false)?.0.outcome)
     }
 
-    /// The same for a question whose fields are all words. With a law it allocates nothing.
-    #[inline]
-    pub fn outcome_of_words(&mut self, question: &[i64]) -> Result<Outcome> {
-        if let (Some(machine), Some(Known { draws: false, .. })) = (&mut self.machines[0], &self.own[0].known) {
-            let is_valid = !self.has_valid || self.solver.machine().ask_words(Entry::Valid, question)? != 0;
-            if is_valid && question.iter().all(|&word| word >= 0) {
-                return Ok(Outcome::of(machine.ask_words(Entry::Wins, question)? != 0));
-            }
-        }
-        self.outcome(&Position::from_words(self.game().question(), question))
-    }
-
     /// Appends the outcome of each question in `rows`, whose fields are all words and lie back to back.
     pub fn outcomes_of_rows(&mut self, rows: &[i64], outcomes: &mut Vec<Outcome>) -> Result<()> {
-        if let (Some(machine), Some(Known { draws: false, .. })) = (&mut self.machines[0], &self.own[0].known) {
-            let mut answers = Vec::new();
-            let are_valid = rows.iter().fold(0, |signs, word| signs | word) >= 0
-                && self.solver.machine().ask_rows(Entry::Valid, rows, &mut answers).is_ok()
-                && !answers.contains(&false);
-            answers.clear();
-            if are_valid && machine.ask_rows(Entry::Wins, rows, &mut answers).is_ok() {
-                outcomes.extend(answers.into_iter().map(Outcome::of));
-                return Ok(());
-            }
-        }
-        for row in rows.chunks(self.game().question().len()) {
-            outcomes.push(self.outcome_of_words(row)?);
-        }
-        Ok(())
-    }
-
-    /// As [`Solver::table`].
-    pub fn table(
-        &mut self,
-        region: &Region,
-        grundy: bool,
-        mut row: impl FnMut(&Position, Answer, Basis) -> ControlFlow<()>,
-    ) -> Result<()> {
-        let (goal, mut given) = (self.goal(grundy), 0);
-        while !self.has_law(goal) {
-            let search = |solver: &mut Solver| {
-                let mut met = 0;
-                solver.table(region, grundy, |question, answer| {
-                    met += 1;
-                    if met <= given {
-                        return ControlFlow::Continue(());
-                    }
-                    given = met;
-                    row(question, answer, Basis::Search)
-                })
-            };
-            if self.patiently(goal, || reach(region), search)?.is_some() {
-                return Ok(());
-            }
-        }
-        for (question, index) in Questions::table(self.game(), region, &self.budget)?.zip(0..) {
-            let question = question?;
-            if index >= given {
-                let (answer, basis) =
-                    self.by_law(&question, goal)?.map_or_else(|| self.answer(&question, grundy), Ok)?;
-                if row(&question, answer, basis).is_break() {
+        let (width, mut is_tried) = (self.game().question().len(), false);
+        for (index, row) in rows.chunks(width).enumerate() {
+            // A law may come at any row, and then gets one chance to answer all the rest.
+            if !is_tried && self.law(Goal::Wins).is_some() {
+                is_tried = true;
+                if let Some(wins) = self.rows_by_law(&rows[index * width..]) {
+                    outcomes.extend(wins.into_iter().map(Outcome::of));
                     break;
                 }
             }
+            outcomes.push(self.outcome(&Position::from_words(self.game().question(), row))?);
         }
         Ok(())
     }
 
-    /// As [`Solver::summary`].
-    pub fn summary(&mut self, region: &Region, grundy: bool) -> Result<(Summary, Basis)> {
-        let goal = self.goal(grundy);
-        if !self.options.search_only && self.suits_a_kernel(region) {
-            match self.solver.summary(region, grundy) {
-                Err(Error::Limit(Limit::Memory)) => self.solver.forget(),
-                summary => return Ok((summary?, Basis::Search)),
-            }
-        }
-        while !self.has_law(goal) {
-            if let Some(summary) = self.patiently(goal, || reach(region), |solver| solver.summary(region, grundy))? {
-                return Ok((summary, Basis::Search));
-            }
-        }
-        let (mut summary, mut weakest) = (Summary::default(), Basis::Search);
-        self.table(region, grundy, |_, answer, basis| {
-            summary.add(answer);
-            weakest = weakest.max(basis);
-            ControlFlow::Continue(())
-        })?;
-        Ok((summary, weakest))
-    }
-
-    /// Whether a tuned kernel counts the region faster than a law, which is asked once for each row.
-    fn suits_a_kernel(&self, region: &Region) -> bool {
-        let ranges: Option<Vec<_>> = region.ranges.iter().cloned().collect();
-        let ranges =
-            ranges.filter(|ranges| ranges.len() == self.game().fields().len() && !self.game().has(Entry::Start));
-        ranges.is_some_and(|ranges| {
-            let rows =
-                ranges.iter().fold(1u64, |rows, range| rows.saturating_mul(range.end().abs_diff(*range.start())));
-            let is_dense = |kernels: Kernels| kernels.is_tuned(&self.budget) && kernels.size(&ranges) / 4 <= rows;
-            rows > 100_000 && !self.game().splits() && Kernels::new(self.game()).is_some_and(is_dense)
-        })
+    /// Whether each row is a win, in one pass of `valid` and one of the law. It is `None` unless the law settles them
+    /// all; [`Engine::answer`] then sorts out the rows that are negative, invalid, perhaps drawn or in error.
+    fn rows_by_law(&mut self, rows: &[i64]) -> Option<Vec<bool>> {
+        let Some(Known { form: Form::File(game), draws: false, .. }) = &self.own[Goal::Wins as usize].known else {
+            return None;
+        };
+        let mut answers = Vec::new();
+        let are_valid = rows.iter().fold(0, |signs, word| signs | word) >= 0
+            && self.solver.machine().ask_rows(Entry::Valid, rows, &mut answers).is_ok()
+            && !answers.contains(&false);
+        answers.clear();
+        let law = started(&mut self.machines[Goal::Wins as usize], game, &self.budget).ok()?;
+        (are_valid && law.ask_rows(Entry::Wins, rows, &mut answers).is_ok()).then_some(answers)
     }
 
     /// Looks for a law now rather than when search proves slow, and says whether one will answer far questions.
     pub fn seek_law(&mut self, goal: Goal) -> Result<Option<Basis>> {
-        while self.own[goal as usize].known.is_none() && self.own[goal as usize].looks < LOOKS.len() {
+        while !self.has_law(goal) && self.own[goal as usize].looks < LOOKS.len() {
             self.look(goal, 0)?;
         }
-        Ok(self.own[goal as usize].known.as_ref().map(|known| known.basis))
+        Ok(self.own[goal as usize..].iter().find_map(|standing| Some(standing.known.as_ref()?.basis)))
     }
 
     /// The law that answers for `goal`, as a Python expression or a few words, if one does.
@@ -306,6 +231,7 @@ impl Engine {
         let Some((at, known)) = (goal as usize..2).find_map(|at| Some((at, self.own[at].known.as_ref()?))) else {
             return Ok(None);
         };
+        // Every law speaks of the valid questions with no negative number, and only some of any others.
         let value = match &known.form {
             _ if !(is_natural(question) || self.has_valid && known.covers_signed(question)) => return Ok(None),
             Form::Period(period) => match question[0].word() {
@@ -313,10 +239,7 @@ impl Engine {
                 _ => return Ok(None),
             },
             Form::File(game) => {
-                let machine = match &mut self.machines[at] {
-                    Some(machine) => machine,
-                    none => none.insert(game.machine(&self.budget)?),
-                };
+                let machine = started(&mut self.machines[at], game, &self.budget)?;
                 if at == Goal::Wins as usize { machine.wins(question)?.into() } else { machine.grundy(question)? }
             }
         };
@@ -350,8 +273,17 @@ impl Engine {
         self.look(goal, reach()).map(|()| None)
     }
 
-    /// Takes the next look for a law, unless a fork has.
+    /// Takes the next look for a law. Failing a law of who wins, the file's own `grundy` would say that too.
     fn look(&mut self, goal: Goal, reach: u64) -> Result<()> {
+        self.look_for(goal, reach)?;
+        if goal == Goal::Wins && !self.has_law(goal) && self.game().has(Entry::Grundy) && !self.game().misere() {
+            self.look_for(Goal::Grundy, reach)?;
+        }
+        Ok(())
+    }
+
+    /// Takes the next look for one goal or, if a fork has, learns what that found.
+    fn look_for(&mut self, goal: Goal, reach: u64) -> Result<()> {
         let (at, shared) = (goal as usize, self.shared.clone());
         let standing = &mut shared.lock().unwrap_or_else(PoisonError::into_inner)[at];
         if let Some(&effort) = LOOKS.get(standing.looks).filter(|_| standing.looks == self.own[at].looks) {
@@ -374,6 +306,10 @@ impl Engine {
     }
 }
 
-fn reach(region: &Region) -> u64 {
-    region.ranges.iter().flatten().map(|range| range.end().unsigned_abs()).chain(region.size).max().unwrap_or(0)
+/// The machine in `slot`, which is made when it is first needed.
+fn started<'a>(slot: &'a mut Option<Machine>, game: &Game, budget: &Budget) -> Result<&'a mut Machine> {
+    match slot {
+        Some(machine) => Ok(machine),
+        None => Ok(slot.insert(game.machine(budget)?)),
+    }
 }

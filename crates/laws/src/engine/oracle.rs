@@ -11,7 +11,7 @@ use lastmove_solve::{Answer, Oracle, Solver};
 use super::known::Form;
 use super::{Basis, Engine, LOOKS};
 use crate::Goal;
-use crate::survey::size_of;
+use crate::question::size;
 
 /// A position with a larger number may have too many moves to list, so its winning move comes from the proof.
 const FAR: u64 = 500;
@@ -25,7 +25,8 @@ impl Engine {
 
     /// Proves a built-in's law after all, since only its proof speaks of positions that are no questions.
     fn recover_proof(&mut self) -> Result<bool> {
-        let is_due = self.has_law(Goal::Wins) && self.proof().is_none() && self.own[0].looks < LOOKS.len();
+        let is_due =
+            self.has_law(Goal::Wins) && self.proof().is_none() && self.own[Goal::Wins as usize].looks < LOOKS.len();
         if is_due { self.look(Goal::Wins, 0).map(|()| true) } else { Ok(false) }
     }
 
@@ -112,7 +113,7 @@ impl Engine {
                 self.basis = self.basis.max(basis);
                 return Ok(answer);
             }
-            let reach = sum.iter().map(size_of).max().unwrap_or(0);
+            let reach = sum.iter().map(|part| size(part)).max().unwrap_or(0);
             if reach > FAR && self.recover_proof()? {
                 continue;
             }
@@ -138,7 +139,7 @@ impl Oracle for Engine {
     }
 
     fn candidates(&mut self, position: &Position) -> Result<Vec<Sum>> {
-        if position.words().is_none() || size_of(position) <= FAR {
+        if position.words().is_none() || size(position) <= FAR {
             return Ok(Vec::new());
         }
         if let (Some(period), Some(heap)) = (self.period(), position[0].word()) {

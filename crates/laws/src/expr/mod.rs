@@ -278,6 +278,11 @@ impl Expr {
         Self::Each(Arc::new(Each { filter: Some(filter), ..inner }))
     }
 
+    /// `[index for index in range(len(self)) if test(self[index])]`
+    pub(crate) fn places(&self, index: &str, test: impl FnOnce(&Self) -> Self) -> Self {
+        self.apply(Op::Len).apply(Op::Range).keep(index, |i| test(&self.with(Op::Item, i)))
+    }
+
     fn as_each(&self, item: &str) -> Each {
         match self {
             Self::Each(each) => (**each).clone(),
@@ -311,7 +316,7 @@ impl Expr {
     }
 
     /// Whether this expression or one inside it passes `test`.
-    pub fn contains(&self, test: &impl Fn(&Self) -> bool) -> bool {
+    pub(crate) fn contains(&self, test: &impl Fn(&Self) -> bool) -> bool {
         test(self)
             || match self {
                 Self::Op(_, arguments) => arguments.iter().any(|part| part.contains(test)),

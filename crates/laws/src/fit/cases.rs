@@ -183,7 +183,7 @@ impl<'a> Search<'a> {
         best.map(|(cost, a, b, same)| Fit::new(cost, differ(&self.atoms.fits[a].expr, &self.atoms.fits[b].expr, same)))
     }
 
-    /// The rules most worth trying first on these rows: those that explain the most for their cost, and the cheapest.
+    /// The rules worth trying first on these rows. The condition is one atom or two, and the answer a constant or an atom.
     fn rules(&mut self, rows: &Rows, limit: u32, depth: u32) -> Vec<Rule> {
         let (mut rules, before) = (Vec::new(), information(rows.counts()));
         let mut offer = |search: &Self, cost: u32, when: Vec<Literal>, then: Option<Expr>| {
@@ -223,23 +223,28 @@ impl<'a> Search<'a> {
                 offer(self, spent + then.cost, vec![guard], Some(then.expr));
             }
         }
-
-        let mut chosen: Vec<Rule> = Vec::new();
-        let mut choose = |rules: &mut Vec<Rule>, count: usize| {
-            let goal = chosen.len() + count;
-            while let Some(rule) = rules.pop().filter(|_| chosen.len() < goal) {
-                if !chosen.iter().any(|other| other.cost <= rule.cost && other.rest.is_subset(&rule.rest)) {
-                    chosen.push(rule);
-                }
-            }
-        };
-        let worth = |rule: &Rule| rule.gain / f64::from(rule.cost + 8);
-        rules.sort_by(|a, b| worth(a).total_cmp(&worth(b)));
-        choose(&mut rules, if depth == 1 { 10 } else { 5 });
-        rules.sort_by_key(|rule| !rule.cost);
-        choose(&mut rules, 3);
-        chosen
+        most_promising(rules, if depth == 1 { 10 } else { 5 })
     }
+}
+
+/// The `count` rules that explain the most for their cost, and the three cheapest. A rule is passed over if one that
+/// is no dearer leaves no more to settle.
+fn most_promising(mut rules: Vec<Rule>, count: usize) -> Vec<Rule> {
+    let mut chosen: Vec<Rule> = Vec::new();
+    let mut choose = |rules: &mut Vec<Rule>, count: usize| {
+        let goal = chosen.len() + count;
+        while let Some(rule) = rules.pop().filter(|_| chosen.len() < goal) {
+            if !chosen.iter().any(|other| other.cost <= rule.cost && other.rest.is_subset(&rule.rest)) {
+                chosen.push(rule);
+            }
+        }
+    };
+    let worth = |rule: &Rule| rule.gain / f64::from(rule.cost + 8);
+    rules.sort_by(|a, b| worth(a).total_cmp(&worth(b)));
+    choose(&mut rules, count);
+    rules.sort_by_key(|rule| !rule.cost);
+    choose(&mut rules, 3);
+    chosen
 }
 
 /// Sorts an `and` or an `or` as people write one: special cases, then residues, then compound parts.

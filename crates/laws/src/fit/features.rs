@@ -3,12 +3,14 @@
 //! A collection is seen through *views*, which are sequences of numbers: its items, every other item, its gaps, a
 //! tree's depths. Every view gets the same folds, so a new view or a new fold widens the finder for all the others.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 use lastmove_game::{Field, Kind, Position};
 
 use super::Fit;
 use crate::expr::{Expr, Op};
-use crate::survey::each_letter;
+use crate::question::letters;
 
 /// The cost of naming a field.
 const FIELD: u32 = 2;
@@ -34,16 +36,13 @@ impl Names {
 
 /// The features of questions like `examples`, cheapest first. Those that fail on some question drop out later.
 pub fn features(fields: &[Field], examples: &[&Position]) -> Vec<Fit> {
-    let mut letters = Vec::new();
-    examples.iter().flat_map(|question| question.iter()).for_each(|value| each_letter(value, &mut |c| letters.push(c)));
-    let letters = letters.into_iter().sorted().dedup_with_count().sorted_by_key(|&(count, _)| !count);
-
+    let commonest = letters(examples.iter().copied()).into_iter().sorted_by_key(|&(_, count)| Reverse(count));
     let varies = |at: usize| !examples.iter().map(|question| &question[at]).all_equal();
     let fields_that_vary = || fields.iter().enumerate().filter(|(at, _)| varies(*at)).map(|(_, field)| field);
     let numbers = fields_that_vary().filter(|field| field.kind == Kind::Int).map(|field| Expr::name(&field.name));
     let mut list = List {
         names: Names::new(fields),
-        letters: letters.take(5).map(|(_, letter)| Expr::Char(letter)).collect(),
+        letters: commonest.take(5).map(|(letter, _)| Expr::Char(letter)).collect(),
         numbers: numbers.collect(),
         found: Vec::new(),
     };
@@ -259,11 +258,6 @@ impl List {
         }
     }
 
-    /// The indices at which `a` passes `test`.
-    fn places(&self, a: &Expr, test: impl Fn(&Expr) -> Expr) -> Expr {
-        a.apply(Op::Len).apply(Op::Range).keep(&self.names.index, |i| test(&a.with(Op::Item, i)))
-    }
-
     fn numbers(&mut self, a: &Fit, sorted: bool) {
         self.view(&View { items: a.clone(), rich: true });
         self.sequence(a, sorted);
@@ -300,7 +294,7 @@ impl List {
             let weighted = length.apply(Op::Range).each(&index, |i| i.with(Op::Mul, a.expr.with(Op::Item, i)));
             self.add(a, 6, |_| weighted.apply(Op::Sum));
             let (large, odd) =
-                (self.places(&a.expr, |x| x.with(Op::Gt, 1)), self.places(&a.expr, |x| x.with(Op::Mod, 2)));
+                (a.expr.places(&index, |x| x.with(Op::Gt, 1)), a.expr.places(&index, |x| x.with(Op::Mod, 2)));
             self.add(a, 6, |_| large.with(Op::Least, &length));
             self.add(a, 6, |_| large.with(Op::Least, length.plus(-1)));
             self.view(&View { items: a.then(5, |_| odd.clone()), rich: false });
@@ -321,7 +315,7 @@ impl List {
             for (from, to) in [(Expr::Int(0), half.clone()), (half, s.expr.apply(Op::Len))] {
                 self.add(s, 6, |s| Expr::op(Op::Slice, [s.clone(), from, to]).with(Op::Count, letter));
             }
-            let places = s.then(5, |s| self.places(s, |c| c.with(Op::Eq, letter)));
+            let places = s.then(5, |s| s.places(&index, |c| c.with(Op::Eq, letter)));
             self.add(&places, 2, |places| places.each(&index, |i| i.plus(1)).apply(Op::XorAll));
             self.view(&View { items: places, rich: false });
             self.view(&View { items: s.then(4, |s| s.with(Op::Runs, letter)), rich: letters.len() <= 2 });

@@ -7,7 +7,8 @@ use fastrand::Rng;
 use lastmove_game::{Error, Kind, Outcome, Position, Result, Tree, Value};
 use lastmove_rules::Entry;
 
-use super::{Survey, letters};
+use super::Survey;
+use crate::question::{is_natural, letters};
 
 /// The time is cut into this many parts, so that one question that is too hard costs only one of them.
 const ATTEMPTS: u64 = 16;
@@ -16,12 +17,16 @@ const MOST_MOVES: usize = 2000;
 
 impl Survey {
     pub(super) fn grow(&mut self, count: usize, time: u64) -> Result<()> {
-        let mut grower = Grower { rng: Rng::with_seed(self.rounds as u64), letters: letters(&self.rows) };
-        let (first, count) = (self.rows.len(), self.rows.len() + count);
+        if self.listed.is_empty() {
+            return Ok(());
+        }
+        let letters = letters(self.rows.iter().map(|row| &row.question)).into_keys().collect();
+        let mut grower = Grower { rng: Rng::with_seed(self.rounds as u64), letters };
+        let count = self.rows.len() + count;
         let step = (self.listed.len() / 64).max(1);
         let mut parents: Vec<usize> =
             self.listed.iter().step_by(step).chain(self.listed.iter().take(64)).copied().collect();
-        for _ in 0..ATTEMPTS * u64::from(first > 0) {
+        for _ in 0..ATTEMPTS {
             self.within(time / ATTEMPTS, |survey| {
                 for _ in 0..count / 4 {
                     let known = survey.rows.len();
@@ -55,31 +60,25 @@ impl Survey {
             self.ask_if_valid(question.clone())?.is_some_and(|at| at == known && self.rows[at].outcome == Outcome::Win);
         if is_new_win && !game.has(Entry::Start) && !game.splits() && grower.rng.bool() {
             for after in self.solver.machine().moves(&question, MOST_MOVES)?.1 {
-                if self.solver.sum_outcome(&after)? == Outcome::Loss {
-                    return self.ask_if_valid(after[0].clone()).map(drop);
+                if let [position] = &after[..]
+                    && self.solver.sum_outcome(&after)? == Outcome::Loss
+                {
+                    return self.ask_if_valid(position.clone()).map(drop);
                 }
             }
         }
         Ok(())
     }
 
+    /// The index of the row for a question that laws speak of, which is added if it is new.
     pub fn ask_if_valid(&mut self, question: Position) -> Result<Option<usize>> {
-        let is_natural = self.solver.game().has(Entry::Valid) || is_natural(&question);
+        let is_in_scope = self.solver.game().has(Entry::Valid) || is_natural(&question);
         match self.solver.machine().valid(&question) {
-            Ok(true) if is_natural => self.ask(question),
+            Ok(true) if is_in_scope => self.ask(question),
             Err(Error::Limit(limit)) => Err(limit.into()),
             _ => Ok(None),
         }
     }
-}
-
-/// Whether no number in these values is negative. Without `valid`, laws speak of such questions only.
-pub fn is_natural(values: &[Value]) -> bool {
-    values.iter().all(|value| match value {
-        Value::Int(n) => *n >= 0,
-        Value::Tuple(items) | Value::Set(items) => is_natural(items),
-        _ => true,
-    })
 }
 
 struct Grower {

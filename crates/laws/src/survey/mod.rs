@@ -6,14 +6,14 @@ use std::hash::BuildHasher;
 use std::time::Duration;
 
 use foldhash::fast::FixedState;
-use hashbrown::HashSet;
+use hashbrown::HashMap;
 use lastmove_game::{Budget, Error, Kind, Limit, Outcome, Position, Reservation, Result, Value};
 use lastmove_rules::Game;
 use lastmove_solve::{Options, Questions, Region, Solver};
 
+use crate::question::size;
 use crate::statement::Statement;
 use crate::{Goal, words};
-pub use growth::is_natural;
 
 /// One step of the survey. It ends after this many questions or milliseconds.
 #[derive(Clone, Copy)]
@@ -54,27 +54,14 @@ pub struct Survey {
     pub rounds: usize,
     /// Whether the listing found no further valid question.
     pub is_whole: bool,
-    /// Every question smaller than this is listed.
-    frontier: u64,
-    seen: hashbrown::HashMap<u64, usize>,
+    /// The size that the listing has reached. For a field whose valid values lie far out, it counts from the first.
+    pub frontier: u64,
+    /// How many of the listed questions are of smaller sizes, and so of sizes that are listed in full.
+    below_frontier: usize,
+    seen: HashMap<u64, usize>,
     goal: Goal,
     budget: Budget,
     memory: Reservation,
-}
-
-/// As `lastmove table --size` counts it.
-fn size(value: &Value) -> u64 {
-    match value {
-        Value::Int(n) => n.unsigned_abs(),
-        Value::Bool(_) => 0,
-        Value::Str(text) => text.chars().count() as u64,
-        Value::Tuple(items) | Value::Set(items) => items.iter().map(size).fold(items.len() as u64, u64::max),
-        Value::Tree(tree) => tree.size() as u64,
-    }
-}
-
-pub fn size_of(question: &Position) -> u64 {
-    question.iter().map(size).max().unwrap_or(0)
 }
 
 impl Survey {
@@ -87,7 +74,8 @@ impl Survey {
             rounds: 0,
             is_whole: false,
             frontier: 0,
-            seen: hashbrown::HashMap::new(),
+            below_frontier: 0,
+            seen: HashMap::new(),
             goal,
             budget: budget.clone(),
             memory: budget.reservation(),
@@ -149,7 +137,9 @@ impl Survey {
             questions.next().transpose()?;
         }
         while let Some(question) = questions.next().transpose()? {
-            self.frontier = questions.size();
+            if questions.size() > self.frontier {
+                (self.frontier, self.below_frontier) = (questions.size(), self.listed.len());
+            }
             if self.listed.len() >= count || self.valueless.is_some() {
                 return Ok(());
             }
@@ -161,7 +151,7 @@ impl Survey {
     }
 
     /// The index of the row for a valid question, which is added if it is new.
-    pub fn ask(&mut self, question: Position) -> Result<Option<usize>> {
+    fn ask(&mut self, question: Position) -> Result<Option<usize>> {
         let key = FixedState::default().hash_one(&question);
         if let Some(&known) = self.seen.get(&key).filter(|&&at| self.rows[at].question == question) {
             return Ok(Some(known));
@@ -172,8 +162,8 @@ impl Survey {
             self.valueless.get_or_insert(question);
             return Ok(None);
         };
-        let items = if question.words().is_some() { 0 } else { size_of(&question).min(256) as usize };
-        self.memory.resize(self.memory.bytes() + 128 + (question.len() + items) * std::mem::size_of::<Value>())?;
+        let items = if question.words().is_some() { 0 } else { size(&question).min(256) as usize };
+        self.memory.resize(self.memory.bytes() + 128 + (question.len() + items) * size_of::<Value>())?;
         self.seen.insert(key, self.rows.len());
         self.rows.push(Row { question, outcome: answer.outcome, value });
         Ok(Some(self.rows.len() - 1))
@@ -195,45 +185,29 @@ impl Survey {
         Ok(wrong)
     }
 
-    /// The listed questions in words, such as `every n up to 100,000`.
+    /// The listed questions, less those of a last size that is listed in part.
+    pub fn settled(&self) -> impl ExactSizeIterator<Item = &Row> + Clone {
+        let count = if self.is_whole || self.below_frontier == 0 { self.listed.len() } else { self.below_frontier };
+        self.listed[..count].iter().map(|&at| &self.rows[at])
+    }
+
+    /// The [`Survey::settled`] questions in words, such as `every n up to 100,000`.
     pub fn extent(&self) -> String {
-        let (fields, bound) = (self.solver.game().question(), words::count(self.frontier.saturating_sub(1)));
-        let count = words::count(self.complete());
-        match fields {
+        let largest = self.settled().map(|row| size(&row.question)).max().unwrap_or(0);
+        let (count, bound) = (words::count(self.settled().len()), words::count(largest));
+        match self.solver.game().question() {
             _ if self.is_whole => format!("all {count} valid questions that were found"),
-            _ if self.complete() == 0 => "no whole size of question".to_owned(),
-            [only] if only.kind == Kind::Int => format!("every {} up to {bound}", only.name),
+            [only] if only.kind == Kind::Int && self.below_frontier > 0 => format!("every {} up to {bound}", only.name),
+            _ if largest >= self.frontier => format!("the {count} smallest questions"),
             [only] if only.kind == Kind::Tree => format!("all {count} trees of up to {bound} nodes"),
             _ => format!("all {count} questions up to size {bound}"),
         }
     }
 
-    /// How many questions [`Survey::extent`] speaks of.
-    fn complete(&self) -> usize {
-        self.listed.partition_point(|&at| self.is_whole || size_of(&self.rows[at].question) < self.frontier)
-    }
-
     /// The other questions in words, such as `312 larger ones, up to size 5,000`.
     pub fn beyond(&self) -> Option<String> {
-        let largest = self.rows.iter().map(|row| size_of(&row.question)).max()?;
-        let more = self.rows.len() - self.complete();
+        let largest = self.rows.iter().map(|row| size(&row.question)).max()?;
+        let more = self.rows.len() - self.settled().len();
         (more > 1).then(|| format!("{} larger ones, up to size {}", words::count(more), words::count(largest)))
-    }
-}
-
-/// The characters of the strings in these rows.
-fn letters(rows: &[Row]) -> Vec<char> {
-    let mut letters = HashSet::new();
-    rows.iter()
-        .flat_map(|row| row.question.iter())
-        .for_each(|value| each_letter(value, &mut |c| _ = letters.insert(c)));
-    itertools::sorted(letters).collect()
-}
-
-pub fn each_letter(value: &Value, visit: &mut impl FnMut(char)) {
-    match value {
-        Value::Str(text) => text.chars().for_each(visit),
-        Value::Tuple(items) | Value::Set(items) => items.iter().for_each(|item| each_letter(item, visit)),
-        _ => {}
     }
 }

@@ -47,6 +47,7 @@ fn a_claim_that_does_not_run_names_the_cause() {
     };
     assert!(error(Some("m % 2")).contains("whose fields are n"));
     assert!(error(Some("4 % n")).starts_with("the claim fails at n = 0"));
+    assert!(error(Some(" ")).contains("the claim is empty"));
     assert!(error(None).contains("has no `wins`"));
 }
 
@@ -56,4 +57,11 @@ fn a_draw_is_no_win_and_no_loss() {
     assert!(refutation(text, "n % 2 == 1", Goal::Wins).steps[1].contains("draw"));
     let Judgement::Holds(evidence) = judged(text, "n in (1, 3)", Goal::Wins) else { panic!() };
     assert!(!evidence.proved && evidence.steps.iter().any(|step| step.starts_with("Draws: ")));
+}
+
+#[test]
+fn the_extent_of_a_check_is_told_where_valid_questions_lie_far_out() {
+    let text = "def valid(n):\n    return n >= 10**15\ndef moves(n):\n    return [n]";
+    let Judgement::Holds(evidence) = judged(text, "False", Goal::Wins) else { panic!() };
+    assert!(evidence.scope.starts_with("checked on every n up to 1,000,000,000,"), "{}", evidence.scope);
 }

@@ -58,6 +58,26 @@ fn a_wrong_law_in_the_file_answers_nothing() {
 }
 
 #[test]
+fn the_files_grundy_is_not_trusted_where_search_has_met_a_loop() {
+    let text = "def moves(n):\n    if n > 0:\n        yield n - (n != 7)\ndef grundy(n):\n    return n % 2";
+    let refused = Error::Input("cannot trust the file's `grundy`: it is wrong at n = 7".to_owned());
+    assert_eq!(engine(text, TRUST).seek_law(Goal::Grundy), Err(refused));
+}
+
+#[test]
+fn the_files_grundy_says_who_wins() {
+    // Wins are scattered, so no formula is found for them.
+    let text = "
+def grundy(n):
+    return pow(n, 5, 1000003) % 2
+def moves(n):
+    return [0] * grundy(n)
+";
+    assert_eq!(engine(text, Options::default()).seek_law(Goal::Wins), Ok(None));
+    assert_eq!(engine(text, TRUST).seek_law(Goal::Wins), Ok(Some(Basis::Trusted)));
+}
+
+#[test]
 fn a_trusted_law_does_not_call_a_draw_a_loss() {
     let text =
         "def moves(n):\n    if n % 3:\n        yield n if n % 3 == 1 else 0\ndef wins(n):\n    return n % 3 == 2";

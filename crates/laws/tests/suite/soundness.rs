@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use lastmove_game::{Budget, Outcome, Position};
-use lastmove_laws::{Engine, Goal, Options, prove};
+use lastmove_laws::{Basis, Engine, Goal, Options, prove};
 use lastmove_solve::Solver;
 
-use crate::{budget, compile, is_proved};
+use crate::{budget, compile, find, is_proved};
 
 fn random_game(rng: &mut Rng) -> String {
     let mut text = format!("MISERE = {}\ndef moves(n):\n", if rng.u8(..4) == 0 { "True" } else { "False" });
@@ -37,9 +37,10 @@ fn proved_laws_of_random_games_agree_with_search() {
         if let Ok(Some(_)) = engine.seek_law(Goal::Wins) {
             engine.set_budget(&budget());
             let mut solver = Solver::new(&game, &budget()).unwrap();
-            for n in 0..10_000 {
-                let truth: Outcome = solver.outcome(&Position::ints(&[n])).unwrap();
-                assert_eq!(engine.outcome_of_words(&[n]), Ok(truth), "at {n} in\n{text}");
+            let (heaps, mut outcomes) = (Vec::from_iter(0..10_000), Vec::new());
+            engine.outcomes_of_rows(&heaps, &mut outcomes).unwrap();
+            for n in heaps {
+                assert_eq!(solver.outcome(&Position::ints(&[n])), Ok(outcomes[n as usize]), "at {n} in\n{text}");
             }
             proved += 1;
         }
@@ -66,4 +67,18 @@ fn a_law_or_a_rule_that_is_changed_far_out_is_never_proved() {
         assert!(!holds(&format!("if n == {far_loss}:\n        yield 0\n    {moves}"), law, brief), "{law}");
         assert!(!holds(&format!("if n == {far_loss} + 1:\n        return\n    {moves}"), law, brief), "{law}");
     }
+}
+
+#[test]
+fn a_period_answers_no_negative_heap() {
+    let game = |least: i64| {
+        let moves = "def moves(n):\n    return [n - k for k in (2, 5, 7, 30, 41) if k <= n]";
+        compile(&format!("def valid(n):\n    return n >= {least}\n{moves}"))
+    };
+    assert_eq!([-9, 0].map(|least| find(&game(least), Goal::Wins).unwrap().omits_negatives), [true, false]);
+    let mut engine = Engine::new(&game(-9), Options::default(), &budget()).unwrap();
+    assert_eq!(engine.seek_law(Goal::Wins), Ok(Some(Basis::Proof)));
+    let mut outcomes = Vec::new();
+    engine.outcomes_of_rows(&Vec::from_iter(-9..0), &mut outcomes).unwrap();
+    assert_eq!(outcomes, [Outcome::Loss; 9]);
 }

@@ -1,0 +1,91 @@
+//! Answers for whole regions.
+
+use std::ops::ControlFlow;
+
+use lastmove_game::{Error, Limit, Position, Result};
+use lastmove_kernels::Kernels;
+use lastmove_rules::Entry;
+use lastmove_solve::{Answer, Questions, Region, Solver, Summary};
+
+use super::{Basis, Engine};
+
+impl Engine {
+    /// As [`Solver::table`].
+    pub fn table(
+        &mut self,
+        region: &Region,
+        grundy: bool,
+        mut row: impl FnMut(&Position, Answer, Basis) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let (goal, mut given) = (self.goal(grundy), 0);
+        // Search starts over after each look for a law, and passes over the rows that are given already.
+        while !self.has_law(goal) {
+            let search = |solver: &mut Solver| {
+                let mut met = 0;
+                solver.table(region, grundy, |question, answer| {
+                    met += 1;
+                    if met <= given {
+                        return ControlFlow::Continue(());
+                    }
+                    given = met;
+                    row(question, answer, Basis::Search)
+                })
+            };
+            if self.patiently(goal, || reach(region), search)?.is_some() {
+                return Ok(());
+            }
+        }
+        for (question, index) in Questions::table(self.game(), region, &self.budget)?.zip(0..) {
+            let question = question?;
+            if index >= given {
+                let (answer, basis) =
+                    self.by_law(&question, goal)?.map_or_else(|| self.answer(&question, grundy), Ok)?;
+                if row(&question, answer, basis).is_break() {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// As [`Solver::summary`].
+    pub fn summary(&mut self, region: &Region, grundy: bool) -> Result<(Summary, Basis)> {
+        let goal = self.goal(grundy);
+        if !self.options.search_only && self.suits_a_kernel(region) {
+            match self.solver.summary(region, grundy) {
+                Err(Error::Limit(Limit::Memory)) => self.solver.forget(),
+                summary => return Ok((summary?, Basis::Search)),
+            }
+        }
+        while !self.has_law(goal) {
+            if let Some(summary) = self.patiently(goal, || reach(region), |solver| solver.summary(region, grundy))? {
+                return Ok((summary, Basis::Search));
+            }
+        }
+        let (mut summary, mut weakest) = (Summary::default(), Basis::Search);
+        self.table(region, grundy, |_, answer, basis| {
+            summary.add(answer);
+            weakest = weakest.max(basis);
+            ControlFlow::Continue(())
+        })?;
+        Ok((summary, weakest))
+    }
+
+    /// Whether a tuned kernel counts the region faster than a law, which is asked once for each row.
+    fn suits_a_kernel(&self, region: &Region) -> bool {
+        let ranges: Option<Vec<_>> = region.ranges.iter().cloned().collect();
+        let ranges =
+            ranges.filter(|ranges| ranges.len() == self.game().fields().len() && !self.game().has(Entry::Start));
+        ranges.is_some_and(|ranges| {
+            let rows =
+                ranges.iter().fold(1u64, |rows, range| rows.saturating_mul(range.end().abs_diff(*range.start())));
+            let is_dense = |kernels: Kernels| kernels.is_tuned(&self.budget) && kernels.size(&ranges) / 4 <= rows;
+            rows > 100_000 && !self.game().splits() && Kernels::new(self.game()).is_some_and(is_dense)
+        })
+    }
+}
+
+/// The largest number in the region.
+fn reach(region: &Region) -> u64 {
+    region.ranges.iter().flatten().map(|range| range.end().unsigned_abs()).chain(region.size).max().unwrap_or(0)
+}

@@ -1,0 +1,123 @@
+//! Tells why a claim is wrong.
+
+use std::time::Duration;
+
+use itertools::Itertools;
+use lastmove_game::{Budget, Outcome, Position, Result};
+use lastmove_rules::{Game, Listing, Settings};
+use lastmove_solve::{Detail, explain};
+
+use crate::statement::Statement;
+use crate::survey::Survey;
+use crate::{Engine, Goal, Options, words};
+
+/// The counterexample stands without the moves and the hint, so they get only this long.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Debug)]
+pub struct Refutation {
+    /// The smallest question on which the claim is wrong, or as `steps` then say, the smallest that was found.
+    pub counterexample: Position,
+    /// What the claim says there, what is true, and the move that shows it; a sentence each.
+    pub steps: Vec<String>,
+    /// Such as that the claim is exactly inverted.
+    pub hint: Option<String>,
+}
+
+impl Refutation {
+    /// It is an error if the claim fails at the counterexample.
+    pub(crate) fn new(
+        statement: &mut Statement,
+        counterexample: Position,
+        is_smallest: bool,
+        survey: &Survey,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let (game, goal, said) = (survey.solver.game(), statement.goal, statement.value(&counterexample)?);
+        let at = words::assignment(game.question(), &counterexample);
+        let mut steps = vec![match goal {
+            Goal::Wins if said == 0 => format!("At {at} the claim is false, but the player to move wins."),
+            Goal::Wins => format!("At {at} the claim is true, but the player to move does not win."),
+            Goal::Grundy => format!("At {at} the claim gives {said}."),
+        }];
+        let budget = &budget.slice(Some(PATIENCE));
+        steps.extend(demonstration(game, &counterexample, goal, budget).unwrap_or_default());
+        if !is_smallest {
+            steps.push(format!("The claim holds on {}; a smaller counterexample may lie between.", survey.extent()));
+        }
+        let hint = if goal == Goal::Wins { hint(survey, statement, budget).unwrap_or_default() } else { None };
+        Ok(Self { counterexample, steps, hint })
+    }
+}
+
+/// The moves that show what is true at `question`.
+fn demonstration(game: &Game, question: &Position, goal: Goal, budget: &Budget) -> Result<Vec<String>> {
+    const SHOWN: usize = 4;
+    let mut engine = Engine::new(game, Options::default(), budget)?;
+    let grundy = goal == Goal::Grundy;
+    let (answer, opening) = (engine.answer(question, grundy)?.0, engine.opening(question)?);
+    let mut steps = Vec::from_iter(grundy.then(|| match answer.grundy {
+        Some(value) => format!("The Grundy value there is {value}."),
+        None => "There is no Grundy value there.".to_owned(),
+    }));
+    let explanation = explain(&mut engine, &opening, Detail { moves: 200, replies: SHOWN, grundy })?;
+    let choices = &explanation.choices;
+    match (explanation.listing, answer.outcome) {
+        (Listing::Over(outcome), _) => steps.push(format!("`result` ends the game there as a {outcome}.")),
+        _ if choices.is_empty() => steps.push("There is no move.".to_owned()),
+        (Listing::Complete, _) if grundy => {
+            let values = choices.iter().filter_map(|choice| choice.grundy).sorted().dedup();
+            steps.push(format!("The moves lead to the values {}.", words::list(values, 80)));
+        }
+        _ if grundy => {}
+        (_, Outcome::Win) => steps.extend(
+            explanation
+                .winning_moves()
+                .take(1)
+                .map(|play| format!("The move to {} ({}) leaves the opponent a loss.", play.to, play.description)),
+        ),
+        (_, Outcome::Draw) => steps.push("The game is a draw: no move wins, and one avoids losing.".to_owned()),
+        (listing, Outcome::Loss) => {
+            steps.push("Every move leaves the opponent a win.".to_owned());
+            steps.extend(choices.iter().take(SHOWN).map(|choice| match &choice.reply {
+                Some(reply) => format!("After the move to {}, the opponent moves to {}.", choice.play.to, reply.to),
+                None => format!("After the move to {}, the opponent has won.", choice.play.to),
+            }));
+            if listing == Listing::Cut || choices.len() > SHOWN {
+                steps.push("The other moves fare no better.".to_owned());
+            }
+        }
+    }
+    Ok(steps)
+}
+
+/// Says so if the claim is the law of a game that is easily confused with this one.
+fn hint(survey: &Survey, statement: &mut Statement, budget: &Budget) -> Result<Option<String>> {
+    let (game, rows) = (survey.solver.game(), &survey.rows);
+    let mut is_inverted = rows.iter().any(|row| row.value != rows[0].value);
+    for row in rows.iter().filter(|row| row.outcome != Outcome::Draw) {
+        is_inverted = is_inverted && statement.value(&row.question)? != row.value;
+    }
+    if is_inverted {
+        return Ok(Some(
+            "The claim is exactly inverted on every question tried: it is true where the player to move loses. \
+             Some sources call those the winning positions."
+                .to_owned(),
+        ));
+    }
+    let mut settings = Settings { misere: !game.misere(), ..game.settings().clone() };
+    if game.misere() && !game.settings().misere {
+        settings.constants.push(("MISERE".to_owned(), "False".to_owned()));
+    }
+    let mut other = Survey::new(&Game::compile(game.source().clone(), &settings, budget)?, Goal::Wins, budget)?;
+    other.advance()?;
+    let fits = other.rows.len() >= 16.min(rows.len()) && other.mistakes(statement, 0, 1)?.is_empty();
+    let differs = other.rows.iter().zip(rows).any(|(theirs, ours)| theirs.value != ours.value);
+    Ok((fits && differs).then(|| {
+        match game.misere() {
+            true => "The claim fits normal play, where whoever cannot move loses, on every question tried. This game is misère.",
+            false => "The claim fits misère play, where whoever cannot move wins, on every question tried. Try --misere.",
+        }
+        .to_owned()
+    }))
+}
