@@ -23,11 +23,19 @@ pub struct Cursor<'a> {
     pub depth: usize,
     /// How many items `*` and `range` have made.
     pub made: usize,
+    /// How many more items there is memory for, or `None` once it has run out.
+    pub room: Option<usize>,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text: text.trim(), at: 0, depth: 0, made: 0 }
+        Self { text: text.trim(), at: 0, depth: 0, made: 0, room: Some(usize::MAX) }
+    }
+
+    /// Counts items against the memory, before they are built.
+    pub fn hold(&mut self, items: usize) -> Read<()> {
+        self.room = self.room.and_then(|room| room.checked_sub(items));
+        if self.room.is_some() { Ok(()) } else { mistake(self.at, "there is no memory for this") }
     }
 
     pub fn rest(&self) -> &'a str {

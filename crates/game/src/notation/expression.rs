@@ -45,6 +45,7 @@ impl Cursor<'_> {
     }
 
     fn operand(&mut self, words: bool) -> Read<Term> {
+        self.hold(1)?;
         let (first, at) = (self.peek(), self.at);
         let form = match first {
             Some(b'0'..=b'9') => Form::Int(self.number()?),
@@ -131,6 +132,7 @@ impl Cursor<'_> {
             _ => return mistake(at, "range takes one to three integers, and a step that is not 0"),
         };
         let count = self.make(-floor_divide(start - stop, step).unwrap_or(0), 1, at)?;
+        self.hold(count)?;
         Ok(Form::List((0..count).map(|index| Term { at, form: Form::Int(start + step * index as i128) }).collect()))
     }
 
@@ -153,7 +155,9 @@ impl Cursor<'_> {
                 Form::Str(text.repeat(self.make(count, text.len(), at)?))
             }
             (Form::List(items), "*", Form::Int(count)) | (Form::Int(count), "*", Form::List(items)) => {
-                let count = self.make(count, items.iter().map(Term::weight).sum(), at)?;
+                let weight = items.iter().map(Term::weight).sum();
+                let count = self.make(count, weight, at)?;
+                self.hold(count * weight)?;
                 Form::List(items.iter().cycle().take(count * items.len()).cloned().collect())
             }
             _ => return mistake(at, format!("`{operator}` does not apply to these values")),

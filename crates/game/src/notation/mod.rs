@@ -18,15 +18,26 @@ mod tests;
 mod typed;
 
 use cursor::Cursor;
+use term::Term;
 
-use crate::{Error, Field, Position, Result, did_you_mean};
+use crate::{Error, Field, Limit, Position, Result, Value, did_you_mean};
 
 /// Reads a position with these fields: the Python form, or a typed one such as `3 4 5` or `a=3 b=5`.
 ///
 /// Heaps are sorted and sets made distinct. The time taken is linear in the text, apart from that sorting.
 pub fn position(text: &str, fields: &[Field]) -> Result<Position> {
+    position_within(text, fields, usize::MAX)
+}
+
+/// The same, or [`Limit::Memory`] where reading would take more than about this many bytes.
+pub fn position_within(text: &str, fields: &[Field], memory: usize) -> Result<Position> {
     let mut cursor = Cursor::new(text);
-    cursor.position(fields).map_err(|mistake| cursor.explain(&mistake))
+    // An item is first a term and then a value, and so is the text of a string.
+    let spare = memory.checked_sub(2 * cursor.rest().len()).ok_or(Limit::Memory)?;
+    cursor.room = Some(spare / (size_of::<Term>() + size_of::<Value>()));
+    let read = cursor.position(fields);
+    cursor.room.ok_or(Limit::Memory)?;
+    read.map_err(|mistake| cursor.explain(&mistake))
 }
 
 /// Reads an integer expression such as `10**18 + 1` or `1e9`.

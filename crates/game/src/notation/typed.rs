@@ -142,6 +142,7 @@ impl Cursor<'_> {
         let term = match kind {
             _ if self.peek().is_none() => return self.expected(&description(kind)),
             Kind::Str if !self.at_quote() => {
+                self.hold(1)?;
                 return Ok(Value::Str(self.take_while(|c| c != ',' && !c.is_whitespace()).to_owned()));
             }
             Kind::Int | Kind::Bool if self.at_name() => return self.expected(&description(kind)),
@@ -155,6 +156,7 @@ impl Cursor<'_> {
         if !self.at_edge() {
             return self.expression(true);
         }
+        self.hold(3)?;
         let (at, first) = (self.at, Form::Int(self.number()?));
         self.eat("-");
         let second = Term { at: self.at, form: Form::Int(self.number()?) };
