@@ -13,9 +13,10 @@ use lastmove_game::{Budget, Error, Limit};
 use lastmove_laws::Engine;
 use lastmove_rules::{Game, Source, catalog};
 
+use super::activity::Activity;
 use super::exit::{Exit, Failure, Result};
 use super::options::{EngineArgs, GameArgs, Limits};
-use super::streams::{Activity, Input, Output};
+use super::streams::{Input, Output};
 
 /// The compiler and the prover recurse over the user's expressions.
 const STACK: usize = 32 << 20;
@@ -55,11 +56,15 @@ impl Console {
             pool.map_err(|error| Failure::input(format!("cannot start {threads} threads: {error}")))?;
         }
         let budget = self.budget.get_or_init(|| Budget::new(limits.time, limits.memory()));
-        let stopped = budget.clone();
+        let (stopped, activity) = (budget.clone(), self.activity.clone());
         // Without a handler, Ctrl-C still ends the process.
         let _ = ctrlc::set_handler(move || match stopped.check() {
             Ok(()) => stopped.stop(Limit::Interrupt),
-            Err(_) => process::exit(Exit::Unsettled as i32),
+            // A second Ctrl-C waits for nothing.
+            Err(_) => {
+                activity.clear_progress();
+                process::exit(Exit::Unsettled as i32)
+            }
         });
         Ok(budget.clone())
     }

@@ -2,9 +2,11 @@
 
 use std::io::{self, Write};
 
+use lastmove_game::Error;
 use lastmove_laws::{Clues, Evidence, Expr, Finding, Goal, Law};
 use serde_json::{Value, json};
 
+use super::exit::Failure;
 use super::options::{Format, GameArgs};
 use super::streams::{BAD, DOUBTFUL, FAINT, GOOD, Output, STRONG};
 use super::{Console, Exit, Result};
@@ -37,7 +39,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let budget = console.budget(&args.game.limits)?;
     let goal = if args.grundy { Goal::Grundy } else { Goal::Wins };
     let finding = match console.open(&args.game, &budget) {
-        Err(super::exit::Failure::Game(lastmove_game::Error::Limit(limit))) => Finding::Nothing(Clues::stopped(limit)),
+        Err(Failure::Game(Error::Limit(limit))) => Finding::Nothing(Clues::stopped(limit)),
         game => lastmove_laws::find(&game?, goal, &budget)?,
     };
     let mut out = console.output();
@@ -49,11 +51,15 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         (Finding::Nothing(clues), _) => write_clues(&mut out, clues)?,
     }
     out.flush()?;
-    let is_settled = matches!(&finding, Finding::Law(law) if law.evidence.proved || budget.check().is_ok());
-    if let (false, Err(limit)) = (is_settled, budget.check()) {
+    let stopped = match &finding {
+        Finding::Law(law) => budget.check().err().filter(|_| !law.evidence.proved),
+        // Running out of memory leaves the budget running.
+        Finding::Nothing(clues) => clues.stopped.or(budget.check().err()),
+    };
+    if let Some(limit) = stopped {
         console.note(format!("The work ended early: {limit}."));
     }
-    Ok(if is_settled { Exit::Done } else { Exit::Unsettled })
+    Ok(if stopped.is_none() && matches!(finding, Finding::Law(_)) { Exit::Done } else { Exit::Unsettled })
 }
 
 fn object(finding: &Finding) -> Value {

@@ -1,5 +1,6 @@
 //! The command line. Each command is one file with its `Args` and a `run`.
 
+mod activity;
 mod addresses;
 mod completions;
 mod console;
@@ -8,6 +9,7 @@ mod export;
 mod find;
 mod generate;
 mod judge;
+mod lines;
 mod list;
 mod new;
 mod options;

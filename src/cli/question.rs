@@ -1,7 +1,7 @@
 //! Questions: reading one, showing a sum as one, and what to say when one stays unsettled.
 
 use itertools::Itertools;
-use lastmove_game::{Field, Kind, Limit, Position, Sum, Value, notation, quote};
+use lastmove_game::{Budget, Field, Kind, Limit, Position, Sum, Value, notation, quote};
 use lastmove_laws::{Engine, Goal};
 use lastmove_rules::{Entry, Game, catalog};
 use lastmove_solve::Move;
@@ -16,9 +16,9 @@ pub fn example(game: &Game) -> Option<&'static str> {
 }
 
 /// Reads the question that the words of a command line spell.
-pub fn read(words: &[String], game: &Game) -> Result<Position> {
+pub fn read(words: &[String], game: &Game, budget: &Budget) -> Result<Position> {
     let fields = game.question();
-    if words.is_empty() && !fields.is_empty() {
+    if words.is_empty() {
         let names: Vec<_> = fields.iter().map(|field| format!("{}: {}", field.name, field.kind)).collect();
         let example = example(game).map(|example| format!(", such as {example}")).unwrap_or_default();
         return Err(Failure::input(format!("give a position ({}) after the game{example}", names.join(", "))));
@@ -33,7 +33,7 @@ pub fn read(words: &[String], game: &Game) -> Result<Position> {
             }
         }
     }
-    Ok(notation::position(&words.join(" "), fields)?)
+    Ok(notation::position_within(&words.join(" "), fields, budget.memory_limit())?)
 }
 
 /// Rewrites where a move leads as the question that starts from there, if the game's questions are lists of parts.

@@ -4,14 +4,12 @@ use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Read, Stdout, Write};
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
-use indicatif::{HumanBytes, HumanCount, ProgressBar};
-use lastmove_game::Budget;
 
+use super::activity::Activity;
 use super::exit::{Failure, Result};
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -19,52 +17,6 @@ pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
 pub const STRONG: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
-
-/// What the command is doing, as seen by the thread that watches it in ticks.
-#[derive(Default)]
-pub struct Activity {
-    /// Zero, or one more than the ticks that a read has waited.
-    waiting: AtomicUsize,
-    progress: Mutex<Progress>,
-}
-
-#[derive(Default)]
-struct Progress {
-    line: Option<ProgressBar>,
-    silent_ticks: usize,
-}
-
-impl Activity {
-    /// Counts a tick against the read that is waiting, if there is one.
-    pub fn ticks_waiting(&self) -> usize {
-        self.waiting.fetch_update(Relaxed, Relaxed, |ticks| (ticks > 0).then_some(ticks + 1)).unwrap_or(0)
-    }
-
-    /// Draws the progress line, once the terminal has been silent for a few ticks.
-    pub fn show_progress(&self, budget: &Budget) {
-        let mut progress = self.lock();
-        progress.silent_ticks += 1;
-        if progress.silent_ticks >= 5 {
-            let message = match budget.progress() as u64 {
-                0 => "working".to_owned(),
-                count => format!("{} steps, {}", HumanCount(count), HumanBytes(budget.memory_used() as u64)),
-            };
-            let line = progress.line.get_or_insert_with(ProgressBar::new_spinner);
-            line.set_message(format!("{message} (Ctrl-C stops)"));
-            line.tick();
-        }
-    }
-
-    pub fn clear_progress(&self) {
-        let mut progress = self.lock();
-        progress.silent_ticks = 0;
-        progress.line.take().inspect(|line| line.finish_and_clear());
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Progress> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
 
 /// Standard output: in large blocks, but line by line on a terminal.
 pub struct Output {
@@ -147,9 +99,6 @@ impl Input {
 
 impl Read for Input {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.activity.waiting.store(1, Relaxed);
-        let read = self.bytes.read(buffer);
-        self.activity.waiting.store(0, Relaxed);
-        read
+        self.activity.wait(|| self.bytes.read(buffer))
     }
 }

@@ -34,3 +34,9 @@ fn each_result_has_its_exit_code_and_a_limit_still_prints_an_object() {
     }
     lastmove("prove divisor m%2==0").assert_refused("unknown name `m`");
 }
+
+#[test]
+fn find_names_the_limit_that_stopped_it() {
+    let ran = lastmove("find wythoff --memory 1M").run();
+    assert_eq!((ran.code, ran.err.as_str()), (3, "The work ended early: the memory limit was reached.\n"));
+}

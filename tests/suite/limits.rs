@@ -4,10 +4,16 @@ use std::process::Command;
 
 use crate::program::{Program, lastmove};
 
+const SEQUENCE: &str = "def moves(t: tuple[int, ...]): pass";
+
 /// The same run with half a gigabyte of address space.
-fn confined(mut program: Program) -> Program {
+fn confined(program: Program) -> Program {
+    confined_to(500_000, program)
+}
+
+fn confined_to(kilobytes: usize, mut program: Program) -> Program {
     let mut shell = Command::new("sh");
-    shell.args(["-c", "ulimit -v 500000 && exec \"$@\"", "sh"]).arg(program.command.get_program());
+    shell.args(["-c", &format!("ulimit -v {kilobytes} && exec \"$@\""), "sh"]).arg(program.command.get_program());
     shell.args(program.command.get_args()).current_dir(&program.folder);
     program.command = shell;
     program
@@ -50,6 +56,50 @@ fn positions() {
     is_the_limit(0, "2**63 - 1", |more| over(format!("2**63 - 1 + {more}")));
     is_the_limit(0, "2**63 - 1", |more| over(format!("-2**63 - {more}")));
     is_the_limit(99, "100", |depth| over(format!("{}1{}", "(".repeat(depth), ")".repeat(depth))));
+}
+
+#[test]
+fn a_line_of_positions() {
+    is_the_limit(64 << 20, "line 1 of p: the line is longer than 64 MiB", |length| {
+        solving(&format!("1{}\r\n", " ".repeat(length - 1)), "def moves(n): pass".into())
+    });
+}
+
+#[test]
+fn items_that_are_made() {
+    let cause = "more than 4194304 items";
+    is_the_limit(1 << 22, cause, |count| solving(&format!("'a' * {count}"), "def moves(s: str): pass".into()));
+    let ranged = |count: usize| solving(&format!("range({count})"), SEQUENCE.into());
+    assert!(ranged(1 << 22).out().ends_with(", 4194303)\n"));
+    ranged((1 << 22) + 1).assert_refused(cause);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_position_that_memory_cannot_hold_is_unknown() {
+    let tree = "from lastmove import Tree\ndef moves(t: Tree): pass";
+    for (game, first, large) in [
+        (SEQUENCE, "1", "[1] * 2**22".to_owned()),
+        (SEQUENCE, "1", "range(2**22)".to_owned()),
+        (SEQUENCE, "1", "1 ".repeat(1 << 21)),
+        (SEQUENCE, "1", " ".repeat(40 << 20)),
+        ("def moves(t: tuple[str, ...]): pass", "a", "a ".repeat(1 << 21)),
+        (tree, "1-2", "1-2 ".repeat(1 << 20)),
+    ] {
+        let ran = confined_to(100_000, solving(&format!("{first}\n{large}\n"), game.into())).run();
+        assert_eq!((ran.code, ran.out.lines().count()), (3, 1), "{}: {}", &large[..10], ran.err);
+        assert!(ran.err.contains("line 2 of p on: the memory limit"), "{}", ran.err);
+    }
+    assert_eq!(confined_to(100_000, lastmove("solve nim [1]*2**22")).run().code, 3);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_search_that_runs_out_of_address_space_is_unknown() {
+    for kilobytes in [100_000, 260_000, 330_000] {
+        let endless = lastmove("solve g.py 1 --search").file("g.py", "def moves(n):\n    yield n + 1\n");
+        assert_eq!(confined_to(kilobytes, endless).run().out, "1 is unknown: the memory limit was reached.\n");
+    }
 }
 
 #[test]

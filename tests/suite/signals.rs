@@ -1,4 +1,4 @@
-//! Pipes, Ctrl-C and the system's limits.
+//! Pipes and signals.
 #![cfg(unix)]
 
 use std::io::{BufRead, BufReader, Read, Write};
@@ -46,18 +46,6 @@ fn a_pipe_is_answered_line_by_line_and_ctrl_c_ends_the_wait() {
     }
     assert!(signal("INT", child.id()));
     assert_eq!(child.wait().unwrap().code(), Some(3));
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn running_out_of_address_space_is_an_unknown_answer() {
-    for kilobytes in [100_000, 260_000, 330_000] {
-        let program = lastmove("").file("g.py", "def moves(n):\n    yield n + 1\n");
-        let script = format!("ulimit -v {kilobytes} && exec \"$0\" solve g.py 1 --search");
-        let mut shell = Command::new("sh");
-        let ending = shell.args(["-c", &script]).arg(program.command.get_program()).current_dir(&program.folder);
-        assert_eq!(ending.output().unwrap().stdout, b"1 is unknown: the memory limit was reached.\n", "{kilobytes}");
-    }
 }
 
 #[test]

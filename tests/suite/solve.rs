@@ -85,6 +85,20 @@ fn a_list_of_positions_is_read_however_it_was_saved() {
 }
 
 #[test]
+fn a_line_that_is_no_text_is_named() {
+    let ran = lastmove("solve divisor --positions -").input(b"2\n# caf\xe9\n").run();
+    assert_eq!((ran.code, ran.out.as_str()), (2, "win      2\n"));
+    assert!(ran.err.contains("line 2 of standard input: this is not UTF-8"), "{}", ran.err);
+}
+
+#[test]
+fn a_long_move_is_still_described() {
+    let game = "def moves(left, middle, right):\n    if left:\n        yield 0, middle - left, right + left\n";
+    let out = lastmove("solve g.py 100 200 300").file("g.py", game).out();
+    assert!(out.contains("  left: 100 → 0; middle: 200 → 100; right: 300 → 400  leaving (0, 100, 400)\n"), "{out}");
+}
+
+#[test]
 fn strings_are_escaped_in_json() {
     let (game, texts) = ("def moves(s: str):\n    return []\n", [r#"'"'"#, r#""'""#, r"'\\'", r"'\n'", "'é'"]);
     let answers = lastmove("solve g.py --positions -").file("g.py", game).input(texts.join("\n")).json();

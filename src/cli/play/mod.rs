@@ -59,7 +59,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let first_slice = budget.slice(time_a_move);
     let game = console.open(&args.engine.game, &first_slice)?;
     let example = question::example(&game).filter(|_| args.position.is_empty()).map(|text| vec![text.to_owned()]);
-    let question = question::read(example.as_ref().unwrap_or(&args.position), &game)?;
+    let question = question::read(example.as_ref().unwrap_or(&args.position), &game, &budget)?;
     let mut engine = Engine::new(&game, args.engine.options(), &first_slice)?;
     let opening = engine.opening(&question)?;
 

@@ -1,63 +1,47 @@
 //! `solve --positions`: one position a line.
 
-use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use lastmove_game::{Error, Kind, Limit, notation};
+use lastmove_game::{Error, Kind, Limit, Position, notation};
 use lastmove_laws::Engine;
-use lastmove_rules::decode;
 
 use super::Args;
 use crate::cli::exit::Failure;
+use crate::cli::lines::Lines;
 use crate::cli::options::Format;
 use crate::cli::rows::{Json, Rows, Text};
 use crate::cli::{Console, Exit, Result, question};
 
-const LONGEST_LINE: usize = 64 << 20;
-
 pub fn run(args: &Args, path: &Path, engine: &mut Engine, console: &Console) -> Result<Exit> {
-    let input = console.input(path)?;
-    let name = input.name().to_owned();
-    let unreadable = |error| Failure::input(format!("cannot read {name}: {error}"));
-    let mut reader = BufReader::with_capacity(1 << 16, decoded(input).map_err(unreadable)?);
+    let (budget, mut reached) = (engine.budget().clone(), None);
+    let mut lines = Lines::new(console.input(path)?, budget.memory_limit());
     let mut rows: Box<dyn Rows> = match args.format {
         Format::Text => Box::new(Text::new(console.output(), None, args.grundy)),
         Format::Json => Box::new(Json::new(console.output(), args.grundy)),
     };
-    let (game, budget) = (engine.game().clone(), engine.budget().clone());
-    // A string without quotes may begin with `#`.
-    let has_comments = game.question().first().is_none_or(|field| field.kind != Kind::Str);
-    let (mut bytes, mut reached) = (Vec::new(), None);
-    for number in 1.. {
-        let wrong = |cause: &str| Failure::input(format!("line {number} of {name}: {cause}"));
-        if !reader.buffer().contains(&b'\n') {
-            // The writer of a pipe may be waiting for the answers so far.
-            rows.flush()?;
-        }
-        bytes.clear();
-        match reader.by_ref().take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut bytes).map_err(unreadable)? {
-            0 => break,
-            length if length > LONGEST_LINE => return Err(wrong("the line is longer than 64 MiB")),
-            _ => {}
-        }
-        let line = str::from_utf8(&bytes).map_err(|_| wrong("this is not UTF-8; save the file as UTF-8"))?.trim();
-        if line.is_empty() || has_comments && line.starts_with('#') {
-            continue;
-        }
-        if line.contains('\r') {
-            return Err(wrong("a carriage return alone does not end a line; save the file with LF or CRLF"));
-        }
-        let question = notation::position(line, game.question()).map_err(|error| wrong(&error.to_string()))?;
+    loop {
+        let question = match next_question(&mut lines, engine, &mut *rows) {
+            Ok(Some(question)) => question,
+            Ok(None) => break,
+            // With no position to print, not even a row of `unknown` can follow.
+            Err(Failure::Game(Error::Limit(limit))) => {
+                rows.flush()?;
+                console.note(format!("Positions are unknown from {} on: {limit} in reading it.", lines.place()));
+                return Ok(Exit::Unsettled);
+            }
+            Err(failure) => return Err(failure),
+        };
         let verdict = match engine.answer(&question, args.grundy) {
             Ok(verdict) => Some(verdict),
             Err(Error::Limit(limit)) if limit != Limit::Interrupt => {
+                // A limit covers the whole run, and only that on time stops the budget by itself.
                 if limit == Limit::Memory {
                     budget.stop(limit);
                 }
                 reached.get_or_insert(limit);
                 None
             }
-            Err(Error::Input(cause)) => return Err(wrong(&cause)),
+            Err(Error::Input(cause)) => return Err(lines.wrong(&cause)),
             Err(error) => return Err(error.into()),
         };
         rows.row(&question, verdict)?;
@@ -71,8 +55,23 @@ pub fn run(args: &Args, path: &Path, engine: &mut Engine, console: &Console) -> 
     Ok(Exit::Unsettled)
 }
 
-fn decoded(input: impl Read + 'static) -> io::Result<Box<dyn Read>> {
-    let mut input = BufReader::new(input);
-    // The decoder waits for three bytes, which would leave a first line of `5` in a pipe unanswered.
-    Ok(if input.fill_buf()?.first().is_none_or(u8::is_ascii) { Box::new(input) } else { Box::new(decode(input)) })
+/// Passes over blank lines and comments. The writer of a pipe may be waiting for the `rows` so far, so they are
+/// flushed before each read.
+fn next_question(lines: &mut Lines, engine: &Engine, rows: &mut dyn Rows) -> Result<Option<Position>> {
+    let fields = engine.game().question();
+    // A string without quotes may begin with `#`.
+    let has_comments = fields[0].kind != Kind::Str;
+    while let Some(line) = lines.next(|| rows.flush())?.map(str::trim) {
+        if line.is_empty() || has_comments && line.starts_with('#') {
+            continue;
+        }
+        if line.contains('\r') {
+            return Err(lines.wrong("a carriage return alone does not end a line; save the file with LF or CRLF"));
+        }
+        return match notation::position_within(line, fields, engine.budget().memory_limit()) {
+            Err(Error::Input(cause)) => Err(lines.wrong(&cause)),
+            question => Ok(Some(question?)),
+        };
+    }
+    Ok(None)
 }

@@ -69,7 +69,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         return batch::run(&args, path, &mut engine, console);
     }
     let game = engine.game().clone();
-    let question = question::read(&args.position, &game)?;
+    let question = question::read(&args.position, &game, engine.budget())?;
     let mut out = console.output();
     let solution = match solve(&args, &question, &mut engine) {
         Ok(solution) => Ok(solution),

@@ -159,8 +159,8 @@ fn tabulate(args: &Args, region: &Region, engine: &mut Engine, rows: &mut dyn Ro
         }
         ControlFlow::Continue(())
     });
-    written?;
-    rows.flush()?;
+    // The rows so far are printed whatever stopped the table.
+    written.and(rows.flush())?;
     ending?;
     rows.finish()?;
     Ok(least_sure)
