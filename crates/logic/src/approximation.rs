@@ -10,12 +10,11 @@ use lastmove_automata::Numeration;
 
 use crate::exponent::stand_in;
 use crate::lemma::{self, Lemma};
+use crate::symbolic::Room;
 use crate::{Binder, Factor, Formula, Function, Node, Rewrite, Set, Symbolic, Term, Var};
 
 /// A range with at most this many values is written out if the formula is not linear in its variable.
 const MOST_VALUES: i128 = 64;
-/// After this many atoms have been split into cases, the rest are left for the translation to refuse.
-const MOST_SPLITS: usize = 2_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Side {
@@ -44,7 +43,7 @@ pub struct Approximation<'a> {
     pub exact: bool,
     /// The remainders in scope: a modulus, a number and the unknown.
     remainders: Vec<[Term; 3]>,
-    splits: usize,
+    room: Room,
 }
 
 /// An automaton needs a state for each residue, so a large modulus is better treated as an unknown one.
@@ -123,7 +122,15 @@ fn integers(unknowns: impl IntoIterator<Item = Var>) -> Vec<Binder> {
 
 impl<'a> Approximation<'a> {
     pub fn new(numeration: Numeration, moduli: &'a [i128], thorough: bool) -> Self {
-        Self { numeration, moduli, thorough, used: BTreeSet::new(), exact: true, remainders: Vec::new(), splits: 0 }
+        Self {
+            numeration,
+            moduli,
+            thorough,
+            used: BTreeSet::new(),
+            exact: true,
+            remainders: Vec::new(),
+            room: Room::default(),
+        }
     }
 
     fn lemma<T>(&mut self, lemma: Lemma, facts: T) -> T {
@@ -223,10 +230,10 @@ impl<'a> Approximation<'a> {
                 Some(root) => self.lemma(Lemma::Fibonacci, lemma::fibonacci(root, n.offset() > 0)),
                 None => either(self.lemma(Lemma::Root, lemma::square(n))),
             },
-            // The test of a choice is on both sides at once, so a hard one is taken out of the atom.
+            // The test of a choice is on both sides at once, so a hard one is taken out of the atom. Without room for
+            // that, the translation refuses it.
             _ => match formula.factors().into_iter().find(|factor| has_hard_test(factor)) {
-                Some(factor @ Factor::If(choice)) if self.splits < MOST_SPLITS => {
-                    self.splits += 1;
+                Some(factor @ Factor::If(choice)) if self.room.take(2, formula) => {
                     let case = |value: &Term| formula.replace(&[(factor.clone(), value.clone())]);
                     let (then, otherwise) = (case(&choice.1), case(&choice.2));
                     if then == *formula {
@@ -256,8 +263,10 @@ impl<'a> Approximation<'a> {
             Set::Nodes { leaves, size, degree } => return self.node(var, *leaves, [size, degree], body, side),
             Set::Range { start, stop: Some(stop), step }
                 if let Some((start, stop)) = start.as_constant().zip(stop.as_constant())
-                    && let Some(count @ ..=MOST_VALUES) = stop.checked_sub(start).map(|span| span / step)
-                    && depends_hard(body, var) =>
+                    && let Some(count @ ..=MOST_VALUES) =
+                        stop.checked_sub(start).and_then(|span| span.checked_div(*step))
+                    && depends_hard(body, var)
+                    && self.room.take(count.max(0) as usize, body) =>
             {
                 let case = |value| (binder.constraint() & body.clone()).substitute(var, value);
                 return Formula::any((0..=count).map(|at| self.scope(&case(Term::from(start) + at * step), side)));

@@ -136,7 +136,7 @@ impl Decider {
         if formula.exceeds(LARGEST) {
             return Err(beyond());
         }
-        let formula = formula.rewrite(&mut Exponents).rewrite(&mut FixedModuli);
+        let formula = formula.rewrite(&mut Exponents::default()).rewrite(&mut FixedModuli);
         let (numeration, moduli) = (numeration(&formula), &self.moduli);
         let mut approximation = Approximation::new(numeration, moduli, thorough);
         let formula = translate(&approximation.scope(&formula, side)).ok_or_else(beyond)?;

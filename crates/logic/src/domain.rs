@@ -102,9 +102,8 @@ pub fn exclude(decider: &mut Decider, layout: &Layout, formula: &Formula, span: 
 
 pub fn exclude_failures(decider: &mut Decider, layout: &Layout, within: &Formula, failures: &[Failure]) -> Result<()> {
     let known = Knowledge::of([within]);
-    for Failure { when, what, span } in failures.iter().filter(|failure| !known.shows(&!&failure.when)) {
-        let reason = format!("the prover cannot show that this does not {what}");
-        exclude(decider, layout, &(within.clone() & when.clone()), *span, &reason)?;
+    for failure in failures.iter().filter(|failure| !known.shows(&!&failure.when)) {
+        exclude(decider, layout, &(within.clone() & failure.when.clone()), failure.span, &failure.obstacle().reason)?;
     }
     Ok(())
 }
@@ -135,10 +134,9 @@ pub fn check(model: &Model, domain: &Formula, decider: &mut Decider) -> Result<(
     let (rules, nowhere) = (&model.rules, Span::default());
     exclude_failures(decider, &model.question, &model.asked, &model.start_failures)?;
     let known = Knowledge::of([domain]);
-    for Failure { when, what, span } in &rules.failures {
-        if rules.over() != Formula::FALSE || !known.shows(&!when) {
-            let reason = format!("the prover cannot show that this does not {what}");
-            exclude_everywhere(decider, model, domain, when, *span, &reason)?;
+    for failure in &rules.failures {
+        if rules.over() != Formula::FALSE || !known.shows(&!&failure.when) {
+            exclude_everywhere(decider, model, domain, &failure.when, failure.span, &failure.obstacle().reason)?;
         }
     }
     exclude_everywhere(decider, model, domain, &rules.drawn, nowhere, "the game may end in a draw")?;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use lastmove_game::{Tree, numbers};
 
 use crate::knowledge::Knowledge;
-use crate::{Binder, Clause, Factor, Formula, Function, Set, Symbolic, Term, Var};
+use crate::{Binder, Clause, Factor, Failure, Formula, Function, Set, Symbolic, Term, Var};
 
 /// Values for variables. Its methods give `None` where a number outgrows 128 bits, or a search is too long.
 #[derive(Clone, Debug)]
@@ -116,6 +116,11 @@ impl Assignment {
                 self.each(std::slice::from_ref(&quantified.0), &quantified.1, found)?.is_some()
             }
         })
+    }
+
+    /// Whether it is certain that none of these failures happens.
+    pub(crate) fn avoids(&mut self, failures: &[Failure]) -> bool {
+        failures.iter().all(|failure| self.holds(&failure.when) == Some(false))
     }
 
     /// The words of what each move of the clause leaves.

@@ -6,13 +6,15 @@
 use lastmove_automata::{Automaton, Numeration};
 
 use crate::lemma::power_of;
+use crate::symbolic::Room;
 use crate::{Binder, Factor, Formula, Function, Rewrite, Set, Symbolic, Term, Var};
 
 /// The largest constant that a length or a count is compared with, and the largest modulus.
 const FARTHEST: i128 = 120;
 const LARGEST_MODULUS: i128 = 16;
 
-pub struct Exponents;
+#[derive(Default)]
+pub struct Exponents(Room);
 
 fn is_count(factor: &Factor) -> bool {
     matches!(factor, Factor::Apply(Function::BitLength | Function::BitCount, _))
@@ -82,11 +84,12 @@ fn multiple(modulus: &Term, term: &Term) -> Option<Formula> {
 }
 
 /// The same statement with a choice that holds a count taken out of the atom.
-fn by_cases(formula: &Formula, term: &Term) -> Option<Formula> {
+fn by_cases(formula: &Formula, term: &Term, room: &mut Room) -> Option<Formula> {
     let (factor, choice) = term.parts().iter().find_map(|(factor, _)| match factor {
         Factor::If(choice) if term.has(is_count) => Some((factor, choice)),
         _ => None,
     })?;
+    room.take(2, formula).then_some(())?;
     let case = |value: &Term| formula.replace(&[(factor.clone(), value.clone())]);
     Some(Formula::choose(choice.0.clone(), case(&choice.1), case(&choice.2)))
 }
@@ -178,7 +181,7 @@ impl Rewrite for Exponents {
     fn formula(&mut self, formula: &Formula) -> Formula {
         let split = match formula {
             Formula::Exists(search) => over_powers(&search.0, &search.1).or_else(|| with_masks(&search.0, &search.1)),
-            Formula::Zero(term) | Formula::NonNegative(term) => by_cases(formula, term),
+            Formula::Zero(term) | Formula::NonNegative(term) => by_cases(formula, term, &mut self.0),
             _ => None,
         };
         if let Some(split) = split {

@@ -50,13 +50,26 @@ pub fn of_one<T: Symbolic>(about: &T, index: Var, word: usize) -> Option<T> {
 }
 
 /// A condition on one heap that some heap meets if the sequence has this failure.
+///
+/// That is the failure itself where it speaks of one item only: at a given index, or at one that it says exists.
+/// Otherwise it is what the failure says apart from the items.
 pub fn failure_of_one(failure: &Failure, word: usize) -> Failure {
     let items: Vec<&Factor> = failure.when.factors().into_iter().filter(|factor| is_item(factor)).collect();
     let binds_item = |var: &Var| items.iter().any(|&item| Term::from(item.clone()).mentions(*var));
-    let one_heap = items.len() <= 1 && failure.when.bound().iter().filter(|var| binds_item(var)).count() <= 1;
-    let when = failure.when.substitute(Var(word as u64), LENGTH).rewrite(&mut AsHeap(word));
-    let when = if one_heap { when } else { Formula::TRUE };
+    let indices: Vec<Var> = failure.when.bound().into_iter().filter(binds_item).collect();
+    let one_heap = items.len() <= 1 && indices.len() <= 1 && indices.iter().all(|&var| asserts(&failure.when, var));
+    let kept = failure.when.conjuncts().iter().filter(|part| one_heap || !part.has(is_item));
+    let when = Formula::all(kept.cloned()).substitute(Var(word as u64), LENGTH).rewrite(&mut AsHeap(word));
     Failure { when, ..failure.clone() }
+}
+
+/// Whether the formula says that a value of `var` exists, under no negation and inside no term.
+fn asserts(formula: &Formula, var: Var) -> bool {
+    match formula {
+        Formula::All(parts) | Formula::Any(parts) => parts.iter().any(|part| asserts(part, var)),
+        Formula::Exists(search) => search.0.var == var || asserts(&search.1, var),
+        _ => false,
+    }
 }
 
 struct AsHeap(usize);

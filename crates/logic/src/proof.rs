@@ -50,8 +50,11 @@ impl Established {
     /// The Grundy value of one part or, for a law of outcomes, 1 for a win and 0 for a loss.
     pub fn value(&self, words: &[i128]) -> Option<i128> {
         let (mut at, rules) = (Assignment::new(words), &self.model.rules);
-        let ended = at.holds(&rules.lost)? || (matches!(self.law, Law::Wins(_)) && at.holds(&rules.won)?);
-        (ended || at.holds(&self.domain)?).then_some(())?;
+        if at.holds(&self.domain) != Some(true) {
+            // Outside the domain only `result` is known, and nothing has shown that it does not fail there.
+            let ended = at.holds(&rules.lost)? || (matches!(self.law, Law::Wins(_)) && at.holds(&rules.won)?);
+            (ended && at.avoids(&rules.failures)).then_some(())?;
+        }
         match &self.law {
             Law::Grundy(value) => at.term(value),
             Law::Wins(wins) => at.holds(wins).map(i128::from),
@@ -87,7 +90,9 @@ impl Proof {
 
     /// The digits in which the law was checked.
     pub fn numeration(&self) -> Numeration {
-        decider::numeration(&(self.theorem.law.winning().rewrite(&mut Exponents) & self.theorem.model.can_move()))
+        decider::numeration(
+            &(self.theorem.law.winning().rewrite(&mut Exponents::default()) & self.theorem.model.can_move()),
+        )
     }
 
     /// The statements of the trusted lemmas that it relies on.

@@ -32,7 +32,7 @@ pub struct Clause {
     pub span: Span,
 }
 
-/// A way in which a function can raise or never return. Elsewhere it does neither.
+/// A way in which a function can raise, never return or do what the reader cannot tell. Elsewhere it does none of them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Failure {
     /// A formula about the function's parameters alone.
@@ -61,6 +61,13 @@ pub struct Rules {
 impl Obstacle {
     pub(crate) fn new(span: Span, reason: impl Into<String>) -> Self {
         Self { reason: reason.into(), span }
+    }
+}
+
+impl Failure {
+    /// What to say if it cannot be excluded.
+    pub(crate) fn obstacle(&self) -> Obstacle {
+        Obstacle::new(self.span, format!("the prover cannot show that this does not {}", self.what))
     }
 }
 

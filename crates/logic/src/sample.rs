@@ -11,7 +11,7 @@ use lastmove_rules::{Listing, Machine};
 use crate::evaluation::Assignment;
 use crate::layout::Layout;
 use crate::model::Model;
-use crate::{Failure, Formula, Unproved};
+use crate::{Formula, Unproved};
 
 const MOST_MOVES: usize = 2_000;
 
@@ -44,7 +44,7 @@ pub fn trees(largest: usize) -> Vec<Tree> {
 /// About `count` positions that satisfy `within`: the smallest, and then a scatter of larger ones.
 pub fn samples(layout: &Layout, within: &Formula, count: usize) -> Vec<Sample> {
     let words = layout.names.len();
-    let side = (2..).find(|side: &usize| side.saturating_pow(words as u32) >= count / 2).unwrap_or(2);
+    let side = (2..=count).find(|side: &usize| side.saturating_pow(words as u32) >= count / 2).unwrap_or(2);
     let small = (0..words).map(|_| 0..side as i128).multi_cartesian_product().take(count);
     // Multiples of an irrational number spread evenly, and are the same on every run.
     let spread = |index: usize, word: usize| (index * words + word + 1).pow(2).wrapping_mul(0x9e37_79b9) >> 13;
@@ -72,10 +72,6 @@ pub fn samples(layout: &Layout, within: &Formula, count: usize) -> Vec<Sample> {
         .collect()
 }
 
-fn is_safe(failures: &[Failure], at: &mut Assignment) -> bool {
-    failures.iter().all(|failure| at.holds(&failure.when) == Some(false))
-}
-
 /// Runs the compiled rules. A failure there, where the reader saw none, is a disagreement too.
 fn agree(position: &Position, check: impl FnOnce() -> Result<bool, Error>) -> Result<(), Unproved> {
     match check() {
@@ -100,7 +96,7 @@ fn by_clauses(model: &Model, parts: &mut [Sample]) -> Option<(Option<Outcome>, B
     let (rules, mut moves) = (&model.rules, BTreeSet::new());
     let words: Vec<Vec<i128>> = parts.iter().map(|part| part.words.clone()).collect();
     for (played, Sample { at, .. }) in parts.iter_mut().enumerate() {
-        is_safe(&rules.failures, at).then_some(())?;
+        at.avoids(&rules.failures).then_some(())?;
         for (outcome, when) in [(Outcome::Win, &rules.won), (Outcome::Loss, &rules.lost), (Outcome::Draw, &rules.drawn)]
         {
             if at.holds(when)? {
@@ -142,7 +138,7 @@ pub fn compare_rules(model: &Model, domain: &Formula, machine: &mut Machine) -> 
 /// Also checks that `asked` leaves out no valid question.
 pub fn compare_openings(model: &Model, machine: &mut Machine) -> Result<(), Unproved> {
     for Sample { position, mut at, .. } in samples(&model.question, &model.assumed, 24) {
-        if machine.valid(&position) != Ok(true) || !is_safe(&model.start_failures, &mut at) {
+        if machine.valid(&position) != Ok(true) || !at.avoids(&model.start_failures) {
             continue;
         }
         let expected = model.openings.iter().map(|opening| at.moves(opening)).collect::<Option<Vec<_>>>();

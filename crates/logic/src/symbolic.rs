@@ -105,6 +105,22 @@ pub trait Symbolic: Sized + Clone {
     }
 }
 
+/// How many more nodes a rewriting may write out. Splitting into cases is exponential, and polls no budget.
+pub struct Room(usize);
+
+impl Default for Room {
+    fn default() -> Self {
+        Self(100_000)
+    }
+}
+
+impl Room {
+    /// Takes the room for these copies, if there is enough.
+    pub fn take(&mut self, copies: usize, expression: &impl Symbolic) -> bool {
+        self.0.checked_sub(copies * expression.size(self.0 + 1)).map(|left| self.0 = left).is_some()
+    }
+}
+
 struct Replacement<'a>(&'a [(Factor, Term)]);
 
 impl Rewrite for Replacement<'_> {

@@ -158,7 +158,13 @@ impl Tallies {
         let mut finder = Finder(Vec::new());
         let wins = wins.rewrite(&mut finder);
         let whole = !wins.mentions(Var(0)) && !wins.has(is_item);
-        (whole && finder.0.len() <= MOST_TALLIES).then_some(Self { tallies: finder.0, wins })
+        // A tally that mentions the variable of a loop around it would be a different one in each round.
+        let is_fixed = |Tally { each, .. }: &Tally| {
+            let bound = each.bound();
+            !each.has(|factor| matches!(factor, Factor::Var(var) if *var != Var(0) && !bound.contains(var)))
+        };
+        (whole && finder.0.len() <= MOST_TALLIES && finder.0.iter().all(is_fixed))
+            .then_some(Self { tallies: finder.0, wins })
     }
 
     /// This law, but with the given outcome where there are no heaps.

@@ -47,7 +47,7 @@ impl Reader<'_> {
             }
             (Op::Mul, [Value::Int(times)]) if matches!(items.class, Class::Tuple | Class::List) => {
                 let times = times.as_constant().and_then(|times| usize::try_from(times).ok());
-                let times = times.filter(|times| times.saturating_mul(items.pieces.len()) <= LONGEST);
+                let times = times.filter(|times| times.saturating_mul(items.pieces.len().max(1)) <= LONGEST);
                 times.map(|times| Items { pieces: vec![items.pieces.clone(); times].concat(), ..*items })
             }
             (Op::Copy, []) if items.class == Class::List => Some(retyped(Class::List)),
@@ -197,7 +197,8 @@ impl Reader<'_> {
 pub(super) fn written_out(items: &Items) -> Option<Vec<Value>> {
     let Some((piece, start, step)) = items.dense() else { return Some(items.fixed()?.into_iter().cloned().collect()) };
     let count = piece.count().as_constant().filter(|&count| count <= LONGEST as i128)?;
-    Some((0..count).map(|at| piece.value.replace(&[(Factor::Var(piece.binders[0].var), start + at * step)])).collect())
+    let item = |at| piece.value.replace(&[(Factor::Var(piece.binders[0].var), start + Term::from(step) * at)]);
+    Some((0..count).map(item).collect())
 }
 
 /// Python's order on two tuples, or two lists, of numbers.

@@ -3,7 +3,7 @@
 use lastmove_ir::{Const, Op};
 
 use super::value::Numeral;
-use super::{Class, Items, Order, Reader, Value};
+use super::{Class, Items, Order, Reader, Result, Value};
 use crate::{Formula, Function, Set, Term};
 
 fn text(value: &Value) -> Option<&str> {
@@ -36,13 +36,13 @@ impl Reader<'_> {
     }
 
     /// The characters of `str(n)`, from the last.
-    pub(super) fn digits(&mut self, n: &Term) -> Items {
-        self.fail(Formula::lt(n, 0), "meet a minus sign among the digits");
+    pub(super) fn digits(&mut self, n: &Term) -> Result<Items> {
+        self.doubt(Formula::lt(n, 0), "meet a minus sign among the digits")?;
         let mut digits = Items { order: Order::Shuffled, ..Items::over(Class::Tuple, Set::Powers(10)) };
         let piece = &mut digits.pieces[0];
         let place = piece.binders[0].term();
         piece.guard = Formula::le(&place, n.binary(Function::Max, 1));
         piece.value = Value::Numeral(Numeral::Digit, n.binary(Function::Div, place).modulo(10));
-        digits
+        Ok(digits)
     }
 }

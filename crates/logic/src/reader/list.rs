@@ -42,7 +42,7 @@ impl Reader<'_> {
     pub(super) fn items(&mut self, value: &Value) -> Result<Rc<Items>> {
         match value {
             Value::Items(items) => Ok(items.clone()),
-            Value::Numeral(Numeral::Decimal, n) => Ok(Rc::new(self.digits(n))),
+            Value::Numeral(Numeral::Decimal, n) => self.digits(n).map(Rc::new),
             Value::List(id) if self.run.lists[*id].items.class == Class::Iterator => {
                 self.stuck("this use of an iterator")
             }

@@ -23,7 +23,7 @@ use self::list::List;
 pub use self::value::{Class, Items, Order, Piece, Value};
 use crate::knowledge::Knowledge;
 use crate::layout::Layout;
-use crate::{Binder, Formula, Obstacle, Symbolic, Var};
+use crate::{Binder, Failure, Formula, Obstacle, Symbolic, Var};
 
 type Result<T> = std::result::Result<T, Obstacle>;
 
@@ -59,6 +59,7 @@ pub fn read(program: &Program, entry: Entry, layout: &Layout) -> Result<Option<R
     let Some(function) = program.entry(entry) else { return Ok(None) };
     let mut reader = Reader {
         program,
+        entry,
         shape: layout.shape.clone(),
         temps: vec![Value::Missing; program.temps as usize],
         names: HashMap::new(),
@@ -78,6 +79,7 @@ pub fn read(program: &Program, entry: Entry, layout: &Layout) -> Result<Option<R
 
 struct Reader<'a> {
     program: &'a Program,
+    entry: Entry,
     shape: Formula,
     temps: Vec<Value>,
     names: HashMap<Var, String>,
@@ -180,6 +182,17 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Notes where the reader cannot tell what happens, for a proof to exclude as it does a failure. That would be wrong
+    /// in `valid`, whose failures are taken for questions that are never asked.
+    fn doubt(&mut self, when: Formula, what: &'static str) -> Result<()> {
+        let noted = self.run.failures.len();
+        self.fail(when, what);
+        match self.run.failures.get(noted) {
+            Some(event) if self.entry == Entry::Valid => Err(Failure::from(event.clone()).obstacle()),
+            _ => Ok(()),
+        }
+    }
+
     fn call(&mut self, function: &'a Function, arguments: Vec<Value>) -> Result<Value> {
         if self.calls.iter().any(|&caller| std::ptr::eq(caller, function)) {
             return self.stuck(format_args!("the recursion of `{}`", function.name));
@@ -260,9 +273,7 @@ impl<'a> Reader<'a> {
             Expr::Load(local) => {
                 let value = self.run.locals.get(local).cloned().unwrap_or(Value::Missing);
                 self.weigh(&value)?;
-                let known = self.present(value);
-                return known
-                    .map_or_else(|| self.stuck("a value that changes from one round of a loop to the next"), Ok);
+                return self.present(&value);
             }
             Expr::Global(id) => match &self.program.globals[id.index()] {
                 global if let Some(data) = &global.value => Value::data(data),
@@ -278,22 +289,12 @@ impl<'a> Reader<'a> {
     }
 
     /// The value, on the condition that it is not missing.
-    fn present(&mut self, value: Value) -> Option<Value> {
-        fn without_missing(value: &Value) -> Option<Value> {
-            match value {
-                Value::Missing => None,
-                Value::Choice(choice) => match (without_missing(&choice.1), without_missing(&choice.2)) {
-                    (Some(then), Some(otherwise)) => Some(Value::choose(&choice.0, then, otherwise)),
-                    (then, otherwise) => then.or(otherwise),
-                },
-                _ => Some(value.clone()),
-            }
-        }
-        self.fail(
-            value.when(&|value| *value == Value::Missing),
-            "read a variable whose value the prover does not know",
-        );
-        without_missing(&value)
+    fn present(&mut self, value: &Value) -> Result<Value> {
+        let Some(known) = value.without_missing() else {
+            return self.stuck("a value that changes from one round of a loop to the next");
+        };
+        let missing = value.when(&|value| *value == Value::Missing);
+        self.doubt(missing, "read a variable whose value the prover does not know").map(|()| known)
     }
 
     fn leave(&mut self, to: Option<Label>) {

@@ -173,10 +173,11 @@ impl<'a> Reader<'a> {
         let unrolled = |this: &mut Self| {
             let Set::Range { start, stop: Some(stop), step } = &binder.set else { return None };
             let known = this.knowledge();
-            let rounds = (0..=MOST_ROUNDS)
-                .find(|round| known.at_least(&((start - stop) * step.signum()), -round * step.abs()))?;
+            let value = |round: i128| start + Term::from(*step) * round;
+            let rounds =
+                (0..=MOST_ROUNDS).find(|&round| known.at_least(&((value(round) - stop) * step.signum()), 0))?;
             let rest = Piece { binders: inner.to_vec(), ..piece.clone() };
-            for value in (0..rounds).map(|round| start + round * step) {
+            for value in (0..rounds).map(value) {
                 let within = binder.constraint().substitute(binder.var, &value);
                 let rest = rest.renamed(&[(Factor::Var(binder.var), value)]);
                 if this.run.live {

@@ -8,6 +8,9 @@ use num_traits::ToPrimitive;
 
 use crate::{Binder, Factor, Formula, Function, Set, Symbolic, Term};
 
+/// The most ways that one `yield` is split into.
+const MOST_CASES: usize = 256;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     /// Unset, or set to something that the reader has lost track of.
@@ -163,6 +166,18 @@ impl Value {
         }
     }
 
+    /// The value wherever the alternative that is chosen is not missing.
+    pub fn without_missing(&self) -> Option<Self> {
+        match self {
+            Self::Missing => None,
+            Self::Choice(choice) => match (choice.1.without_missing(), choice.2.without_missing()) {
+                (Some(then), Some(otherwise)) => Some(Self::choose(&choice.0, then, otherwise)),
+                (then, otherwise) => then.or(otherwise),
+            },
+            _ => Some(self.clone()),
+        }
+    }
+
     /// Whether `test` holds of this value or of one within it.
     pub fn holds(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
         test(self)
@@ -254,8 +269,6 @@ impl Value {
         (cases.len() <= MOST_CASES).then_some(cases)
     }
 }
-
-const MOST_CASES: usize = 256;
 
 impl From<Items> for Value {
     fn from(items: Items) -> Self {

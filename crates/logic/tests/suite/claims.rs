@@ -1,11 +1,12 @@
 //! The ways in which people write rules and laws.
 
+use itertools::Itertools;
 use lastmove_game::{Position, Span};
 use lastmove_logic::{Claim, Obstacle, Rules, Unproved};
 use lastmove_rules::Entry;
 
 use crate::search::Search;
-use crate::{claiming, game, prover};
+use crate::{claiming, game, prove, prover};
 
 pub fn proved() -> impl Iterator<Item = (&'static str, &'static str)> {
     include_str!("proved.txt").split("\n# ").skip(1).filter_map(|block| block.split_once('\n'))
@@ -127,5 +128,20 @@ fn values_that_double_are_given_up_on() {
         if let Ok(game) = lastmove_rules::Game::from_text(&text) {
             assert!(Rules::read(game.program()).is_err(), "{text}");
         }
+    }
+}
+
+#[test]
+fn large_numbers_and_many_cases_neither_panic_nor_hang() {
+    let lengths = (0..30).map(|k| format!("((n + {k}).bit_length() if n % {} else 0)", k + 2)).join(" + ");
+    let tests = [
+        "len(() * 10**18) == 0".into(),
+        "functools.reduce(lambda p, k: p * p % 7, range(0, n, 10**38), 2)".into(),
+        format!("{lengths} == 40"),
+        "any(n * a * b * c * d * e == 49 for a in range(60) for b in range(60) for c in range(60) for d in range(60) for e in range(60))".into(),
+    ];
+    for test in tests {
+        let game = game(&format!("def moves(n): return range(n)\ndef wins(n): return n > 0 and not ({test})"));
+        assert!(prove(&game, Entry::Wins).is_err(), "{test}");
     }
 }

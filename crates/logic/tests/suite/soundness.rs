@@ -10,7 +10,7 @@ use lastmove_rules::{Entry, Game};
 use crate::claims::proved;
 use crate::random::{Writer, rounds};
 use crate::search::Search;
-use crate::{IMPORTS, prove, prover};
+use crate::{IMPORTS, game, prove, prover};
 
 const SLIPS: [(&str, &str); 22] = [
     (" + 1", ""),
@@ -108,4 +108,38 @@ fn what_is_proved_of_random_games_agrees_with_search() {
         }
     }
     assert!(accepted > 50 && refused > 50, "{accepted} proved, {refused} not");
+}
+
+const TAKE_ONE: &str = "
+def moves(a: Heaps):
+    for i in range(len(a)):
+        if a[i]: yield a[:i] + (a[i] - 1,) + a[i + 1:]
+";
+
+/// Each law is false, or fails, only at questions that are too large to be searched.
+#[test]
+fn laws_that_break_far_out_are_not_proved() {
+    let far = "def moves(n):\n    if n > 0 or n < -10**12: yield abs(n) - 1\ndef wins(n): return n % 2 == 1 and n > 0";
+    let lost = "p = 0\n    for k in range(n % 1000): p = k\n    if n > -10**12: p = -1";
+    let files = [
+        format!("def valid(n): return n >= 0 or n < -10**12 and any(c == '-' for c in str(n))\n{far}"),
+        format!("def valid(n):\n    {lost}\n    return n >= 0 or p >= 0\n{far}"),
+        format!(
+            "{TAKE_ONE}def wins(a): return any(sum(h + (2 * k if h > 10**6 else 0) for h in a) % 4 == 2 * k + 1 for k in range(2))"
+        ),
+        format!(
+            "{TAKE_ONE}def wins(a):\n    assert not all(k in a for k in range(10**6, 10**6 + 2))\n    return sum(a) % 2 == 1"
+        ),
+    ];
+    for file in files {
+        assert!(matches!(prove(&game(&file), Entry::Wins), Err(Unproved::Stuck { .. })), "{file}");
+    }
+}
+
+#[test]
+fn a_proof_says_nothing_of_an_ending_that_it_cannot_read() {
+    let result = "def result(n):\n    if n < 0: return WIN if any(c == '-' for c in str(n)) else LOSE";
+    let proof =
+        prove(&game(&format!("{result}\ndef moves(n): return range(n)\ndef wins(n): return n > 0")), Entry::Wins);
+    assert_eq!(proof.unwrap().wins(&Position::ints(&[-5]).into()), None);
 }
