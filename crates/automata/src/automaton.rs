@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::sync::{Arc, LazyLock};
 
@@ -45,15 +46,10 @@ impl Automaton {
             let shift = Automaton::of_naturals(Numeration::Zeckendorf, 2, Some(0), step, |&due| due == Some(0));
             let vars = [Var(0), Var(1)];
             let zero = Formula::all(vars.map(|var| Formula::eq(var, 0)));
-            let formula = zero | Formula::member(&shift, vars.map(|var| Linear::from(var) - 1));
+            let formula = Formula::any([zero, Formula::member(&shift, vars.map(|var| Linear::from(var) - 1))]);
             Solver::new(Numeration::Zeckendorf, &Budget::unlimited()).automaton(&formula, &vars).expect("it is small")
         });
         GOLDEN.clone()
-    }
-
-    /// The numbers 1, 2, 3, 5, 8, ..., in Zeckendorf digits.
-    pub fn fibonacci() -> Arc<Self> {
-        Self::of_naturals(Numeration::Zeckendorf, 1, 0, |ones, digits| (ones + digits[0]).min(2), |&ones| ones == 1)
     }
 
     pub fn numeration(&self) -> Numeration {
@@ -94,5 +90,34 @@ impl Automaton {
         };
         let places = (0..digits.iter().map(Vec::len).max().unwrap_or(0)).rev();
         self.accepts(places.fold(self.0.starts[signs], |state, place| self.successors(state)[letter(place)]))
+    }
+
+    /// An accepted tuple of natural numbers with these values on some tracks, and at most four more digits on the others.
+    ///
+    /// The given numbers are read digit by digit. As constants in a formula they would cost a state for each unit.
+    pub fn complete(&self, given: &[Option<i128>]) -> Option<Vec<i128>> {
+        given.iter().flatten().all(|&value| value >= 0).then_some(())?;
+        let numeration = self.numeration();
+        let letters = alphabet(numeration, self.arity()).ok()?;
+        let given: Vec<Option<Vec<u8>>> = given.iter().map(|value| Some(numeration.digits((*value)?))).collect();
+        let length = given.iter().flatten().map(Vec::len).max().unwrap_or(0) + 4;
+        // No word of that length adds up to the weight two places further, so nothing overflows if that does not.
+        let weights: Vec<i128> = numeration.weights().take(length + 3).collect();
+        weights.get(length + 2)?;
+        let mut reached = BTreeMap::from([(self.start(), vec![0; given.len()])]);
+        for place in (0..length).rev() {
+            let fits = |(digits, &digit): (&Option<Vec<u8>>, &u8)| {
+                digits.as_ref().is_none_or(|digits| digits.iter().nth_back(place).copied().unwrap_or(0) == digit)
+            };
+            for (state, values) in std::mem::take(&mut reached) {
+                for (letter, &next) in letters.iter().zip(self.successors(state)) {
+                    if given.iter().zip(letter).all(fits) {
+                        let longer = |(value, &digit): (&i128, &u8)| value + i128::from(digit) * weights[place];
+                        reached.entry(next).or_insert_with(|| values.iter().zip(letter).map(longer).collect());
+                    }
+                }
+            }
+        }
+        reached.into_iter().find(|&(state, _)| self.accepts(state)).map(|(_, values)| values)
     }
 }

@@ -1,5 +1,5 @@
 use std::hash::{BuildHasher, Hash, Hasher};
-use std::ops::{BitAnd, BitOr, Not};
+use std::ops::Not;
 use std::sync::Arc;
 
 use foldhash::fast::FixedState;
@@ -8,7 +8,7 @@ use crate::{Automaton, Linear, Var};
 
 /// A statement about integers. Clones share their parts, and a [`crate::Solver`] compiles each part once.
 ///
-/// `&`, `|` and `!` are the connectives. Constructors fold what is constant.
+/// Constructors fold what is constant.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Formula(Arc<Shared>);
 
@@ -95,10 +95,6 @@ impl Formula {
         Self::new(Node::Constant(truth))
     }
 
-    pub fn as_constant(&self) -> Option<bool> {
-        if let Node::Constant(truth) = self.node() { Some(*truth) } else { None }
-    }
-
     fn atom(sum: Linear, holds: impl Fn(i128) -> bool, node: impl Fn(Linear) -> Node) -> Self {
         sum.as_constant().map_or_else(|| Self::new(node(sum)), |value| Self::constant(holds(value)))
     }
@@ -107,24 +103,12 @@ impl Formula {
         Self::atom(a.into() - b, |value| value == 0, Node::Zero)
     }
 
-    pub fn ne(a: impl Into<Linear>, b: impl Into<Linear>) -> Self {
-        !Self::eq(a, b)
-    }
-
     pub fn ge(a: impl Into<Linear>, b: impl Into<Linear>) -> Self {
         Self::atom(a.into() - b, |value| value >= 0, Node::NonNegative)
     }
 
-    pub fn le(a: impl Into<Linear>, b: impl Into<Linear>) -> Self {
-        Self::ge(b, a)
-    }
-
-    pub fn gt(a: impl Into<Linear>, b: impl Into<Linear>) -> Self {
-        Self::ge(a.into() - 1, b)
-    }
-
     pub fn lt(a: impl Into<Linear>, b: impl Into<Linear>) -> Self {
-        Self::gt(b, a)
+        Self::ge(b.into() - 1, a)
     }
 
     /// `sum` is a multiple of `modulus`, which may have any sign. Zero's only multiple is zero.
@@ -184,16 +168,6 @@ impl Formula {
         }
     }
 
-    #[must_use]
-    pub fn implies(self, conclusion: Self) -> Self {
-        !self | conclusion
-    }
-
-    #[must_use]
-    pub fn iff(self, other: Self) -> Self {
-        (self.clone() & other.clone()) | (!self & !other)
-    }
-
     /// The solver moves each quantifier inward and substitutes equations, so the caller need not.
     pub fn exists(vars: impl IntoIterator<Item = Var>, body: Self) -> Self {
         let mut vars: Vec<Var> = vars.into_iter().filter(|var| body.free().contains(var)).collect();
@@ -202,14 +176,10 @@ impl Formula {
         if vars.is_empty() { body } else { Self::new(Node::Exists(vars, body)) }
     }
 
-    pub fn forall(vars: impl IntoIterator<Item = Var>, body: Self) -> Self {
-        !Self::exists(vars, !body)
-    }
-
     /// This formula with each free variable for which `with` gives a sum replaced by it, all at once. Bound
     /// variables are renamed where they would capture one.
     #[must_use]
-    pub fn substitute(&self, with: &dyn Fn(Var) -> Option<Linear>) -> Self {
+    pub(crate) fn substitute(&self, with: &dyn Fn(Var) -> Option<Linear>) -> Self {
         if self.free().iter().all(|&var| with(var).is_none()) {
             return self.clone();
         }
@@ -250,21 +220,5 @@ impl Not for Formula {
             Node::NonNegative(sum) => Self::lt(sum, 0),
             _ => Self::new(Node::Not(self)),
         }
-    }
-}
-
-impl BitAnd for Formula {
-    type Output = Self;
-
-    fn bitand(self, other: Self) -> Self {
-        Self::all([self, other])
-    }
-}
-
-impl BitOr for Formula {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self::any([self, other])
     }
 }

@@ -8,13 +8,15 @@
 //! use lastmove_automata::{Formula, Linear, Numeration, Solver, Var};
 //! use lastmove_game::Budget;
 //!
-//! // The least n > 43 that is no sum of sixes, nines and twenties: there is none.
+//! // The largest number that is no sum of sixes, nines and twenties is 43.
 //! let [n, a, b, c] = [0, 1, 2, 3].map(Var);
 //! let sum = Formula::eq(n, Linear::from(a) * 6 + Linear::from(b) * 9 + Linear::from(c) * 20);
-//! let payable = Formula::exists([a, b, c], Formula::all([a, b, c].map(|x| Formula::ge(x, 0))) & sum);
+//! let naturals = Formula::all([a, b, c].map(|x| Formula::ge(x, 0)));
+//! let payable = Formula::exists([a, b, c], Formula::all([naturals, sum]));
+//! let unpayable_from = |least| Formula::all([Formula::ge(n, least), !payable.clone()]);
 //! let mut solver = Solver::new(Numeration::BINARY, &Budget::unlimited());
-//! assert_eq!(solver.witness(&(Formula::gt(n, 43) & !payable.clone()))?, None);
-//! assert_eq!(solver.witness(&(Formula::gt(n, 37) & !payable))?.map(|found| found.get(n)), Some(43));
+//! assert_eq!(solver.witness(&unpayable_from(44))?, None);
+//! assert_eq!(solver.witness(&unpayable_from(38))?.map(|found| found.get(n)), Some(43));
 //! # Ok::<(), lastmove_automata::Undecided>(())
 //! ```
 #![forbid(unsafe_code)]

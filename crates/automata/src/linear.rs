@@ -6,10 +6,16 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 pub struct Var(pub u64);
 
 impl Var {
-    /// A variable that differs from every other so far.
+    const FIRST_FRESH: u64 = 1 << 32;
+
+    /// A variable that is greater than every other so far.
     pub fn fresh() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(1 << 32);
+        static NEXT: AtomicU64 = AtomicU64::new(Var::FIRST_FRESH);
         Self(NEXT.fetch_add(1, Relaxed))
+    }
+
+    pub fn is_fresh(self) -> bool {
+        self.0 >= Self::FIRST_FRESH
     }
 }
 
@@ -50,12 +56,6 @@ impl Linear {
             [(var, 1)] if self.constant == 0 && !self.overflowed => Some(var),
             _ => None,
         }
-    }
-
-    /// The value at an assignment, unless it outgrows 128 bits.
-    pub fn value(&self, of: impl Fn(Var) -> i128) -> Option<i128> {
-        let start = (!self.overflowed).then_some(self.constant)?;
-        self.terms.iter().try_fold(start, |sum, &(var, times)| sum.checked_add(of(var).checked_mul(times)?))
     }
 
     /// This sum with each variable for which `with` gives a sum replaced by it, all at once.
@@ -104,17 +104,11 @@ impl From<&Linear> for Linear {
     }
 }
 
-macro_rules! constants {
-    ($($int:ty)*) => {$(
-        impl From<$int> for Linear {
-            fn from(constant: $int) -> Self {
-                Self { constant: constant.into(), ..Self::default() }
-            }
-        }
-    )*};
+impl From<i128> for Linear {
+    fn from(constant: i128) -> Self {
+        Self { constant, ..Self::default() }
+    }
 }
-
-constants!(i32 i64 i128);
 
 impl<T: Into<Linear>> Add<T> for Linear {
     type Output = Self;

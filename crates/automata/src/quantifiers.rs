@@ -5,15 +5,22 @@ use crate::{Formula, Linear, Node, Var};
 /// Splitting a disjunction copies the other conjuncts, so it pays only where it sheds tracks.
 const FEW_TRACKS: usize = 3;
 
-/// A simpler formula equivalent to `exists vars: body`, or else the variables and conjuncts that are left.
-pub fn eliminate(vars: &[Var], body: &Formula) -> Result<Formula, (Vec<Var>, Vec<Formula>)> {
+pub enum Elimination {
+    /// An equivalent formula.
+    Simpler(Formula),
+    /// No rewrite applies: these variables have to be projected from these conjuncts.
+    Left(Vec<Var>, Vec<Formula>),
+}
+
+/// Works on `exists vars: body`.
+pub fn eliminate(vars: &[Var], body: &Formula) -> Elimination {
     let (mut vars, mut parts) = (vars.to_vec(), Vec::new());
     gather(body, &mut vars, &mut parts);
     let close = |parts: Vec<Formula>| Formula::exists(vars.iter().copied(), Formula::all(parts));
 
     if let Some((var, value)) = parts.iter().find_map(|part| solved(part, &vars, &parts)) {
         let with = |other: Var| (other == var).then(|| value.clone());
-        return Ok(close(parts.iter().map(|part| part.substitute(&with)).collect()));
+        return Elimination::Simpler(close(parts.iter().map(|part| part.substitute(&with)).collect()));
     }
     let tracks = Formula::all(parts.iter().cloned()).free().len();
     let splits = |part: &Formula| {
@@ -27,9 +34,9 @@ pub fn eliminate(vars: &[Var], body: &Formula) -> Result<Formula, (Vec<Var>, Vec
     };
     if let Some((at, cases)) = parts.iter().enumerate().find_map(|(at, part)| Some((at, splits(part)?))) {
         let with_case = |case: Formula| close([&parts[..at], &[case], &parts[at + 1..]].concat());
-        return Ok(Formula::any(cases.into_iter().map(with_case)));
+        return Elimination::Simpler(Formula::any(cases.into_iter().map(with_case)));
     }
-    Err((vars, parts))
+    Elimination::Left(vars, parts)
 }
 
 fn is_widest(part: &Formula, parts: &[Formula]) -> bool {

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 use lastmove_game::{Budget, Limit};
 
 use crate::dfa::Dfa;
-use crate::quantifiers::eliminate;
+use crate::quantifiers::{Elimination, eliminate};
 use crate::work::Work;
 use crate::{Automaton, Formula, Linear, Node, Numeration, Var, atoms};
 
@@ -24,7 +24,7 @@ pub enum Undecided {
 
 /// Values of a formula's free variables that make it true.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Witness(pub Vec<(Var, i128)>);
+pub struct Witness(Vec<(Var, i128)>);
 
 impl Witness {
     /// The value of `var`, which is zero if the formula does not mention it.
@@ -53,10 +53,6 @@ impl Solver {
         self.work.allow(work);
     }
 
-    pub fn numeration(&self) -> Numeration {
-        self.numeration
-    }
-
     /// The smallest values that make `formula` true: those with the fewest digits, natural numbers first.
     pub fn witness(&mut self, formula: &Formula) -> Result<Option<Witness>, Undecided> {
         // Most formulas have none, and that is much cheaper to learn with every variable quantified.
@@ -69,11 +65,6 @@ impl Solver {
 
     pub fn satisfiable(&mut self, formula: &Formula) -> Result<bool, Undecided> {
         Ok(!self.compile(&Formula::exists(formula.free().iter().copied(), formula.clone()))?.is_empty())
-    }
-
-    /// Whether `formula` is true for all values of its free variables.
-    pub fn valid(&mut self, formula: &Formula) -> Result<bool, Undecided> {
-        Ok(!self.satisfiable(&!formula.clone())?)
     }
 
     /// The set of `vars` for which `formula` is true. They must be distinct, and include its free variables.
@@ -118,8 +109,8 @@ impl Solver {
                 union.into()
             }
             Node::Exists(vars, body) => match eliminate(vars, body) {
-                Ok(simpler) => self.compile(&simpler)?,
-                Err((vars, parts)) => self.conjoin(&parts, &vars, Vec::new())?,
+                Elimination::Simpler(simpler) => self.compile(&simpler)?,
+                Elimination::Left(vars, parts) => self.conjoin(&parts, &vars, Vec::new())?,
             },
         };
         self.work.keep(dfa.next.len());

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use lastmove_automata::{Automaton, Numeration};
-use lastmove_game::{Budget, Span};
+use lastmove_game::Budget;
 use lastmove_rules::{Entry, Game};
 
 use crate::layout::Layout;
 use crate::rules::read_answer;
 use crate::tally::Tallies;
-use crate::{Factor, Failure, Formula, Function, Obstacle, Rewrite, Set, Symbolic, Term, Var, heaps, is_theorem};
+use crate::{
+    Factor, Failure, Formula, Function, Obstacle, Rewrite, Rules, Set, Symbolic, Term, Var, heaps, is_theorem,
+};
 
 /// A statement of who wins, or of the Grundy value.
 #[derive(Clone, Debug)]
@@ -52,6 +54,11 @@ impl Law {
             Self::Grundy(value) => Formula::unequal(value, 0),
             Self::Tallies(tallies) => tallies.wins(&[vec![Term::field(0)]]),
         }
+    }
+
+    /// This law, but with the last word to `result`.
+    pub fn with_result(&self, rules: &Rules) -> Self {
+        self.except(&rules.lost, false).except(&rules.won, true)
     }
 
     /// This law, but `wins` or not, or zero, where `test` holds.
@@ -120,11 +127,12 @@ impl Claim {
     /// Reads `Entry::Wins` or `Entry::Grundy`. Only the parameters tie a claim to a game, so `game` may be the prover's
     /// game with Python appended or, much quicker to compile, a stub with the same parameters and a trivial `moves`.
     pub fn read(game: &Game, entry: Entry) -> Result<Self, Obstacle> {
-        let stuck = |reason: &str| Obstacle::new(Span::default(), reason);
-        let missing = || stuck(&format!("the game has no `{}`", entry.name()));
+        let missing = || Obstacle::because(format!("the game has no `{}`", entry.name()));
         let (answer, failures) = read_answer(game.program(), entry)?.ok_or_else(missing)?;
         if answer.find(&mut |node| node.binder().is_some_and(|binder| matches!(binder.set, Set::Nodes { .. }))) {
-            return Err(stuck("of a tree, a law that is proved can use only its size and its root's degree"));
+            return Err(Obstacle::because(
+                "of a tree, a law that is proved can use only its size and its root's degree",
+            ));
         }
         let law = if entry == Entry::Grundy { Law::Grundy(answer) } else { Law::Wins(Formula::unequal(answer, 0)) };
         let layout = Layout::new(game.question())?;
@@ -136,7 +144,7 @@ impl Claim {
             (Some(value), tallies) => Self { failures, outcome_of_heaps: outcomes, tallies, ..Self::grundy(value) },
             (None, Some(tallies)) => Self { failures, ..Self::new(Law::Tallies(tallies)) },
             (None, None) => {
-                return Err(stuck(
+                return Err(Obstacle::because(
                     "a law about many heaps can be proved only if it uses their xor, parities and counts",
                 ));
             }

@@ -4,16 +4,15 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use lastmove_automata::{Automaton, Formula as Automatic, Numeration, Solver, Undecided, Witness};
-use lastmove_game::{Budget, Limit, Span};
+use lastmove_game::{Budget, Limit};
 
 use crate::approximation::{Approximation, Side, is_small_modulus};
 use crate::exponent::Exponents;
 use crate::lemma::{self, Lemma};
+use crate::obstacle::Result;
 use crate::parameter::generalise;
 use crate::translation::translate;
 use crate::{Factor, Formula, Function, Node, Rewrite, Set, Symbolic, Term, Unproved, Var};
-
-type Result<T> = std::result::Result<T, Unproved>;
 
 /// The most nodes of a formula.
 const LARGEST: usize = 200_000;
@@ -71,7 +70,7 @@ impl Rewrite for FixedModuli {
     }
 
     fn formula(&mut self, formula: &Formula) -> Formula {
-        let varies = |factor: &Factor| matches!(factor, Factor::Var(var) if var.0 > u32::MAX.into());
+        let varies = |factor: &Factor| matches!(factor, Factor::Var(var) if var.is_fresh());
         match formula.descend(self) {
             Formula::Divides(d, n) if !is_small_modulus(&d) && !d.has(varies) => {
                 Formula::ge(n.modulo(&d), 0) & Formula::le(n.modulo(d), 0)
@@ -83,11 +82,9 @@ impl Rewrite for FixedModuli {
 
 fn undecided(why: Undecided) -> Unproved {
     match why {
-        Undecided::Limit(Limit::Work) => Unproved::at(Span::default(), "the automata grow too large"),
+        Undecided::Limit(Limit::Work) => Unproved::because("the automata grow too large"),
         Undecided::Limit(limit) => limit.into(),
-        Undecided::Numeration => {
-            Unproved::at(Span::default(), "no one kind of digits suits both the rules and the law")
-        }
+        Undecided::Numeration => Unproved::because("no one kind of digits suits both the rules and the law"),
     }
 }
 
@@ -99,17 +96,17 @@ struct Prepared {
 }
 
 impl Decider {
-    /// An allowance for formulas that are small if they can be decided at all.
-    pub const LIGHT: u64 = Solver::WORK / 16;
+    /// The allowance for an obligation of a law.
+    pub const FULL: u64 = Solver::WORK / 4;
 
     pub fn new(budget: &Budget) -> Self {
-        Self {
-            budget: budget.clone(),
-            solvers: HashMap::new(),
-            moduli: vec![2],
-            work: Solver::WORK / 4,
-            lemmas: BTreeSet::new(),
-        }
+        let (solvers, lemmas) = Default::default();
+        Self { budget: budget.clone(), solvers, moduli: vec![2], work: Self::FULL, lemmas }
+    }
+
+    /// One for formulas that are small if they can be decided at all.
+    pub fn light(budget: &Budget) -> Self {
+        Self { work: Self::FULL / 4, ..Self::new(budget) }
     }
 
     /// Lets the lemmas on divisors speak of the small moduli in `law`, and of their factors.
@@ -132,7 +129,7 @@ impl Decider {
 
     fn prepare(&mut self, formula: &Formula, side: Side, thorough: bool) -> Result<Prepared> {
         self.budget.check()?;
-        let beyond = || Unproved::at(Span::default(), "the arithmetic is beyond what automata can decide");
+        let beyond = || Unproved::because("the arithmetic is beyond what automata can decide");
         if formula.exceeds(LARGEST) {
             return Err(beyond());
         }

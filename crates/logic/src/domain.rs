@@ -6,9 +6,8 @@ use crate::decider::Decider;
 use crate::knowledge::Knowledge;
 use crate::layout::Layout;
 use crate::model::Model;
+use crate::obstacle::Result;
 use crate::{Clause, Failure, Formula, Obstacle, Symbolic, Term, Unproved, Var};
-
-type Result<T> = std::result::Result<T, Unproved>;
 
 /// That some move of the clause leaves a part that satisfies `test`.
 pub fn reaches(clause: &Clause, test: &Formula) -> Formula {

@@ -108,18 +108,13 @@ impl Proof {
         }
         add("Sums", self.sums());
         add("The question", self.question());
-        add(
-            "Lemmas relied on",
-            Some(list(self.lemmas().into_iter().map(String::from)).trim_start().into())
-                .filter(|text: &String| !text.is_empty()),
-        );
-        let checked = format!(
-            "Each step was decided for all integers at once, by automata over {}.",
-            match self.numeration() {
-                Numeration::Base(base) => format!("their digits in base {base}"),
-                _ => "their Zeckendorf digits".into(),
-            }
-        );
+        let lemmas = list(self.lemmas.iter().map(|lemma| lemma.statement().into()));
+        add("Lemmas relied on", lemmas.strip_prefix('\n').map(String::from));
+        let digits = match self.numeration() {
+            Numeration::Base(base) => format!("digits in base {base}"),
+            Numeration::Zeckendorf => "Zeckendorf digits".into(),
+        };
+        let checked = format!("Each step was decided for all integers at once, by automata over their {digits}.");
         add("How it was checked", matches!(theorem.basis, Basis::Induction(_)).then_some(checked));
         sections
     }
@@ -157,7 +152,7 @@ impl Proof {
         if model.rules.over() != Formula::FALSE {
             text += " Where `result` ends the game, it has the last word.";
         }
-        if theorem.law != theorem.claim.law.except(&model.rules.lost, false).except(&model.rules.won, true) {
+        if theorem.law != theorem.claim.law.with_result(&model.rules) {
             text += if model.misere {
                 " A position without moves is winning."
             } else {
@@ -194,8 +189,7 @@ impl Proof {
         let (theorem, model) = (&*self.theorem, &*self.theorem.model);
         let notation = model.notation();
         let losing = theorem.domain.clone() & !model.rules.over() & !theorem.law.winning();
-        let mut decider = Decider::new(budget);
-        decider.work = Decider::LIGHT;
+        let mut decider = Decider::light(budget);
         decider.attend_to(&losing);
         let mut never = |test: &dyn Fn(&Clause) -> Formula| {
             model

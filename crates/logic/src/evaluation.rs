@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use lastmove_game::{Tree, numbers};
 
+use crate::formula::is_square;
 use crate::knowledge::Knowledge;
 use crate::{Binder, Clause, Factor, Failure, Formula, Function, Set, Symbolic, Term, Var};
 
@@ -99,7 +100,7 @@ impl Assignment {
             Formula::NonNegative(term) => self.term(term)? >= 0,
             Formula::Divides(d, n) => Function::Mod.of(&[self.term(n)?, self.term(d)?])? == 0,
             Formula::Prime(n) => numbers::is_prime(self.term(n)?.try_into().ok()?),
-            Formula::Square(n) => self.term(n).map(|n| n >= 0 && n.isqrt().pow(2) == n)?,
+            Formula::Square(n) => is_square(self.term(n)?),
             Formula::Accepts(acceptor, terms) => acceptor.0.contains(&self.terms(terms)?),
             Formula::Not(inner) => !self.holds(inner)?,
             Formula::All(parts) | Formula::Any(parts) => {

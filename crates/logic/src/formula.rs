@@ -101,6 +101,10 @@ impl Binder {
     }
 }
 
+pub(crate) fn is_square(n: i128) -> bool {
+    n >= 0 && n.isqrt().pow(2) == n
+}
+
 impl Formula {
     pub const TRUE: Self = Self::Constant(true);
     pub const FALSE: Self = Self::Constant(false);
@@ -180,7 +184,7 @@ impl Formula {
     }
 
     pub fn square(n: &Term) -> Self {
-        n.as_constant().map_or_else(|| Self::Square(n.clone()), |n| Self::Constant(n >= 0 && n.isqrt().pow(2) == n))
+        n.as_constant().map_or_else(|| Self::Square(n.clone()), |n| Self::Constant(is_square(n)))
     }
 
     /// The automaton accepts these arguments, one for each of its tracks.

@@ -3,13 +3,13 @@
 //! If each move replaces one heap, in a way that depends on that heap alone, the position is the sum of its heaps and
 //! the Sprague-Grundy theorem applies. The rules for one heap have the heap where the sequence's length was.
 
-use lastmove_game::{Budget, Kind, Span};
+use lastmove_game::{Budget, Kind};
 use lastmove_ir::{Entry, Program};
 
 use crate::knowledge::Knowledge;
 use crate::layout::Layout;
 use crate::reader::{Class, Event, Items, Order, Piece, Value};
-use crate::rules::{fields_of, push_words, read_moves};
+use crate::rules::{fields_of, push_words, read_moves, words_of};
 use crate::{
     Binder, Clause, Factor, Failure, Formula, Function, Obstacle, Rewrite, Rules, Set, Symbolic, Term, Var, is_theorem,
 };
@@ -118,10 +118,7 @@ pub fn opening(start: &Event<Value>, question: &Layout, layout: &Layout) -> Opti
     let [Piece { binders, guard: Formula::Constant(true), value }] = &items.pieces[..] else { return None };
     let [index] = &binders[..] else { return None };
     (items.class == Class::Split && start.guard == Formula::TRUE && is_index(index, word)).then_some(())?;
-    let mut words = Vec::new();
-    let mut fields = layout.fields.iter().zip(fields_of(value, layout)?);
-    fields.try_for_each(|(field, value)| push_words(&field.kind, value, &mut words))?;
-    words.iter().map(|term| of_one(term, index.var, word)).collect()
+    words_of(value, layout)?.iter().map(|term| of_one(term, index.var, word)).collect()
 }
 
 /// The rules for one heap, and for each clause what it does to the sequence.
@@ -135,7 +132,7 @@ pub struct OneHeap {
 pub fn read(program: &Program, layout: &Layout, budget: &Budget) -> Result<OneHeap, Obstacle> {
     let (field, word) = layout.sequence.unwrap_or_default();
     if program.entry(Entry::Result).is_some() {
-        return Err(Obstacle::new(Span::default(), "`result` can end play in all heaps at once"));
+        return Err(Obstacle::because("`result` can end play in all heaps at once"));
     }
     let moves = read_moves(program, layout)?;
     let failures = moves.failures.into_iter().map(|event| failure_of_one(&event.into(), word)).collect();

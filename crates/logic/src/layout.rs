@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use lastmove_game::{Field, Kind, Position, Span, Tree, Value};
+use lastmove_game::{Field, Kind, Position, Tree, Value};
 
 use crate::lemma::tree_shape;
 use crate::{Formula, Obstacle, Term};
@@ -39,7 +39,7 @@ impl Layout {
                 layout.know(tree_shape(&Term::field(word), &Term::field(word + 1)));
             } else if !layout.add_plain(name.clone(), &field.kind) {
                 let reason = format!("the prover cannot reason about the field `{name}: {}`", field.kind);
-                return Err(Obstacle { reason, span: Span::default() });
+                return Err(Obstacle::because(reason));
             }
         }
         Ok(layout)

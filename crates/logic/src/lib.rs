@@ -21,9 +21,19 @@
 //! assert_eq!(proof.domain(), "for every n >= 0");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! The modules fall into four layers, each of which uses those before it:
+//!
+//! | Layer | Modules |
+//! |---|---|
+//! | Expressions | `term`, `formula`, `symbolic`, `knowledge`, `evaluation`, `notation` |
+//! | Deciding a formula | `decider`, which applies `parameter`, `exponent`, `approximation` (with `lemma`) and `translation` |
+//! | Reading a game | `reader`, `layout`, `rules`, `heaps`, `model`, `claim` |
+//! | Proving | `prover`, with `domain`, `termination`, `obligation`, `tally` and `sample`; then `proof`, `strategy`, `choice` and `editorial` |
 #![forbid(unsafe_code)]
 
 mod approximation;
+mod choice;
 mod claim;
 mod decider;
 mod domain;
@@ -38,6 +48,7 @@ mod lemma;
 mod model;
 mod notation;
 mod obligation;
+mod obstacle;
 mod parameter;
 mod proof;
 mod prover;
@@ -57,8 +68,9 @@ pub use editorial::Section;
 pub use evaluation::Assignment;
 pub use formula::{Acceptor, Binder, Formula, Set};
 pub use lastmove_automata::Var;
+pub use obstacle::{Obstacle, Unproved};
 pub use proof::{Proof, Theorem};
-pub use prover::{Prover, Unproved};
-pub use rules::{Clause, Failure, Obstacle, Rules, valid_formula};
+pub use prover::Prover;
+pub use rules::{Clause, Failure, Rules, valid_formula};
 pub use symbolic::{Node, Rewrite, Symbolic};
 pub use term::{Factor, Function, Term};

@@ -46,73 +46,77 @@ fn names(layout: &Layout) -> HashMap<Var, String> {
     names
 }
 
+/// What is known of a question from `valid`, what is assumed beyond that, and whether it has a heap.
+fn read_valid(program: &Program, question: &Layout) -> Result<(Formula, Formula, bool), Obstacle> {
+    let natural = |word: usize| Formula::ge(Term::field(word), 0);
+    let word = question.sequence.map(|(_, word)| word);
+    let heap = word.map_or(Formula::TRUE, natural);
+    match read_answer(program, Entry::Valid) {
+        Ok(Some((answer, failures))) => {
+            // A question for which `valid` fails is never answered.
+            let returns = Formula::all(failures.into_iter().map(|failure| !failure.when));
+            let valid = Formula::unequal(answer, 0);
+            let known = Knowledge::of([&question.shape, &returns, &valid]);
+            let nonempty = word.is_some_and(|word| known.at_least(&Term::field(word), 1));
+            Ok((heaps::valid_of_one(&valid, question), heap, nonempty))
+        }
+        Ok(None) => Ok((Formula::TRUE, Formula::all(question.indices().map(natural)), false)),
+        Err(_) if word.is_some() => Ok((Formula::TRUE, heap, false)),
+        Err(obstacle) => Err(obstacle),
+    }
+}
+
+/// The openings, and the ways in which `start` can fail.
+fn read_start(program: &Program, question: &Layout, layout: &Layout) -> Result<(Vec<Clause>, Vec<Failure>), Obstacle> {
+    let only =
+        |words| vec![Clause { binders: Vec::new(), guard: Formula::TRUE, parts: vec![words], span: Span::default() }];
+    let Some(start) = reader::read(program, Entry::Start, question)? else {
+        return Ok((only(layout.terms()), Vec::new()));
+    };
+    let strange = || Obstacle::new(start.span, "the prover cannot follow what position `start` gives");
+    let failures = start.failures.iter().cloned().map(Failure::from);
+    match (question.sequence, &start.yields[..]) {
+        _ if layout.sequence.is_some() || start.yields.iter().any(|event| !event.binders.is_empty()) => Err(strange()),
+        (Some((_, word)), [event]) => {
+            let words = heaps::opening(event, question, layout).ok_or_else(strange)?;
+            Ok((only(words), failures.map(|failure| heaps::failure_of_one(&failure, word)).collect()))
+        }
+        (Some(_), _) => Err(strange()),
+        (None, events) => {
+            let clauses = events.iter().map(|event| Clause::of(event, layout));
+            Ok((clauses.collect::<Result<Vec<_>, _>>()?.concat(), failures.collect()))
+        }
+    }
+}
+
 impl Model {
     pub fn read(program: &Program, misere: bool, budget: &Budget) -> Result<Self, Obstacle> {
         let (layout, question) = (Layout::new(&program.fields)?, Layout::new(&program.question)?);
-        let heaps::OneHeap { mut rules, rebuildings, drops_zeros } = match layout.sequence {
+        let heaps::OneHeap { rules, rebuildings, drops_zeros } = match layout.sequence {
             Some(_) => heaps::read(program, &layout, budget)?,
             None => heaps::OneHeap { rules: Rules::read(program)?, rebuildings: Vec::new(), drops_zeros: false },
         };
-        rules.names.extend(names(&layout));
-
-        let naturals = Formula::all(question.terms().into_iter().map(|word| Formula::ge(word, 0)));
-        let heap = question.sequence.map_or(Formula::TRUE, |(_, word)| Formula::ge(Term::field(word), 0));
-        // A question for which `valid` fails is never answered, so those failures do not matter.
-        let mut nonempty = false;
-        let (valid, assumed) = match read_answer(program, Entry::Valid) {
-            Ok(Some((answer, failures))) => {
-                let returns = failures.into_iter().map(|failure| !failure.when);
-                let valid = Formula::unequal(answer, 0);
-                let known = Knowledge::of([&question.shape, &Formula::all(returns), &valid]);
-                nonempty = question.sequence.is_some_and(|(_, word)| known.at_least(&Term::field(word), 1));
-                (heaps::valid_of_one(&valid, &question), heap)
-            }
-            Ok(None) => (Formula::TRUE, naturals),
-            Err(_) if question.sequence.is_some() => (Formula::TRUE, heap),
-            Err(obstacle) => return Err(obstacle),
-        };
-        let asked = valid & assumed.clone() & question.shape.clone();
-
-        let opening = |words| {
-            vec![Clause { binders: Vec::new(), guard: Formula::TRUE, parts: vec![words], span: Span::default() }]
-        };
-        let (openings, start_failures) = match reader::read(program, Entry::Start, &question)? {
-            None => (opening(layout.terms()), Vec::new()),
-            Some(start) => {
-                let strange = || Obstacle::new(start.span, "the prover cannot follow what position `start` gives");
-                let failures = start.failures.iter().cloned().map(Failure::from);
-                match (question.sequence, &start.yields[..]) {
-                    _ if layout.sequence.is_some() || start.yields.iter().any(|event| !event.binders.is_empty()) => {
-                        return Err(strange());
-                    }
-                    (Some((_, word)), [only]) => {
-                        let words = heaps::opening(only, &question, &layout).ok_or_else(strange)?;
-                        (opening(words), failures.map(|failure| heaps::failure_of_one(&failure, word)).collect())
-                    }
-                    (Some(_), _) => return Err(strange()),
-                    (None, all) => {
-                        let clauses = all.iter().map(|event| Clause::of(event, &layout));
-                        (clauses.collect::<Result<Vec<_>, _>>()?.concat(), failures.collect())
-                    }
-                }
-            }
-        };
-        let (has_start, question_names) = (program.entry(Entry::Start).is_some(), names(&question));
-        Ok(Self {
+        let (valid, assumed, nonempty) = read_valid(program, &question)?;
+        let (openings, start_failures) = read_start(program, &question, &layout)?;
+        let mut model = Self {
+            asked: valid & assumed.clone() & question.shape.clone(),
+            has_start: program.entry(Entry::Start).is_some(),
+            question_names: names(&question),
             layout,
             rules,
             misere,
             rebuildings,
             drops_zeros,
             question,
-            question_names,
             assumed,
-            asked,
             nonempty,
             openings,
             start_failures,
-            has_start,
-        })
+        };
+        // Where a position is one heap of the question, the two go by one name.
+        let is_heap = model.question.sequence.is_some() && model.opens_as_asked();
+        model.rules.names.extend(names(if is_heap { &model.question } else { &model.layout }));
+        Ok(model)
     }
 
     pub fn notation(&self) -> Notation<'_> {

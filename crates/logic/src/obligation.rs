@@ -7,9 +7,8 @@ use crate::decider::Decider;
 use crate::domain::{exclude, exclude_everywhere};
 use crate::exponent::natural_like;
 use crate::model::Model;
+use crate::obstacle::Result;
 use crate::{Formula, Function, Symbolic, Term, Unproved, Var};
-
-type Result<T> = std::result::Result<T, Unproved>;
 
 /// Whether a formula costs enough to be worth building once rather than for each move.
 fn is_involved(formula: &Formula) -> bool {
@@ -28,8 +27,8 @@ pub fn discharge(model: &Model, domain: &Formula, law: &Law, decider: &mut Decid
         Law::Tallies(tallies) if model.question.sequence.is_some() && model.layout.names.len() == 1 => {
             tallies.discharge(model, domain, decider)
         }
-        Law::Tallies(_) => Err(Unproved::at(Span::default(), "the law is about many heaps, and the game is not")),
-        Law::Grundy(_) if model.misere => Err(Unproved::at(Span::default(), "misère play has no Grundy values")),
+        Law::Tallies(_) => Err(Unproved::because("the law is about many heaps, and the game is not")),
+        Law::Grundy(_) if model.misere => Err(Unproved::because("misère play has no Grundy values")),
         Law::Grundy(value) => {
             let reason = "a game in which `result` can return WIN has no Grundy values";
             exclude_everywhere(decider, model, domain, &model.rules.won, Span::default(), reason)?;

@@ -12,7 +12,7 @@ use crate::exponent::Exponents;
 use crate::lemma::Lemma;
 use crate::model::Model;
 use crate::termination::Measure;
-use crate::{Claim, Formula, Symbolic, decider, strategy};
+use crate::{Claim, Formula, Symbolic, choice, decider};
 
 /// A proved law about positions. Clones are cheap, and can be sent to other threads.
 #[derive(Clone, Debug)]
@@ -89,15 +89,10 @@ impl Proof {
     }
 
     /// The digits in which the law was checked.
-    pub fn numeration(&self) -> Numeration {
+    pub(crate) fn numeration(&self) -> Numeration {
         decider::numeration(
             &(self.theorem.law.winning().rewrite(&mut Exponents::default()) & self.theorem.model.can_move()),
         )
-    }
-
-    /// The statements of the trusted lemmas that it relies on.
-    pub fn lemmas(&self) -> Vec<&'static str> {
-        self.lemmas.iter().map(|lemma| lemma.statement()).collect()
     }
 
     /// Whether the player to move wins a sum of positions, if the proof speaks of it. It need not be a valid question.
@@ -114,7 +109,7 @@ impl Proof {
     /// A winning move from what `start` or a move has left, however many moves there are: the whole sum after it.
     /// `None` if it is a loss, if no move was found, or for a tree, whose moves can be listed.
     pub fn winning_move(&self, from: &Sum, budget: &Budget) -> Result<Option<Sum>, Limit> {
-        let found = strategy::winning_move(&self.theorem, from, budget);
+        let found = choice::winning_move(&self.theorem, from, budget);
         budget.check().map(|()| found)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use lastmove_game::{Budget, Error, Limit, Position, Span};
+use lastmove_game::{Budget, Error, Position, Span};
 use lastmove_rules::{Game, Machine};
 
 use crate::claim::{Law, xor};
@@ -13,42 +13,16 @@ use crate::domain::{exclude, exclude_failures, reaches};
 use crate::heaps::LENGTH;
 use crate::lemma::Lemma;
 use crate::model::Model;
+use crate::obstacle::Result;
 use crate::proof::{Basis, Established};
 use crate::termination::Measure;
 use crate::{
-    Claim, Formula, Function, Obstacle, Proof, Symbolic, Term, Theorem, Var, domain, obligation, sample, termination,
+    Claim, Clause, Formula, Function, Proof, Symbolic, Term, Theorem, Unproved, Var, domain, obligation, sample,
+    termination,
 };
-
-type Result<T> = std::result::Result<T, Unproved>;
 
 /// The most states, over all its values, of the automata for a periodic table.
 const LARGEST_TABLE: usize = 1 << 20;
-
-/// Why there is no proof.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum Unproved {
-    /// The claim differs from a proved law, and this is the smallest valid question at which it does.
-    #[error("the claim is false at {0}")]
-    Refuted(Position),
-    /// An obligation was not met. That is no counterexample yet, but `near` is where to look for one.
-    #[error("{obstacle}")]
-    Stuck { obstacle: Obstacle, near: Option<Position> },
-    /// The budget ran out. Never [`Limit::Work`], which is `Stuck`.
-    #[error(transparent)]
-    Limit(#[from] Limit),
-}
-
-impl Unproved {
-    pub(crate) fn at(span: Span, reason: impl Into<String>) -> Self {
-        Obstacle::new(span, reason).into()
-    }
-}
-
-impl From<Obstacle> for Unproved {
-    fn from(obstacle: Obstacle) -> Self {
-        Self::Stuck { obstacle, near: None }
-    }
-}
 
 /// Proves laws about one game. It finds the domain and shows that play ends only once, so keep it for many claims.
 pub struct Prover {
@@ -67,15 +41,14 @@ impl Prover {
     pub fn new(game: &Game, budget: &Budget) -> Result<Self> {
         let model = Model::read(game.program(), game.misere(), budget);
         budget.check()?;
-        let (model, mut decider) = (Arc::new(model?), Decider::new(budget));
-        let work = std::mem::replace(&mut decider.work, Decider::LIGHT);
+        let (model, mut decider) = (Arc::new(model?), Decider::light(budget));
         let domain = domain::find(&model, &mut decider)?;
         domain::check(&model, &domain, &mut decider)?;
         let measures = termination::find(&model, &domain, &mut decider)?;
-        decider.work = work;
+        decider.work = Decider::FULL;
         let mut machine = game.machine(budget).map_err(|error| match error {
             Error::Limit(limit) => limit.into(),
-            other => Unproved::at(Span::default(), other.to_string()),
+            other => Unproved::because(other.to_string()),
         })?;
         sample::compare_rules(&model, &domain, &mut machine)?;
         sample::compare_openings(&model, &mut machine)?;
@@ -91,8 +64,7 @@ impl Prover {
     /// Proves a claim about questions. It is compared with every [`Theorem`] that this prover has so far, and tried as
     /// the law of positions where those have the fields of the question, or one heap of it.
     pub fn prove(&mut self, claim: &Claim) -> Result<Proof> {
-        let mut stuck =
-            Unproved::at(Span::default(), "a law about the positions that `start` leads to is needed first");
+        let mut stuck = Unproved::because("a law about the positions that `start` leads to is needed first");
         for theorem in self.theorems.clone() {
             match self.conclude(&theorem, claim) {
                 Err(why @ Unproved::Stuck { .. }) => stuck = why,
@@ -122,8 +94,7 @@ impl Prover {
         let rules = &model.rules;
         decider.attend_to(&claim.law.winning());
         decider.lemmas.clone_from(&self.groundwork);
-        let with_result = |law: &Law| law.except(&rules.lost, false).except(&rules.won, true);
-        let mut law = with_result(&claim.law);
+        let mut law = claim.law.with_result(rules);
         let mut done = obligation::discharge(model, &self.domain, &law, decider);
         let patched = match &claim.law {
             Law::Tallies(tallies) => model.nonempty.then(|| Law::Tallies(tallies.except_empty(model.misere))),
@@ -131,7 +102,7 @@ impl Prover {
             _ if self.domain == model.asked || model.layout.tree.is_some() => None,
             _ => {
                 let outside = if model.has_start { Formula::TRUE } else { !&model.asked };
-                Some(with_result(&claim.law.except(&(outside & !model.can_move()), model.misere)))
+                Some(claim.law.except(&(outside & !model.can_move()), model.misere).with_result(rules))
             }
         };
         if let (Err(Unproved::Stuck { .. }), Some(patched)) = (&done, patched) {
@@ -156,12 +127,12 @@ impl Prover {
     pub fn periodic(&mut self, values: &[u32], period: usize, grundy: bool, why: &str) -> Result<Theorem> {
         let classes = values.iter().max().filter(|_| grundy).map_or(1, |&largest| largest as usize);
         if !(1..=values.len()).contains(&period) || self.model.layout.names.len() != 1 {
-            return Err(Unproved::at(Span::default(), "a period is a law only for a game with one field"));
+            return Err(Unproved::because("a period is a law only for a game with one field"));
         } else if classes > 64 || values.len() * classes > LARGEST_TABLE {
-            return Err(Unproved::at(Span::default(), "the period is too long to compare with a formula"));
+            return Err(Unproved::because("the period is too long to compare with a formula"));
         }
         let claim = Claim::periodic(values, period, grundy);
-        let law = claim.law.except(&self.model.rules.lost, false).except(&self.model.rules.won, true);
+        let law = claim.law.with_result(&self.model.rules);
         self.decider.lemmas.clear();
         Ok(self.keep(claim, law, Formula::ge(Term::field(0), 0), Basis::Period(why.into())))
     }
@@ -177,7 +148,7 @@ impl Prover {
         let model = &*self.model;
         assert!(Arc::ptr_eq(&self.model, &theorem.0.model), "the theorem is from this prover");
         if model.has_sums() && matches!(theorem.0.law, Law::Wins(_)) {
-            return Err(Unproved::at(Span::default(), "a game that splits needs a law for its Grundy values"));
+            return Err(Unproved::because("a game that splits needs a law for its Grundy values"));
         }
         for opening in model.openings.iter().filter(|_| theorem.0.domain != self.domain) {
             let outside = model.asked.clone() & reaches(opening, &!&theorem.0.domain);
@@ -196,28 +167,13 @@ impl Prover {
     pub fn conclude(&mut self, theorem: &Theorem, claim: &Claim) -> Result<Proof> {
         self.decider.lemmas.clone_from(&theorem.0.lemmas);
         self.check_openings(theorem)?;
-        let (model, law, nowhere) = (self.model.clone(), &theorem.0.law, Span::default());
-        let differs = |claimed: &Law| -> Option<Formula> {
-            let differs = model.openings.iter().map(|opening| {
-                let differs = match (claimed, law) {
-                    (Law::Grundy(claimed), Law::Grundy(value)) => Formula::unequal(claimed, xor(value, &opening.parts)),
-                    (Law::Tallies(_), _) if *claimed == theorem.0.claim.law && model.opens_as_asked() => Formula::FALSE,
-                    (Law::Tallies(_), _) | (_, Law::Tallies(_)) | (Law::Grundy(_), Law::Wins(_)) => return None,
-                    (Law::Wins(claimed), _) => match law.wins(&opening.parts, model.misere)? {
-                        wins if wins == *claimed => Formula::FALSE,
-                        wins => !claimed.iff(&wins),
-                    },
-                };
-                Some(opening.guard.clone() & differs)
-            });
-            Some(model.asked.clone() & Formula::any(differs.collect::<Option<Vec<_>>>()?))
-        };
+        let model = self.model.clone();
+        let differs = |claimed: &Law| difference(&theorem.0, claimed);
         let per_heap = model.question.sequence.is_some();
         let difference = differs(&claim.law).filter(|_| !per_heap || !matches!(claim.law, Law::Wins(_)));
-        let difference =
-            difference.ok_or_else(|| Unproved::at(nowhere, "a law for the Grundy values is needed first"))?;
+        let difference = difference.ok_or_else(|| Unproved::because("a law for the Grundy values is needed first"))?;
         let reason = "the prover cannot show that the claim agrees with the proved law";
-        if let Err(stuck) = exclude(&mut self.decider, &model.question, &difference, nowhere, reason) {
+        if let Err(stuck) = exclude(&mut self.decider, &model.question, &difference, Span::default(), reason) {
             let outcomes = claim.outcome_of_heaps.then(|| differs(&Law::Wins(claim.law.winning()))).flatten();
             return Err(self.counterexample(&outcomes.unwrap_or(difference), claim)?.map_or(stuck, Unproved::Refuted));
         }
@@ -232,13 +188,27 @@ impl Prover {
         let fits = |word| Formula::le(Term::from(word).unary(Function::Abs), i128::from(i64::MAX));
         let safe = claim.failures.iter().map(|failure| !&failure.when);
         let words = || question.indices().map(|word| Var(word as u64));
-        let Some(found) = self
-            .decider
-            .example(&(difference.clone() & Formula::all(safe.chain(words().map(fits))).substitute(LENGTH, 1)))?
-        else {
-            return Ok(None);
-        };
+        let askable = Formula::all(safe.chain(words().map(fits))).substitute(LENGTH, 1);
+        let Some(found) = self.decider.example(&(difference.clone() & askable))? else { return Ok(None) };
         let position = question.position(&words().map(|word| found.get(word)).collect_vec());
         Ok(position.filter(|position| self.machine.valid(position) == Ok(true)))
     }
+}
+
+/// The questions at which `claimed` differs from the theorem at their opening. `None` if the two cannot be compared.
+fn difference(theorem: &Established, claimed: &Law) -> Option<Formula> {
+    let model = &theorem.model;
+    let at = |opening: &Clause| {
+        let differs = match (claimed, &theorem.law) {
+            (Law::Grundy(claimed), Law::Grundy(value)) => Formula::unequal(claimed, xor(value, &opening.parts)),
+            (Law::Tallies(_), _) if *claimed == theorem.claim.law && model.opens_as_asked() => Formula::FALSE,
+            (Law::Tallies(_), _) | (_, Law::Tallies(_)) | (Law::Grundy(_), Law::Wins(_)) => return None,
+            (Law::Wins(claimed), law) => match law.wins(&opening.parts, model.misere)? {
+                wins if wins == *claimed => Formula::FALSE,
+                wins => !claimed.iff(&wins),
+            },
+        };
+        Some(opening.guard.clone() & differs)
+    };
+    Some(model.asked.clone() & Formula::any(model.openings.iter().map(at).collect::<Option<Vec<_>>>()?))
 }

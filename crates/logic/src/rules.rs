@@ -8,17 +8,7 @@ use lastmove_ir::{Const, Entry, Program};
 use crate::knowledge::Knowledge;
 use crate::layout::Layout;
 use crate::reader::{self, Class, Event, Items, Order, Reading, Value};
-use crate::{Binder, Formula, Term, Var};
-
-/// What stopped a translation or a proof. The law is then at best "checked".
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{reason}")]
-pub struct Obstacle {
-    /// A clause without a capital or a full stop, such as "the prover cannot follow `sorted`".
-    pub reason: String,
-    /// The place in the game file, or nowhere.
-    pub span: Span,
-}
+use crate::{Binder, Formula, Obstacle, Term, Var};
 
 /// One `yield`: for all values of the binders that satisfy the guard, there is this move.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,12 +48,6 @@ pub struct Rules {
     pub names: HashMap<Var, String>,
 }
 
-impl Obstacle {
-    pub(crate) fn new(span: Span, reason: impl Into<String>) -> Self {
-        Self { reason: reason.into(), span }
-    }
-}
-
 impl Failure {
     /// What to say if it cannot be excluded.
     pub(crate) fn obstacle(&self) -> Obstacle {
@@ -87,12 +71,7 @@ impl Clause {
     pub(crate) fn of(event: &Event<Value>, layout: &Layout) -> Result<Vec<Self>, Obstacle> {
         let strange = || Obstacle::new(event.span, "the prover cannot follow what position this is");
         let clause = |(case, value): (Formula, Value)| {
-            let words = |part: &Value| {
-                let mut words = Vec::new();
-                let mut fields = layout.fields.iter().zip(fields_of(part, layout)?);
-                fields.try_for_each(|(field, value)| push_words(&field.kind, value, &mut words)).map(|()| words)
-            };
-            let parts = parts_of(&value)?.into_iter().map(words).collect::<Option<_>>()?;
+            let parts = parts_of(&value)?.into_iter().map(|part| words_of(part, layout)).collect::<Option<_>>()?;
             Some(Self { binders: event.binders.clone(), guard: event.guard.clone() & case, parts, span: event.span })
         };
         let possible = |case: &(Formula, Value)| event.guard.clone() & case.0.clone() != Formula::FALSE;
@@ -127,6 +106,14 @@ pub(crate) fn fields_of<'v>(position: &'v Value, layout: &Layout) -> Option<Vec<
     if layout.fields.len() == 1 { Some(vec![position]) } else { record(position, layout.fields.len()) }
 }
 
+pub(crate) fn words_of(position: &Value, layout: &Layout) -> Option<Vec<Term>> {
+    let mut words = Vec::new();
+    for (field, value) in layout.fields.iter().zip(fields_of(position, layout)?) {
+        push_words(&field.kind, value, &mut words)?;
+    }
+    Some(words)
+}
+
 pub(crate) fn push_words(kind: &Kind, value: &Value, words: &mut Vec<Term>) -> Option<()> {
     match (kind, value) {
         (Kind::Int, _) | (Kind::Bool, Value::Bool(_)) => words.push(value.term()?),
@@ -144,7 +131,7 @@ impl Rules {
     pub fn read(program: &Program) -> Result<Self, Obstacle> {
         let layout = Layout::new(&program.fields)?;
         if layout.sequence.is_some() {
-            return Err(Obstacle::new(Span::default(), "a position that is a sequence has no clause form"));
+            return Err(Obstacle::because("a position that is a sequence has no clause form"));
         }
         let moves = read_moves(program, &layout)?;
         let clauses = moves.yields.iter().map(|event| Clause::of(event, &layout)).collect::<Result<Vec<_>, _>>()?;
@@ -183,8 +170,7 @@ impl Rules {
 }
 
 pub(crate) fn read_moves(program: &Program, layout: &Layout) -> Result<Reading, Obstacle> {
-    reader::read(program, Entry::Moves, layout)?
-        .ok_or_else(|| Obstacle::new(Span::default(), "the game has no `moves`"))
+    reader::read(program, Entry::Moves, layout)?.ok_or_else(|| Obstacle::because("the game has no `moves`"))
 }
 
 /// The value that `valid`, `wins` or `grundy` returns, and the ways in which it can fail instead.

@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use lastmove_game::{Error, Limit, Outcome, Position, Span, Tree, Value};
+use lastmove_game::{Error, Limit, Outcome, Position, Tree, Value};
 use lastmove_rules::{Listing, Machine};
 
 use crate::evaluation::Assignment;
@@ -78,7 +78,7 @@ fn agree(position: &Position, check: impl FnOnce() -> Result<bool, Error>) -> Re
         Ok(true) => Ok(()),
         Err(Error::Limit(limit)) if limit != Limit::Work => Err(limit.into()),
         Err(Error::Rules(fault)) => Err(Unproved::at(fault.span, format!("the game fails at {position}: {fault}"))),
-        _ => Err(Unproved::at(Span::default(), format!("the prover reads the game wrongly at {position}"))),
+        _ => Err(Unproved::because(format!("the prover reads the game wrongly at {position}"))),
     }
 }
 

@@ -6,7 +6,6 @@
 //! tallies of a won position must lie outside the closure under the heaps that have none.
 
 use itertools::Itertools;
-use lastmove_game::Span;
 
 use crate::decider::Decider;
 use crate::evaluation::Assignment;
@@ -224,12 +223,12 @@ impl Tallies {
             }
             reached = decider.widen(&(reached | longer))?;
         }
-        Err(Unproved::at(Span::default(), "the prover cannot tell which tallies the heaps can have"))
+        Err(Unproved::because("the prover cannot tell which tallies the heaps can have"))
     }
 
     /// Shows the law for every list of heaps of the domain.
     pub fn discharge(&self, model: &Model, domain: &Formula, decider: &mut Decider) -> Result<(), Unproved> {
-        let stuck = |reason: &str| Err(Unproved::at(Span::default(), reason));
+        let stuck = |reason: &str| Err(Unproved::because(reason));
         if model.rules.over() != Formula::FALSE {
             return stuck("`result` can end play in all heaps at once");
         } else if model.drops_zeros && self.tallies.iter().any(|tally| tally.each.at(&[0.into()]) != 0.into()) {

@@ -27,7 +27,7 @@ pub fn translate(formula: &Formula) -> Option<Automatic> {
                 Set::Range { .. } | Set::Integers => translate(&binder.constraint())?,
                 Set::Divisors(_) | Set::Nodes { .. } => return None,
             };
-            Automatic::exists([binder.var], within & translate(body)?)
+            Automatic::exists([binder.var], Automatic::all([within, translate(body)?]))
         }
     };
     Some(atom.close(test))
@@ -40,10 +40,15 @@ struct Definitions {
     facts: Vec<Automatic>,
 }
 
+/// `0 <= sum < bound`
+fn below(sum: Linear, bound: i128) -> Automatic {
+    Automatic::all([Automatic::ge(&sum, 0), Automatic::lt(sum, bound)])
+}
+
 /// That `remainder` is `dividend % modulus`.
 fn remainder(dividend: Linear, modulus: i128, remainder: &Linear) -> Automatic {
     let size = remainder.clone() * modulus.signum();
-    Automatic::divisible(dividend - remainder, modulus) & Automatic::ge(&size, 0) & Automatic::lt(size, modulus.abs())
+    Automatic::all([Automatic::divisible(dividend - remainder, modulus), below(size, modulus.abs())])
 }
 
 fn constant_modulus(factor: &Factor) -> Option<(&Term, i128)> {
@@ -53,7 +58,8 @@ fn constant_modulus(factor: &Factor) -> Option<(&Term, i128)> {
 
 impl Definitions {
     fn close(self, test: Automatic) -> Automatic {
-        Automatic::exists(self.named.into_iter().map(|pair| pair.1), Automatic::all(self.facts) & test)
+        let vars = self.named.into_iter().map(|pair| pair.1);
+        Automatic::exists(vars, Automatic::all(self.facts.into_iter().chain([test])))
     }
 
     /// An equation for a remainder is a congruence, whose automaton is far smaller than the remainder's.
@@ -97,7 +103,7 @@ fn define(var: Var, factor: &Factor) -> Option<Automatic> {
     };
     let choose = |test: &Formula, then: &Term, otherwise: &Term| {
         let test = translate(test)?;
-        Some((test.clone() & is(then)?) | (!test & is(otherwise)?))
+        Some(Automatic::any([[test.clone(), is(then)?], [!test, is(otherwise)?]].map(Automatic::all)))
     };
     let mut inner = Definitions::default();
     let fact = match factor {
@@ -105,8 +111,8 @@ fn define(var: Var, factor: &Factor) -> Option<Automatic> {
         _ if let Some((x, c)) = stand_in(factor) => match c {
             0 => {
                 let size = inner.sum(&x.unary(Function::Abs))?;
-                let least = Automatic::le(var, size.clone() * 2) | Automatic::eq(var, 1);
-                Automatic::power(var, 2) & Automatic::gt(var, size) & least
+                let least = Automatic::any([Automatic::ge(size.clone() * 2, var), Automatic::eq(var, 1)]);
+                Automatic::all([Automatic::power(var, 2), Automatic::lt(size, var), least])
             }
             _ => {
                 let whole = Term::from(2).binary(Function::Pow, x.unary(Function::BitLength));
@@ -120,8 +126,7 @@ fn define(var: Var, factor: &Factor) -> Option<Automatic> {
             (Function::Mod, [a, _]) => remainder(inner.sum(a)?, constant_modulus(factor)?.1, &var.into()),
             (Function::Div, [a, b]) => {
                 let divisor = b.as_constant().filter(|&divisor| divisor != 0)?;
-                let left = (inner.sum(a)? - Linear::from(var) * divisor) * divisor.signum();
-                Automatic::ge(&left, 0) & Automatic::lt(left, divisor.abs())
+                below((inner.sum(a)? - Linear::from(var) * divisor) * divisor.signum(), divisor.abs())
             }
             (Function::And, [a, b]) => Automatic::bits(BitOp::And, inner.sum(a)?, inner.sum(b)?, var),
             (Function::Or, [a, b]) => Automatic::bits(BitOp::Or, inner.sum(a)?, inner.sum(b)?, var),

@@ -26,19 +26,21 @@ fn formula(rng: &mut Rng, numeration: Numeration, vars: u64, depth: u32) -> Form
         (3, _) => Formula::divisible(sum(rng, vars), rng.i128(-3..5)),
         (..5, _) => Formula::ge(sum(rng, vars), 0),
         (5, _) => !inner(rng, vars),
-        (6..10, _) => inner(rng, vars) & inner(rng, vars),
-        (10..12, _) => inner(rng, vars) | inner(rng, vars),
+        (6..10, _) => Formula::all([inner(rng, vars), inner(rng, vars)]),
+        (10..12, _) => Formula::any([inner(rng, vars), inner(rng, vars)]),
         _ if vars >= 4 => !inner(rng, vars),
         (kind, _) => {
-            let (var, body) = (Var(vars), inner(rng, vars + 1) & inner(rng, vars + 1));
-            let exists = Formula::exists([var], Formula::ge(var, -BOUND) & Formula::le(var, BOUND) & body);
+            let var = Var(vars);
+            let body = [Formula::ge(var, -BOUND), Formula::ge(BOUND, var), inner(rng, vars + 1), inner(rng, vars + 1)];
+            let exists = Formula::exists([var], Formula::all(body));
             if kind % 2 == 0 { exists } else { !exists }
         }
     }
 }
 
 fn holds(formula: &Formula, values: &mut [i128; 5]) -> bool {
-    let at = |sum: &Linear| sum.value(|var| values[var.0 as usize]).unwrap();
+    let at =
+        |sum: &Linear| sum.terms().iter().fold(sum.constant(), |at, (var, times)| at + values[var.0 as usize] * times);
     match formula.node() {
         Node::Constant(truth) => *truth,
         Node::Zero(sum) => at(sum) == 0,

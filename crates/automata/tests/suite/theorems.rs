@@ -14,8 +14,9 @@ fn is_kernel(
 ) -> bool {
     let (from, to): (Vec<_>, Vec<_>) = (0..arity).map(|i| (Var(i), Var(arity + i))).unzip();
     let natural = |vars: &[Var]| Formula::all(vars.iter().map(|&var| Formula::ge(var, 0)));
-    let wins = Formula::exists(to.clone(), natural(&to) & moves(&from, &to) & loss(&to));
-    solver.valid(&natural(&from).implies(loss(&from).iff(!wins))).unwrap()
+    let wins = Formula::exists(to.clone(), Formula::all([natural(&to), moves(&from, &to), loss(&to)]));
+    let wrong = Formula::any([[loss(&from), wins.clone()], [!loss(&from), !wins]].map(Formula::all));
+    !solver.satisfiable(&Formula::all([natural(&from), wrong])).unwrap()
 }
 
 fn lower_one(from: &[Var], to: &[Var]) -> Formula {
@@ -37,7 +38,8 @@ fn nim_with_four_heaps() {
 
 #[test]
 fn take_up_to_a_thousand() {
-    let moves = |n: &[Var], m: &[Var]| Formula::lt(m[0], n[0]) & Formula::le(Linear::from(n[0]) - 1000, m[0]);
+    let moves =
+        |n: &[Var], m: &[Var]| Formula::all([Formula::lt(m[0], n[0]), Formula::ge(m[0], Linear::from(n[0]) - 1000)]);
     let solver = &mut solver(Numeration::BINARY);
     assert!(is_kernel(solver, 1, |n| Formula::divisible(n[0], 1001), moves));
     assert!(!is_kernel(solver, 1, |n| Formula::divisible(n[0], 1000), moves));
@@ -47,9 +49,11 @@ fn take_up_to_a_thousand() {
 fn wythoff() {
     let ray = |a: Var, b: Var| Formula::member(&Automaton::golden(), [Linear::from(b) - a, a.into()]);
     let moves = |p: &[Var], q: &[Var]| {
-        lower_one(p, q) | Formula::lt(q[0], p[0]) & Formula::eq(Linear::from(p[0]) - q[0], Linear::from(p[1]) - q[1])
+        let alike = Formula::eq(Linear::from(p[0]) - q[0], Linear::from(p[1]) - q[1]);
+        Formula::any([lower_one(p, q), Formula::all([Formula::lt(q[0], p[0]), alike])])
     };
-    assert!(is_kernel(&mut solver(Numeration::Zeckendorf), 2, |p| ray(p[0], p[1]) | ray(p[1], p[0]), moves));
+    let loss = |p: &[Var]| Formula::any([ray(p[0], p[1]), ray(p[1], p[0])]);
+    assert!(is_kernel(&mut solver(Numeration::Zeckendorf), 2, loss, moves));
 }
 
 #[test]
@@ -57,6 +61,7 @@ fn the_golden_automaton_multiplies_by_the_golden_ratio() {
     for x in (0..2000).chain((1..60).map(|bits| (1i128 << bits) + bits)) {
         let y = (x + (5 * x * x).isqrt()) / 2;
         assert_eq!([y - 1, y, y + 1].map(|y| Automaton::golden().contains(&[x, y])), [false, true, false], "{x}");
+        assert_eq!(Automaton::golden().complete(&[Some(x), None]), Some(vec![x, y]));
     }
 }
 
@@ -64,10 +69,10 @@ fn the_golden_automaton_multiplies_by_the_golden_ratio() {
 fn large_constants_and_witnesses() {
     let n = Var(0);
     for numeration in [Numeration::BINARY, Numeration::Base(10), Numeration::Zeckendorf] {
-        let far = Formula::divisible(n, 7) & Formula::ge(n, 10i128.pow(20));
+        let far = Formula::all([Formula::divisible(n, 7), Formula::ge(n, 10i128.pow(20))]);
         assert_eq!(solver(numeration).witness(&far).unwrap().unwrap().get(n), 10i128.pow(20) + 5);
     }
-    let round = Formula::divisible(Linear::from(n) + 3, 1 << 40) & Formula::lt(n, -3);
+    let round = Formula::all([Formula::divisible(Linear::from(n) + 3, 1 << 40), Formula::lt(n, -3)]);
     assert_eq!(solver(Numeration::BINARY).witness(&round).unwrap().unwrap().get(n), -3 - (1 << 40));
 }
 

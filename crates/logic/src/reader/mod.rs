@@ -139,7 +139,7 @@ fn merge(test: &Formula, mut then: Locals, mut otherwise: Locals) -> Locals {
 
 impl<'a> Reader<'a> {
     fn stuck<T>(&self, what: impl std::fmt::Display) -> Result<T> {
-        Err(Obstacle { reason: format!("the prover cannot follow {what}"), span: self.span })
+        Err(Obstacle::new(self.span, format!("the prover cannot follow {what}")))
     }
 
     fn spend(&self, nodes: usize) -> Result<()> {

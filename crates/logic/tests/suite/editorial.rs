@@ -39,6 +39,12 @@ fn a_proof_names_its_domain_move_measure_and_lemmas() {
 }
 
 #[test]
+fn a_heap_has_one_name() {
+    let nim = "def start(a: Heaps): return split(*a)\ndef moves(n): return range(n)\ndef wins(a): return functools.reduce(operator.xor, a, 0) != 0";
+    says(nim, &["heaps h >= 0", "each heap `h` the value `h`", "lowers `h`"]);
+}
+
+#[test]
 fn a_winning_move_is_a_formula() {
     says("def moves(n): return range(max(n - 9, 0), n)\ndef wins(n): return n % 10 > 0", &["move to `n - n % 10`"]);
     let nim = "def moves(a, b): return [(x, b) for x in range(a)] + [(a, y) for y in range(b)]\ndef wins(a, b): return a != b";
