@@ -32,6 +32,11 @@ pub fn stand_in(factor: &Factor) -> Option<(&Term, i128)> {
     Some((&length.as_applied(Function::BitLength).filter(|_| fits)?[0], exponent.offset()))
 }
 
+/// `x % modulus`, for a modulus that is a stand-in and never zero.
+fn low_bits(x: &Term, modulus: &Term) -> Option<Term> {
+    stand_in(modulus.as_factor()?).filter(|&(_, c)| c >= 0).map(|_| x.binary(Function::And, modulus - 1))
+}
+
 /// That `test` holds of the state that `step` reaches after as many steps as `x` has ones.
 fn ones(x: &Term, step: impl Fn(i128) -> i128, test: impl Fn(i128) -> bool) -> Formula {
     let next = |&count: &i128, digits: &[u8]| if digits[0] == 1 { step(count) } else { count };
@@ -175,7 +180,8 @@ impl Rewrite for Exponents {
             all.try_fold(0.into(), |rest, r| Some(Term::choose(multiple(modulus, &(term - r))?, r.into(), rest)))
         };
         let term = factor.descend(self);
-        term.as_applied(Function::Mod).and_then(|pair| residues(&pair[0], &pair[1])).unwrap_or(term)
+        let Some([x, modulus]) = term.as_applied(Function::Mod) else { return term };
+        low_bits(x, modulus).or_else(|| residues(x, modulus)).unwrap_or(term)
     }
 
     fn formula(&mut self, formula: &Formula) -> Formula {
@@ -191,6 +197,7 @@ impl Rewrite for Exponents {
         let rewritten = match &formula {
             Formula::NonNegative(term) => non_negative(term),
             Formula::Zero(term) => non_negative(term).zip(non_negative(&-term)).map(|(above, below)| above & below),
+            Formula::Divides(modulus, x) if let Some(rest) = low_bits(x, modulus) => Some(Formula::equal(rest, 0)),
             Formula::Divides(modulus, term) => multiple(modulus, term),
             _ => None,
         };

@@ -11,99 +11,140 @@ const LONGEST: usize = 256;
 
 impl Reader<'_> {
     pub(super) fn of_collection(&mut self, op: Op, arguments: &[Value]) -> Result<Option<Value>> {
+        let converts = matches!(op, Op::ToTuple | Op::ToList | Op::ToSet | Op::ToFrozenSet);
         let (items, rest) = match (op, arguments) {
-            (Op::ToTuple | Op::ToList | Op::ToSet, []) => (Items::of(Class::Tuple, []).into(), arguments),
-            (Op::Spread, [Value::Other(Const::Op(op)), all]) => {
-                let all = self.items(all)?;
-                return Ok(match all.fixed() {
-                    Some(all) if op.signature().accepts(all.len()) => {
-                        Some(self.operate(*op, all.into_iter().cloned().collect())?)
-                    }
-                    _ => (*op == Op::Split && all.order < Order::Loose && all.class != Class::Dict)
-                        .then(|| Items { class: Class::Split, ..(*all).clone() }.into()),
-                });
+            (_, []) if converts => (Items::of(Class::Tuple, []).into(), arguments),
+            (_, [first @ Value::Numeral(Numeral::Decimal, _)]) if converts => (self.items(first)?, &[][..]),
+            (_, [first @ Value::Other(Const::Str(_)), rest @ ..])
+                if converts || matches!(op, Op::Len | Op::GetItem) =>
+            {
+                (self.items(first)?, rest)
             }
-            (Op::ToSet | Op::ToList | Op::ToTuple, [first @ Value::Numeral(Numeral::Decimal, _)]) => {
-                (self.items(first)?, &[][..])
-            }
+            (Op::Spread, [Value::Other(Const::Op(op)), all]) => return self.spread(*op, all),
             (_, [first @ (Value::Items(_) | Value::List(_)), rest @ ..]) => (self.items(first)?, rest),
             _ => return Ok(None),
         };
-        let retyped = |class| Items { class, ..(*items).clone() };
-        let copied = |class| written_out(&items).map_or_else(|| retyped(class), |all| Items::of(class, all));
-        let sequence = matches!(items.class, Class::Tuple | Class::List | Class::Range);
-        let made = match (op, rest) {
-            _ if items.class == Class::Split => None,
-            (Op::GetItem | Op::Contains, [key]) if items.class == Class::Dict => {
-                return Ok(self.look_up(op, &items, key));
-            }
-            _ if items.class == Class::Dict => None,
-            (Op::ToTuple | Op::Seal, []) => Some(copied(Class::Tuple)),
-            (Op::ToList, []) => Some(copied(Class::List)),
-            (Op::Iter, []) => {
-                // An iterator would see a change to its list.
-                self.snapshot(&arguments[0], true)?;
-                return written_out(&items).map(|all| self.new_list(Items::of(Class::Iterator, all))).transpose();
-            }
-            (Op::Mul, [Value::Int(times)]) if matches!(items.class, Class::Tuple | Class::List) => {
-                let times = times.as_constant().and_then(|times| usize::try_from(times).ok());
-                let times = times.filter(|times| times.saturating_mul(items.pieces.len().max(1)) <= LONGEST);
-                times.map(|times| Items { pieces: vec![items.pieces.clone(); times].concat(), ..*items })
-            }
-            (Op::Copy, []) if items.class == Class::List => Some(retyped(Class::List)),
-            (Op::ToSet, []) => Some(Items { order: Order::Loose, ..retyped(Class::Set) }),
-            (Op::Unpack, [count, Value::Bool(Formula::Constant(false))]) => {
-                let fits = |all: &Vec<Value>| count.term() == Some((all.len() as i128).into());
-                written_out(&items).filter(fits).map(|all| Items::of(Class::Tuple, all))
-            }
-            (Op::Count, [wanted]) if sequence && items.order < Order::Loose => {
-                let mut count = |sum: Term, piece: &Piece| {
-                    let piece = piece.renamed(&[]);
-                    let guard = self.equal(&piece.value, wanted)? & piece.guard;
-                    Some(sum + Piece { guard, ..piece }.count())
-                };
-                return Ok(items.pieces.iter().try_fold(0.into(), &mut count).map(Value::Int));
-            }
-            (Op::Lt | Op::Le | Op::Gt | Op::Ge, [other @ (Value::Items(_) | Value::List(_))]) => {
-                let other = self.items(other)?;
-                let (low, high) = if matches!(op, Op::Lt | Op::Le) { (&items, &other) } else { (&other, &items) };
-                return Ok(precedes(low, high, matches!(op, Op::Le | Op::Ge)).map(Value::Bool));
-            }
-            (Op::Len, []) => return Ok(self.length(&items).map(Value::Int)),
-            (Op::GetItem, [index]) if sequence => return Ok(self.item(&items, index).map(|found| found.1)),
-            (Op::GetSlice, [start, stop, step]) if sequence => self.slice(&items, start, stop, step),
-            (Op::Contains, [wanted]) => {
-                let within = |piece: &Piece| {
-                    let piece = piece.renamed(&[]);
-                    Some(member(&piece, wanted).unwrap_or(piece.exists(self.equal(&piece.value, wanted)?)))
-                };
-                let ways: Option<Vec<_>> = items.pieces.iter().map(within).collect();
-                return Ok(ways.map(|ways| Value::Bool(Formula::any(ways))));
-            }
-            (Op::Add | Op::AddAssign | Op::Or, [other @ (Value::Items(_) | Value::List(_))]) => {
-                let other = self.items(other)?;
-                let order = match (op, items.class) {
-                    (Op::Add | Op::AddAssign, Class::Tuple) | (Op::Add, Class::List) => Some(Order::Exact),
-                    (Op::Or, Class::Set) => Some(Order::Loose),
-                    _ => None,
-                };
-                order.filter(|_| other.class == items.class).map(|order| Items {
-                    class: items.class,
-                    order: order.max(items.order).max(other.order),
-                    pieces: [&items.pieces[..], &other.pieces].concat(),
-                })
-            }
+        let other = match rest {
+            [other @ (Value::Items(_) | Value::List(_))] => Some(self.items(other)?),
             _ => None,
         };
-        made.map(
-            |made| if matches!(made.class, Class::List | Class::Set) { self.new_list(made) } else { Ok(made.into()) },
-        )
-        .transpose()
+        let made = match (items.class, op) {
+            (Class::Split, _) => None,
+            (Class::Dict, _) => return Ok(self.of_dict(op, &items, rest)),
+            (_, Op::Iter) => {
+                // An iterator would see a change to its list.
+                self.snapshot(&arguments[0], true)?;
+                written_out(&items).map(|all| Items::of(Class::Iterator, all))
+            }
+            _ if let Some(answer) = self.answer(op, &items, rest, other.as_deref()) => return Ok(Some(answer)),
+            _ if let Some(other) = other => self.combined(op, &items, &other),
+            _ => self.derived(op, &items, rest),
+        };
+        // A set that cannot change, and one that is made from it, may be a frozenset.
+        let frozen = op == Op::ToFrozenSet || !converts && matches!(arguments[0], Value::Items(_));
+        Ok(match made {
+            Some(made) if made.class == Class::Set && frozen => Some(made.into()),
+            Some(made) if matches!(made.class, Class::List | Class::Set | Class::Iterator) => {
+                Some(self.new_list(made)?)
+            }
+            made => made.map(Value::from),
+        })
+    }
+
+    /// `op(*all)`
+    fn spread(&mut self, op: Op, all: &Value) -> Result<Option<Value>> {
+        let all = self.items(all)?;
+        Ok(match all.fixed() {
+            Some(all) if op.signature().accepts(all.len()) => {
+                Some(self.operate(op, all.into_iter().cloned().collect())?)
+            }
+            _ => (op == Op::Split && all.order < Order::Loose && all.class != Class::Dict)
+                .then(|| Items { class: Class::Split, ..(*all).clone() }.into()),
+        })
+    }
+
+    /// Operations that give a number, a truth value or an item. `other` is the one argument, if that is a collection.
+    fn answer(&mut self, op: Op, items: &Items, rest: &[Value], other: Option<&Items>) -> Option<Value> {
+        match (op, rest) {
+            (Op::Len, []) => self.length(items).map(Value::Int),
+            (Op::GetItem, [index]) if items.is_sequence() => self.item(items, index).map(|found| found.1),
+            (Op::Contains, [wanted]) => self.contains(items, wanted).map(Value::Bool),
+            (Op::Count, [wanted]) if items.is_sequence() && items.order < Order::Loose => {
+                let equal = self.filtered(items, |this, item| this.equal(item, wanted))?;
+                Some(Value::Int(equal.count()))
+            }
+            (Op::Lt | Op::Le, _) => precedes(items, other?, op == Op::Le).map(Value::Bool),
+            (Op::Gt | Op::Ge, _) => precedes(other?, items, op == Op::Ge).map(Value::Bool),
+            _ => None,
+        }
+    }
+
+    /// Operations that make a collection from one.
+    fn derived(&mut self, op: Op, items: &Items, rest: &[Value]) -> Option<Items> {
+        let retyped = |class| Items { class, ..items.clone() };
+        let copied = |class| written_out(items).map_or_else(|| retyped(class), |all| Items::of(class, all));
+        match (op, rest) {
+            (Op::ToTuple | Op::Seal, []) => Some(copied(Class::Tuple)),
+            (Op::ToList, []) => Some(copied(Class::List)),
+            (Op::ToSet | Op::ToFrozenSet, []) => Some(Items { order: Order::Loose, ..retyped(Class::Set) }),
+            (Op::Copy, []) if items.class == Class::List => Some(items.clone()),
+            (Op::Mul, [Value::Int(times)]) if matches!(items.class, Class::Tuple | Class::List) => {
+                let times = usize::try_from(times.as_constant()?).ok()?;
+                (times.saturating_mul(items.pieces.len().max(1)) <= LONGEST)
+                    .then(|| Items { pieces: vec![items.pieces.clone(); times].concat(), ..*items })
+            }
+            (Op::Unpack, [count, Value::Bool(Formula::Constant(at_least))]) => {
+                let count = usize::try_from(count.term()?.as_constant()?).ok()?;
+                let fits = |all: &Vec<Value>| all.len() == count || *at_least && all.len() > count;
+                written_out(items).filter(fits).map(|all| Items::of(Class::Tuple, all))
+            }
+            (Op::GetSlice, [start, stop, step]) if items.is_sequence() => self.slice(items, start, stop, step),
+            _ => None,
+        }
+    }
+
+    /// Operations that make a collection from two.
+    fn combined(&mut self, op: Op, items: &Items, other: &Items) -> Option<Items> {
+        let joined = |order: Order| Items {
+            class: items.class,
+            order: order.max(items.order).max(other.order),
+            pieces: [&items.pieces[..], &other.pieces].concat(),
+        };
+        // A method takes any iterable, and an operator only its own type.
+        let is_method = matches!(op, Op::Union | Op::Intersection | Op::Difference);
+        (other.class == items.class || is_method && other.is_sequence()).then_some(())?;
+        match (op, items.class) {
+            (Op::Add | Op::AddAssign, Class::Tuple) | (Op::Add, Class::List) => Some(joined(Order::Exact)),
+            (Op::Or | Op::Union, Class::Set) => Some(joined(Order::Loose)),
+            (Op::And | Op::Intersection, Class::Set) => self.filtered(items, |this, item| this.contains(other, item)),
+            (Op::Sub | Op::Difference, Class::Set) => self.without(items, other),
+            _ => None,
+        }
+    }
+
+    pub(super) fn without(&mut self, items: &Items, other: &Items) -> Option<Items> {
+        self.filtered(items, |this, item| Some(!this.contains(other, item)?))
+    }
+
+    /// The items of which `test` holds.
+    fn filtered(&mut self, items: &Items, test: impl Fn(&mut Self, &Value) -> Option<Formula>) -> Option<Items> {
+        let restrict = |piece: &Piece| {
+            let piece = piece.renamed(&[]);
+            Some(Piece { guard: test(self, &piece.value)? & piece.guard, ..piece })
+        };
+        Some(Items { pieces: items.pieces.iter().map(restrict).collect::<Option<_>>()?, ..*items })
+    }
+
+    pub(super) fn contains(&mut self, items: &Items, wanted: &Value) -> Option<Formula> {
+        let within = |piece: &Piece| {
+            let piece = piece.renamed(&[]);
+            member(&piece, wanted).or_else(|| Some(piece.exists(self.equal(&piece.value, wanted)?)))
+        };
+        items.pieces.iter().map(within).collect::<Option<Vec<_>>>().map(Formula::any)
     }
 
     fn length(&self, items: &Items) -> Option<Term> {
-        let counted = || items.pieces.iter().fold(Term::from(0), |sum, piece| sum + piece.count());
-        let length = super::tree::number_of_nodes(items).unwrap_or_else(counted);
+        let length = super::tree::number_of_nodes(items).unwrap_or_else(|| items.count());
         (items.order < Order::Loose).then(|| self.simplify(&length))
     }
 
@@ -121,21 +162,31 @@ impl Reader<'_> {
         Some((index, value))
     }
 
-    fn look_up(&mut self, op: Op, dict: &Items, wanted: &Value) -> Option<Value> {
-        let mut entries = Vec::new();
-        for entry in dict.fixed()? {
-            let Value::Items(pair) = entry else { return None };
-            entries.push((self.equal(&pair.pieces[0].value, wanted)?, &pair.pieces[1].value));
+    /// Only a constant is read as a dict.
+    fn of_dict(&mut self, op: Op, dict: &Items, rest: &[Value]) -> Option<Value> {
+        let entries = dict.entries()?;
+        let [wanted, default @ ..] = rest else {
+            return match op {
+                Op::Items => Some(Items { class: Class::List, ..dict.clone() }.into()),
+                Op::Values => Some(Items::of(Class::List, entries.iter().map(|[_, value]| (*value).clone())).into()),
+                _ => None,
+            };
+        };
+        let tests: Vec<Formula> = entries.iter().map(|[key, _]| self.equal(key, wanted)).collect::<Option<_>>()?;
+        let found = Formula::any(tests.clone());
+        let stored = tests.into_iter().zip(entries.iter().map(|[_, value]| *value));
+        match op {
+            Op::Contains => Some(Value::Bool(found)),
+            Op::Get => cases(stored.chain([(!found, default.first().unwrap_or(&Value::NONE))])),
+            Op::GetItem => {
+                self.fail(!found, "look up a key that is missing");
+                cases(stored)
+            }
+            _ => None,
         }
-        let found = Formula::any(entries.iter().map(|entry| entry.0.clone()));
-        if op == Op::Contains {
-            return Some(Value::Bool(found));
-        }
-        self.fail(!found, "look up a key that is missing");
-        cases(entries.into_iter())
     }
 
-    fn slice(&mut self, items: &Items, start: &Value, stop: &Value, step: &Value) -> Option<Items> {
+    pub(super) fn slice(&mut self, items: &Items, start: &Value, stop: &Value, step: &Value) -> Option<Items> {
         let optional = |bound: &Value| if *bound == Value::NONE { Some(None) } else { bound.term().map(Some) };
         let (start, stop) = (optional(start)?, optional(stop)?);
         let step = optional(step)?

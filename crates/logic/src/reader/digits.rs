@@ -1,4 +1,4 @@
-//! The digits of a number, by way of `str` and `bin`.
+//! The digits of a number, by way of `str`, `bin` and `int`.
 
 use lastmove_ir::{Const, Op};
 
@@ -31,6 +31,10 @@ impl Reader<'_> {
                 Value::Int(n.unary(Function::BitCount))
             }
             (Op::Int, [Value::Numeral(Numeral::Decimal | Numeral::Digit, n)]) => Value::Int(n.clone()),
+            (Op::Int, [digits]) => Value::Int(text(digits)?.parse::<i128>().ok()?.into()),
+            (Op::GetItem, [Value::Numeral(Numeral::Decimal, n), Value::Int(at)]) if at.as_constant() == Some(-1) => {
+                Value::Numeral(Numeral::Digit, self.simplify(&n.unary(Function::Abs)).modulo(10))
+            }
             _ => return None,
         })
     }

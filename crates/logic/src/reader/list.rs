@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use lastmove_ir::Op;
+use lastmove_ir::{Const, Op};
 
 use super::value::Numeral;
 use super::{Class, Items, Order, Piece, Reader, Result, Value};
@@ -43,6 +43,10 @@ impl Reader<'_> {
         match value {
             Value::Items(items) => Ok(items.clone()),
             Value::Numeral(Numeral::Decimal, n) => self.digits(n).map(Rc::new),
+            Value::Other(Const::Str(text)) => {
+                let characters = text.chars().map(|c| Value::Other(Const::Str(c.to_string().into())));
+                self.spend(text.len()).map(|()| Items::of(Class::Tuple, characters).into())
+            }
             Value::List(id) if self.run.lists[*id].items.class == Class::Iterator => {
                 self.stuck("this use of an iterator")
             }
@@ -102,14 +106,22 @@ impl Reader<'_> {
                 self.extend(id, &now, &Items::of(class, [item.clone()]))?;
                 Value::NONE
             }
-            (Op::Extend | Op::AddAssign, Class::List, [more]) | (Op::Update, Class::Set, [more]) => {
+            (Op::Extend | Op::AddAssign, Class::List, [more]) | (Op::Update | Op::OrAssign, Class::Set, [more]) => {
                 let more = self.items(more)?;
+                if op == Op::OrAssign && more.class != Class::Set {
+                    return Ok(None);
+                }
                 self.extend(id, &now, &more)?;
-                if op == Op::AddAssign { Value::List(id) } else { Value::NONE }
+                if matches!(op, Op::Extend | Op::Update) { Value::NONE } else { Value::List(id) }
             }
-            (_, Class::List, _)
-                if !in_loop && let Some((items, result)) = self.rewritten(op, id, &now, arguments)? =>
+            _ if in_loop => return Ok(None),
+            (Op::Discard, Class::Set, [item]) | (Op::Remove, Class::Set | Class::List, [item])
+                if let Some(items) = self.removed(op, id, &now, item) =>
             {
+                self.run.lists[id].items = items;
+                Value::NONE
+            }
+            (_, Class::List, _) if let Some((items, result)) = self.rewritten(op, id, &now, arguments)? => {
                 self.run.lists[id].items = items;
                 result
             }
@@ -135,6 +147,18 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// The set, or the list without repeats, once the item is taken out where `now` holds.
+    fn removed(&mut self, op: Op, id: usize, now: &Formula, item: &Value) -> Option<Items> {
+        let list = &mut self.run.lists[id];
+        list.reads += 1;
+        let items = (list.items.class == Class::Set || list.items.are_distinct()).then(|| list.items.clone())?;
+        if op == Op::Remove {
+            let held = self.contains(&items, item)?;
+            self.fail(!held, "remove an item that is missing");
+        }
+        self.without(&items, &Items { pieces: vec![Piece { guard: now.clone(), ..item.clone().into() }], ..items })
+    }
+
     /// The list after a change in place that is made where `now` holds, and the result.
     fn rewritten(&mut self, op: Op, id: usize, now: &Formula, arguments: &[Value]) -> Result<Option<(Items, Value)>> {
         let mut items = self.run.lists[id].items.clone();
@@ -152,6 +176,9 @@ impl Reader<'_> {
                 let sortable = by.pieces.iter().all(|piece| piece.value.term().is_some());
                 items.order = items.order.max(Order::Shuffled);
                 return Ok(sortable.then(|| (sorted.unwrap_or(items), Value::NONE)));
+            }
+            (Op::Reverse, []) if *now == Formula::TRUE => {
+                return Ok(self.slice(&items, &Value::NONE, &Value::NONE, &last).map(|items| (items, Value::NONE)));
             }
             (Op::Insert, [Value::Int(index), new]) if *index == 0.into() => {
                 items.pieces.insert(0, Piece { guard: now.clone(), ..self.snapshot(new, true)?.into() });

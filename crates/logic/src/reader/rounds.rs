@@ -104,8 +104,10 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
         let items = self.items(iterable)?;
-        if matches!(items.class, Class::Dict | Class::Split) {
-            return self.stuck("a loop over a dict");
+        if let Some(entries) = items.entries() {
+            return self.each(&Value::tuple(entries.iter().map(|[key, _]| (*key).clone())), temp, body);
+        } else if matches!(items.class, Class::Dict | Class::Split) {
+            return self.stuck("the items of this value");
         }
         let (span, edits, changing) = (self.span, self.edits(iterable), assigned(body));
         let before = (items.order != Order::Exact).then(|| self.run.clone());

@@ -325,6 +325,15 @@ impl Items {
         Self { class, order: Order::Exact, pieces: vec![piece] }
     }
 
+    pub fn is_sequence(&self) -> bool {
+        matches!(self.class, Class::Tuple | Class::List | Class::Range)
+    }
+
+    /// How many items there are, with any repeats.
+    pub fn count(&self) -> Term {
+        self.pieces.iter().fold(Term::from(0), |sum, piece| sum + piece.count())
+    }
+
     /// The items, if they can simply be listed in order.
     pub fn fixed(&self) -> Option<Vec<&Value>> {
         self.listed().filter(|_| self.order == Order::Exact)
@@ -334,6 +343,18 @@ impl Items {
     pub fn listed(&self) -> Option<Vec<&Value>> {
         let plain = |piece: &Piece| piece.binders.is_empty() && piece.guard == Formula::TRUE;
         self.pieces.iter().map(|piece| plain(piece).then_some(&piece.value)).collect()
+    }
+
+    /// The keys and the values of a dict.
+    pub fn entries(&self) -> Option<Vec<[&Value; 2]>> {
+        let pairs = self.fixed().filter(|_| self.class == Class::Dict)?.into_iter();
+        pairs.map(|pair| if let Value::Items(pair) = pair { pair.fixed()?.try_into().ok() } else { None }).collect()
+    }
+
+    /// Whether no item comes twice, because each is the value of the one variable.
+    pub fn are_distinct(&self) -> bool {
+        let [Piece { binders, value, .. }] = &self.pieces[..] else { return false };
+        matches!(&binders[..], [only] if *value == Value::Int(only.term()))
     }
 
     /// The start and the step, if there is one item for each number of a range.

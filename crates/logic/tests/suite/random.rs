@@ -72,6 +72,11 @@ impl Writer {
             "((N, N) < (V, K))",
             "([V, K] >= [N, K, K][:K])",
             "reduce(xor, I)",
+            "table.get(N, N)",
+            "(table.get(N) or K)",
+            "int('3011'[N])",
+            "int(str(N)[-1])",
+            "(N % 2 ** (N).bit_length())",
         ];
         match depth {
             0 => self.fill(&["V", "V", "K"], 0),
@@ -133,6 +138,13 @@ impl Writer {
             "[K, V, K][:N:2]",
             "range(N)[::-1]",
             "[int(c) for c in str(V)]",
+            "(set(I) - set(I))",
+            "(frozenset(I) & {K, V})",
+            "set(I).union(list(I))",
+            "table",
+            "table.values()",
+            "edited(list(I), N)",
+            "thinned(set(I), N)",
         ];
         if self.tame || depth == 0 || self.rng.bool() { self.fill(&plain, depth) } else { self.fill(&wild, depth) }
     }
@@ -225,6 +237,9 @@ impl Writer {
             "from functools import reduce\nfrom itertools import count\nfrom math import isqrt\nfrom operator import xor".into(),
             "from lastmove import LOSE, WIN, divisors, prime_factors".into(),
             "def helper(n):\n    for d in range(2, n):\n        if n % d == 0:\n            return d\n    return n".into(),
+            "def edited(a, x):\n    a.reverse()\n    if x % 2:\n        a.remove(x)\n    return a".into(),
+            "def thinned(s, x):\n    if x % 2:\n        s.discard(x)\n    s |= {x // 2}\n    return s".into(),
+            "table = {3: 1, 1: 4, 2: 0}".into(),
         ];
         match self.rng.u8(..8) {
             0 => lines.push("MISERE = True".into()),
