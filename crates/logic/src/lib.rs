@@ -52,6 +52,9 @@ mod obstacle;
 mod parameter;
 mod proof;
 mod prover;
+#[cfg(test)]
+#[path = "../tests/suite/random.rs"]
+mod random;
 mod reader;
 mod rules;
 mod sample;

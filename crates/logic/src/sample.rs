@@ -152,15 +152,12 @@ pub fn compare_openings(model: &Model, machine: &mut Machine) -> Result<(), Unpr
 }
 
 #[cfg(test)]
-#[path = "../tests/suite/random.rs"]
-mod random;
-
-#[cfg(test)]
 mod tests {
     use lastmove_game::Budget;
     use lastmove_rules::Game;
 
     use super::*;
+    use crate::random;
 
     #[test]
     fn the_clauses_of_random_programs_are_their_moves() {

@@ -183,12 +183,18 @@ impl Writer {
             3 if in_loop => vec![format!("if {}:", self.test(1)), self.fill(&["    break", "    continue"], 0)],
             3 if emit == "yield " => vec![format!("if {}:", self.test(1)), "    return".into()],
             4 => {
-                let line = format!("w{name} = {}", self.number(2));
+                let line = format!("w{name} = {}", self.fill(&["N", "N", "N", "T"], 3));
                 self.numbers.push(format!("w{name}"));
                 vec![line]
             }
             5 if let Some(name) = self.rng.choice(assigned) => {
-                vec![format!("{name} {}", self.fill(&["+= K", "+= V", "^= V", "= N", "*= 2", "//= 2"], 1))]
+                let changes = ["+= K", "+= V", "^= V", "= N", "*= 2", "//= 2", "= max(#, V)", "= # or T", "= # and T"];
+                vec![format!("{name} {}", self.fill(&changes, 1).replace('#', &name))]
+            }
+            2 if !self.tame && emit != "yield " && self.rng.bool() => {
+                let edits =
+                    ["out.pop()", "out.reverse()", "out[0] = out[-1]", "del out[N]", "out = out[K:]", "out += out"];
+                vec![format!("if out and {}:", self.test(0)), format!("    {}", self.fill(&edits, 1))]
             }
             6 => [vec![format!("if {}:", self.test(2))], self.block(depth - 1, in_loop, emit)].concat(),
             7 => {
