@@ -20,6 +20,7 @@ mod loops;
 mod machine;
 mod moves;
 mod operation;
+mod results;
 mod sequence;
 mod statement;
 mod types;

@@ -7,7 +7,7 @@ use lastmove_game::Span;
 use lastmove_ir::{Atom, Const, Expr, Iterable, Op, Stmt, Temp, walk};
 use lastmove_runtime::{Tag, native, offsets};
 
-use crate::emitter::{Emitter, Operand, Result};
+use crate::emitter::{Emitter, Operand, Result, Word};
 use crate::types::{Tags, Type};
 
 impl<'a> Emitter<'a> {
@@ -68,13 +68,8 @@ impl<'a> Emitter<'a> {
         let below = self.b.ins().icmp(IntCC::SignedLessThan, at, stop);
         let above = self.b.ins().icmp(IntCC::SignedGreaterThan, at, stop);
         let goes_on = match fixed {
-            Some(step) => {
-                if step > 0 {
-                    below
-                } else {
-                    above
-                }
-            }
+            Some(1..) => below,
+            Some(_) => above,
             None => {
                 let step = self.b.use_var(step);
                 let rises = self.b.ins().icmp_imm_s(IntCC::SignedGreaterThan, step, 0);
@@ -171,7 +166,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// The item at the place `at`; or a jump to `after` if there is none.
-    fn next_item(&mut self, source: Operand, at: crate::emitter::Word, ty: Type, after: Block) -> Operand {
+    fn next_item(&mut self, source: Operand, at: Word, ty: Type, after: Block) -> Operand {
         if source.ty.must_be(Tag::Iterator) {
             let item = self.native(native(Op::Next), &[source], ty | Tag::Unbound);
             self.branch_unless(item.head, after);

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
 use cranelift_frontend::Variable;
 use lastmove_game::Kind;
 use lastmove_ir::{Atom, Expr, Function, Op, Stmt, walk};
@@ -19,6 +20,13 @@ pub struct Words {
     room: Variable,
     /// Each move begins with its number of parts.
     counted: bool,
+}
+
+impl Words {
+    /// Each variable, and where the runtime keeps it.
+    fn places(self) -> [(Variable, i32); 2] {
+        [(self.next, offsets::NEXT_WORD), (self.room, offsets::ROOM)]
+    }
 }
 
 impl<'a> Emitter<'a> {
@@ -48,21 +56,25 @@ impl<'a> Emitter<'a> {
             }
         }
         if self.program.fields.iter().all(|field| field.kind.is_word()) {
-            let [next, room] = [offsets::NEXT_WORD, offsets::ROOM].map(|offset| {
-                let word = self.load(self.context, offset);
-                self.variable(word)
-            });
+            let [next, room] = [(); 2].map(|()| self.b.declare_var(I64));
             self.state.words = Some(Words { next, room, counted: splits });
+            self.borrow_words();
+        }
+    }
+
+    /// Takes over the list from the runtime.
+    fn borrow_words(&mut self) {
+        for (variable, offset) in self.state.words.into_iter().flat_map(Words::places) {
+            let word = self.load(self.context, offset);
+            self.b.def_var(variable, word);
         }
     }
 
     /// Tells the runtime how far the list has been written.
     pub fn hand_back_words(&mut self) {
-        if let Some(Words { next, room, .. }) = self.state.words {
-            for (variable, offset) in [(next, offsets::NEXT_WORD), (room, offsets::ROOM)] {
-                let word = self.b.use_var(variable);
-                self.store(word, self.context, offset);
-            }
+        for (variable, offset) in self.state.words.into_iter().flat_map(Words::places) {
+            let word = self.b.use_var(variable);
+            self.store(word, self.context, offset);
         }
     }
 
@@ -134,12 +146,7 @@ impl<'a> Emitter<'a> {
         let service =
             if pieces[0].ty.must_be(Tags::of(&[Tag::Tuple, Tag::Str])) { Service::JoinedMove } else { Service::Move };
         let none = self.native(service.native(), &pieces, Tag::None.into());
-        if let Some(Words { next, room, .. }) = self.state.words {
-            for (variable, offset) in [(next, offsets::NEXT_WORD), (room, offsets::ROOM)] {
-                let word = self.load(self.context, offset);
-                self.b.def_var(variable, word);
-            }
-        }
+        self.borrow_words();
         Ok(none)
     }
 }

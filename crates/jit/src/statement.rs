@@ -7,8 +7,8 @@ use cranelift_frontend::Switch;
 use lastmove_ir::{Atom, Const, Expr, Function, FunctionId, Op, Stmt, Temp, Use};
 use lastmove_runtime::{FRAME_START, Service, Status, Tag, Value, offsets};
 
-use crate::emitter::{Emitter, Operand, Result, Role, VALUE_SIZE};
-use crate::types::Type;
+use crate::emitter::{Emitter, Operand, Result, Role, VALUE_SIZE, Word};
+use crate::types::{Tags, Type};
 
 /// Where a generator's frame says which yield it waits at, and where its variables start.
 const RESUME_AT: i32 = VALUE_SIZE + 8;
@@ -120,7 +120,7 @@ impl<'a> Emitter<'a> {
             Stmt::StoreGlobal(id, value) => {
                 let (value, globals) = (self.atom(value)?, self.load(self.context, offsets::GLOBALS));
                 self.store_value(value, globals, id.0 as i32 * VALUE_SIZE);
-                if !value.ty.must_be(crate::types::Tags::WORD) {
+                if !value.ty.must_be(Tags::WORD) {
                     let yes = self.b.ins().iconst(I8, 1);
                     self.b.ins().store(MemFlagsData::trusted(), yes, self.context, offsets::MUST_KEEP);
                 }
@@ -180,7 +180,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn check_assigned(&mut self, head: crate::emitter::Word, name: &str) -> Result {
+    fn check_assigned(&mut self, head: Word, name: &str) -> Result {
         const { assert!(Tag::Unbound as u8 == 0) };
         let (unassigned, assigned) = (self.cold_block(), self.next_block());
         self.b.ins().brif(head, assigned, &[], unassigned, &[]);

@@ -10,8 +10,10 @@
 mod assignment;
 mod call;
 mod capture;
+mod condition;
 mod entry;
 mod expression;
+mod f_string;
 mod field;
 mod fold;
 mod function;

@@ -4,7 +4,8 @@ use lastmove_ir::Op;
 
 use crate::compare::less;
 use crate::format::fail_about;
-use crate::sequence::{self, List, optional};
+use crate::list::{self, List};
+use crate::sequence::{self, optional};
 use crate::table::{Missing, Table};
 use crate::{Context, Result, Tag, Value, iterator, operator};
 
@@ -138,7 +139,7 @@ pub fn set_item(cx: &mut Context, of: Value, key: Value, value: Value) -> Result
     if let Some(dict) = of.dict() {
         return dict.insert(cx, key, value);
     }
-    let list = sequence::list(cx, "assign to an item of", of)?;
+    let list = list::target(cx, "assign to an item of", of)?;
     let at = sequence::place(cx, of, key)?;
     cx.touch_with(list.born, value);
     list.change(|items| items[at] = value);
@@ -149,7 +150,7 @@ pub fn delete_item(cx: &mut Context, of: Value, key: Value) -> Result<()> {
     match of.dict() {
         Some(dict) if dict.remove(cx, key)?.is_none() && !dict.is_counter() => no_such_key(cx, key),
         Some(_) => Ok(()),
-        None => sequence::pop(cx, of, key).map(drop),
+        None => list::pop(cx, of, key).map(drop),
     }
 }
 
@@ -164,7 +165,7 @@ pub fn pop(cx: &mut Context, arguments: &[Value]) -> Result {
             let Some((member, _)) = set.next_key(0) else { return cx.fail("cannot pop from an empty set") };
             set.remove(cx, member).map(|_| member)
         }
-        _ => sequence::pop(cx, arguments[0], optional(arguments, 1).unwrap_or((-1i64).into())),
+        _ => list::pop(cx, arguments[0], optional(arguments, 1).unwrap_or((-1i64).into())),
     }
 }
 
@@ -181,9 +182,9 @@ pub fn remove(cx: &mut Context, from: Value, item: Value) -> Result {
         return tree.without(cx, item);
     }
     if !from.is(Tag::Set) {
-        sequence::list(cx, "remove from", from)?;
+        list::target(cx, "remove from", from)?;
         let at = sequence::index(cx, &[from, item])?;
-        sequence::pop(cx, from, at.into())?;
+        list::pop(cx, from, at.into())?;
     } else if set(cx, "remove from", from)?.remove(cx, item)?.is_none() {
         return fail_about(cx, item, "is not in the set");
     }
@@ -193,7 +194,7 @@ pub fn remove(cx: &mut Context, from: Value, item: Value) -> Result {
 pub fn clear(cx: &mut Context, value: Value) -> Result<()> {
     match value.table().filter(|_| !value.is(Tag::FrozenSet)) {
         Some(table) => table.clear(),
-        None => sequence::list(cx, "clear", value)?.length.set(0),
+        None => list::target(cx, "clear", value)?.length.set(0),
     }
     Ok(())
 }
@@ -201,7 +202,7 @@ pub fn clear(cx: &mut Context, value: Value) -> Result<()> {
 pub fn copy(cx: &mut Context, value: Value) -> Result {
     match value.table() {
         Some(table) => Ok(Value::retagged(table.copy(cx, table.missing)?, value.tag())),
-        None => sequence::list(cx, "copy", value).and_then(|list| List::copied(cx, list.items())),
+        None => list::target(cx, "copy", value).and_then(|list| List::copied(cx, list.items())),
     }
 }
 

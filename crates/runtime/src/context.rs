@@ -66,7 +66,8 @@ pub mod offsets {
     use std::mem::offset_of;
 
     use super::Context;
-    use crate::sequence::{List, Range};
+    use crate::list::List;
+    use crate::range::Range;
 
     pub const CURSOR: i32 = offset_of!(Context, arena.cursor) as i32;
     pub const END: i32 = offset_of!(Context, arena.end) as i32;

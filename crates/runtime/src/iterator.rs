@@ -4,7 +4,8 @@ use std::cell::Cell;
 
 use lastmove_ir::Arity;
 
-use crate::sequence::{self, List};
+use crate::list::List;
+use crate::sequence;
 use crate::{Context, Result, Status, Tag, Value};
 
 /// A compiled function. It finds its arguments in the slots, of which there is at least one, and leaves its result

@@ -6,12 +6,13 @@
 //! # Memory
 //!
 //! Values live in the arena of a [`Context`], and nothing is freed while a function of the game runs. The arena is
-//! emptied between calls. What a call stores in an object that is older than it (a cache, say) is copied out of
-//! the arena or, if it can change, makes all that the call made be kept. So a [`Value`] is valid until its context's next
-//! [`Context::finish`], and must not be kept past it or be shown to another context. The references that values
-//! hand out are written `'static` for want of a name for that time, so this crate is for the JIT alone.
+//! emptied between calls. What a call stores in an object that is older than it (a cache, say) is copied out of the
+//! arena or, if it can change, makes all that the call made be kept. So a [`Value`] is valid until its context's next
+//! [`Context::finish`], and must not be kept past it or be shown to another context. The references that values hand
+//! out are written `'static` for want of a name for that time, so this crate is for the JIT alone.
 
-// This crate is the boundary with generated code. The blocks are in `value`, `arena`, `iterator` and `natives`.
+// This crate is the boundary with generated code. The blocks are in `value`, `arena`, `list`, `sink`, `iterator`
+// and `natives`.
 #![allow(unsafe_code)]
 
 mod arena;
@@ -23,11 +24,14 @@ mod format;
 mod iterator;
 mod key;
 mod lasting;
+mod list;
 mod natives;
 mod number;
 mod operator;
+mod range;
 mod sequence;
 mod sink;
+mod sort;
 mod table;
 mod text;
 mod tree;
@@ -37,8 +41,9 @@ pub use arena::Constants;
 pub use context::{Context, Status, offsets};
 pub use format::abridged;
 pub use iterator::{Code, FRAME_START, Routine};
+pub use key::KeyMoves;
 pub use natives::{Native, Service, native};
-pub use sink::{Form, KeyMoves, WIDEST_MOVE};
+pub use sink::{Form, WIDEST_MOVE};
 pub use value::{Tag, Value};
 
 type Result<T = Value> = std::result::Result<T, Status>;

@@ -9,11 +9,13 @@ use lastmove_ir::Op;
 
 use crate::compare::{equal, identical, order, truth};
 use crate::iterator::{self, Closure, Iterator, Routine};
-use crate::sequence::{self, List, Range, optional};
+use crate::list::{self, List};
+use crate::range::Range;
+use crate::sequence::{self, optional};
 use crate::table::Missing;
 use crate::tree::Tree;
 use crate::value::Variable;
-use crate::{Context, Result, Status, Tag, Value, collection, format, number, operator, text};
+use crate::{Context, Result, Status, Tag, Value, collection, format, number, operator, sort, text};
 
 /// Takes the context, the arguments and their number, and a place for the result.
 pub type Native = unsafe extern "C" fn(*mut Context, *const Value, usize, *mut Value) -> Status;
@@ -148,20 +150,20 @@ natives! { |cx, a, op|
     SetItem => collection::set_item(cx, a[0], a[1], a[2])?,
     DelItem => collection::delete_item(cx, a[0], a[1])?,
     GetSlice => sequence::slice(cx, a)?,
-    SetSlice => sequence::set_slice(cx, a)?,
-    DelSlice => sequence::delete_slice(cx, a)?,
+    SetSlice => list::set_slice(cx, a)?,
+    DelSlice => list::delete_slice(cx, a)?,
     Contains => operator::contains(cx, a[0], a[1])?,
-    Sort => sequence::sort(cx, a)?,
+    Sort => sort::sort(cx, a)?,
     Ranked => Value::of_ranked(cx.arena.copy(a)?),
-    Append => sequence::list(cx, "append to", a[0])?.push(cx, a[1])?,
-    AppendLeft => sequence::insert(cx, a[0], 0i64.into(), a[1])?,
-    Extend => sequence::list(cx, "extend", a[0])?.extend(cx, a[1])?,
-    Insert => sequence::insert(cx, a[0], a[1], a[2])?,
+    Append => list::target(cx, "append to", a[0])?.push(cx, a[1])?,
+    AppendLeft => list::insert(cx, a[0], 0i64.into(), a[1])?,
+    Extend => list::target(cx, "extend", a[0])?.extend(cx, a[1])?,
+    Insert => list::insert(cx, a[0], a[1], a[2])?,
     Pop => collection::pop(cx, a)?,
-    PopLeft => sequence::pop(cx, a[0], 0i64.into())?,
+    PopLeft => list::pop(cx, a[0], 0i64.into())?,
     PopItem => collection::pop_item(cx, a[0])?,
     Remove => collection::remove(cx, a[0], a[1])?,
-    Reverse => sequence::list(cx, "reverse", a[0])?.change(<[Value]>::reverse),
+    Reverse => list::target(cx, "reverse", a[0])?.change(<[Value]>::reverse),
     Clear => collection::clear(cx, a[0])?,
     Copy => collection::copy(cx, a[0])?,
     Count => if a[0].is(Tag::Str) || a.len() > 2 { text::count(cx, a)? } else { sequence::count(cx, a[0], a[1])? },

@@ -299,5 +299,5 @@ pub fn gcd(cx: &mut Context, arguments: &[Value]) -> Result {
 pub fn factors(cx: &mut Context, n: Value, factors: fn(i64) -> Vec<i64>) -> Result {
     let found = factors(cx.int(n)?);
     let items = cx.arena.slice(found.len(), found.into_iter().map(Value::from))?;
-    sequence::List::of(cx, items)
+    crate::list::List::of(cx, items)
 }

@@ -44,7 +44,7 @@ pub fn add(cx: &mut Context, a: Value, b: Value) -> Result {
         Ok(Value::of_text(cx.arena.join_text(first, second)?))
     } else if let Some((first, second)) = a.list().zip(b.list()) {
         let items = cx.arena.join(first.items(), second.items())?;
-        sequence::List::of(cx, items)
+        crate::list::List::of(cx, items)
     } else {
         arithmetic(cx, Op::Add, a, b)
     }

@@ -2,7 +2,8 @@
 
 use lastmove_ir::Op;
 
-use crate::sequence::{List, optional};
+use crate::list::List;
+use crate::sequence::optional;
 use crate::{Context, Result, Value, iterator};
 
 type Text = &'static [char];

@@ -5,7 +5,8 @@ use std::cell::Cell;
 use lastmove_game::shape;
 
 use crate::format::fail_about;
-use crate::sequence::{List, optional};
+use crate::list::List;
+use crate::sequence::optional;
 use crate::table::{Missing, Table};
 use crate::{Context, Result, Tag, Value, iterator};
 

@@ -5,7 +5,8 @@ use std::cell::Cell;
 use num_bigint::{BigInt, Sign};
 
 use crate::iterator::{Closure, Iterator};
-use crate::sequence::{List, Range};
+use crate::list::List;
+use crate::range::Range;
 use crate::table::Table;
 use crate::tree::Tree;
 

@@ -1,18 +1,11 @@
-//! Positions as canonical bytes. Two positions have the same key exactly when they are equal.
-//!
-//! A number below 240 is one byte; any other is a byte that gives its length, then its zigzag form, high
-//! byte first, so that natural numbers keep their order. A string, a
-//! sequence or a set is its length and then its items, heaps in ascending order and members in the order of their
-//! bytes. A tree is its bracket word. Each of these says where it ends, so no key is a prefix of another.
+//! From values to keys, with the check that each is of its field's type.
 
 use lastmove_game::{Field, Kind, Reservation};
 
-use crate::table::{Missing, Table};
+use super::{LONGEST_NUMBER, SMALL, put};
 use crate::tree::{self, Tree};
 use crate::{Context, Result, Tag, Value, iterator};
 
-const SMALL: u8 = 240;
-const LONGEST_NUMBER: usize = 9;
 /// The longest tuple whose bytes are remembered.
 const PARENT: usize = 32;
 
@@ -25,20 +18,6 @@ pub struct Writer {
     /// The address and the length of a tuple whose bytes are known, and those bytes.
     parent: (usize, usize),
     parent_bytes: [u8; 2 * PARENT],
-}
-
-/// Writes a number at the start of `room`, and gives its length.
-#[inline]
-fn put(room: &mut [u8], n: i64) -> usize {
-    if (n as u64) < SMALL.into() {
-        room[0] = n as u8;
-        return 1;
-    }
-    let zigzag = (n << 1 ^ n >> 63) as u64;
-    let unused = zigzag.leading_zeros() / 8;
-    room[0] = SMALL + 8 - unused as u8;
-    room[1..LONGEST_NUMBER].copy_from_slice(&(zigzag << (8 * unused)).to_be_bytes());
-    LONGEST_NUMBER - unused as usize
 }
 
 #[cold]
@@ -255,95 +234,4 @@ impl Writer {
         self.length += length;
         Ok(())
     }
-}
-
-/// Bytes that are no key read as some value, never past their end.
-#[inline]
-fn number(key: &mut &[u8]) -> i64 {
-    let first = key.split_off_first().copied().unwrap_or(0);
-    if first < SMALL {
-        return first.into();
-    }
-    let bytes = key.split_off(..usize::from(first - SMALL)).unwrap_or_default();
-    let zigzag = bytes.iter().fold(0u64, |all, &byte| all << 8 | u64::from(byte));
-    (zigzag >> 1) as i64 ^ -((zigzag & 1) as i64)
-}
-
-/// Takes one value from the front of `key`.
-#[inline]
-pub fn read(cx: &mut Context, kind: &Kind, key: &mut &[u8]) -> Result {
-    match kind {
-        Kind::Int => Ok(number(key).into()),
-        Kind::Bool => Ok((number(key) != 0).into()),
-        _ => read_collection(cx, kind, key),
-    }
-}
-
-fn read_collection(cx: &mut Context, kind: &Kind, key: &mut &[u8]) -> Result {
-    let count = match kind {
-        Kind::Tree => return read_tree(cx, key),
-        Kind::Record(kinds) => kinds.len(),
-        _ => number(key) as usize,
-    };
-    if matches!(kind, Kind::Str) {
-        let characters = std::iter::repeat_with(|| char::from_u32(number(key) as u32).unwrap_or_default());
-        return Ok(Value::of_text(cx.arena.slice(count, characters)?));
-    }
-    let items = match kind {
-        Kind::Record(kinds) => read_all(cx, count, kinds.iter(), key)?,
-        Kind::Sequence(item) | Kind::Set(item) if !matches!(**item, Kind::Int) => {
-            read_all(cx, count, std::iter::repeat(&**item), key)?
-        }
-        _ => cx.arena.slice(count, std::iter::repeat_with(|| number(key).into()))?,
-    };
-    match kind {
-        Kind::Set(_) => frozenset(cx, items),
-        _ => Ok(Value::of_tuple(items)),
-    }
-}
-
-fn read_all<'a>(
-    cx: &mut Context,
-    count: usize,
-    kinds: impl Iterator<Item = &'a Kind>,
-    key: &mut &[u8],
-) -> Result<&'static mut [Value]> {
-    let items = cx.arena.slice(count, std::iter::repeat(Value::NONE))?;
-    for (item, kind) in items.iter_mut().zip(kinds) {
-        *item = read(cx, kind, key)?;
-    }
-    Ok(items)
-}
-
-pub fn frozenset(cx: &mut Context, members: &[Value]) -> Result {
-    let set = Table::new(cx, Missing::Fail)?;
-    members.iter().try_for_each(|&member| set.insert(cx, member, Value::NONE))?;
-    Ok(Value::retagged(set, Tag::FrozenSet))
-}
-
-fn read_tree(cx: &mut Context, key: &mut &[u8]) -> Result {
-    let bytes = *key;
-    let closes = |bit: usize| bytes.get(bit / 8).is_none_or(|byte| byte << (bit % 8) >= 128);
-    let (mut bits, mut open) = (1, 1usize);
-    while open > 0 {
-        open = open + 1 - 2 * usize::from(closes(bits));
-        bits += 1;
-    }
-    *key = bytes.get(bits.div_ceil(8)..).unwrap_or_default();
-    // The node at place `at` opens at bit `2 * at - depth`. Writing every bit's guess needs no branch.
-    let (depths, mut at) = (cx.arena.slice(bits / 2 + 1, std::iter::repeat(0u32))?, 1);
-    for bit in 1..bits {
-        depths[at] = (2 * at - bit) as u32;
-        at += usize::from(!closes(bit));
-    }
-    cx.trees_given += 1;
-    let tree = cx.trees_given;
-    let tree =
-        Tree::listed(cx, bits / 2, depths.iter().zip(1..).map(|(&depth, label)| (Value::node(label, tree), depth)))?;
-    let word = bytes[..bytes.len() - key.len()]
-        .iter()
-        .zip((0..128).step_by(8))
-        .map(|(&byte, bit)| u128::from(byte) << (120 - bit));
-    tree.tree().inspect(|tree| tree.set_word(word.sum()));
-    Ok(tree)
 }

@@ -1,0 +1,156 @@
+//! Lists, and the operations that change them.
+
+use std::cell::Cell;
+
+use crate::sequence::{place, slice_places};
+use crate::{Context, Result, Tag, Value, iterator};
+
+#[repr(C)]
+pub struct List {
+    pub items: Cell<*mut Value>,
+    pub length: Cell<usize>,
+    pub capacity: Cell<usize>,
+    pub born: u64,
+}
+
+impl List {
+    #[inline]
+    pub fn of(cx: &mut Context, items: &'static mut [Value]) -> Result {
+        let (length, items) = (Cell::new(items.len()), Cell::new(items.as_mut_ptr()));
+        Ok(Value::of_list(cx.arena.object(Self { items, capacity: length.clone(), length, born: cx.call })?))
+    }
+
+    #[inline]
+    pub fn copied(cx: &mut Context, items: &[Value]) -> Result {
+        let items = cx.arena.copy(items)?;
+        Self::of(cx, items)
+    }
+
+    pub fn empty(cx: &mut Context) -> Result<&'static Self> {
+        let (items, length, capacity) = (Cell::new(cx.arena.raw(0)?), Cell::new(0), Cell::new(0));
+        Ok(cx.arena.object(Self { items, length, capacity, born: cx.call })?)
+    }
+
+    /// The items, which must not be held while the list might change.
+    #[inline]
+    pub fn items(&self) -> &'static [Value] {
+        // SAFETY: the first `length` items are always written, and the arena frees nothing during a call.
+        unsafe { std::slice::from_raw_parts(self.items.get(), self.length.get()) }
+    }
+
+    /// Runs `change`, which must not look at the list by another way.
+    #[inline]
+    pub fn change<T>(&self, change: impl FnOnce(&mut [Value]) -> T) -> T {
+        // SAFETY: as for `items`, and no two lists share their items.
+        change(unsafe { std::slice::from_raw_parts_mut(self.items.get(), self.length.get()) })
+    }
+
+    #[inline]
+    fn reserve(&self, cx: &mut Context, length: usize) -> Result<()> {
+        if length > self.capacity.get() {
+            let capacity = length.max(2 * self.capacity.get()).max(8);
+            let room = cx.arena.raw::<Value>(capacity)?;
+            // SAFETY: the room is fresh, and larger than the items.
+            unsafe { room.copy_from_nonoverlapping(self.items.get(), self.length.get()) };
+            cx.touch(self.born);
+            self.items.set(room);
+            self.capacity.set(capacity);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn push(&self, cx: &mut Context, item: Value) -> Result<()> {
+        let length = self.length.get();
+        self.reserve(cx, length + 1)?;
+        cx.touch_with(self.born, item);
+        // SAFETY: there is room for one more.
+        unsafe { self.items.get().add(length).write(item) };
+        self.length.set(length + 1);
+        Ok(())
+    }
+
+    /// Replaces the items at `places`, which are in the list, with `new`, which are not the list's own.
+    pub fn splice(&self, cx: &mut Context, places: std::ops::Range<usize>, new: &[Value]) -> Result<()> {
+        let length = self.length.get();
+        assert!(places.start <= places.end && places.end <= length);
+        self.reserve(cx, length - places.len() + new.len())?;
+        new.iter().for_each(|&item| cx.touch_with(self.born, item));
+        if places.start == 0 && new.is_empty() {
+            // So that a list can serve as a queue.
+            self.items.set(self.items.get().wrapping_add(places.end));
+            self.capacity.set(self.capacity.get() - places.end);
+        } else {
+            // SAFETY: the assertion and the reservation keep both copies inside the list's room.
+            unsafe {
+                let start = self.items.get().add(places.start);
+                start.add(new.len()).copy_from(start.add(places.len()), length - places.end);
+                start.copy_from(new.as_ptr(), new.len());
+            }
+        }
+        self.length.set(length - places.len() + new.len());
+        Ok(())
+    }
+
+    pub fn extend(&self, cx: &mut Context, iterable: Value) -> Result<()> {
+        let new = self.foreign(cx, iterable)?;
+        self.splice(cx, self.length.get()..self.length.get(), new)
+    }
+
+    /// The items of `iterable`, copied if they are this list's.
+    fn foreign(&self, cx: &mut Context, iterable: Value) -> Result<&'static [Value]> {
+        match iterable.list() {
+            Some(other) if std::ptr::eq(other, self) => Ok(cx.arena.copy(self.items())?),
+            _ => iterator::all(cx, iterable),
+        }
+    }
+}
+
+/// The list that `what` is done to.
+pub fn target(cx: &mut Context, what: &str, value: Value) -> Result<&'static List> {
+    match value.list() {
+        Some(list) => Ok(list),
+        None if matches!(value.tag(), Tag::Tuple | Tag::Str) => cx.fail_with(
+            format!("cannot {what} {}, which never changes", value.kind()),
+            "make a list of it first, with `list(...)`",
+        ),
+        None => cx.cannot(what, value),
+    }
+}
+
+pub fn set_slice(cx: &mut Context, arguments: &[Value]) -> Result<()> {
+    let list = target(cx, "assign to a slice of", arguments[0])?;
+    let new = list.foreign(cx, arguments[4])?;
+    let places = slice_places(cx, arguments[0], &arguments[1..4])?;
+    if places.step == 1 {
+        return list.splice(cx, places.start as usize..places.start as usize + places.count(), new);
+    }
+    if new.len() != places.count() {
+        return cx.fail(format!("cannot assign {} items to a slice of {}", new.len(), places.count()));
+    }
+    places.places().zip(new).try_for_each(|(at, &item)| list.splice(cx, at..at + 1, &[item]))
+}
+
+pub fn delete_slice(cx: &mut Context, arguments: &[Value]) -> Result<()> {
+    let list = target(cx, "delete from", arguments[0])?;
+    let places = slice_places(cx, arguments[0], &arguments[1..])?;
+    if places.step == 1 {
+        return list.splice(cx, places.start as usize..places.start as usize + places.count(), &[]);
+    }
+    let kept = list.items().iter().zip(0..).filter(|&(_, at)| !places.holds(at)).map(|(&item, _)| item);
+    let kept = cx.arena.slice(list.length.get(), kept)?;
+    list.splice(cx, 0..list.length.get(), kept)
+}
+
+pub fn insert(cx: &mut Context, into: Value, index: Value, item: Value) -> Result<()> {
+    let list = target(cx, "insert into", into)?;
+    let at = slice_places(cx, into, &[index])?.start as usize;
+    list.splice(cx, at..at, &[item])
+}
+
+pub fn pop(cx: &mut Context, from: Value, index: Value) -> Result {
+    let list = target(cx, "remove from", from)?;
+    let at = place(cx, from, index)?;
+    let item = list.items()[at];
+    list.splice(cx, at..at + 1, &[]).map(|()| item)
+}
