@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use lastmove_game::{Budget, Result};
 use lastmove_ir::{Atom, Const, Entry, Expr, Op, Program, Stmt, walk};
-use lastmove_runtime::Code;
+use lastmove_runtime::{Code, Context};
 
 use crate::code::EntryCode;
 use crate::inference::Precision;
@@ -48,6 +48,11 @@ impl Compiled {
     /// Whether the rules need the module to have run in their own context.
     pub(crate) fn reads_globals(&self) -> bool {
         self.reads_globals
+    }
+
+    /// A context for this program, in which the module has not run.
+    pub(crate) fn context(&self, budget: &Budget) -> Context {
+        Context::new(&self.program.fields, self.splits, self.program.globals.len(), budget)
     }
 
     /// The code stays valid for as long as this does.

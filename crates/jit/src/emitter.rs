@@ -111,6 +111,12 @@ impl Emitter<'_> {
         self.b.ins().store(MemFlagsData::trusted(), word, address, offset);
     }
 
+    /// Sets the context's flag at this offset.
+    pub fn raise(&mut self, offset: i32) {
+        let yes = self.b.ins().iconst(I8, 1);
+        self.b.ins().store(MemFlagsData::trusted(), yes, self.context, offset);
+    }
+
     pub fn operand(&mut self, head: Word, data: Word, ty: Type) -> Operand {
         Operand { head: plain_head(ty).map_or(head, |tag| self.int(tag)), data, ty, number: None }
     }

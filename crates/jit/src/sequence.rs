@@ -140,12 +140,19 @@ impl Emitter<'_> {
         (both.head, both.data)
     }
 
-    /// A list in which `value` can be stored without telling the runtime: see `Context::touch`.
+    /// A list in which `value` can be stored without calling the runtime: see `Context::touch_with`.
     fn changing(&mut self, list: Operand, value: Operand) -> Operand {
         let list = self.require(list, Tag::List);
-        if !value.ty.must_be(Tags::WORD | Tag::None) {
-            let (born, call) = (self.load(list.data, offsets::LIST_BORN), self.load(self.context, offsets::CALL));
-            let is_old = self.b.ins().icmp(IntCC::NotEqual, born, call);
+        let (born, call) = (self.load(list.data, offsets::LIST_BORN), self.load(self.context, offsets::CALL));
+        let is_old = self.b.ins().icmp(IntCC::NotEqual, born, call);
+        if value.ty.must_be(Tags::WORD | Tag::None) {
+            let (old, next) = (self.cold_block(), self.next_block());
+            self.b.ins().brif(is_old, old, &[], next, &[]);
+            self.enter(old);
+            self.raise(offsets::MID_CHANGE);
+            self.b.ins().jump(next, &[]);
+            self.enter(next);
+        } else {
             self.give_up_if(is_old);
         }
         list

@@ -1,8 +1,8 @@
 //! Statements, calls, and the state machine of a generator.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I8, I32, I64};
-use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData};
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{Block, InstBuilder};
 use cranelift_frontend::Switch;
 use lastmove_ir::{Atom, Const, Expr, Function, FunctionId, Op, Stmt, Temp, Use};
 use lastmove_runtime::{FRAME_START, Service, Status, Tag, Value, offsets};
@@ -120,9 +120,9 @@ impl<'a> Emitter<'a> {
             Stmt::StoreGlobal(id, value) => {
                 let (value, globals) = (self.atom(value)?, self.load(self.context, offsets::GLOBALS));
                 self.store_value(value, globals, id.0 as i32 * VALUE_SIZE);
+                self.raise(offsets::MID_CHANGE);
                 if !value.ty.must_be(Tags::WORD) {
-                    let yes = self.b.ins().iconst(I8, 1);
-                    self.b.ins().store(MemFlagsData::trusted(), yes, self.context, offsets::MUST_KEEP);
+                    self.raise(offsets::MUST_KEEP);
                 }
             }
             Stmt::If(test, then, otherwise) => {

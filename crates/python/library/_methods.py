@@ -18,6 +18,14 @@ def __contains__(self: Any, item: Any) -> bool:
     return item in self
 
 
+def _current_values(self: dict[Any, Any]) -> Iterator[Any]:
+    return (self.get(key, value) for key, value in self.items())
+
+
+def _current_items(self: dict[Any, Any]) -> Iterator[tuple[Any, Any]]:
+    return ((key, self.get(key, value)) for key, value in self.items())
+
+
 def extendleft(self: Any, iterable: Iterable[Any]) -> None:
     for item in list(iterable):
         self.appendleft(item)

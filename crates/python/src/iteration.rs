@@ -42,6 +42,22 @@ impl<'a> Lowering<'a> {
         self.each(items, consumer, frame.span(expr))
     }
 
+    /// What a `for` statement loops over. Its body can assign to a dict as it goes through the `values()` or
+    /// `items()`, so each of those is read when it is reached.
+    pub fn looped_over(&mut self, expr: &'a Expr, frame: &Frame<'a>) -> Result<Symbol<'a>> {
+        if let Expr::Call(call) = expr
+            && let Expr::Attribute(method) = &*call.func
+            && matches!(method.attr.as_str(), "values" | "items")
+            && call.arguments.is_empty()
+        {
+            let (dict, span, methods) =
+                (self.value(&method.value, frame)?, frame.span(call), self.library("_methods")?);
+            let reader = self.look_up(&format!("_current_{}", method.attr), methods, span)?;
+            return self.call(reader, vec![dict.into()].into(), span, frame);
+        }
+        self.iterable(expr, frame)
+    }
+
     /// The value of an expression that is only iterated, for which a list display need not be built.
     fn iterable(&mut self, expr: &'a Expr, frame: &Frame<'a>) -> Result<Symbol<'a>> {
         match plain_display(expr) {

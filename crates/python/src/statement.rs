@@ -147,7 +147,8 @@ impl<'a> Lowering<'a> {
                 this.assign(&each.target, item, &inner)?;
                 this.round(&each.body, end, span, &inner)
             });
-            this.each_of(&each.iter, &round, frame)?;
+            let items = this.looped_over(&each.iter, frame)?;
+            this.each(items, &round, span)?;
             this.body(&each.orelse, frame)
         })
     }

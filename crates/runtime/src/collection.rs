@@ -142,7 +142,7 @@ pub fn set_item(cx: &mut Context, of: Value, key: Value, value: Value) -> Result
     let list = list::target(cx, "assign to an item of", of)?;
     let at = sequence::place(cx, of, key)?;
     cx.touch_with(list.born, value);
-    list.change(|items| items[at] = value);
+    list.change(cx, |items| items[at] = value);
     Ok(())
 }
 
@@ -193,8 +193,8 @@ pub fn remove(cx: &mut Context, from: Value, item: Value) -> Result {
 
 pub fn clear(cx: &mut Context, value: Value) -> Result<()> {
     match value.table().filter(|_| !value.is(Tag::FrozenSet)) {
-        Some(table) => table.clear(),
-        None => list::target(cx, "clear", value)?.length.set(0),
+        Some(table) => table.clear(cx),
+        None => list::target(cx, "clear", value).and_then(|list| list.splice(cx, 0..list.length.get(), &[]))?,
     }
     Ok(())
 }

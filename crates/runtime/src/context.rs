@@ -45,6 +45,8 @@ pub struct Context {
     pub(crate) call: u64,
     /// An object from an earlier call may point to one from this call.
     must_keep: bool,
+    /// This call has changed a global, or an object from an earlier call, and has not been left at a `yield`.
+    pub(crate) mid_change: bool,
     /// Where the failure was: the start of a span, and its end in the high half. Zero until it is known.
     site: u64,
     fault: Fault,
@@ -76,6 +78,7 @@ pub mod offsets {
     pub const GLOBALS: i32 = offset_of!(Context, globals_start) as i32;
     pub const CALL: i32 = offset_of!(Context, call) as i32;
     pub const MUST_KEEP: i32 = offset_of!(Context, must_keep) as i32;
+    pub const MID_CHANGE: i32 = offset_of!(Context, mid_change) as i32;
     pub const SITE: i32 = offset_of!(Context, site) as i32;
     pub const NEXT_WORD: i32 = offset_of!(Context, sink.next_word) as i32;
     pub const ROOM: i32 = offset_of!(Context, sink.room) as i32;
@@ -103,6 +106,7 @@ impl Context {
             globals_start: globals.as_mut_ptr(),
             call: 0,
             must_keep: false,
+            mid_change: false,
             site: 0,
             fault: Fault::default(),
             globals,
@@ -128,9 +132,17 @@ impl Context {
         self.globals[index]
     }
 
+    /// Whether a call that has ended early may have left the module's data half changed, as when it has extended
+    /// only one of two tables that go together. At a `yield` the rules must expect to be left, as any generator must.
+    #[inline]
+    pub fn is_mid_change(&self) -> bool {
+        self.mid_change
+    }
+
     /// Ends a call, and with it the life of the values made since the last one.
     #[inline]
     pub fn finish(&mut self) {
+        self.mid_change = false;
         if self.arena.is_in_use() || self.must_keep {
             self.clear();
         }
@@ -148,15 +160,22 @@ impl Context {
         self.call += 1;
     }
 
+    /// To be called before the rules change an object that was `born` in that call.
+    #[inline]
+    pub(crate) fn change(&mut self, born: u64) {
+        self.mid_change |= born != self.call;
+    }
+
     /// To be called before an object that was `born` in that call is made to point to something new.
     #[inline]
     pub(crate) fn touch(&mut self, born: u64) {
         self.must_keep |= born != self.call;
     }
 
-    /// The same, for storing `value`.
+    /// Both of those, for storing `value`.
     #[inline]
     pub(crate) fn touch_with(&mut self, born: u64, value: Value) {
+        self.change(born);
         self.must_keep |= born != self.call && value.tag() >= Tag::Big;
     }
 

@@ -122,6 +122,7 @@ impl Iterator {
             }
             Source::Table(table, _) => table.next_key(at).inspect(|&(_, next)| self.next.set(next)).map(|(key, _)| key),
             Source::Generator { code, frame, born } => {
+                cx.change(born);
                 cx.touch(born);
                 self.state.set(State::Running);
                 // SAFETY: the frame was made for this code, and the state keeps anything else from using it.

@@ -40,7 +40,8 @@ impl List {
 
     /// Runs `change`, which must not look at the list by another way.
     #[inline]
-    pub fn change<T>(&self, change: impl FnOnce(&mut [Value]) -> T) -> T {
+    pub fn change<T>(&self, cx: &mut Context, change: impl FnOnce(&mut [Value]) -> T) -> T {
+        cx.change(self.born);
         // SAFETY: as for `items`, and no two lists share their items.
         change(unsafe { std::slice::from_raw_parts_mut(self.items.get(), self.length.get()) })
     }
@@ -75,6 +76,7 @@ impl List {
         let length = self.length.get();
         assert!(places.start <= places.end && places.end <= length);
         self.reserve(cx, length - places.len() + new.len())?;
+        cx.change(self.born);
         new.iter().for_each(|&item| cx.touch_with(self.born, item));
         if places.start == 0 && new.is_empty() {
             // So that a list can serve as a queue.

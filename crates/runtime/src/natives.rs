@@ -163,7 +163,7 @@ natives! { |cx, a, op|
     PopLeft => list::pop(cx, a[0], 0i64.into())?,
     PopItem => collection::pop_item(cx, a[0])?,
     Remove => collection::remove(cx, a[0], a[1])?,
-    Reverse => list::target(cx, "reverse", a[0])?.change(<[Value]>::reverse),
+    Reverse => list::target(cx, "reverse", a[0])?.change(cx, <[Value]>::reverse),
     Clear => collection::clear(cx, a[0])?,
     Copy => collection::copy(cx, a[0])?,
     Count => if a[0].is(Tag::Str) || a.len() > 2 { text::count(cx, a)? } else { sequence::count(cx, a[0], a[1])? },

@@ -227,6 +227,7 @@ impl Context {
             write(&mut lists, self)
         });
         self.sink.lists = Some(lists);
+        self.mid_change &= written.is_ok();
         written
     }
 

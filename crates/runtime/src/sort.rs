@@ -7,7 +7,7 @@ pub fn sort(cx: &mut Context, arguments: &[Value]) -> Result<()> {
     let list = list::target(cx, "sort", arguments[0])?;
     let reverse = crate::compare::truth(arguments[2]);
     if arguments[1].is(Tag::None) && list.items().iter().all(|item| item.is(Tag::Int)) {
-        list.change(|items| items.sort_unstable_by_key(|item| item.data() as i64 ^ -i64::from(reverse)));
+        list.change(cx, |items| items.sort_unstable_by_key(|item| item.data() as i64 ^ -i64::from(reverse)));
         return Ok(());
     }
     let (items, keys) = (list.items(), arguments[1].items().unwrap_or(list.items()));
@@ -17,7 +17,7 @@ pub fn sort(cx: &mut Context, arguments: &[Value]) -> Result<()> {
     let pairs = cx.arena.slice(items.len(), keys.iter().copied().zip(items.iter().copied()))?;
     let spare = cx.arena.copy(pairs)?;
     merge_sort(spare, pairs, &mut |a, b| if reverse { less(cx, b.0, a.0) } else { less(cx, a.0, b.0) })?;
-    list.change(|items| items.iter_mut().zip(pairs).for_each(|(item, pair)| *item = pair.1));
+    list.change(cx, |items| items.iter_mut().zip(pairs).for_each(|(item, pair)| *item = pair.1));
     Ok(())
 }
 

@@ -30,17 +30,19 @@ pub struct Table {
     entries: Cell<&'static [Cell<Entry>]>,
     /// Open addressing, at most a quarter full: each slot is zero, or one more than the place of an entry.
     slots: Cell<&'static [Cell<u32>]>,
-    /// How many entries have been added, and how many of those are left.
+    /// How many entries have been added, and how many of those are left. The last one is never a removed one.
     used: Cell<usize>,
     live: Cell<usize>,
+    /// All the entries before this place are removed.
+    first: Cell<usize>,
     born: u64,
     pub missing: Missing,
 }
 
 impl Table {
     pub fn new(cx: &mut Context, missing: Missing) -> Result<&'static Self> {
-        let (entries, slots, used, live) = Default::default();
-        Ok(cx.arena.object(Self { entries, slots, used, live, born: cx.call, missing })?)
+        let (entries, slots, used, live, first) = Default::default();
+        Ok(cx.arena.object(Self { entries, slots, used, live, first, born: cx.call, missing })?)
     }
 
     pub fn len(&self) -> usize {
@@ -53,18 +55,19 @@ impl Table {
 
     /// The keys and values, each read when it is reached.
     pub fn entries(&self) -> impl Iterator<Item = (Value, Value)> + use<> {
-        let entries = self.entries.get()[..self.used.get()].iter().map(Cell::get);
+        let entries = self.entries.get()[self.first.get()..self.used.get()].iter().map(Cell::get);
         entries.filter(|entry| !entry.key.is(Tag::Unbound)).map(|entry| (entry.key, entry.value))
     }
 
     /// The first key at or after the place `from`, and the place after it.
     pub fn next_key(&self, from: usize) -> Option<(Value, usize)> {
-        let mut keys = (from..self.used.get()).map(|at| (self.entries.get()[at].get().key, at + 1));
+        let mut keys =
+            (from.max(self.first.get())..self.used.get()).map(|at| (self.entries.get()[at].get().key, at + 1));
         keys.find(|(key, _)| !key.is(Tag::Unbound))
     }
 
     pub fn last_key(&self) -> Option<Value> {
-        self.entries.get()[..self.used.get()].iter().map(|entry| entry.get().key).rfind(|key| !key.is(Tag::Unbound))
+        self.entries.get()[..self.used.get()].last().map(|entry| entry.get().key)
     }
 
     #[inline]
@@ -90,6 +93,7 @@ impl Table {
     pub fn insert(&self, cx: &mut Context, key: Value, value: Value) -> Result<()> {
         let hash = hash(cx, key)?;
         let value = cx.outliving(self.born, value)?;
+        cx.change(self.born);
         if let Some(entry) = self.find(cx, hash, key)? {
             entry.set(Entry { value, ..entry.get() });
             return Ok(());
@@ -108,11 +112,28 @@ impl Table {
         self.entries.get()[self.used.get()].set(entry);
         self.used.set(self.used.get() + 1);
         self.live.set(self.live.get() + 1);
-        let (slots, mut at) = (self.slots.get(), entry.hash as usize);
-        while slots[at & (slots.len() - 1)].get() != 0 {
+        self.slot(entry.hash, 0).set(self.used.get() as u32);
+    }
+
+    /// The first slot from that of `hash` on that holds `content`, as one must.
+    #[inline]
+    fn slot(&self, hash: u64, content: u32) -> &Cell<u32> {
+        let (slots, mut at) = (self.slots.get(), hash as usize);
+        while slots[at & (slots.len() - 1)].get() != content {
             at = at.wrapping_add(1);
         }
-        slots[at & (slots.len() - 1)].set(self.used.get() as u32);
+        &slots[at & (slots.len() - 1)]
+    }
+
+    /// Drops the removed entries at both ends, so that taking the first or the last again and again takes linear
+    /// time. The newest entry's slot can be emptied, since no other was put beyond it on its account.
+    fn trim(&self) {
+        let removed = |at: usize| Some(self.entries.get()[at].get()).filter(|entry| entry.key.is(Tag::Unbound));
+        while let Some(last) = self.used.get().checked_sub(1).and_then(removed) {
+            self.slot(last.hash, self.used.get() as u32).set(0);
+            self.used.set(self.used.get() - 1);
+        }
+        self.first.set((self.first.get()..self.used.get()).find(|&at| removed(at).is_none()).unwrap_or(0));
     }
 
     /// Replaces the entries with those of `source`, with room to spare. `source` is this table, unless this is new.
@@ -122,7 +143,7 @@ impl Table {
         let old = &source.entries.get()[..source.used.get()];
         let entries = cx.for_object(self.born, |cx| cx.arena.slice(capacity, std::iter::repeat(Cell::new(REMOVED))))?;
         let slots = cx.for_object(self.born, |cx| cx.arena.slice(4 * capacity, std::iter::repeat(Cell::new(0))))?;
-        self.clear();
+        self.clear(cx);
         self.entries.set(entries);
         self.slots.set(slots);
         old.iter().map(Cell::get).filter(|entry| !entry.key.is(Tag::Unbound)).for_each(|entry| self.push(entry));
@@ -139,16 +160,20 @@ impl Table {
     pub fn remove(&self, cx: &mut Context, key: Value) -> Result<Option<Value>> {
         let hash = hash(cx, key)?;
         let Some(entry) = self.find(cx, hash, key)? else { return Ok(None) };
-        let value = entry.replace(REMOVED).value;
+        cx.change(self.born);
+        let value = entry.replace(Entry { hash, ..REMOVED }).value;
         self.live.set(self.live.get() - 1);
-        // Otherwise emptying a table with `pop` would pass over ever more removed entries.
+        self.trim();
+        // Otherwise a loop over a small table could pass over any number of removed entries.
         if self.used.get() > 64 + 8 * self.len() {
             self.refill(cx, self)?;
         }
         Ok(Some(value))
     }
 
-    pub fn clear(&self) {
+    pub fn clear(&self, cx: &mut Context) {
+        cx.change(self.born);
+        self.first.set(0);
         self.entries.set(&[]);
         self.slots.set(&[]);
         self.used.set(0);

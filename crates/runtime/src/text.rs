@@ -111,7 +111,7 @@ pub fn split(cx: &mut Context, op: Op, arguments: &[Value]) -> Result {
         },
     }
     if from_right {
-        list.change(<[Value]>::reverse);
+        list.change(cx, <[Value]>::reverse);
     }
     Ok(Value::of_list(list))
 }

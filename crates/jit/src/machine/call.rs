@@ -62,8 +62,12 @@ impl Machine {
         Ok(code)
     }
 
+    /// The code of an entry, with the machine made ready to run it.
     #[inline]
     pub(super) fn code(&mut self, entry: Entry) -> Result<Code> {
+        if self.spoilt && entry != Entry::Module {
+            self.restart()?;
+        }
         self.code[entry as usize].map_or_else(|| self.compile(entry, Precision::Word), |(code, _)| Ok(code))
     }
 
@@ -84,7 +88,10 @@ impl Machine {
         // just loaded with a value of the promised kind for each parameter, and there is one for the result.
         match unsafe { code(&raw mut self.context, self.slots.as_mut_ptr()) } {
             Status::Done => Ok(()),
-            status => Err(status),
+            status => {
+                self.spoilt |= self.context.is_mid_change();
+                Err(status)
+            }
         }
     }
 

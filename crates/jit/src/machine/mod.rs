@@ -36,6 +36,8 @@ pub struct Machine {
     /// The code in use for each entry, once it has been called.
     code: [Option<(Code, Precision)>; ENTRIES],
     has: [bool; ENTRIES],
+    /// A call ended while it was changing the module's data, so the module must run again before the next.
+    spoilt: bool,
     /// Where each position's moves end, for [`Machine::word_moves_along`].
     ends: Vec<u32>,
     budget: Budget,
@@ -62,20 +64,27 @@ impl Machine {
     }
 
     fn idle(compiled: &Arc<Compiled>, budget: &Budget) -> Self {
-        let program = compiled.program();
-        let context = Context::new(&program.fields, compiled.splits(), program.globals.len(), budget);
         let mut has = [false; ENTRIES];
-        program.entries.keys().for_each(|&entry| has[entry as usize] = true);
-        let (slots, ends, budget, compiled) = (Vec::new(), Vec::new(), budget.clone(), compiled.clone());
-        Self { context, slots, code: [None; ENTRIES], has, ends, budget, compiled }
+        compiled.program().entries.keys().for_each(|&entry| has[entry as usize] = true);
+        let (context, budget, compiled) = (compiled.context(budget), budget.clone(), compiled.clone());
+        let (slots, ends) = Default::default();
+        Self { context, slots, code: [None; ENTRIES], has, spoilt: false, ends, budget, compiled }
     }
 
     fn run_module(&mut self) -> Result<()> {
-        if self.compiled.program().entry(Entry::Module).is_none_or(|module| module.body.is_empty()) {
-            return Ok(());
+        if self.compiled.program().entry(Entry::Module).is_some_and(|module| !module.body.is_empty()) {
+            self.compile(Entry::Module, Precision::Exact)?;
+            self.call(Entry::Module, Input::Words(&[]), None, |_, _| Ok(()))?;
         }
-        self.compile(Entry::Module, Precision::Exact)?;
-        self.call(Entry::Module, Input::Words(&[]), None, |_, _| Ok(())).map(drop)
+        self.spoilt = false;
+        Ok(())
+    }
+
+    /// Forgets all that the rules have stored.
+    #[cold]
+    fn restart(&mut self) -> Result<()> {
+        self.context = self.compiled.context(&self.budget);
+        self.run_module()
     }
 
     /// Replaces the budget that calls obey.

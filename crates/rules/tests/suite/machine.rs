@@ -1,6 +1,6 @@
 //! The ways to call compiled rules, each against the plain one.
 
-use lastmove_game::{Budget, Outcome, Position, Sum, Tree, Value};
+use lastmove_game::{Budget, Limit, Outcome, Position, Sum, Tree, Value};
 use lastmove_rules::{Entry, Game, Listing, Machine, Settings, Source};
 
 fn machine(text: &str) -> Machine {
@@ -129,4 +129,50 @@ fn a_setting_comes_before_what_depends_on_it() {
     let game = Game::compile(source, &Settings { constants, misere: false }, &Budget::unlimited()).unwrap();
     assert!(game.misere());
     assert_eq!(listed(&mut game.machine(&Budget::unlimited()).unwrap(), &Position::ints(&[9])), ["8", "7"]);
+}
+
+/// Each way to keep two tables in step, with a call that is run again between the two changes.
+#[test]
+fn a_call_that_is_run_again_does_not_see_its_half_done_changes() {
+    let interruptions = ["7 ** (k + 30) % 7", "depth(50_000) * 0"];
+    let tables = [
+        ("[], []", "A.append(0)", "B.append(zero)", "len(A) - len(B)"),
+        ("[0], [0]", "A[0] += 1", "B[0] += 1 + zero", "A[0] - B[0]"),
+        ("{}, {}", "A[len(A)] = 0", "B[len(B)] = zero", "len(A) - len(B)"),
+        ("set(range(9)), set(range(9))", "A.pop()", "B.pop()", "len(A) - len(B)"),
+        ("[1, 2], [1, 2]", "A.reverse()", "B.reverse()", "A[0] - B[0]"),
+        ("0, 0", "A += 1", "B += 1", "A - B"),
+    ];
+    for ((empty, first, second, difference), zero) in tables.into_iter().flat_map(|t| interruptions.map(|i| (t, i))) {
+        let text = format!(
+            "A, B = {empty}
+def depth(n):
+    return n and depth(n - 1) + 1
+def moves(k):
+    global A, B
+    {first}
+    zero = {zero}
+    {second}
+    yield {difference}"
+        );
+        assert_eq!(machine(&text).word_moves(&[1], 9).unwrap().1, [0], "{text}");
+    }
+}
+
+#[test]
+fn a_stopped_call_leaves_no_half_filled_table() {
+    let text = "SUMS = []
+def moves(n):
+    if n and not SUMS:
+        SUMS.append(0)
+        for k in range(9):
+            SUMS.append(SUMS[-1] + k)
+    yield n and SUMS[-1]";
+    let (mut machine, stopped) = (machine(text), Budget::unlimited());
+    assert_eq!(machine.word_moves(&[0], 9).unwrap().1, [0]);
+    stopped.stop(Limit::Time);
+    machine.set_budget(&stopped);
+    assert_eq!(machine.word_moves(&[1], 9), Err(Limit::Time.into()));
+    machine.set_budget(&Budget::unlimited());
+    assert_eq!(machine.word_moves(&[1], 9).unwrap().1, [36]);
 }
