@@ -140,6 +140,16 @@ impl Budget {
     }
 }
 
+/// Fails unless the system has the addresses for a stack of this size, with as many again to spare. `stacker` panics
+/// where it has not, as under `ulimit -v`. No page is touched.
+pub fn check_room_for_stack(bytes: usize) -> Result<(), Limit> {
+    let mut probe = Vec::<u8>::new();
+    let reserved = probe.try_reserve_exact(bytes.saturating_mul(2));
+    // The compiler may otherwise assume that an allocation which is never used succeeds.
+    std::hint::black_box(&probe);
+    reserved.map_err(|_| Limit::Memory)
+}
+
 /// Memory counted against a [`Budget`].
 #[derive(Debug)]
 pub struct Reservation {

@@ -20,7 +20,7 @@ pub mod shape;
 mod text;
 mod tree;
 
-pub use budget::{Budget, Limit, Reservation};
+pub use budget::{Budget, Limit, Reservation, check_room_for_stack};
 pub use error::{Error, Fault, Result, Span};
 pub use outcome::{Answer, Outcome};
 pub use position::{Field, Kind, Position, Sum, Value};

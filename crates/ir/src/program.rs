@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use lastmove_game::{Field, Span};
@@ -21,7 +21,7 @@ macro_rules! indices {
 }
 
 indices! {
-    /// A value that is defined once. Numbers are unique in a program.
+    /// A value that is defined once, and used only in the rest of that block. Numbers are unique in a program.
     Temp
     /// A variable of one function: an index into [`Program::locals`].
     Local
@@ -98,16 +98,25 @@ impl Program {
 
     /// The functions that running `from` can call or create, itself first.
     pub fn reachable(&self, from: FunctionId) -> Vec<FunctionId> {
-        let (mut found, mut done) = (vec![from], 0);
+        let (mut found, mut seen, mut done) = (vec![from], BTreeSet::from([from]), 0);
         while let Some(id) = found.get(done) {
             walk(&self.functions[id.index()].body, &mut |stmt| {
                 if let Stmt::Let(_, Expr::Function(_, callee, _), _) = stmt
-                    && !found.contains(callee)
+                    && seen.insert(*callee)
                 {
                     found.push(*callee);
                 }
             });
             done += 1;
+        }
+        found
+    }
+
+    /// Every statement that running `entry` can reach. There are none if the file lacks it.
+    pub fn statements(&self, entry: Entry) -> Vec<&Stmt> {
+        let mut found = Vec::new();
+        for id in self.entries.get(&entry).into_iter().flat_map(|&id| self.reachable(id)) {
+            walk(&self.functions[id.index()].body, &mut |stmt| found.push(stmt));
         }
         found
     }
@@ -258,19 +267,21 @@ impl Stmt {
             Self::Let(..) | Self::Declare(_) | Self::Loop(..) | Self::Block(..) | Self::Leave(_) => &[],
         }
     }
+
+    /// The blocks inside this statement, and empty ones where it has fewer than two.
+    pub fn blocks(&self) -> [&[Stmt]; 2] {
+        match self {
+            Self::If(_, then, otherwise) => [then, otherwise],
+            Self::For(_, _, body, _) | Self::Loop(body, _) | Self::Block(_, body) => [body, &[]],
+            _ => [&[], &[]],
+        }
+    }
 }
 
 /// Visits every statement of `block`, each before those inside it.
 pub fn walk<'a>(block: &'a [Stmt], visit: &mut impl FnMut(&'a Stmt)) {
     for stmt in block {
         visit(stmt);
-        match stmt {
-            Stmt::If(_, then, otherwise) => {
-                walk(then, visit);
-                walk(otherwise, visit);
-            }
-            Stmt::For(_, _, body, _) | Stmt::Loop(body, _) | Stmt::Block(_, body) => walk(body, visit),
-            _ => {}
-        }
+        stmt.blocks().into_iter().for_each(|inner| walk(inner, visit));
     }
 }

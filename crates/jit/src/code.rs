@@ -79,19 +79,16 @@ impl EntryCode {
             |&id: &FunctionId| Ok((id, module.declare_anonymous_function(&signature(module, 2)).map_err(failed)?));
         let ids: HashMap<_, _> = functions.iter().map(declare).collect::<Result<_>>()?;
         let mut roles = HashMap::from([(functions[0], Role::Entry)]);
-        for id in &functions {
-            walk(&program.functions[id.index()].body, &mut |stmt| {
-                if let Stmt::Let(_, Expr::Function(how, callee, _), _) = stmt {
-                    roles.insert(*callee, if *how == Use::Generator { Role::Generator } else { Role::Helper });
-                }
-            });
+        for stmt in program.statements(entry) {
+            if let Stmt::Let(_, Expr::Function(how, callee, _), _) = stmt {
+                roles.insert(*callee, if *how == Use::Generator { Role::Generator } else { Role::Helper });
+            }
         }
 
         let routines: Box<[_]> = program.functions.iter().map(|_| OnceLock::new()).collect();
         let constants = Constants::new(budget);
         let mut unit = Unit { module, program, entry, precision, splits, ids, routines: &routines, constants };
-        let define = |&id: &FunctionId| budget.check().map_err(Error::from).and_then(|()| unit.define(id, roles[&id]));
-        let frames = functions.iter().map(define).collect::<Result<Vec<_>>>()?;
+        let frames = functions.iter().map(|id| unit.define(*id, roles[id], budget)).collect::<Result<Vec<_>>>()?;
         let Unit { module, ids, constants, .. } = unit;
         module.finalize_definitions().map_err(failed)?;
         // SAFETY: each function was declared with the signature of `Code` in the platform's C convention, and is
@@ -121,7 +118,7 @@ struct Unit<'a> {
 
 impl Unit<'_> {
     /// Compiles one function, and gives the number of slots that it needs as a generator.
-    fn define(&mut self, id: FunctionId, role: Role) -> Result<usize> {
+    fn define(&mut self, id: FunctionId, role: Role, budget: &Budget) -> Result<usize> {
         let (program, function) = (self.program, &self.program.functions[id.index()]);
         let params = match role {
             Role::Entry => program.parameters(self.entry).iter().map(|field| Type::of_kind(&field.kind)).collect(),
@@ -159,6 +156,8 @@ impl Unit<'_> {
             precision: self.precision,
             role,
             failure,
+            budget,
+            memory: budget.reservation(),
             state: State::default(),
         };
         emitter.enter(start);

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use lastmove_game::{Budget, Result};
-use lastmove_ir::{Atom, Const, Entry, Expr, Op, Program, Stmt, walk};
+use lastmove_ir::{Atom, Const, Entry, Expr, Op, Program, Stmt};
 use lastmove_runtime::{Code, Context};
 
 use crate::code::EntryCode;
@@ -20,19 +20,15 @@ pub struct Compiled {
 
 impl Compiled {
     pub fn new(program: Program) -> Arc<Self> {
-        let (mut splits, mut reads_globals) = (false, false);
-        for function in &program.functions {
-            walk(&function.body, &mut |stmt| {
-                splits |= matches!(stmt, Stmt::Let(_, Expr::Op(Op::Split, _), _));
-                splits |= stmt.atoms().contains(&Atom::Const(Const::Op(Op::Split)));
-            });
-        }
-        let rules = program.entries.iter().filter(|&(&entry, _)| entry != Entry::Module);
-        for id in rules.flat_map(|(_, &id)| program.reachable(id)) {
-            walk(&program.functions[id.index()].body, &mut |stmt| {
-                reads_globals |= matches!(stmt, Stmt::Let(_, Expr::Global(_), _));
-            });
-        }
+        let names_split = |stmt: &Stmt| {
+            matches!(stmt, Stmt::Let(_, Expr::Op(Op::Split, _), _))
+                || stmt.atoms().contains(&Atom::Const(Const::Op(Op::Split)))
+        };
+        let reads_global = |stmt: &Stmt| matches!(stmt, Stmt::Let(_, Expr::Global(_), _));
+        let entries = || program.entries.keys().copied();
+        let splits = entries().flat_map(|entry| program.statements(entry)).any(names_split);
+        let rules = entries().filter(|&entry| entry != Entry::Module);
+        let reads_globals = rules.flat_map(|entry| program.statements(entry)).any(reads_global);
         Arc::new(Self { program, splits, reads_globals, code: Mutex::default() })
     }
 

@@ -7,13 +7,14 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{self as clif, Block, FuncRef, InstBuilder, MemFlagsData, SigRef, StackSlot};
 use cranelift_frontend::{FunctionBuilder, Variable};
-use lastmove_game::{Limit, Span};
+use lastmove_game::{Budget, Limit, Reservation, Span};
 use lastmove_ir::{Atom, Const, FunctionId, Label, Local, Op, Program, Temp};
 use lastmove_runtime::{Constants, Native, Routine, Status, Tag, Value, offsets};
 
 use crate::inference::{Precision, Types};
 use crate::moves::Words;
 use crate::types::{Tags, Type};
+use crate::variables::{Lifetimes, Variables};
 
 pub type Word = clif::Value;
 pub type Result<T = ()> = std::result::Result<T, Limit>;
@@ -64,6 +65,9 @@ pub struct Emitter<'a> {
     pub scratch: StackSlot,
     /// Takes a status and a site, and returns.
     pub failure: Block,
+    pub budget: &'a Budget,
+    /// For what Cranelift takes to compile the function.
+    pub memory: Reservation,
     pub state: State<'a>,
 }
 
@@ -77,8 +81,9 @@ pub struct State<'a> {
     pub deferred: HashMap<Temp, (Op, &'a [Atom], Span)>,
     /// For each of [`Types::builders`], where its next item goes and where its room ends.
     pub builders: HashMap<Temp, [Variable; 2]>,
-    /// The variables in scope, which a generator keeps in its frame while it waits.
-    pub live: Vec<Variable>,
+    pub variables: Variables,
+    pub lifetimes: Lifetimes,
+    /// The most variables that a generator has had to keep.
     pub most_live: usize,
     /// Where a generator goes on after each yield.
     pub resumes: Vec<Block>,
@@ -159,10 +164,10 @@ impl Emitter<'_> {
         self.store(value.data, address, offset + 8);
     }
 
+    /// It lasts for as long as what the present statement defines, or else to the end of that statement.
     pub fn variable(&mut self, initial: Word) -> Variable {
-        let variable = self.b.declare_var(I64);
+        let variable = self.state.variables.take(&mut self.b);
         self.b.def_var(variable, initial);
-        self.state.live.push(variable);
         variable
     }
 
@@ -326,7 +331,8 @@ impl Emitter<'_> {
     }
 
     pub fn meeting(&mut self) -> Meeting {
-        Meeting { block: self.next_block(), head: self.b.declare_var(I64), data: self.b.declare_var(I64) }
+        let [head, data] = [(); 2].map(|()| self.state.variables.take(&mut self.b));
+        Meeting { block: self.next_block(), head, data }
     }
 
     pub fn give(&mut self, value: Operand, meeting: Meeting) {
@@ -338,6 +344,7 @@ impl Emitter<'_> {
     /// The value that was given, of which only what its type leaves open takes a register.
     pub fn meet(&mut self, meeting: Meeting, ty: Type) -> Operand {
         self.enter(meeting.block);
+        [meeting.data, meeting.head].into_iter().for_each(|variable| self.state.variables.release(variable));
         if ty.tag() == Some(Tag::None) {
             return self.literal(Value::NONE, ty);
         }

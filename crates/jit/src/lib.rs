@@ -24,6 +24,7 @@ mod results;
 mod sequence;
 mod statement;
 mod types;
+mod variables;
 
 pub use compiled::Compiled;
 pub use lastmove_runtime::KeyMoves;

@@ -24,7 +24,7 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn for_loop(&mut self, item: Temp, over: &Iterable, body: &'a [Stmt], span: Span) -> Result {
-        let (outer, after) = (self.state.live.len(), self.b.create_block());
+        let after = self.b.create_block();
         self.state.span = span;
         let head = match over {
             Iterable::Range(bounds) => self.range_loop(item, bounds, body, after)?,
@@ -32,7 +32,6 @@ impl<'a> Emitter<'a> {
         };
         self.b.seal_block(head);
         self.enter(after);
-        self.state.live.truncate(outer);
         Ok(())
     }
 

@@ -1,5 +1,7 @@
 //! Statements, calls, and the state machine of a generator.
 
+use std::collections::HashMap;
+
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder};
@@ -7,15 +9,22 @@ use cranelift_frontend::Switch;
 use lastmove_ir::{Atom, Const, Expr, Function, FunctionId, Op, Stmt, Temp, Use};
 use lastmove_runtime::{FRAME_START, Service, Status, Tag, Value, offsets};
 
-use crate::emitter::{Emitter, Operand, Result, Role, VALUE_SIZE, Word};
+use crate::emitter::{Emitter, Operand, Result, Role, State, VALUE_SIZE, Word};
 use crate::types::{Tags, Type};
+use crate::variables::Lifetimes;
 
 /// Where a generator's frame says which yield it waits at, and where its variables start.
 const RESUME_AT: i32 = VALUE_SIZE + 8;
 const SAVED: i32 = FRAME_START as i32 * VALUE_SIZE;
 
+/// About what Cranelift needs at its peak for each instruction, and what is too little to count against a budget.
+const INSTRUCTION_BYTES: usize = 400;
+const UNCOUNTED_BYTES: usize = 4 << 20;
+
 impl<'a> Emitter<'a> {
     pub fn function(&mut self, function: &'a Function) -> Result {
+        let operands = |temp| self.state.deferred.get(&temp).map_or(&[][..], |deferred| deferred.1);
+        self.state.lifetimes = Lifetimes::of(&function.body, &operands);
         if self.role != Role::Entry {
             let (here, limit) = (self.b.ins().get_stack_pointer(I64), self.load(self.context, offsets::STACK_LIMIT));
             let is_too_deep = self.b.ins().icmp(IntCC::UnsignedLessThan, here, limit);
@@ -69,13 +78,25 @@ impl<'a> Emitter<'a> {
 
     /// Whether a run can get to the end of the block.
     pub fn block(&mut self, block: &'a [Stmt]) -> Result<bool> {
-        let outer = self.state.live.len();
+        let (outer, mut ending) = (self.state.variables.live.len(), HashMap::<_, Vec<_>>::new());
         let mut goes_on = true;
-        for stmt in block {
+        for (at, stmt) in block.iter().enumerate() {
+            let before = self.state.variables.live.len();
             goes_on = goes_on && stacker::maybe_grow(128 << 10, 1 << 20, || self.statement(stmt))?;
+            let State { variables, lifetimes, .. } = &mut self.state;
+            ending.entry(lifetimes.end(stmt).unwrap_or(at)).or_default().extend(&variables.live[before..]);
+            ending.remove(&at).into_iter().flatten().for_each(|variable| variables.release(variable));
+            self.account()?;
         }
-        self.state.live.truncate(outer);
+        debug_assert_eq!(self.state.variables.live.len(), outer);
         Ok(goes_on)
+    }
+
+    /// Fails if the budget has stopped, or has no room for compiling what has been written.
+    fn account(&mut self) -> Result {
+        let (graph, variables) = (&self.b.func.dfg, self.state.variables.count());
+        let bytes = INSTRUCTION_BYTES * graph.num_insts() + 2 * size_of::<u32>() * variables * graph.num_blocks();
+        self.budget.check().and_then(|()| self.memory.resize(bytes.saturating_sub(UNCOUNTED_BYTES)))
     }
 
     /// Writes the block and, if it can end, a jump to `after`, which is made if need be.
@@ -209,7 +230,7 @@ impl<'a> Emitter<'a> {
 
     /// Saves the variables in the frame, returns the item, and begins the code that the next call goes on with.
     fn suspend(&mut self, item: &Atom) -> Result {
-        let saved: Vec<_> = self.state.live.iter().copied().zip((SAVED..).step_by(8)).collect();
+        let saved: Vec<_> = self.state.variables.live.iter().copied().zip((SAVED..).step_by(8)).collect();
         self.state.most_live = self.state.most_live.max(saved.len());
         for &(variable, offset) in &saved {
             let word = self.b.use_var(variable);

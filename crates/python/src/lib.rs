@@ -26,7 +26,7 @@ mod statement;
 mod symbol;
 mod syntax;
 
-use lastmove_game::{Fault, Span};
+use lastmove_game::{Fault, Span, check_room_for_stack};
 use lastmove_ir::{Global, Program};
 use ruff_python_ast::{Expr, Stmt};
 
@@ -48,13 +48,18 @@ pub struct Translation {
 ///
 /// Without `globals` only the module's own statements are translated. Run them, and pass the globals with their
 /// values to translate the rules too.
-pub fn translate(text: &str, constants: &[(String, String)], globals: Option<Vec<Global>>) -> Result<Translation> {
+pub fn translate(
+    text: &str,
+    constants: &[(String, String)],
+    globals: Option<Vec<Global>>,
+) -> lastmove_game::Result<Translation> {
     if text.len() > LARGEST_FILE {
         return Err(Fault::new(Span::default(), "the game file is larger than 1 MiB, the limit").into());
     }
     // A syntax tree is walked and dropped by recursion, and can be as deep as its text is long.
     let length = text.len() + constants.iter().map(|(_, value)| value.len()).sum::<usize>();
     let stack = (512 << 10) + 256 * length;
+    check_room_for_stack(stack)?;
     stacker::maybe_grow(stack, stack, || {
         let body = syntax::module(text)?;
         let parse = |(name, value): &(String, String)| Ok((name.clone(), syntax::constant(name, value)?));

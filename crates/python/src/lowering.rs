@@ -134,7 +134,8 @@ impl<'a> Lowering<'a> {
     /// Guards a recursive step of the translation.
     pub fn nested<T>(&mut self, span: Span, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth >= DEEPEST_NESTING {
-            return Err(Fault::new(span, "the code is nested too deeply").help("move a part into a function").into());
+            let cause = format!("blocks, `elif` branches and expressions are nested more than {DEEPEST_NESTING} deep");
+            return Err(Fault::new(span, cause).help("look the cases up in a dict or a list").into());
         }
         if self.statements >= MOST_STATEMENTS {
             let cause = format!("the rules take more than {MOST_STATEMENTS} operations to write, the limit");

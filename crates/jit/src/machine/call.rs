@@ -1,6 +1,6 @@
 //! One call: its arguments, its stack, and running it again if a bet on either is lost.
 
-use lastmove_game::{Error, Field, Kind, Limit, Position, Result};
+use lastmove_game::{Error, Field, Kind, Position, Result, check_room_for_stack};
 use lastmove_ir::Entry;
 use lastmove_runtime::{Code, Context, Form, Status, Value, abridged};
 
@@ -150,8 +150,7 @@ impl Machine {
                 (Status::Overflow, Some((_, Precision::Word))) => _ = self.compile(entry, Precision::Exact)?,
                 (Status::TooDeep, _) if stack.is_none() => {
                     let size = (self.budget.memory_limit() / 2).clamp(1 << 20, LARGE_STACK);
-                    // `stacker` panics if the system has no memory for it, so ask for as much first.
-                    Vec::<u8>::new().try_reserve_exact(2 * size).map_err(|_| Limit::Memory)?;
+                    check_room_for_stack(size)?;
                     stack = Some(self.budget.reserve(size)?);
                 }
                 _ => return Err(self.naming_the_call(error, entry, input)),

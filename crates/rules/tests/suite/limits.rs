@@ -37,6 +37,20 @@ fn the_length_of_an_expression() {
 }
 
 #[test]
+fn the_depth_of_branches() {
+    let branches = |count| "    elif n == 0: pass\n".repeat(count);
+    let text = |count| format!("def moves(n):\n    if n == 0: pass\n{}    else: yield n\n", branches(count));
+    is_the_limit(1196, text, 5, "more than 1200 deep");
+}
+
+#[test]
+fn the_operations_of_a_function() {
+    // A line is a load, a sum and a store.
+    let text = |lines| format!("def moves(n):\n{}    yield n\n", "    n += 1\n".repeat(lines));
+    is_the_limit(33_332, text, 33_337, "more than 100000 operations");
+}
+
+#[test]
 fn the_size_of_an_integer() {
     is_the_limit((1 << 20) - 1, |bits| yielding(format!("(1 << {bits}) % 2")), 0, "1048576 bits");
     is_the_limit(5, |less| yielding(format!("2**63 - 6 + {less}")), i64::MAX, "too large for 64 bits");

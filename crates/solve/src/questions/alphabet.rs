@@ -2,25 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use lastmove_ir::{Atom, Const, Data, Entry, Expr, Op, Program, Stmt, walk};
+use lastmove_ir::{Atom, Const, Data, Entry, Expr, Op, Program, Stmt};
 
 /// The constants and operations in these functions and all that they call, apart from those in messages.
 fn constants(program: &Program, entries: &[Entry]) -> Vec<Const> {
-    let functions = entries.iter().filter_map(|entry| program.entries.get(entry)).flat_map(|&id| program.reachable(id));
     let (mut found, mut globals) = (Vec::new(), BTreeSet::new());
-    for function in functions {
-        walk(&program.functions[function.index()].body, &mut |stmt| {
-            match stmt {
-                Stmt::Let(_, Expr::Op(Op::Fail | Op::Format | Op::LoadCell | Op::IsInstance, _), _) => return,
-                Stmt::Let(_, Expr::Op(op, _), _) => found.push(Const::Op(*op)),
-                Stmt::Let(_, Expr::Global(id), _) => _ = globals.insert(id.index()),
-                _ => {}
-            }
-            found.extend(stmt.atoms().iter().filter_map(|atom| match atom {
-                Atom::Const(constant) => Some(constant.clone()),
-                Atom::Temp(_) => None,
-            }));
-        });
+    for stmt in entries.iter().flat_map(|&entry| program.statements(entry)) {
+        match stmt {
+            Stmt::Let(_, Expr::Op(Op::Fail | Op::Format | Op::LoadCell | Op::IsInstance, _), _) => continue,
+            Stmt::Let(_, Expr::Op(op, _), _) => found.push(Const::Op(*op)),
+            Stmt::Let(_, Expr::Global(id), _) => _ = globals.insert(id.index()),
+            _ => {}
+        }
+        found.extend(stmt.atoms().iter().filter_map(|atom| match atom {
+            Atom::Const(constant) => Some(constant.clone()),
+            Atom::Temp(_) => None,
+        }));
     }
     globals.into_iter().flat_map(|global| &program.globals[global].value).for_each(|data| add_texts(data, &mut found));
     found

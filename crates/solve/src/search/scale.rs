@@ -1,7 +1,7 @@
 //! Guesses which of two positions is the shorter game. That one is searched first, as it is the cheaper to settle,
 //! and its search is the less likely to be endless. A wrong guess costs only time.
 
-use lastmove_ir::{Expr, Op, Stmt, walk};
+use lastmove_ir::{Expr, Op, Stmt};
 use lastmove_rules::{Entry, Game};
 
 use super::keys::Key;
@@ -17,18 +17,12 @@ pub enum Scale {
 
 impl Scale {
     pub fn of(game: &Game) -> Self {
-        let program = game.program();
-        let (mut masks, mut shifts) = (false, false);
-        for function in program.entries.get(&Entry::Moves).into_iter().flat_map(|&moves| program.reachable(moves)) {
-            walk(&program.functions[function.index()].body, &mut |stmt| {
-                if let Stmt::Let(_, Expr::Op(op, _), _) = stmt {
-                    masks |= op.plain() == Op::And;
-                    shifts |= matches!(op, Op::Shl | Op::Shr);
-                }
-            });
-        }
+        let statements = game.program().statements(Entry::Moves);
+        let uses = |ops: &[Op]| {
+            statements.iter().any(|stmt| matches!(stmt, Stmt::Let(_, Expr::Op(op, _), _) if ops.contains(&op.plain())))
+        };
         let words = game.fields().iter().all(|field| field.kind.is_word());
-        if game.splits() && words && masks && shifts { Self::Cells } else { Self::Size }
+        if game.splits() && words && uses(&[Op::And]) && uses(&[Op::Shl, Op::Shr]) { Self::Cells } else { Self::Size }
     }
 
     #[inline]
