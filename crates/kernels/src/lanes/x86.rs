@@ -30,7 +30,9 @@ macro_rules! instruction_set {
     };
 }
 
-instruction_set!(Avx512: "avx512f", "avx512bw", "avx512vl", "avx512vbmi", "avx512vbmi2", "bmi1", "bmi2", "popcnt");
+// The compiler takes `avx512f` to imply the three before it.
+instruction_set!(Avx512:
+    "avx2", "fma", "f16c", "avx512f", "avx512bw", "avx512vl", "avx512vbmi", "avx512vbmi2", "bmi1", "bmi2", "popcnt");
 instruction_set!(Avx2: "avx2", "bmi1", "bmi2", "popcnt");
 
 /// For each plane, the byte that it holds of each set with one member.
