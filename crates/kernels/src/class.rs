@@ -10,6 +10,7 @@ mod slides;
 mod steps;
 
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use lastmove_game::{Budget, Kind};
 use lastmove_logic::{Clause, Factor, Formula, Rules, Term, Var, is_theorem, valid_formula};
@@ -20,6 +21,12 @@ use crate::breaking::TakeAndBreak;
 use crate::divisors::Divisors;
 use crate::slides::Slides;
 pub use steps::StepRule;
+
+/// The field of a game that has one.
+const HEAP: Var = Var(0);
+
+/// The rules of a class list a sample in microseconds. Others may need for ever, at positions that nobody asked about.
+const LONGEST_SAMPLING: Duration = Duration::from_secs(1);
 
 pub enum Class {
     TakeAndBreak(TakeAndBreak),
@@ -32,16 +39,18 @@ impl Class {
     /// `None` also if the budget runs out.
     pub fn of(game: &Game, budget: &Budget) -> Option<Self> {
         let relation = Relation::read(game, budget)?;
-        if game.splits() {
-            return breaking::recognise(&relation).map(Self::TakeAndBreak);
-        }
-        match steps::recognise(&relation) {
-            // Taking any number is both, and a slide is the cheaper.
-            Some(steps) if steps.largest.is_some() || !steps.linear => Some(Self::Steps(steps)),
-            Some(steps) => Some(slides::recognise(&relation).map_or(Self::Steps(steps), Self::Slides)),
-            None => (divisors::recognise(&relation).map(Self::Divisors))
-                .or_else(|| breaking::recognise(&relation).map(Self::TakeAndBreak))
-                .or_else(|| slides::recognise(&relation).map(Self::Slides)),
+        let breaking = || breaking::recognise(&relation).map(Self::TakeAndBreak);
+        let slides = || slides::recognise(&relation).map(Self::Slides);
+        match (relation.fields, game.splits()) {
+            (1, false) => match steps::recognise(&relation) {
+                // Taking any number is both, and a slide is the cheaper.
+                Some(steps) if steps.linear && steps.largest.is_none() => slides().or(Some(Self::Steps(steps))),
+                Some(steps) => Some(Self::Steps(steps)),
+                None => divisors::recognise(&relation).map(Self::Divisors).or_else(breaking).or_else(slides),
+            },
+            (1, true) => breaking(),
+            (_, false) => slides(),
+            (_, true) => None,
         }
     }
 }
@@ -67,13 +76,13 @@ impl<'a> Relation<'a> {
         (plain && rules.never_fails(&at_least((0..).map(Term::field), &vec![0; fields]))).then_some(relation)
     }
 
-    fn machine(&self) -> Option<Machine> {
-        self.game.machine(self.budget).ok()
+    fn sampler(&self) -> Option<Machine> {
+        self.game.machine(&self.budget.slice(Some(LONGEST_SAMPLING))).ok()
     }
 
     /// Whether, at every position from `corner` up, `leaves` holds of the parts of some move exactly when `class` holds.
     fn equals(&self, corner: &[i64], leaves: impl Fn(&[Vec<Term>]) -> Formula, class: &Formula) -> bool {
-        let by = |clause: &Clause| Formula::exists(&clause.binders, clause.guard.clone() & leaves(&clause.parts));
+        let by = |clause: &Clause| clause.exists(leaves(&clause.parts));
         let domain = at_least((0..).map(Term::field), corner);
         is_theorem(&domain.implies(Formula::any(self.clauses.iter().map(by)).iff(class)), self.budget)
     }

@@ -12,10 +12,10 @@ use crate::breaking::{Break, TakeAndBreak};
 const MOST_TAKEN: usize = 100;
 
 pub fn recognise(relation: &Relation) -> Option<TakeAndBreak> {
-    if relation.fields != 1 || relation.game.misere() || relation.clauses.iter().any(|clause| clause.parts.len() > 2) {
+    if relation.game.misere() || relation.clauses.iter().any(|clause| clause.parts.len() > 2) {
         return None;
     }
-    let rules = suggest(&mut relation.machine()?, relation.game.splits())?;
+    let rules = suggest(&mut relation.sampler()?, relation.game.splits())?;
     // The class gives the empty heap no move, so a part of 0 is the same as none.
     let [a, b] = [Var::fresh(), Var::fresh()].map(Term::from);
     let leaves = |parts: &[Vec<Term>]| {

@@ -4,17 +4,14 @@
 use lastmove_logic::{Clause, Factor, Formula, Function, Set, Symbolic, Term, Var};
 
 use super::inequality::{Rising, bounds, conditions, unfolded};
-use super::{Relation, listed};
+use super::{HEAP, Relation, listed};
 use crate::divisors::{Divisors, Family, Form, Property, Test};
 
-const HEAP: Var = Var(0);
-
 pub fn recognise(relation: &Relation) -> Option<Divisors> {
-    let families = relation.clauses.iter().map(|clause| (relation.fields == 1).then(|| read(clause))?);
-    let families: Vec<Family> = families.collect::<Option<_>>()?;
+    let families: Vec<Family> = relation.clauses.iter().map(read).collect::<Option<_>>()?;
     families.iter().find(|family| family.any_divisor)?;
     // Every number divides 0, so the families say nothing of it.
-    let least = usize::from(!listed(&mut relation.machine()?, &[0], 1).is_some_and(<[i64]>::is_empty));
+    let least = usize::from(!listed(&mut relation.sampler()?, &[0], 1).is_some_and(<[i64]>::is_empty));
     Some(Divisors { families, least })
 }
 

@@ -2,6 +2,8 @@
 
 use lastmove_logic::{Clause, Factor, Formula, Function, Symbolic, Term, Var};
 
+use super::HEAP;
+
 /// All that a clause asks of the fields and its bound variables, apart from being a power.
 pub fn conditions(clause: &Clause) -> Formula {
     Formula::all(clause.binders.iter().map(|binder| binder.constraint())) & clause.guard.clone()
@@ -20,11 +22,11 @@ pub fn bounds(conjuncts: &[Formula], var: Var) -> (Option<i128>, Option<i128>) {
 }
 
 /// Rewrites inequalities about a `min`, quotient, root or length of the heap as inequalities about the heap, which
-/// is field 0 and not negative. `natural` must hold only of terms that are not negative.
+/// is not negative. `natural` must hold only of terms that are not negative.
 pub fn unfolded(formula: &Formula, natural: &impl Fn(&Term) -> bool) -> Formula {
     let unfold = |conjunct: &Formula| match conjunct {
         Formula::NonNegative(term) => term.parts().iter().find_map(|part| unfold_part(term, part, natural)),
-        _ => (*conjunct == Formula::unequal(Term::field(0), 0)).then(|| Formula::ge(Term::field(0), 1)),
+        _ => (*conjunct == Formula::unequal(HEAP, 0)).then(|| Formula::ge(HEAP, 1)),
     };
     let each = |conjunct: &Formula| unfold(conjunct).map_or_else(|| conjunct.clone(), |new| unfolded(&new, natural));
     Formula::all(formula.conjuncts().iter().map(each))
@@ -32,7 +34,7 @@ pub fn unfolded(formula: &Formula, natural: &impl Fn(&Term) -> bool) -> Formula 
 
 /// An equivalent of `term >= 0` in which this part of it is taken apart.
 fn unfold_part(term: &Term, (factor, times): &(Factor, i128), natural: &impl Fn(&Term) -> bool) -> Option<Formula> {
-    let (whole, heap) = (Term::from(factor.clone()), Term::field(0));
+    let (whole, heap) = (Term::from(factor.clone()), Term::from(HEAP));
     let Factor::Apply(function, arguments) = factor else { return None };
     // The inequality is `times * factor >= least`.
     let least = &whole * *times - term;
@@ -41,7 +43,7 @@ fn unfold_part(term: &Term, (factor, times): &(Factor, i128), natural: &impl Fn(
         (Function::Min, [a, b], 1..) | (Function::Max, [a, b], ..0) => {
             Formula::ge(a * *times, &least) & Formula::ge(b * *times, &least)
         }
-        _ if !whole.mentions(Var(0)) => return None,
+        _ if !whole.mentions(HEAP) => return None,
         (Function::Div, [a, by], 1) if by.as_constant()? > 0 => Formula::ge(a, &least * by),
         (Function::Div, [a, by], -1) if by.as_constant()? > 0 => Formula::lt(a, (-&least + 1) * by),
         (Function::Isqrt, [a], 1) if natural(&least) && is_natural(a) => Formula::ge(a, &least * &least),

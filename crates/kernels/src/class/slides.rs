@@ -17,13 +17,14 @@ const SIDE: usize = 4 * LONGEST;
 
 /// Boards are numbered from 0, or from wherever `valid` says.
 pub fn recognise(relation: &Relation) -> Option<Slides> {
-    let mut machine = (relation.fields <= MOST_FIELDS).then(|| relation.machine())??;
+    let mut machine = (relation.fields <= MOST_FIELDS).then(|| relation.sampler())??;
     let zero = vec![0; relation.fields];
     let valid = valid_box(relation.game, &vec![0..=i32::MAX.into(); relation.fields])
         .filter(|valid| !valid.iter().any(|range| range.is_empty()));
     let least = valid.map(|valid| valid.iter().map(|range| *range.start()).collect()).filter(|least| *least != zero);
-    let mut suggested = [zero].into_iter().chain(least).filter_map(|corner| suggest(&mut machine, corner));
-    suggested.find(|slides| is_equivalent(relation, slides))
+    let suggested: Vec<_> =
+        [zero].into_iter().chain(least).filter_map(|corner| suggest(&mut machine, corner)).collect();
+    suggested.into_iter().find(|slides| is_equivalent(relation, slides))
 }
 
 fn is_equivalent(relation: &Relation, slides: &Slides) -> bool {
@@ -42,14 +43,16 @@ fn is_equivalent(relation: &Relation, slides: &Slides) -> bool {
     relation.equals(&slides.corner, leaves, &(Formula::any(slides.slides.iter().map(slide).chain(leaps)) & on_board))
 }
 
-/// Rules that fit the moves of two positions. The second spares the automata most games that do not fit.
+/// Rules that fit the moves of three positions. The two near the corner spare the automata most games that do not fit,
+/// and come first, as the third may be beyond reach in such a game.
 fn suggest(machine: &mut Machine, corner: Vec<i64>) -> Option<Slides> {
-    let all = taken(machine, &corner, &vec![SIDE; corner.len()])?;
     let near = &[5, 2, 7, 3][..corner.len()];
-    let fitting = all.iter().filter(|vector| vector.iter().zip(near).all(|(step, room)| step <= room));
-    if all.is_empty() || !fitting.eq(&taken(machine, &corner, near)?) {
-        return None;
-    }
+    let few = taken(machine, &corner, near)?;
+    let fits = |vector: &&Vec<usize>| vector.iter().zip(near).all(|(step, room)| step <= room);
+    let mut agreeing =
+        |side| taken(machine, &corner, &vec![side; corner.len()]).filter(|all| all.iter().filter(fits).eq(&few));
+    agreeing(8)?;
+    let all = agreeing(SIDE).filter(|all| !all.is_empty())?;
     // A vector sorts before its multiples.
     let (mut left, mut slides) = (all.clone(), Slides { corner, ..Slides::default() });
     while let Some(vector) = left.pop_first() {

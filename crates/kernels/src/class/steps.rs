@@ -9,11 +9,9 @@ use lastmove_logic::{Clause, Formula, Set, Symbolic, Term, Var};
 use lastmove_rules::Game;
 
 use super::inequality::{Rising, bounds, conditions, unfolded};
-use super::{Relation, listed};
+use super::{HEAP, Relation, listed};
 use crate::memory;
 use crate::steps::Steps;
-
-const HEAP: Var = Var(0);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct StepRule {
@@ -39,7 +37,7 @@ impl StepRule {
 }
 
 pub fn recognise(relation: &Relation) -> Option<StepRule> {
-    let mut rules = relation.clauses.iter().map(|clause| (relation.fields == 1).then(|| read(clause))?);
+    let mut rules = relation.clauses.iter().map(read);
     let first = rules.next()??;
     rules.try_fold(first, |all, rule| {
         let StepRule { floor, largest, linear } = rule.filter(|rule| rule.floor == all.floor)?;

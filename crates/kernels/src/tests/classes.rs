@@ -226,3 +226,14 @@ fn only_octal_games_and_finite_sets_have_periods() {
     assert_eq!(period("for k in range(1, n + 1):| if k == 1 or k > 10 ** 6:|  yield n - k"), None);
     assert_eq!(period("for k in (1, 10 ** 6):| if k <= n:|  yield n - k"), None);
 }
+
+#[test]
+fn rules_that_are_slow_far_from_the_table_are_not_waited_for() {
+    let games: [(&str, &Region); 2] = [
+        ("def moves(n, set):| for s in range(1, 1 << n):|  if s & set == s:|   yield n, set ^ s", &[0..=5, 0..=31]),
+        ("def moves(n):| for k in range(1, 1 << n):|  if k * k * k == n + k:|   yield n - k", &[0..=10]),
+    ];
+    for (text, region) in games {
+        assert_eq!(check(&compile(text, false), region), ["dense table"; 2], "{text}");
+    }
+}
