@@ -32,6 +32,11 @@ impl Grid {
         (len < usize::MAX / 16).then_some(Self { axes, len })
     }
 
+    /// The grid with these sides that starts at zero.
+    pub fn of_sides(sides: &[usize]) -> Option<Self> {
+        Self::new(&sides.iter().map(|&side| 0..=side as i64 - 1).collect::<Vec<_>>())
+    }
+
     /// The region and all that lies between it and zero, which is where play most often goes.
     pub fn below(region: &Region) -> Option<Self> {
         Self::new(&region.iter().map(|range| 0.min(*range.start())..=0.max(*range.end())).collect::<Vec<_>>())

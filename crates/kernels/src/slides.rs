@@ -5,7 +5,7 @@
 
 use lastmove_game::{Budget, Limit, Reservation};
 
-use crate::cells::{Cell, Entry, Play};
+use crate::cells::{Cell, Cells, Entry, Play};
 use crate::grid::{Grid, Run, pieces};
 use crate::memory;
 use crate::table::Solution;
@@ -20,10 +20,41 @@ pub struct Slides {
     pub leaps: Vec<Vec<usize>>,
 }
 
+/// With shorter sides the sets take a few megabytes, whichever field is first.
+const LEAST_TURNED: usize = if cfg!(test) { 16 } else { 1 << 13 };
+
 impl Slides {
     /// The entries of a grid that starts at the corner.
+    ///
+    /// A slide along the first field needs a set for each position of the other fields, and the sets are as large as
+    /// the grid is long. So a grid that is far longer another way is solved with that field first.
     pub fn solve(&self, grid: &Grid, play: Play, budget: &Budget) -> Result<Solution, Limit> {
-        let grid = &Grid::new(&grid.sides().map(|side| 0..=side as i64 - 1).collect::<Vec<_>>()).ok_or(Limit::Work)?;
+        let mut sides: Vec<usize> = grid.sides().collect();
+        let (grid, longest) = (
+            Grid::of_sides(&sides).ok_or(Limit::Work)?,
+            (0..sides.len()).max_by_key(|&field| sides[field]).unwrap_or(0),
+        );
+        if play != Play::Values || sides[longest] < LEAST_TURNED.max(8 * sides[0]) {
+            return self.solve_in_order(&grid, play, budget);
+        }
+        let mut rules = self.clone();
+        rules.slides.iter_mut().chain(&mut rules.leaps).chain([&mut sides]).for_each(|vector| vector.swap(0, longest));
+        let turned = Grid::of_sides(&sides).ok_or(Limit::Work)?;
+        let solution = rules.solve_in_order(&turned, play, budget)?;
+        solution.stopped.map_or(Ok(()), Err)?;
+
+        let mut memory = budget.reservation();
+        let mut cells = memory::room(grid.len(), &mut memory)?;
+        for index in 0..grid.len() {
+            budget.check()?;
+            let mut position = grid.position(index);
+            position.swap(0, longest);
+            cells.push(solution.cells.get(turned.index(&position).ok_or(Limit::Work)?));
+        }
+        Ok(Solution { cells: Cells::Words(cells), memory, ..solution })
+    }
+
+    fn solve_in_order(&self, grid: &Grid, play: Play, budget: &Budget) -> Result<Solution, Limit> {
         let fitting = |vectors: &[Vec<usize>]| vectors.iter().filter_map(|vector| Stride::new(vector, grid)).collect();
         let (slides, leaps): (Vec<Stride>, Vec<Stride>) = (fitting(&self.slides), fitting(&self.leaps));
         // No value exceeds the number of moves.

@@ -191,7 +191,20 @@ fn random_slides_match_plain_search() {
         }
         let region: Vec<_> = names.iter().map(|_| 0..=[400, 40, 10][round % 3] - rng.i64(0..6)).collect();
         assert_eq!(check(&compile(&text, rng.u8(..4) == 0), &region), [SLIDES; 2], "{text}");
+        let mut thin = vec![0..=rng.i64(0..5); names.len()];
+        thin[rng.usize(..names.len())] = 3..=50;
+        assert_eq!(check(&compile(&text, false), &thin), [SLIDES; 2], "{text}");
     }
+}
+
+#[test]
+fn a_few_long_rows_of_slides_take_little_memory() {
+    let rook = compile(
+        "def moves(a, b):| yield from ((k, b) for k in range(a))| yield from ((a, k) for k in range(b))",
+        false,
+    );
+    let table = Kernels::new(&rook).unwrap().table(&[0..=3, 0..=100_000], Want::Values, &Budget::new(None, 8 << 20));
+    assert_eq!(table.unwrap().unwrap().get(&[3, 100_000]).unwrap().grundy, Some(3 ^ 100_000));
 }
 
 #[test]
