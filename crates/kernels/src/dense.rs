@@ -11,6 +11,7 @@ mod retrograde;
 mod share;
 mod sweep;
 mod tally;
+mod window;
 
 use std::sync::OnceLock;
 

@@ -49,6 +49,7 @@ impl Progression {
     /// The indices that it leads to, if they are neighbours.
     pub fn as_range(&self) -> Option<Range<usize>> {
         match self.walks[..] {
+            [(first, _)] if self.count == 1 => Some(first..first + 1),
             [(first, 1)] => Some(first..first + self.count),
             [(first, usize::MAX)] => Some(first + 1 - self.count..first + 1),
             _ => None,

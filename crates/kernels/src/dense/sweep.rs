@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::places::Places;
 use super::tally::{Known, Moves, Reading, Tally};
+use super::window::Window;
 use super::{DECLINED, Halt, Job};
 use crate::cells::{Cell, Entry, OPEN, UNKNOWN};
 use crate::grid::{Run, pieces};
@@ -32,6 +33,7 @@ pub struct Sweep<'a, const FIELDS: usize> {
     /// One for each thread, made when first needed.
     helpers: Vec<Machine>,
     tally: Tally,
+    window: Window,
     /// The positions to be solved, the last first. The open ones are a line of play.
     stack: Vec<usize>,
     scratch: Reservation,
@@ -46,6 +48,7 @@ impl<'a, const FIELDS: usize> Sweep<'a, FIELDS> {
             machine: job.game.machine(job.budget)?,
             helpers: Vec::new(),
             tally: Tally::default(),
+            window: Window::new(job.budget),
             stack: Vec::new(),
             scratch: job.budget.reservation(),
         })
@@ -69,7 +72,10 @@ impl<'a, const FIELDS: usize> Sweep<'a, FIELDS> {
                 shared -= 1;
             } else {
                 runs.into_iter().try_for_each(|run| self.solve_run(run, cells, memory))?;
-                shared = if began.elapsed() >= SLOW && rayon::current_num_threads() > 1 { SHARED_BATCHES } else { 0 };
+                // The window does more than threads could, and needs the positions in order.
+                let slid = std::mem::take(&mut self.window.served) >= BATCH / 2;
+                let slow = !slid && began.elapsed() >= SLOW;
+                shared = if slow && rayon::current_num_threads() > 1 { SHARED_BATCHES } else { 0 };
             }
         }
         Ok(())
@@ -85,7 +91,7 @@ impl<'a, const FIELDS: usize> Sweep<'a, FIELDS> {
         for index in first..first + run.len {
             if cells[index].entry() == UNKNOWN {
                 let known = Known::<C, FIELDS>::new(self.reading, &self.places, cells);
-                self.tally.list(self.job, &mut self.machine, &run.first, known)?;
+                self.tally.list(self.job, &mut self.machine, &run.first, known, Some(&mut self.window))?;
                 self.conclude(index, cells, memory)?;
             }
             run.skip(1);
@@ -125,7 +131,7 @@ impl<'a, const FIELDS: usize> Sweep<'a, FIELDS> {
         let share = |(thread, machine): (usize, &mut Machine)| -> Result<_, Halt> {
             let (mut tally, mut tallies, mut held) = (Tally::default(), Vec::new(), job.budget.reservation());
             for &index in indices.iter().skip(thread).step_by(threads) {
-                tally.list(job, machine, &job.grid.position(index), known)?;
+                tally.list(job, machine, &job.grid.position(index), known, None)?;
                 held.resize(held.bytes() + tally.bytes())?;
                 tallies.push(tally.clone());
             }
@@ -162,7 +168,7 @@ impl<'a, const FIELDS: usize> Sweep<'a, FIELDS> {
             }
             self.job.budget.check()?;
             let known = Known::<C, FIELDS>::new(self.reading, &self.places, cells);
-            self.tally.list(self.job, &mut self.machine, &self.places.position(top), known)?;
+            self.tally.list(self.job, &mut self.machine, &self.places.position(top), known, None)?;
             match self.tally.entry(self.reading) {
                 Some(entry) => {
                     settle(&mut cells[top], entry)?;

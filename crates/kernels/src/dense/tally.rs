@@ -7,6 +7,7 @@ use lastmove_rules::{Listing, Machine};
 
 use super::places::Places;
 use super::progressions::Progression;
+use super::window::Window;
 use super::{DECLINED, Halt, Job};
 use crate::cells::{Cell, Entry, LOSS, OPEN, UNKNOWN, mark, outcome};
 use crate::grid::Indexer;
@@ -108,19 +109,26 @@ pub struct Rest {
 const FIRST_MOVES: usize = 32;
 
 impl Tally {
-    /// Starts afresh with the moves of `position`.
+    /// Starts afresh with the moves of `position`. A `window` helps where positions come in order.
     pub fn list<C: Cell, const FIELDS: usize>(
         &mut self,
         job: &Job,
         machine: &mut Machine,
         position: &[i64],
         known: Known<C, FIELDS>,
+        window: Option<&mut Window>,
     ) -> Result<(), Halt> {
         let reading = known.reading;
         if self.crowded
             && let Some(progressions) = job.progressions().and_then(|rules| rules.from(position, job.grid))
             && Moves::Walked(&progressions).most(reading) <= reading.most_moves
         {
+            if let Some(window) = window
+                && let Some(mex) = window.mex(&progressions, known.cells)?
+            {
+                self.settled = Some(if reading.values { mex } else { mex.min(1) });
+                return Ok(());
+            }
             return self.begin(Moves::Walked(&progressions), known);
         }
         let mut limit = if reading.values { reading.most_moves } else { FIRST_MOVES };

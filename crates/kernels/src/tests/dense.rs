@@ -91,6 +91,32 @@ fn progressions_match_plain_search() {
 }
 
 #[test]
+fn sliding_ranges_match_plain_search() {
+    let mut rng = fastrand::Rng::with_seed(13);
+    for _ in 0..25 {
+        let text = vary(
+            "def moves(n):| yield from range({n - n // 2, n;n // 3, n - 5;n - 1, n // 4, -1;max(0, n - 5 * isqrt(n)), n})\
+             {;| if n % 50 > 9:|  yield n - 1;| if n > 0:|  yield n // 7;| yield from range(n // 90 * 40, n // 2)}\
+             {;;| if n % 100 == 70:|  yield from range(n // 9);| if 300 < n < 310:|  yield 320}\
+             {;;|def valid(n):| return n % 150 > 3;|def result(n):| return WIN if n == 520 else None}",
+            &mut rng,
+        );
+        let game = compile(&text, rng.u8(..4) == 0);
+        assert_ne!(check(&game, &[rng.i64(0..200)..=600])[0], "declined", "{text}");
+    }
+}
+
+#[test]
+fn a_sliding_range_is_not_walked_for_each_heap() {
+    let game = compile("def moves(n):| for k in range(1, n // 2 + 1):|  yield n - k", false);
+    let table = Kernels::new(&game).unwrap().table(&[0..=1_000_000], Want::Values, &Budget::unlimited());
+    let table = table.unwrap().unwrap();
+    // Heap 2k has the value k, and heap 2k + 1 that of heap k.
+    let value = |heap: i64| (heap >> heap.trailing_ones()) as u64 / 2;
+    assert!((0..=1_000_000).all(|heap| table.get(&[heap]).unwrap().grundy == Some(value(heap))));
+}
+
+#[test]
 fn cells_widen_with_the_values() {
     let lasker = "def moves(n):| yield from range(n)| for a in range(1, n // 2 + 1):|  yield split(a, n - a)";
     assert_eq!(check(&compile(lasker, false), &[0..=600]), [DENSE; 2]);
@@ -131,7 +157,7 @@ fn what_search_may_yet_answer_is_declined() {
 #[test]
 fn a_table_keeps_what_it_finished_within_the_budget() {
     let games = [
-        "def moves(n):| for k in range(1, n // 2 + 1):|  yield n - k",
+        "def moves(n):| for k in range(1, n // 2 + 1, 2):|  yield n - k",
         "def moves(n):| for a in range(n - 2):|  yield split(a, n - 3 - a)",
         "def moves(n):| for k in range(1, isqrt(n) + 1):|  yield n - k * k",
     ];
