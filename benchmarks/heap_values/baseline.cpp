@@ -1,5 +1,6 @@
 // Grundy values of 0..N for an octal game or Grundy's game, by the sparse-space method of Winning Ways.
 // usage: baseline 0.354|grundy N
+#include <algorithm>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>

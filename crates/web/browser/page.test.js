@@ -91,6 +91,26 @@ onPage("an error is shown at its line until it is mended", async (page) => {
   assert.equal(await page.locator(".cm-lintRange-error").count(), 0);
 });
 
+onPage("rules that fail leave no answer about the rules before", async (page) => {
+  await cell(page, "5: win").click();
+  await page.locator(".choices").waitFor();
+  await write(page, "def moves(n):\n    if n:\n        yield 0 // (n - 7)\n");
+  await page.locator("#table-result", { hasText: "division by zero" }).waitFor();
+  await page.getByLabel("Per row").fill("5");
+  assert.equal(await page.locator(".cell, .choices").count(), 0);
+});
+
+onPage("positions that do not fit a double each have a place of their own", async (page) => {
+  const places = () => page.locator(".cell").evaluateAll((cells) => cells.map((cell) => cell.style.gridArea));
+  await write(page, "def valid(n):\n    return n >= 10**17 + 3\ndef moves(n):\n    return []\n");
+  await cell(page, "100000000000000003: loss").waitFor();
+  await page.getByLabel("Per row").fill("5");
+  assert.deepEqual((await places()).slice(0, 3), ["1 / 4", "1 / 5", "2 / 1"]);
+  await write(page, "def valid(a, b):\n    return a >= 10**17 and b >= 0\ndef moves(a, b):\n    return []\n");
+  await page.locator(".tick", { hasText: "100000000000000001" }).waitFor();
+  assert.equal(new Set(await places()).size, 21 * 21);
+});
+
 onPage("the divisor law is found and proved, and a false claim is refuted", async (page) => {
   await write(
     page,
@@ -101,6 +121,8 @@ onPage("the divisor law is found and proved, and a false claim is refuted", asyn
   await page.locator("#claim-text").fill("n % 4 == 2");
   await button(page, "Prove it").click();
   assert.match(await page.locator("#claim-result .refuted header").innerText(), /False.*fails at 4/s);
+  const formula = page.locator("#claim-result .formula");
+  assert.equal(await formula.evaluate((claim) => getComputedStyle(claim).textDecorationLine), "line-through");
   assert.equal(await page.locator("#claim-own").isVisible(), false);
 });
 

@@ -51,46 +51,53 @@ function grid(kind, columns, children) {
 }
 
 /**
+ * A field's least value, which may not fit a double, and how far above it each row lies.
+ * @param {Row[]} rows
+ * @param {number} field
+ */
+function extent(rows, field) {
+  const values = rows.map((row) => BigInt(row.at?.[field] ?? 0));
+  const least = values.reduce((a, b) => (a < b ? a : b));
+  const offsets = values.map((value) => Number(value - least));
+  return { least, offsets, count: Math.max(...offsets) + 1 };
+}
+
+/**
  * @param {Table} table
  * @param {number} width A column holds the positions that are congruent modulo this.
  */
 export function strip({ rows }, width) {
   const greatest = greatestValue(rows);
-  const top = Math.floor((rows[0].at?.[0] ?? 0) / width);
-  const cells = rows.map((row) => {
-    const [n] = row.at ?? [];
+  const { least, offsets } = extent(rows, 0);
+  const indent = (Number(least % BigInt(width)) + width) % width;
+  const cells = rows.map((row, at) => {
     const contents = row.grundy ? [html("small", {}, row.picture.text), row.grundy] : [row.picture.text];
-    const line = Math.floor(n / width);
-    return place(cell(row, greatest, ...contents), line - top + 1, n - line * width + 1);
+    const slot = indent + offsets[at];
+    return place(cell(row, greatest, ...contents), Math.floor(slot / width) + 1, (slot % width) + 1);
   });
   return grid("strip", width, cells);
+}
+
+/** @param {ReturnType<typeof extent>} extent The labels of an axis. A narrow map hides every other one. */
+function ticks({ least, count }) {
+  const step = count <= 21 ? 1n : count <= 51 ? 5n : 10n;
+  const values = Array.from({ length: count }, (_, offset) => least + BigInt(offset));
+  return values
+    .filter((value) => value % step === 0n)
+    .map((value) => ({
+      offset: Number(value - least),
+      label: html("span", { class: count > 11 && (value / step) % 2n ? "tick minor" : "tick" }, String(value)),
+    }));
 }
 
 /** @param {Table} table The first field runs across and the second up, as in a plot. */
 export function map({ rows, axes }) {
   const greatest = greatestValue(rows);
-  const [across, up] = [0, 1].map((axis) => {
-    const values = rows.map((row) => row.at?.[axis] ?? 0);
-    const least = Math.min(...values);
-    return { least, count: Math.max(...values) - least + 1 };
-  });
-  const cells = rows.map((row) => {
-    const [x, y] = row.at ?? [];
+  const [across, up] = [extent(rows, 0), extent(rows, 1)];
+  const cells = rows.map((row, at) => {
     const mark = row.grundy ?? LETTERS[row.outcome];
-    return place(cell(row, greatest, across.count <= 41 && mark), up.least + up.count - y, x - across.least + 3);
+    return place(cell(row, greatest, across.count <= 41 && mark), up.count - up.offsets[at], across.offsets[at] + 3);
   });
-  const ticks = (/** @type {typeof up} */ { least, count }) => {
-    const step = count <= 21 ? 1 : count <= 51 ? 5 : 10;
-    const offsets = Array.from({ length: count }, (_, offset) => offset).filter((at) => (least + at) % step === 0);
-    return offsets.map((offset) => ({
-      offset,
-      label: html(
-        "span",
-        { class: `tick ${count > 11 && ((least + offset) / step) % 2 ? "minor" : ""}` },
-        String(least + offset),
-      ),
-    }));
-  };
   const names = axes.map((name, axis) => html("span", { class: `axis ${axis ? "up" : ""}` }, name));
   names[0].style.gridArea = `${up.count + 2} / 3 / auto / -1`;
   names[1].style.gridArea = `1 / 1 / ${up.count + 1}`;

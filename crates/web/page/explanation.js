@@ -52,8 +52,13 @@ export class Explanation {
   }
 
   clear() {
-    this.#outlet.cancel();
     this.#question = input("position-text").value = "";
+    this.withdraw();
+  }
+
+  /** Takes away an answer that may be about other rules, and keeps the question. */
+  withdraw() {
+    this.#outlet.cancel();
     fill(this.#outlet.element, html("p", { class: "faint" }, "Choose a position in the table to see its moves."));
   }
 

@@ -47,7 +47,7 @@ export interface Picture {
 
 export interface Row {
   picture: Picture;
-  at?: number[];
+  at?: string[];
   outcome: Outcome;
   grundy?: string;
 }

@@ -12,7 +12,7 @@ const RANKS = { loss: 0, draw: 1, win: 2 };
  * @typedef {object} Turn
  * @property {Standing} standing
  * @property {boolean} yours
- * @property {Move} [after] The move that led here.
+ * @property {Move} [after] The move that led here, which the opening lacks.
  * @property {Target} [clicked]
  */
 
@@ -70,7 +70,6 @@ export class PlayView {
     const question = input("play-text").value || (await this.#outlet.ask("opening", { seed }));
     if (!question) return;
     input("play-text").value = question;
-    this.#turns = [];
     await this.#arrive({ question }, input("play-first").value === "you");
   }
 
@@ -84,7 +83,7 @@ export class PlayView {
     const standing = await this.#outlet.ask("explain", { at });
     if (!standing) return;
     const turn = { standing, yours, after, clicked };
-    this.#turns.push(turn);
+    this.#turns = after ? [...this.#turns, turn] : [turn];
     this.#draw();
     if (!yours && !isOver(turn)) this.#pause = window.setTimeout(() => this.#reply(standing), PAUSE_MS);
   }

@@ -63,9 +63,8 @@ export class TableView {
 
   async refresh() {
     const details = { size: number("table-size"), grundy: input("table-grundy").checked };
-    const table = await this.#outlet.ask("table", details);
-    if (!table) return;
-    this.#table = table;
+    this.#table = await this.#outlet.ask("table", details);
+    if (!this.#table) return this.#explanation.withdraw();
     this.#draw();
     if (this.#explanation.question) await this.#explanation.show(this.#explanation.question);
   }

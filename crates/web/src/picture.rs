@@ -49,7 +49,7 @@ impl Picture {
 }
 
 pub fn text(position: &impl Display) -> Result<String> {
-    Some(position.to_string()).filter(|text| text.len() <= LONGEST_TEXT).ok_or_else(|| {
+    Some(position.to_string()).filter(|text| text.chars().count() <= LONGEST_TEXT).ok_or_else(|| {
         Error::Input(format!("a position of more than {LONGEST_TEXT} characters is too large for the page"))
     })
 }

@@ -39,7 +39,7 @@ pub struct Table {
 struct Row {
     picture: Picture,
     #[serde(skip_serializing_if = "Option::is_none")]
-    at: Option<Vec<i64>>,
+    at: Option<Vec<String>>,
     outcome: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     grundy: Option<String>,
@@ -81,10 +81,11 @@ pub fn answer(game: &Game, details: Details, budget: &Budget) -> Result<Table> {
 
     let row = |(position, answer): &(Position, Answer)| {
         let (outcome, grundy) = (answer.outcome.name(), answer.grundy.map(|value| value.to_string()));
-        Ok(Row { picture: Picture::plain(position)?, at: position.words().filter(|_| placed), outcome, grundy })
+        let at = position.words().filter(|_| placed).map(|words| words.iter().map(i64::to_string).collect());
+        Ok(Row { picture: Picture::plain(position)?, at, outcome, grundy })
     };
     let rows = answers.iter().map(row).collect::<Result<Vec<_>>>()?;
-    let period = if axes.len() == 1 { period(&rows, budget) } else { None };
+    let period = if axes.len() == 1 { period(&answers, budget) } else { None };
     Ok(Table { rows, axes, size, period, unfinished })
 }
 
@@ -129,9 +130,9 @@ fn quick_attempt(
 }
 
 /// The period with which the rows of one integer end, if `valid` leaves no gaps among them.
-fn period(rows: &[Row], budget: &Budget) -> Option<usize> {
-    let n = |row: &Row| row.at.as_ref().map(|at| at[0]);
-    let gapless = n(rows.last()?)? - n(&rows[0])? + 1 == rows.len() as i64;
-    let results: Vec<_> = rows.iter().map(|row| (row.outcome, &row.grundy)).collect();
+fn period(answers: &[(Position, Answer)], budget: &Budget) -> Option<usize> {
+    let n = |(position, _): &(Position, Answer)| position[0].word();
+    let gapless = n(answers.last()?)?.abs_diff(n(&answers[0])?) == answers.len() as u64 - 1;
+    let results: Vec<_> = answers.iter().map(|(_, answer)| (answer.outcome.name(), answer.grundy)).collect();
     Some(Period::of(&results, budget).ok()?.filter(|_| gapless)?.length)
 }
