@@ -122,6 +122,19 @@ impl Lines {
         &mut self.sets[self.current * self.words..][..self.words]
     }
 
+    /// Empties the set for a line that begins after `cells`. On a long board a short line fills few of its words.
+    #[inline]
+    fn begin<C: Cell>(&mut self, cells: &[C]) {
+        let Stride { distance, most, .. } = self.stride;
+        if 8 * most < self.words {
+            let (set, last_line) = (self.set(), cells.iter().rev().skip(distance - 1).step_by(distance).take(most + 1));
+            last_line.for_each(|&cell| set[cell.into() as usize / 64] = 0);
+        } else {
+            self.set().fill(0);
+        }
+        self.full[self.current] = 0;
+    }
+
     /// Records the position's number and moves on to the next position.
     #[inline]
     fn leave(&mut self, number: Entry) {
@@ -164,8 +177,7 @@ impl Board {
             let (mut stuck, mut word) = (true, 0);
             for lines in &mut self.lines {
                 if last < lines.stride.from {
-                    lines.set().fill(0);
-                    lines.full[lines.current] = 0;
+                    lines.begin(cells);
                 }
                 stuck &= last < lines.stride.from;
                 word = word.max(lines.full[lines.current] as usize);

@@ -204,7 +204,10 @@ fn a_few_long_rows_of_slides_take_little_memory() {
         false,
     );
     let table = Kernels::new(&rook).unwrap().table(&[0..=3, 0..=100_000], Want::Values, &Budget::new(None, 8 << 20));
-    assert_eq!(table.unwrap().unwrap().get(&[3, 100_000]).unwrap().grundy, Some(3 ^ 100_000));
+    let table = table.unwrap().unwrap();
+    assert!(
+        (0..=3).cartesian_product(0..=100_000).all(|(a, b)| table.get(&[a, b]).unwrap().grundy == Some((a ^ b) as u64))
+    );
 }
 
 #[test]
