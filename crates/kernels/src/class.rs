@@ -80,7 +80,7 @@ impl<'a> Relation<'a> {
         self.game.machine(&self.budget.slice(Some(LONGEST_SAMPLING))).ok()
     }
 
-    /// Whether, at every position from `corner` up, `leaves` holds of the parts of some move exactly when `class` holds.
+    /// Whether, from `corner` up, `leaves` holds of the parts of some move exactly when `class` holds.
     fn equals(&self, corner: &[i64], leaves: impl Fn(&[Vec<Term>]) -> Formula, class: &Formula) -> bool {
         let by = |clause: &Clause| clause.exists(leaves(&clause.parts));
         let domain = at_least((0..).map(Term::field), corner);

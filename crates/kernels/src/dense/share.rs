@@ -73,8 +73,8 @@ impl<'a> Share<'a> {
         }
     }
 
-    /// Tells the sources of the moves into the ascending `targets` that those have this outcome, and returns the ones that it settles.
-    /// `cells` begins with that of position `first`.
+    /// Tells the sources of the moves into the ascending `targets` that those have this outcome, and returns the ones
+    /// that it settles. `cells` begins with that of position `first`.
     pub fn follow<C: Cell>(&self, targets: &[u32], outcome: Outcome, first: usize, cells: &mut [C]) -> Vec<u32> {
         let mut settled = Vec::new();
         let mut tell = |source: u32| {

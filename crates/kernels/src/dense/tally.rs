@@ -123,9 +123,7 @@ impl Tally {
             && let Some(progressions) = job.progressions().and_then(|rules| rules.from(position, job.grid))
             && Moves::Walked(&progressions).most(reading) <= reading.most_moves
         {
-            if let Some(window) = window
-                && let Some(mex) = window.mex(&progressions, known.cells)?
-            {
+            if let Some(mex) = window.and_then(|window| window.mex(&progressions, known.cells)) {
                 self.settled = Some(if reading.values { mex } else { mex.min(1) });
                 return Ok(());
             }

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use lastmove_game::{Budget, Limit, Reservation};
+use lastmove_game::{Budget, Reservation};
 use smallvec::SmallVec;
 
 use super::progressions::Progression;
@@ -41,25 +41,24 @@ impl Window {
     }
 
     /// The least number that these moves miss. `None` if they are better walked, or if one leads to no number.
-    pub fn mex<C: Cell>(&mut self, moves: &[Progression], cells: &[C]) -> Result<Option<Entry>, Limit> {
-        let ranges = moves.iter().map(Progression::as_range).collect::<Option<Ranges>>();
-        let Some(ranges) = ranges.filter(|ranges| !ranges.is_empty()) else { return Ok(None) };
+    pub fn mex<C: Cell>(&mut self, moves: &[Progression], cells: &[C]) -> Option<Entry> {
+        let ranges = moves.iter().map(Progression::as_range).collect::<Option<Ranges>>()?;
         let changed = without(&ranges, &self.latest).chain(without(&self.latest, &ranges)).map(|range| range.len());
         self.streak = if changed.sum::<usize>() <= NEAR { self.streak + 1 } else { 0 };
         self.latest.clone_from(&ranges);
-        if self.streak < PATIENCE {
-            return Ok(None);
+        if self.streak < PATIENCE || ranges.is_empty() {
+            return None;
         }
 
         let entering = || without(&ranges, &self.counted).flat_map(|range| &cells[range]).map(|cell| cell.entry());
         let largest = entering().max().unwrap_or(0);
-        if largest >= LOSS {
+        let grows = largest as usize >= self.counts.len();
+        // A number has a count and may be in the set, and both containers may be half empty.
+        if largest >= LOSS || grows && self.memory.resize(4 * size_of::<Entry>() * (largest as usize + 1)).is_err() {
             self.streak = 0;
-            return Ok(None);
+            return None;
         }
-        if largest as usize >= self.counts.len() {
-            // A count and a member of the set, in containers that may be half empty.
-            self.memory.resize(4 * size_of::<Entry>() * (largest as usize + 1))?;
+        if grows {
             self.missing.extend(self.counts.len() as Entry..=largest);
             self.counts.resize(largest as usize + 1, 0);
         }
@@ -76,7 +75,7 @@ impl Window {
             }
         }
         (self.counted, self.served) = (ranges, self.served + 1);
-        Ok(Some(self.missing.first().copied().unwrap_or(self.counts.len() as Entry)))
+        Some(self.missing.first().copied().unwrap_or(self.counts.len() as Entry))
     }
 }
 
