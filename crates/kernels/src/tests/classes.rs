@@ -166,7 +166,9 @@ fn a_class_need_hold_only_where_valid_says() {
     assert_eq!(check(&compile(&format!("{halving}|def valid(n):| return n > 0"), false), &[0..=300]), [DIVISORS; 2]);
     let queen = "def moves(x, y):| yield from ((a, y) for a in range(1, x))| yield from ((x, b) for b in range(3, y))\
         | for k in range(1, min(x, y - 2)):|  yield x - k, y - k|def valid(x, y):| return x >= 1 and y > 2";
-    assert_eq!(check(&compile(queen, false), &[0..=40, 0..=50]), [SLIDES; 2]);
+    for board in [[0..=40, 0..=50], [0..=2, 0..=600]] {
+        assert_eq!(check(&compile(queen, false), &board), [SLIDES; 2]);
+    }
 }
 
 #[test]
