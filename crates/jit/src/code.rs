@@ -137,11 +137,8 @@ impl Unit<'_> {
             }
         });
         let mut b = FunctionBuilder::new(&mut context.func, &mut scratch_space);
-        let (start, failure) = (b.create_block(), b.create_block());
+        let start = b.create_block();
         b.append_block_params_for_function_params(start);
-        b.append_block_param(failure, I32);
-        b.append_block_param(failure, I64);
-        b.set_cold_block(failure);
         let mut emitter = Emitter {
             context: b.block_params(start)[0],
             slots: b.block_params(start)[1],
@@ -155,7 +152,6 @@ impl Unit<'_> {
             types,
             precision: self.precision,
             role,
-            failure,
             budget,
             memory: budget.reservation(),
             state: State::default(),

@@ -51,16 +51,14 @@ impl<'a> Emitter<'a> {
             self.state.resumes.iter().zip(1..).for_each(|(&block, number)| switch.set_entry(number, block));
             switch.emit(&mut self.b, at, start);
         }
-        self.failure_block();
+        std::mem::take(&mut self.state.failures.0).into_iter().for_each(|block| self.failure_block(block));
         Ok(())
     }
 
     /// The innermost failure knows best where it was, so a site that is already set stays.
-    fn failure_block(&mut self) {
-        self.enter(self.failure);
-        let &[status, site] = self.b.block_params(self.failure) else {
-            unreachable!("a failure has a status and a site")
-        };
+    fn failure_block(&mut self, block: Block) {
+        self.enter(block);
+        let &[status, site] = self.b.block_params(block) else { unreachable!("a failure has a status and a site") };
         let known = self.load(self.context, offsets::SITE);
         let site = self.b.ins().select(known, known, site);
         self.store(site, self.context, offsets::SITE);

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use lastmove_game::{Error, Outcome, Result, Sum, Value};
+use lastmove_game::{Budget, Error, Limit, Outcome, Result, Sum, Value};
 use lastmove_rules::Listing;
 
 use crate::description::describe;
@@ -12,6 +12,8 @@ use crate::{Oracle, Solver};
 
 /// The most integers, characters and nodes in all the positions of one listing.
 const MOST_CELLS: usize = 1 << 23;
+/// The most that one of those takes, which is as a part of a sum.
+const CELL_BYTES: usize = 80;
 
 /// A move in a sum, in the user's own labels.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,7 +52,7 @@ pub(crate) fn moves_until_failure(
     sum: &Sum,
     limit: usize,
 ) -> Result<(Listing, Vec<Move>, Option<Error>)> {
-    let limit = limit.min(most_moves(sum));
+    let limit = limit.min(most_moves(sum, solver.budget())?);
     let (mut listing, mut moves, mut failure) = (Listing::Complete, Vec::new(), None);
     for part in 0..sum.len() {
         let listed = Listed::of(solver, sum, part, limit - moves.len())?;
@@ -115,15 +117,18 @@ fn measure(sum: &Sum, int: fn(i64) -> u128) -> u128 {
     sum.iter().flat_map(|part| part.iter()).map(|value| of(value, int)).sum()
 }
 
-/// How many moves from `sum` fit in memory with ease.
-pub(crate) fn most_moves(sum: &Sum) -> usize {
-    (MOST_CELLS / (cells(sum) + 16)).max(4)
+/// How many moves from `sum` fit in memory with ease. It fails if not even a few do.
+pub(crate) fn most_moves(sum: &Sum, budget: &Budget) -> Result<usize, Limit> {
+    const FEW: usize = 4;
+    let (cells, room) = (cells(sum) + 16, budget.memory_limit() / CELL_BYTES);
+    // A listing is held beside the one that it was made from, the replies and the search itself.
+    if cells * 2 * FEW > room { Err(Limit::Memory) } else { Ok((MOST_CELLS.min(room / 8) / cells).max(FEW)) }
 }
 
 /// A move that leaves the opponent with `outcome`, among the first `most` of each part. The smaller positions are
 /// tried first, and all get a little work before any gets much, so an endless branch does not hold it up.
 pub(crate) fn move_to(oracle: &mut impl Oracle, sum: &Sum, outcome: Outcome, most: usize) -> Result<Option<Move>> {
-    let most = most.min(most_moves(sum));
+    let most = most.min(most_moves(sum, oracle.solver().budget())?);
     for round in 0..20 {
         // The search that settled `sum` has left such a move in its table, so the first rounds only look there.
         let (limit, work) = (most.min(512 << (3 * round.min(6))), if round < 2 { 0 } else { 1 << (2 * round + 8) });

@@ -79,9 +79,10 @@ impl Solver {
             }
         }
         let Some((outcome, distance @ 1..)) = known else { return Ok(None) };
-        for limit in [1 << 8, 1 << 13, usize::MAX] {
+        let most = most_moves(sum, self.budget())?;
+        for limit in [1 << 8, 1 << 13, most].map(|limit| limit.min(most)) {
             for part in 0..sum.len() {
-                for leaves in Listed::of(self, sum, part, limit.min(most_moves(sum)))?.moves {
+                for leaves in Listed::of(self, sum, part, limit)?.moves {
                     let to = after(sum, part, &leaves);
                     let then = self.strategy.remoteness.as_ref().map(|kept| kept.of(&mut self.search, &to));
                     if then.transpose()?.flatten() == Some((outcome.opposite(), distance - 1)) {
@@ -114,7 +115,7 @@ pub enum LineEnd {
 /// Plays at most `limit` moves from `sum`.
 pub fn line(oracle: &mut impl Oracle, sum: &Sum, limit: usize) -> Result<Line> {
     let drawn = oracle.outcome_of(sum)? == Outcome::Draw;
-    let limit = limit.min(most_moves(sum));
+    let limit = limit.min(most_moves(sum, oracle.solver().budget())?);
     let (mut moves, mut seen) = (Vec::<Move>::new(), HashMap::new());
     let end = loop {
         let now = moves.last().map_or(sum, |play| &play.to).clone();
