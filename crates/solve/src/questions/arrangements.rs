@@ -1,13 +1,28 @@
 //! Sequences of one length over sorted items, in dictionary order.
 
+use std::hash::Hash;
+
+use itertools::Itertools;
+
 /// What holds between the items of a sequence.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Order {
     /// No item is less than the one before.
     pub rising: bool,
     /// No item is greater than the one before.
     pub falling: bool,
     pub distinct: bool,
+}
+
+impl Order {
+    /// As much of this order as holds between `items`.
+    pub fn kept_by<T: Ord + Hash>(self, items: &[T]) -> Self {
+        Self {
+            rising: self.rising && items.is_sorted(),
+            falling: self.falling && items.iter().rev().is_sorted(),
+            distinct: self.distinct && items.iter().all_unique(),
+        }
+    }
 }
 
 pub struct Arrangements<T> {
@@ -74,7 +89,7 @@ impl<T: Clone> Iterator for Arrangements<T> {
 
 #[cfg(test)]
 mod tests {
-    use itertools::{Itertools, iproduct, repeat_n};
+    use itertools::{iproduct, repeat_n};
 
     use super::*;
 

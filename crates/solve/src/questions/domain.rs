@@ -17,7 +17,7 @@ pub type Sizes = RangeInclusive<u64>;
 const FAR: u64 = 64;
 
 /// The integers from `low` to `high`. The size of each is its distance from `origin`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Interval {
     pub low: i64,
     pub high: i64,
@@ -63,7 +63,7 @@ impl Interval {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Domain {
     Int(Interval),
     Bool(Interval),
@@ -208,7 +208,7 @@ impl Domain {
         }
     }
 
-    fn values(&self, sizes: Sizes) -> Values {
+    pub fn values(&self, sizes: Sizes) -> Values {
         match *self {
             Self::Int(interval) => Box::new(interval.members(&sizes).map(Value::Int)),
             Self::Bool(Interval { low, high, .. }) => {

@@ -1,24 +1,27 @@
 //! What all the valid values of a field have had in common so far.
 //!
-//! Of the 10^10 tuples of size 10, one in 50,000 is a Chomp board. So once a size is too large to try in full, only
-//! candidates that keep the habits of all smaller valid questions are tried.
+//! Of the 10^10 tuples of size 10, one in 50,000 is a Chomp board. So once a size is too large to try in full, its
+//! domain is narrowed to what keeps the habits of all smaller valid questions.
 
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use lastmove_game::Value;
+use lastmove_game::{Kind, Value};
 
 use super::arrangements::Order;
-use super::domain::{Domain, length};
+use super::domain::{Domain, Values, length};
 
-/// Fewer items than this say too little about their order.
+/// Fewer items than this, or items that are all equal, say too little about their order.
 const TELLING_LENGTH: usize = 3;
+/// How many values are tried in the place of each item.
+const MOST_REPLACEMENTS: usize = 64;
 
 #[derive(Clone)]
 pub struct Habits {
     order: Order,
     even: bool,
     longest: usize,
+    telling: bool,
     negative: bool,
     positive: bool,
     pub letters: BTreeSet<char>,
@@ -27,7 +30,15 @@ pub struct Habits {
 impl Default for Habits {
     fn default() -> Self {
         let order = Order { rising: true, falling: true, distinct: true };
-        Self { order, even: true, longest: 0, negative: false, positive: false, letters: BTreeSet::new() }
+        Self {
+            order,
+            even: true,
+            longest: 0,
+            telling: false,
+            negative: false,
+            positive: false,
+            letters: BTreeSet::new(),
+        }
     }
 }
 
@@ -35,10 +46,9 @@ impl Habits {
     pub fn see(&mut self, value: &Value) {
         if let Value::Tuple(items) | Value::Set(items) = value {
             self.longest = self.longest.max(items.len());
+            self.telling |= items.len() >= TELLING_LENGTH && !items.iter().all_equal();
             self.even &= items.iter().map(length).all_equal();
-            self.order.rising &= items.is_sorted();
-            self.order.falling &= items.iter().rev().is_sorted();
-            self.order.distinct = self.order.distinct && items.iter().all_unique();
+            self.order = self.order.kept_by(items);
         }
         self.see_inside(value);
     }
@@ -53,9 +63,9 @@ impl Habits {
     }
 
     pub fn narrow(&self, domain: &mut Domain) {
-        if let Domain::Items { order, even, .. } = domain {
-            *order = if self.longest >= TELLING_LENGTH { self.order } else { *order };
-            *even = self.even && self.longest > 1;
+        if let Domain::Items { order, even, item, .. } = domain {
+            *order = if self.telling { self.order } else { *order };
+            *even = self.even && self.longest > 1 && item.lengths().is_some();
         }
         if domain.words().is_none() {
             self.narrow_inside(domain);
@@ -71,6 +81,52 @@ impl Habits {
             Domain::Record(parts) => parts.iter_mut().for_each(|part| self.narrow_inside(part)),
             Domain::Items { item, .. } => self.narrow_inside(item),
             _ => {}
+        }
+    }
+}
+
+impl Domain {
+    /// Whether `value` is still in this domain, given that it was before [`Habits::narrow`].
+    pub fn admits(&self, value: &Value) -> bool {
+        match (self, value) {
+            (Self::Int(interval), Value::Int(n)) => interval.low <= *n,
+            (Self::Text(_, alphabet), Value::Str(text)) => text.chars().all(|letter| alphabet.contains(&letter)),
+            (Self::Record(parts), Value::Tuple(values)) => parts.iter().zip(values).all(|(part, v)| part.admits(v)),
+            (Self::Items { item, order, even, .. }, Value::Tuple(items) | Value::Set(items)) => {
+                order.kept_by(items) == *order
+                    && (!even || items.iter().map(length).all_equal())
+                    && items.iter().all(|value| item.admits(value))
+            }
+            _ => true,
+        }
+    }
+
+    /// The values of at most this size that differ from `value` in one item or character, or by a swap of two.
+    pub fn neighbours(&self, value: &Value, size: u64) -> Values {
+        fn edits<T: Clone>(items: Vec<T>, others: Vec<T>) -> impl Iterator<Item = Vec<T>> {
+            let choices = others.into_iter().map(Some).chain([None]).collect_vec();
+            choices.into_iter().cartesian_product(0..items.len()).map(move |(other, at)| {
+                let mut edited = items.clone();
+                match other {
+                    Some(other) => edited[at] = other,
+                    None => edited.swap(at, at.saturating_sub(1)),
+                }
+                edited
+            })
+        }
+        match (self, value) {
+            (Self::Text(_, alphabet), Value::Str(text)) => Box::new(
+                edits(text.chars().collect(), alphabet.clone()).map(|text| Value::Str(String::from_iter(text))),
+            ),
+            (&Self::Items { ref item, order, set, .. }, Value::Tuple(items) | Value::Set(items)) => {
+                let edited = edits(items.clone(), item.values(0..=size).take(MOST_REPLACEMENTS).collect());
+                Box::new(edited.map(move |items| match (set, order.rising) {
+                    (true, _) => Value::set(items),
+                    (false, true) => Kind::Heaps.collect(items),
+                    (false, false) => Value::Tuple(items),
+                }))
+            }
+            _ => Box::new(std::iter::empty()),
         }
     }
 }

@@ -7,6 +7,7 @@ mod domain;
 mod habits;
 mod known;
 mod region;
+mod shells;
 mod trees;
 
 use std::collections::BTreeSet;
@@ -15,15 +16,14 @@ use std::ops::RangeInclusive;
 use lastmove_game::{Budget, Error, Field, Limit, Position, Result};
 use lastmove_rules::{Entry, Game, Machine};
 
-use domain::{Domain, Sizes, Tuples};
+use domain::Domain;
 use habits::Habits;
 pub use region::Region;
+use shells::Shells;
 pub use trees::trees;
 
 /// Without a bound, the listing ends after this many refusals in a row.
 const PATIENCE: u64 = 1 << 20;
-/// In a size with more candidates than this, they keep the [`Habits`] of the valid questions.
-const CROWD: f64 = 1e5;
 /// The most characters, items or nodes in a listed value.
 const LONGEST: i64 = 1 << 20;
 
@@ -55,10 +55,8 @@ impl Questions {
         if domains.iter().any(|domain| domain.lengths().is_some_and(|lengths| lengths.low > LONGEST)) {
             return Err(Limit::Work.into());
         }
-        let sizes = domain::joint_sizes(&domains);
-        let patience = if *sizes.end() >= i64::MAX as u64 / 2 { PATIENCE } else { u64::MAX };
-        let habits = vec![Habits::default(); domains.len()];
-        let shells = Shells { domains, habits, sizes, size: 0, shell: Box::new(std::iter::empty()), refused: false };
+        let is_bounded = *domain::joint_sizes(&domains).end() < i64::MAX as u64 / 2;
+        let (patience, shells) = (if is_bounded { u64::MAX } else { PATIENCE }, Shells::new(domains));
         Ok(Self { patience, ..Self::new(game, Candidates::Shells(shells), budget)? })
     }
 
@@ -147,15 +145,14 @@ impl Questions {
                     return Ok(filled);
                 }
                 let Some(judge) = &mut self.judge else { return Ok(Some(true)) };
-                let valid = match judge.valid(question) {
+                let mut accepts = |question: &Position| match judge.valid(question) {
                     Err(failure @ Error::Rules(_)) => {
                         self.failure.get_or_insert(failure);
-                        false
+                        Ok(false)
                     }
-                    verdict => verdict?,
+                    verdict => verdict,
                 };
-                shells.learn(question, valid);
-                Ok(Some(valid))
+                shells.judge(question, &mut accepts).map(Some)
             }
         }
     }
@@ -192,40 +189,6 @@ impl Cells {
         self.words[at] += 1;
         self.words.iter_mut().zip(&self.ranges).skip(at + 1).for_each(|(word, range)| *word = *range.start());
         Some(&self.words)
-    }
-}
-
-/// Candidates of one size after another.
-struct Shells {
-    domains: Vec<Domain>,
-    habits: Vec<Habits>,
-    sizes: Sizes,
-    size: u64,
-    shell: Tuples,
-    refused: bool,
-}
-
-impl Shells {
-    /// Fills `question` and says so, unless it has only moved on to the next size. `None` after the last size.
-    fn advance(&mut self, question: &mut Position) -> Option<bool> {
-        if let Some(fields) = self.shell.next() {
-            question.0 = fields;
-            return Some(true);
-        }
-        self.size = self.sizes.next()?;
-        let mut domains = self.domains.clone();
-        if self.refused && domains.iter().map(|domain| domain.estimate(self.size)).product::<f64>() > CROWD {
-            self.habits.iter().zip(&mut domains).for_each(|(habits, domain)| habits.narrow(domain));
-        }
-        self.shell = domain::tuples(domains, self.size..=self.size);
-        Some(false)
-    }
-
-    fn learn(&mut self, question: &Position, valid: bool) {
-        if valid {
-            self.habits.iter_mut().zip(question.iter()).for_each(|(habits, value)| habits.see(value));
-        }
-        self.refused |= !valid;
     }
 }
 

@@ -83,6 +83,23 @@ fn a_strict_valid_is_met() {
     assert_eq!(alphabet(&load("corpus/cram"), &Budget::unlimited()), Ok(vec!['#', '.', '/']));
 }
 
+/// In each, the small questions share a pattern that the larger ones break.
+#[test]
+fn a_crowded_size_loses_no_question_to_a_false_pattern() {
+    let cases = [
+        ("all(x in (0, 5) for x in a)", 63),
+        ("all(x in (1, -5) for x in a)", 63),
+        ("all(x > 0 for x in a) and len(set(a)) >= len(a) - len(a) // 5", 1 + 5 + 20 + 60 + 120 + 120 + 1200),
+        ("all(x in (1, 2) for x in a) and (len(a) == 5 or list(a) == sorted(a))", 1 + 2 + 3 + 4 + 5 + 32),
+    ];
+    for (valid, count) in cases {
+        let rows = listed(&game("a: tuple[int, ...]", valid), &Region::up_to(5));
+        assert_eq!((rows.len(), rows.iter().all_unique()), (count, true), "{valid}");
+    }
+    let rare = game("s: str", "set(s) <= set('abc') and s.count('c') <= len(s) // 11");
+    assert_eq!(listed(&rare, &Region::up_to(11)).len(), (1 << 12) - 1 + 11 * (1 << 10));
+}
+
 #[test]
 fn a_valid_that_always_fails_is_reported() {
     let mut questions = Questions::table(&game("s: str", "s + 1"), &Region::up_to(2), &Budget::unlimited()).unwrap();
