@@ -108,7 +108,7 @@ impl Proof {
         }
         add("Sums", self.sums());
         add("The question", self.question());
-        let lemmas = list(self.lemmas.iter().map(|lemma| lemma.statement().into()));
+        let lemmas = list(self.lemmas().into_iter().map(String::from));
         add("Lemmas relied on", lemmas.strip_prefix('\n').map(String::from));
         let digits = match self.numeration() {
             Numeration::Base(base) => format!("digits in base {base}"),

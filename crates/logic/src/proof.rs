@@ -89,10 +89,15 @@ impl Proof {
     }
 
     /// The digits in which the law was checked.
-    pub(crate) fn numeration(&self) -> Numeration {
+    pub fn numeration(&self) -> Numeration {
         decider::numeration(
             &(self.theorem.law.winning().rewrite(&mut Exponents::default()) & self.theorem.model.can_move()),
         )
+    }
+
+    /// The statements of the trusted lemmas that it relies on.
+    pub fn lemmas(&self) -> Vec<&'static str> {
+        self.lemmas.iter().map(|lemma| lemma.statement()).collect()
     }
 
     /// Whether the player to move wins a sum of positions, if the proof speaks of it. It need not be a valid question.
