@@ -3,12 +3,12 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use lastmove_contest::{Export, Language, export, write_files};
+use lastmove_contest::{Export, Language, export};
 
 use super::options::GameArgs;
 use super::range::Range;
 use super::stress::bounds;
-use super::{Console, Exit, Result};
+use super::{Console, Exit, Result, files};
 
 /// Print a one-file solution to submit
 #[derive(clap::Args)]
@@ -56,7 +56,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     };
     let reason = match export(&game, language, &bounds(&game, &args.ranges)?, args.trust, &budget)? {
         Export::Program(program) if let Some(path) = args.out => {
-            write_files(&[(path, &program)], args.force)?;
+            files::write(&[(path, &program)], args.force)?;
             return Ok(Exit::Done);
         }
         Export::Program(program) => {

@@ -4,14 +4,14 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use lastmove_contest::{Layout, Order, Package, Suite, plural, write_files};
+use lastmove_contest::{Layout, Order, Package, Suite, plural};
 use lastmove_game::Error;
 use lastmove_laws::Basis;
 
 use super::options::EngineArgs;
 use super::range::Range;
 use super::stress::{bounds, source, tally};
-use super::{Console, Exit, Result};
+use super::{Console, Exit, Result, files};
 
 /// Write tests and their answers
 #[derive(clap::Args)]
@@ -68,8 +68,8 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         Naming::Oj => Package::Oj,
         Naming::Kattis => Package::Kattis,
     };
-    let files: Vec<_> = suite.files(package).into_iter().map(|(path, text)| (args.out.join(path), text)).collect();
-    write_files(&files, args.force)?;
+    let tests: Vec<_> = suite.files(package).into_iter().map(|(path, text)| (args.out.join(path), text)).collect();
+    files::write(&tests, args.force)?;
 
     let mut out = console.output();
     let (tests, cases) = (plural(suite.tests.len(), "test"), plural(suite.outcomes.iter().sum(), "case"));

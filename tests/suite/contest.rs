@@ -76,6 +76,61 @@ fn files_are_overwritten_only_by_force() {
 }
 
 #[test]
+fn nothing_is_written_if_one_path_cannot_be() {
+    let program = lastmove("gen divisor --out . --force");
+    std::fs::create_dir(program.folder.path().join("20-large.out")).unwrap();
+    let ran = program.run();
+    assert!(ran.code == 2 && ran.folder.path().read_dir().unwrap().count() == 1, "{}", ran.err);
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::fs::{self, Permissions};
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::process::Command;
+
+    use crate::program::lastmove;
+
+    const WRITERS: [&str; 2] = ["export divisor --force --out a.svg", "table divisor 1..9 --plot a.svg"];
+
+    #[test]
+    fn a_link_is_followed_and_its_file_keeps_its_permissions() {
+        for command in WRITERS {
+            let program = lastmove(command).file("real", "mine");
+            let [link, real] = ["a.svg", "real"].map(|name| program.folder.path().join(name));
+            fs::set_permissions(&real, Permissions::from_mode(0o600)).and_then(|()| symlink("real", &link)).unwrap();
+            let ran = program.run();
+            assert!(ran.code == 0 && link.is_symlink() && fs::read(&real).unwrap() != b"mine", "{}", ran.err);
+            assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+        }
+    }
+
+    #[test]
+    fn a_pipe_is_written_to_and_not_replaced() {
+        let program = lastmove("export divisor --out pipe");
+        let pipe = program.folder.path().join("pipe");
+        assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+        let reader = std::thread::spawn(move || fs::read_to_string(pipe).unwrap());
+        assert_eq!(program.out(), "");
+        assert_eq!(reader.join().unwrap(), lastmove("export divisor").out());
+    }
+
+    #[test]
+    fn a_write_that_fails_leaves_the_old_file() {
+        for command in WRITERS {
+            let mut program = lastmove("").file("a.svg", "mine");
+            program.command = Command::new("sh");
+            let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" {command}");
+            program.command.args(["-c", &script, env!("CARGO_BIN_EXE_lastmove")]).current_dir(&program.folder);
+            let ran = program.run();
+            assert!(ran.code == 2 && ran.err.contains("cannot write a.svg"), "{}", ran.err);
+            assert_eq!(ran.folder.path().read_dir().unwrap().count(), 1);
+            assert_eq!(fs::read(ran.folder.path().join("a.svg")).unwrap(), b"mine");
+        }
+    }
+}
+
+#[test]
 fn the_starter_runs_and_so_does_its_commented_law() {
     let starter = std::fs::read_to_string(lastmove("new mine").run().folder.path().join("mine.py")).unwrap();
     let with_law = starter.replace("# def wins", "def wins").replace("#     return n %", "    return n %");

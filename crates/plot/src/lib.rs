@@ -23,7 +23,6 @@ mod scene;
 mod sequence;
 mod text;
 
-use std::io::Write;
 use std::path::Path;
 
 use lastmove_game::{Budget, Error, Outcome, Result};
@@ -101,6 +100,7 @@ impl Plot {
         }
     }
 
+    /// The bytes of the picture's file.
     pub fn render(&self, format: Format) -> Result<Vec<u8>> {
         let scene = match &self.data {
             Data::Sequence(sequence) => sequence.draw(&self.title)?,
@@ -111,20 +111,5 @@ impl Plot {
             Format::Svg => scene.svg(),
         }
         .map_err(|error| Error::Input(format!("cannot draw the plot: {error}")))
-    }
-
-    /// Writes the file whole or not at all, in the format that its extension names.
-    pub fn save(&self, path: &Path) -> Result<()> {
-        let bytes = self.render(Format::of(path)?)?;
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        // Created as any other file is, and not with a temporary file's private permissions.
-        tempfile::Builder::new()
-            .make_in(folder, |path| std::fs::File::create_new(path))
-            .and_then(|mut file| {
-                file.as_file_mut().write_all(&bytes)?;
-                file.as_file().sync_all()?;
-                Ok(file.persist(path).map(drop)?)
-            })
-            .map_err(|error| Error::Input(format!("cannot write {}: {error}", path.display())))
     }
 }

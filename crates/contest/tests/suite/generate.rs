@@ -2,7 +2,7 @@ use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::process::Command;
 
-use lastmove_contest::{Export, Language, Layout, Order, Package, Suite, export, write_files};
+use lastmove_contest::{Export, Language, Layout, Order, Package, Suite, export};
 use lastmove_game::{Budget, Outcome, Position, Value};
 
 use crate::{bounds, build, engine, game};
@@ -116,14 +116,15 @@ fn the_kattis_layout_follows_the_package_format() {
 }
 
 #[test]
-fn no_file_is_written_if_one_exists() {
-    let folder = tempfile::tempdir().unwrap();
-    let files = ["a", "b"].map(|name| (folder.path().join(name), "new"));
-    std::fs::write(&files[1].0, "old").unwrap();
-    assert!(write_files(&files, false).unwrap_err().to_string().contains("--force"));
-    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
-    write_files(&files, true).unwrap();
-    assert_eq!(std::fs::read_to_string(&files[1].0).unwrap(), "new");
+fn outcomes_are_level_where_no_question_is_small() {
+    let (suite, _) = generate("leaves", &[("tree", 2100..=2200)], Order { tests: 4, cases: 5, seed: 1 });
+    assert!(suite.outcomes[Outcome::Loss as usize] >= 3, "{:?}", suite.outcomes);
+}
+
+#[test]
+fn a_grid_is_never_written_with_empty_rows() {
+    let rules = "INPUT = '{len(g)} {len(g[0])} {g}'\ndef moves(g: tuple[tuple[int, ...], ...]):\n    return []";
+    assert_eq!(generate(rules, &[], Order { tests: 4, ..ORDER }).0.tests.len(), 4);
 }
 
 #[test]
@@ -131,12 +132,9 @@ fn no_file_is_written_if_one_exists() {
 fn oj_accepts_the_export_and_rejects_a_wrong_solution() {
     let (folder, game) = (tempfile::tempdir().unwrap(), game("leaves"));
     let (suite, _) = generate("leaves", &[], ORDER);
-    let files: Vec<_> = suite
-        .files(Package::Oj)
-        .into_iter()
-        .map(|(path, text)| (folder.path().join("test").join(path), text))
-        .collect();
-    write_files(&files, false).unwrap();
+    let tests = folder.path().join("test");
+    std::fs::create_dir(&tests).unwrap();
+    suite.files(Package::Oj).into_iter().for_each(|(path, text)| std::fs::write(tests.join(path), text).unwrap());
     let Ok(Export::Program(right)) = export(&game, Language::Cpp, &bounds(&game, &[]), false, &Budget::unlimited())
     else {
         panic!()
