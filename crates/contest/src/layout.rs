@@ -116,7 +116,8 @@ impl Layout {
                 None => return is_writable(value),
             };
             let rows = items(value);
-            let even = !self.has(field, Part::Width) || rows.iter().all(|row| length(row) == length(&rows[0]));
+            let is_like_first = |row| length(row) == length(&rows[0]) && length(row) != Some(0);
+            let even = !self.has(field, Part::Width) || rows.iter().all(is_like_first);
             stated == len && even && (len == Some(0) || is_writable(value))
         })
     }
@@ -218,7 +219,9 @@ impl Layout {
                 return Err(format!("`{name}` is of type {kind}, which a judge's input cannot hold"));
             }
         }
-        if self.lengths.iter().all(|length| *length == Some(Length::Fixed(0))) {
+        let least = |slot: Slot| Length::Fixed((self.fields[slot.field].kind == Kind::Tree).into());
+        let is_empty = |slot: Slot| self.lengths[slot.field] == Some(least(slot));
+        if self.slots().all(|slot| matches!(slot.part, Part::Body | Part::Parents) && is_empty(slot)) {
             return Err("a case must hold something".into());
         }
         Ok(())
@@ -270,10 +273,15 @@ pub(crate) fn length(value: &Value) -> Option<usize> {
     }
 }
 
+/// Whether a character can only have got into a string by accident: it cannot be seen, or stands for a lost one.
+pub(crate) fn is_stray(c: char) -> bool {
+    c.is_whitespace() || c.is_control() || matches!(c, '\u{200b}' | '\u{feff}' | char::REPLACEMENT_CHARACTER)
+}
+
 /// Whether each string in `value` is one token.
 fn is_writable(value: &Value) -> bool {
     match value {
-        Value::Str(text) => !text.is_empty() && !text.contains(|c: char| c.is_whitespace() || c.is_control()),
+        Value::Str(text) => !text.is_empty() && !text.contains(is_stray),
         _ => items(value).iter().all(is_writable),
     }
 }

@@ -196,7 +196,7 @@ impl Picker<'_> {
 
     fn small(&mut self, wanted: Option<Outcome>) -> Option<Trial> {
         loop {
-            let at = self.small.iter().position(|trial| Some(trial.outcome) == wanted).unwrap_or(0);
+            let at = wanted.and_then(|wanted| self.small.iter().position(|trial| trial.outcome == wanted)).unwrap_or(0);
             let mut trial = self.small.remove(at)?;
             if !self.used.contains(&trial.case.question) {
                 trial.case.shuffle = wanted.is_none().then(|| self.sampler.dice.rng.u64(..));

@@ -66,6 +66,7 @@ fn by_windows(text: &[u8], values: &mut [i64], window: impl Fn(&Window, &mut [i6
 /// byte that is neither.
 #[inline(always)]
 fn boundaries(digits: u64, spaces: u64) -> (u64, u64) {
+    // Adding one clears the lowest run of ones, and leaves the higher ones set.
     let plain = digits | spaces;
     (digits & !(digits << 1), digits << 1 & spaces & !plain.wrapping_add(1))
 }
@@ -120,7 +121,8 @@ mod avx512 {
 
     /// `None` if the processor lacks the instructions.
     pub fn tokenise(text: &[u8], values: &mut [i64]) -> Option<usize> {
-        let able = is_x86_feature_detected!("avx512bw")
+        let able = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512vbmi")
             && is_x86_feature_detected!("avx512vbmi2")
             && is_x86_feature_detected!("bmi2")
@@ -137,7 +139,7 @@ mod avx512 {
         unsafe { _mm512_loadu_si512(bytes.as_ptr().cast()) }
     }
 
-    #[target_feature(enable = "avx512bw,avx512vbmi,avx512vbmi2,bmi2,lzcnt,popcnt")]
+    #[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vbmi2,bmi2,lzcnt,popcnt")]
     fn all_windows(text: &[u8], values: &mut [i64]) -> usize {
         let bytes = |byte: fn(usize) -> usize| load(&std::array::from_fn::<u8, 64, _>(|at| byte(at) as u8));
         let (offsets, lanes, within_lane) = (bytes(|at| at), bytes(|at| at / 8), bytes(|at| at % 8));
@@ -149,6 +151,7 @@ mod avx512 {
             let controls = _mm512_cmplt_epu8_mask(_mm512_sub_epi8(text, splat(b'\t')), splat(5));
             let spaces = _mm512_cmpeq_epi8_mask(text, splat(b' ')) | controls;
             let (start_bits, end_bits) = boundaries(_mm512_cmplt_epu8_mask(ones, splat(10)), spaces);
+            // Two vectors hold sixteen values, so the tokens after those wait for the next window.
             let end_bits = _pdep_u64(0xffff, end_bits);
             let count = end_bits.count_ones() as usize;
             let starts = _mm512_maskz_compress_epi8(start_bits, offsets);
@@ -160,6 +163,7 @@ mod avx512 {
                 let tokens = _mm512_add_epi8(lanes, splat(first));
                 let from = _mm512_add_epi8(_mm512_permutexvar_epi8(tokens, ends), within_lane);
                 let from = _mm512_sub_epi8(from, splat(back));
+                // The comparison is signed, so it also masks the places before the window.
                 let inside = _mm512_cmpge_epi8_mask(from, _mm512_permutexvar_epi8(tokens, starts));
                 let digits = _mm512_maskz_permutexvar_epi8(inside, from, ones);
                 let pairs = _mm512_maddubs_epi16(digits, _mm512_set1_epi16(1 << 8 | 10));

@@ -4,7 +4,7 @@ use lastmove_game::{Field, Kind, Position, Tree, Value, quote};
 
 use super::digits::{self, UNREAD};
 use super::tokens::Tokens;
-use crate::layout::{Layout, Length, Part, Slot, length};
+use crate::layout::{Layout, Length, Part, Slot, is_stray, length};
 
 /// The greatest length of a collection or string, and size of a tree, in a judge's input.
 pub const LONGEST: usize = 1_000_000_000;
@@ -171,16 +171,7 @@ impl<'a> Frame<'a> {
         let flaw = |cause| Flaw { token, cause };
         *at += 1;
         match kind {
-            Kind::Str => {
-                let text =
-                    str::from_utf8(self.tokens.word(token)).map_err(|_| flaw(format!("`{name}` is not UTF-8")))?;
-                match (len, text.chars().count()) {
-                    (Some(len), found) if found != len => {
-                        Err(flaw(format!("`{name}` should have {len} characters, but has {found}")))
-                    }
-                    _ => Ok(Value::Str(text.into())),
-                }
-            }
+            Kind::Str => string(name, self.tokens.word(token), len).map(Value::Str).map_err(flaw),
             Kind::Bool => match self.tokens.word(token) {
                 b"1" | b"true" | b"True" => Ok(Value::Bool(true)),
                 b"0" | b"false" | b"False" => Ok(Value::Bool(false)),
@@ -216,6 +207,20 @@ impl<'a> Frame<'a> {
     }
 }
 
+/// The string that a token should be, of `len` characters if that is stated.
+fn string(name: &str, word: &[u8], len: Option<usize>) -> Result<String, String> {
+    let text = str::from_utf8(word).map_err(|_| format!("`{name}` is not UTF-8"))?;
+    // With no early exit, this is a vector loop.
+    let is_plain = word.iter().fold(true, |all, byte| all & byte.is_ascii_graphic());
+    if !is_plain && let Some(stray) = text.chars().find(|&c| is_stray(c)) {
+        return Err(format!("`{name}` holds {}", character(stray)));
+    }
+    match (len, if is_plain { text.len() } else { text.chars().count() }) {
+        (Some(len), found) if found != len => Err(format!("`{name}` should have {len} characters, but has {found}")),
+        _ => Ok(text.into()),
+    }
+}
+
 /// How many tokens every value of this kind takes, if all take the same.
 fn fixed_size(kind: &Kind) -> Option<usize> {
     match kind {
@@ -247,12 +252,15 @@ pub fn integer(tokens: &Tokens, token: usize, meaning: impl Fn() -> String) -> R
 pub fn describe(word: &[u8]) -> String {
     let text = String::from_utf8_lossy(&word[..word.len().min(160)]);
     let shown: String = text.chars().take(40).collect();
-    let odd = shown.chars().find_map(|c| match c {
-        '\0' => Some("a zero byte, as UTF-16 without a byte order mark does".to_owned()),
-        char::REPLACEMENT_CHARACTER => Some("bytes that are not UTF-8".to_owned()),
-        _ if !c.is_ascii() && !c.is_alphabetic() => Some(format!("the character U+{:04X}", u32::from(c))),
-        _ => None,
-    });
+    let odd = shown.chars().find(|&c| is_stray(c) || !c.is_ascii() && !c.is_alphabetic()).map(character);
     let more = if shown.len() < text.len() { "..." } else { "" };
     format!("{}{more}{}", quote(&shown), odd.map(|odd| format!(", which holds {odd}")).unwrap_or_default())
+}
+
+fn character(c: char) -> String {
+    match c {
+        '\0' => "a zero byte, as UTF-16 without a byte order mark does".into(),
+        char::REPLACEMENT_CHARACTER => "bytes that are no text".into(),
+        _ => format!("the character U+{:04X}", u32::from(c)),
+    }
 }

@@ -11,15 +11,14 @@ mod tokens;
 use std::io::{ErrorKind, Read};
 use std::sync::{Mutex, PoisonError};
 
-use lastmove_game::{Budget, Error, Position, Result};
+use lastmove_game::{Budget, Error, Kind, Position, Result, Value};
 use lastmove_rules::decode;
 
-use crate::layout::Layout;
+use crate::layout::{Layout, Part, Slot};
 use crate::turns::Turns;
 use digits::{UNREAD, is_space};
 pub use frame::LONGEST;
-pub(crate) use frame::describe;
-use frame::{Cut, Flaw, Frame};
+use frame::{Cut, Flaw, Frame, describe};
 use tokens::{Shelf, Tokens};
 
 /// The most bytes read at once. Its text and values fit a second-level cache.
@@ -243,10 +242,7 @@ impl Batch {
         budget: &Budget,
         mut visit: impl FnMut(Position, &Place) -> Result<()>,
     ) -> Result<()> {
-        /// Enough for a token's `Value`, or for its share of the arrays that check a tree.
-        const BYTES_A_TOKEN: usize = 32;
-        let _memory =
-            budget.reserve(self.tokens.values().len() * BYTES_A_TOKEN / if layout.has_tree() { 4 } else { 1 })?;
+        let _memory = budget.reserve(self.bytes_of_questions(layout))?;
         let (mut frame, mut at) = (Frame::new(layout, &self.tokens), self.start);
         for case in (self.before + 1..).take(self.count) {
             let Ok(end) = frame.measure(at) else { break };
@@ -258,6 +254,21 @@ impl Batch {
             at = end;
         }
         Ok(())
+    }
+
+    /// Enough memory for any one question of the batch.
+    fn bytes_of_questions(&self, layout: &Layout) -> usize {
+        let tokens = self.tokens.values().len();
+        let is_edges = |slot: Slot| slot.part != Part::Parents && layout.fields[slot.field].kind == Kind::Tree;
+        if layout.slots().all(|slot| is_edges(slot) || layout.fields[slot.field].kind.is_word()) {
+            // A node has two tokens, and takes up to 16 bytes while its tree is checked.
+            8 * tokens
+        } else if layout.has_strings() {
+            // Each string is an allocation of its own.
+            2 * size_of::<Value>() * tokens + self.tokens.text.live().len()
+        } else {
+            size_of::<Value>() * tokens
+        }
     }
 }
 

@@ -82,7 +82,7 @@ pub struct Tokens {
     values: Shelf<i64>,
     /// The line on which the text ends, counting from 1.
     last_line: u64,
-    /// The number of tokens before an offset of the text, kept because tokens are looked up in order.
+    /// The number of tokens before an offset of the text, kept because tokens are looked up near each other.
     cursor: Cell<(usize, usize)>,
 }
 
@@ -166,10 +166,15 @@ impl Tokens {
     }
 
     fn span(&self, index: usize) -> Range<usize> {
-        let (mut passed, mut offset) = Some(self.cursor.get()).filter(|&(passed, _)| passed <= index).unwrap_or((0, 0));
+        let (text, (mut passed, mut offset)) = (self.text.live(), self.cursor.get());
+        while passed > index {
+            let gap = text[..offset].iter().rposition(|&byte| is_space(byte)).unwrap_or(0);
+            offset = text[..gap].iter().rposition(|&byte| !is_space(byte)).map_or(0, |last| last + 1);
+            passed -= 1;
+        }
         let mut span = offset..offset;
         while passed <= index
-            && let Some(next) = next_token(self.text.live(), offset)
+            && let Some(next) = next_token(text, offset)
         {
             self.cursor.set((passed, offset));
             (passed, offset, span) = (passed + 1, next.end, next);

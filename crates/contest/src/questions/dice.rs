@@ -9,7 +9,8 @@ use lastmove_game::{Kind, Position, Reservation, Result, Value, numbers};
 use lastmove_laws::Basis;
 
 use super::{Referee, Shape};
-use crate::layout::{Part, has_length, holds, items, length};
+use crate::bounds::FieldBounds;
+use crate::layout::{Part, has_length, items, length};
 
 type Range = RangeInclusive<i64>;
 
@@ -35,7 +36,7 @@ impl Dice {
     pub fn new(referee: &Referee, seed: u64) -> Result<Self> {
         let Referee { engine, layout, bounds, basis, .. } = referee;
         let integers = layout.fields.iter().filter(|field| field.kind == Kind::Int).count();
-        let extent = |(at, bounds): (usize, &crate::bounds::FieldBounds)| {
+        let extent = |(at, bounds): (usize, &FieldBounds)| {
             let kind = layout.fields[at].kind.clone();
             // The greatest integer, length and width: those usual in contests, or those that search can usually reach.
             let (value, len, width) = match (&kind, *basis == Basis::Search) {
@@ -58,8 +59,8 @@ impl Dice {
         // The boundary questions are held all at once.
         let memory =
             engine.budget().reserve(fields.iter().map(weight).fold(0, usize::saturating_add).saturating_mul(1024))?;
-        let strings = layout.fields.iter().any(|field| holds(&field.kind, &Kind::Str));
-        let alphabet = if strings { lastmove_solve::alphabet(engine.game(), engine.budget())? } else { Vec::new() };
+        let alphabet =
+            if layout.has_strings() { lastmove_solve::alphabet(engine.game(), engine.budget())? } else { Vec::new() };
         Ok(Self { rng: Rng::with_seed(seed), fields, alphabet, _memory: memory })
     }
 
@@ -70,9 +71,9 @@ impl Dice {
             value.word().is_none_or(|n| n.unsigned_abs() <= reach.max(1))
                 && items(value).iter().all(|item| within(item, extent))
         }
-        let fits =
+        let is_long =
             |value, extent: &Extent| has_length(&extent.kind) && length(value) > Some(*extent.len.end() as usize);
-        question.iter().zip(&self.fields).all(|(value, extent)| within(value, extent) && !fits(value, extent))
+        question.iter().zip(&self.fields).all(|(value, extent)| within(value, extent) && !is_long(value, extent))
     }
 
     pub fn field(&mut self, field: usize, scale: f64, shape: Option<Shape>) -> Value {

@@ -153,10 +153,10 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    /// The outcomes that some question has, the rarest first.
+    /// The outcomes that some question has, the rarest first. There is at least one.
     pub fn outcomes(&self) -> Vec<Outcome> {
         let all = [Outcome::Loss, Outcome::Draw, Outcome::Win].into_iter();
-        let known = all.filter(|&outcome| !self.pools[outcome as usize].is_empty());
+        let known = all.filter(|&outcome| self.counts[outcome as usize] + self.pools[outcome as usize].len() > 0);
         known.sorted_by_key(|&outcome| self.counts[outcome as usize]).collect()
     }
 

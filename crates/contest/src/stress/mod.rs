@@ -157,6 +157,24 @@ struct Session<'a> {
     report: Report,
 }
 
+/// The cases of one input, as it is filled.
+#[derive(Default)]
+struct File {
+    trials: Vec<Trial>,
+    tokens: usize,
+}
+
+impl File {
+    fn add(&mut self, trial: Option<Trial>) {
+        self.tokens += trial.as_ref().map_or(0, |trial| size(&trial.case.question));
+        self.trials.extend(trial);
+    }
+
+    fn is_full(&self, cases: usize) -> bool {
+        self.trials.len() >= cases || self.tokens >= TOKENS_A_FILE
+    }
+}
+
 impl Session<'_> {
     fn find_failure(&mut self, runs: usize) -> Result<Option<Failure>> {
         // Inputs start at one case and double, so that an early failure needs little shrinking.
@@ -173,19 +191,19 @@ impl Session<'_> {
         let mut boundaries = self.sampler.boundaries();
         boundaries.truncate((runs.saturating_mul(self.cases) / 3).max(8));
         boundaries.sort_by_cached_key(weight);
-        let (mut file, missed) = (Vec::new(), self.sampler.referee.missed);
+        let (mut file, missed) = (File::default(), self.sampler.referee.missed);
         for question in boundaries {
             if self.sampler.referee.missed >= missed + 2 || self.sampler.referee.is_tired() {
                 break;
             }
-            file.extend(self.sampler.trial(question)?);
-            if self.is_full(&file)
-                && let Some(failure) = self.test(&std::mem::take(&mut file))?
+            file.add(self.sampler.trial(question)?);
+            if file.is_full(self.cases)
+                && let Some(failure) = self.test(&std::mem::take(&mut file).trials)?
             {
                 return Ok(Some(failure));
             }
         }
-        if let Some(failure) = self.test(&file)? {
+        if let Some(failure) = self.test(&file.trials)? {
             return Ok(Some(failure));
         }
 
@@ -202,17 +220,19 @@ impl Session<'_> {
 
     /// Random cases at `scale`, half of them aimed at the rare outcomes. A question beyond search lowers `reach`.
     fn random_file(&mut self, scale: f64, reach: &mut f64) -> Result<Vec<Trial>> {
-        let mut file = Vec::new();
-        for _ in 0..4 * self.cases + 16 {
-            if self.is_full(&file) || self.sampler.referee.is_tired() {
+        let mut file = File::default();
+        for _ in 0..self.cases.saturating_mul(4).saturating_add(16) {
+            if file.is_full(self.cases) || self.sampler.referee.is_tired() {
                 break;
             }
             let (missed, outcomes) = (self.sampler.referee.missed, self.sampler.outcomes());
             let rare = outcomes[self.sampler.dice.rng.usize(..outcomes.len().max(2) - 1)];
             match self.sampler.dice.rng.u8(..16) {
                 // A small case after a large one shows what a solution forgot to clear.
-                0 if !file.is_empty() => file.extend(self.sampler.dice.rng.choice(self.small.iter().take(50)).cloned()),
-                ..8 => file.extend(self.sampler.random(scale.min(*reach), None)?),
+                0 if !file.trials.is_empty() => {
+                    file.add(self.sampler.dice.rng.choice(self.small.iter().take(50)).cloned())
+                }
+                ..8 => file.add(self.sampler.random(scale.min(*reach), None)?),
                 _ => {
                     let mut child = None;
                     for _ in 0..8 {
@@ -223,18 +243,14 @@ impl Session<'_> {
                             break;
                         }
                     }
-                    file.extend(child);
+                    file.add(child);
                 }
             }
             if self.sampler.referee.missed > missed {
                 *reach = 0.8 * scale.min(*reach);
             }
         }
-        Ok(file)
-    }
-
-    fn is_full(&self, file: &[Trial]) -> bool {
-        file.len() >= self.cases || file.iter().map(|trial| size(&trial.case.question)).sum::<usize>() >= TOKENS_A_FILE
+        Ok(file.trials)
     }
 
     /// Runs the solution, and counts a pass.

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use lastmove_game::{Error, Limit, Result};
 
 use super::smaller;
-use super::{Failure, Session, Verdict};
+use super::{Failure, File, Session, Verdict};
 use crate::Case;
 use crate::questions::{Trial, Weight, weight};
 
@@ -102,11 +102,14 @@ impl Shrinker<'_, '_> {
         let together = trials.len() == 1 && self.best.verdict != Verdict::TimedOut;
         let mut rest = &candidates[..];
         while !rest.is_empty() {
-            let most = if together { rest.len() } else { 1 };
-            let len = (1..most).find(|&len| self.session.is_full(&rest[..len])).unwrap_or(most);
+            let mut file = File::default();
+            while file.trials.len() < rest.len() && !file.is_full(if together { self.session.cases } else { 1 }) {
+                file.add(Some(rest[file.trials.len()].clone()));
+            }
+            let len = file.trials.len();
             let mut suspects = 0..len;
             if len > 1 {
-                suspects = match self.run(&rest[..len])? {
+                suspects = match self.run(&file.trials)? {
                     Some(failure) => wrong_case(&failure).map_or(suspects, |case| case..case + 1),
                     None => len..len,
                 };

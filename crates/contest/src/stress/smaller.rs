@@ -42,7 +42,8 @@ pub fn gaps(len: usize) -> impl Iterator<Item = Range<usize>> {
     widths.flat_map(tiles).chain((2..=len).map(|end| end - 2..end))
 }
 
-/// A few of [`gaps`] for a long value, and its first and its last 1, 2, 4, ... items, with which its length is found by bisection.
+/// A few of [`gaps`] for a long value, and its first and its last 1, 2, 4, ... items, with which its length is found
+/// by bisection.
 fn cuts(len: usize) -> impl Iterator<Item = Range<usize>> {
     let widths = successors(Some(1), |width| Some(2 * width)).take_while(move |&width| width <= len);
     gaps(len)

@@ -39,6 +39,7 @@ fn examples() -> Vec<(Layout, Position, &'static str)> {
         example(vec![Int, sequence(Int), sequence(Int)], "{a}\n{b:a}\n{c:a}", "2, (1, 2), (3, 4)", "2\n1 2\n3 4\n"),
         example(vec![Heaps], "{a:3}", "(1, 2, 3)", "1 2 3\n"),
         example(vec![Str], "", "'0101'", "0101\n"),
+        example(vec![Str, Bool, Str], "{c} {b} {a}", "'x', True, 'yz'", "yz 1 x\n"),
         example(vec![Str, Int], "{len(a)} {b}\n{a}", "'né', 4", "2 4\nné\n"),
         example(vec![Str], "{len(a)}\n{a}", "''", "0\n\n"),
         example(vec![Tree], "", tree, "3 1\n1 2\n2 3\n"),
@@ -117,6 +118,7 @@ fn errors_name_the_case_and_the_line() {
             "1\n1000000000000 1\n",
             "case 1, line 2: `len(tree)` is 1000000000000, but it must be from 1 to 1000000000",
         ),
+        ("nim", "1\n1000000001\n", "case 1, line 2: `len(heaps)` is 1000000001, but it must be from 0 to 1000000000"),
         (
             "divisor",
             "1\n2 7\n",
@@ -135,6 +137,25 @@ fn errors_name_the_case_and_the_line() {
     }
     let (answers, error) = judged("divisor", &b"3\n2\n\n0\n4\n"[..], 1);
     assert!(answers == "ALICE\n" && error.is_some_and(|error| error.starts_with("case 2, line 4: ")));
+}
+
+#[test]
+fn a_string_holds_no_character_that_cannot_be_seen() {
+    let rules = "TEST_COUNT = False\ndef moves(s: str):\n    if s:\n        yield s[1:]";
+    assert_eq!(judged(rules, "né!".as_bytes(), 1), ("First\n".into(), None));
+    for (input, cause) in [("a\0", "a zero byte"), ("a\u{a0}", "U+00A0"), ("a\u{feff}", "U+FEFF"), ("a\x1a", "U+001A")]
+    {
+        let (answers, error) = judged(rules, input.as_bytes(), 1);
+        assert!(answers.is_empty() && error.is_some_and(|error| error.contains(cause)), "{input:?}");
+    }
+}
+
+#[test]
+fn a_case_of_no_tokens_is_refused() {
+    for (kind, template) in [(Kind::Tree, "{a:1}"), (Kind::Tree, "{a.parents:1}"), (Kind::Heaps, "{a:0}")] {
+        let layout = Layout::new(&[Field { name: "a".into(), kind }], Some(template), true);
+        assert!(layout.unwrap_err().to_string().contains("must hold something"));
+    }
 }
 
 #[test]

@@ -81,6 +81,14 @@ fn a_large_tree_shrinks_to_the_size_that_fails() {
 }
 
 #[test]
+fn a_range_may_hold_no_small_question() {
+    let solution = leaves(CLEAR, "degree[x] <= 1 || n % 2 == 0");
+    let (game, effort) = (game("leaves"), Effort { runs: 3, cases: 2, seed: 1 });
+    let (layout, bounds) = (Layout::of(&game).unwrap(), bounds(&game, &[("tree", 2100..=2200)]));
+    assert!(stress(&mut engine(&game), &layout, &bounds, &solution, effort).unwrap().failure.is_none());
+}
+
+#[test]
 fn ranges_keep_a_failure_out_of_reach() {
     assert!(run("divisor", &[("n", 1..=100_000_000)], &divisor("n % 2 == 0 && n <= 100000000")).failure.is_none());
 }
