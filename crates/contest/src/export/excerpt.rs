@@ -1,14 +1,17 @@
 //! Cuts from a Python module the statements that `wins` depends on.
 
 use std::collections::{BTreeSet, HashSet};
+use std::slice;
 
 use itertools::Itertools;
-use lastmove_game::{Error, Result, quote};
+use lastmove_game::quote;
 use lastmove_ir::{Const, Data};
 use lastmove_rules::Game;
-use ruff_python_ast::visitor::{Visitor, walk_expr, walk_stmt};
-use ruff_python_ast::{Alias, Comprehension, Expr, Stmt};
+use ruff_python_ast::{CmpOp, Expr, Stmt};
 use ruff_text_size::Ranged;
+
+use super::Translation;
+use super::names::Names;
 
 pub struct Module<'a> {
     pub text: &'a str,
@@ -19,62 +22,44 @@ pub struct Module<'a> {
 
 /// A module that defines `wins` and nothing needless.
 pub struct Excerpt {
+    /// A statement for each import that the code uses, apart from those of `lastmove`.
     pub imports: Vec<String>,
-    /// Constants and functions. They use the names of `lastmove` without importing them.
+    /// The names that it takes from `lastmove`: each as the code spells it, and as `lastmove` does.
+    pub library: Vec<(String, String)>,
+    /// What it calls the module `lastmove`.
+    pub library_names: Vec<String>,
+    /// Constants and functions.
     pub code: String,
-    /// The names that the code uses and neither defines nor imports.
-    pub free: BTreeSet<String>,
-    pub is_recursive: bool,
 }
 
-/// The names that a statement reads and those that it assigns.
-#[derive(Default)]
-pub struct Names<'a> {
-    pub read: HashSet<&'a str>,
-    pub stored: HashSet<&'a str>,
-    defined: HashSet<&'a str>,
-    has_global: bool,
+/// What an excerpt has in the place of one statement.
+#[derive(Clone, Default)]
+struct Cut {
+    is_kept: bool,
+    /// Assignments of plain values.
+    values: BTreeSet<String>,
 }
 
-impl<'a> Names<'a> {
-    pub fn of(body: &'a [Stmt]) -> Self {
-        let mut names = Self::default();
-        names.visit_body(body);
-        names
-    }
-}
-
-impl<'a> Visitor<'a> for Names<'a> {
-    fn visit_stmt(&mut self, stmt: &'a Stmt) {
-        if let Stmt::FunctionDef(function) = stmt {
-            self.defined.insert(&function.name);
-        }
-        self.has_global |= stmt.is_global_stmt();
-        walk_stmt(self, stmt);
-    }
-
-    /// Its variables are its own.
-    fn visit_comprehension(&mut self, clause: &'a Comprehension) {
-        clause.ifs.iter().chain([&clause.iter]).for_each(|expr| self.visit_expr(expr));
-    }
-
-    fn visit_expr(&mut self, expr: &'a Expr) {
-        match expr {
-            Expr::Name(name) if name.ctx.is_store() => drop(self.stored.insert(&name.id)),
-            Expr::Name(name) => drop(self.read.insert(&name.id)),
-            Expr::Attribute(member) if member.value.as_name_expr().is_some_and(|name| name.id == "lastmove") => {
-                self.read.insert(&member.attr);
+/// The game file with each constant of `--set` written into its first assignment.
+pub fn source(game: &Game) -> Translation<String> {
+    let mut text = game.source().text().to_owned();
+    for (name, value) in game.settings().constants.iter().rev().unique_by(|(name, _)| name) {
+        let body = Module::parse(&text, None)?.body;
+        let binds = |stmt: &&Stmt| !is_inert(stmt) && Names::of(slice::from_ref(stmt)).stored.contains(name.as_str());
+        match body.iter().find(binds) {
+            Some(stmt) if let Some(old) = assigned(stmt) => {
+                text.replace_range(old.start().to_usize()..old.end().to_usize(), value);
             }
-            _ => {}
+            Some(stmt @ Stmt::Assign(_)) => text.insert_str(stmt.end().to_usize(), &format!("; {name} = {value}")),
+            _ => return Err(format!("`{name}` is given by --set, but its first assignment is inside a block")),
         }
-        walk_expr(self, expr);
     }
+    Ok(text)
 }
 
 impl<'a> Module<'a> {
-    pub fn parse(text: &'a str, game: Option<&'a Game>) -> Result<Self> {
-        let parsed = ruff_python_parser::parse_module(text)
-            .map_err(|error| Error::Input(format!("cannot read the law: {error}")))?;
+    pub fn parse(text: &'a str, game: Option<&'a Game>) -> Translation<Self> {
+        let parsed = ruff_python_parser::parse_module(text).map_err(|error| error.to_string())?;
         Ok(Self { text, body: parsed.into_syntax().body.into_iter().collect(), game })
     }
 
@@ -83,112 +68,101 @@ impl<'a> Module<'a> {
         self.game?.program().globals.iter().find(|global| global.name == name)?.value.as_ref()
     }
 
-    /// With `evaluated`, every variable whose value is known is written as that value, however it was computed.
+    /// With `evaluated`, the variables are written as their values, however they were computed, if all are known.
     pub fn excerpt(&self, evaluated: bool) -> Excerpt {
-        let names: Vec<_> = self.body.iter().map(|stmt| Names::of(std::slice::from_ref(stmt))).collect();
-        // For each statement, whether it is kept, and the values that are written after it or in its place.
-        let mut kept = vec![(false, Vec::new()); self.body.len()];
-        let (mut waiting, mut seen, mut free) = (vec!["wins"], HashSet::from(["wins"]), BTreeSet::new());
-        let mut is_recursive = false;
-        while let Some(name) = waiting.pop() {
-            let binds = |&at: &usize| match &self.body[at] {
-                Stmt::FunctionDef(function) => function.name.as_str() == name,
-                _ => names[at].stored.contains(name) || names[at].defined.contains(name),
-            };
-            let binders =
-                (0..self.body.len()).filter(|&at| !is_inert(&self.body[at], &names[at])).filter(binds).collect_vec();
-            let Some(&first) = binders.first() else {
-                free.insert(name.to_owned());
-                continue;
-            };
-            let is_set = self.game.is_some_and(|game| game.settings().constants.iter().any(|(set, _)| set == name));
-            let is_simple = binders.len() == 1 && is_assignment(&self.body[first]);
-            let value =
-                self.value(name).filter(|value| evaluated || is_set || is_simple && matches!(value, Data::Const(_)));
-            if let Some(value) = value.and_then(literal) {
-                kept[first].1.push(format!("{name} = {value}"));
-                continue;
-            }
-            // Any loop or call at the top level may be what fills a table.
-            let is_function = self.body[first].is_function_def_stmt();
-            let effects = (0..self.body.len()).filter(|&at| !is_function && has_effects(&self.body[at], &names[at]));
-            for at in binders.into_iter().chain(effects) {
-                let stmt = &self.body[at];
-                kept[at].0 = true;
-                let is_local = |name: &str| {
-                    stmt.as_function_def_stmt().is_some_and(|function| {
-                        function.parameters.includes(name) || names[at].stored.contains(name) && !names[at].has_global
-                    })
-                };
-                is_recursive |= names[at].defined.iter().any(|function| names[at].read.contains(function));
-                waiting.extend(names[at].read.iter().filter(|&&name| !is_local(name) && seen.insert(name)));
-            }
-        }
-
-        let (imports, renamed) = self.imports(&mut free);
-        let mut code = renamed.concat();
-        let mut after_function = false;
-        for ((is_kept, values), stmt) in
-            kept.into_iter().zip(&self.body).filter(|((is_kept, values), _)| *is_kept || !values.is_empty())
-        {
-            let own = is_kept.then(|| self.text[stmt.range()].replace("lastmove.", ""));
-            let text = &own.into_iter().chain(values.into_iter().sorted()).join("\n");
+        let (cuts, read) = self.cut(evaluated);
+        let (mut code, mut after_function) = (String::new(), false);
+        for (cut, stmt) in cuts.iter().zip(&self.body).filter(|(cut, _)| cut.is_kept || !cut.values.is_empty()) {
+            let own = cut.is_kept.then(|| &self.text[stmt.range()]);
+            let text = &own.into_iter().chain(cut.values.iter().map(String::as_str)).join("\n");
             let spaced = !code.is_empty() && (after_function || stmt.is_function_def_stmt());
             code.extend([if spaced { "\n\n" } else { "" }, text, "\n"]);
             after_function = stmt.is_function_def_stmt();
         }
-        Excerpt { imports, code, free, is_recursive }
+        let mut excerpt = Excerpt { imports: Vec::new(), library: Vec::new(), library_names: Vec::new(), code };
+        self.body.iter().for_each(|stmt| excerpt.import(stmt, self.text, &read));
+        excerpt
     }
 
-    /// The imports that supply names in `free`, and an assignment for each name of `lastmove` that is renamed.
-    fn imports(&self, free: &mut BTreeSet<String>) -> (Vec<String>, Vec<String>) {
-        let (mut imports, mut renamed) = (Vec::new(), Vec::new());
-        let mut is_used = |alias: &&Alias| {
-            alias.name.as_str() == "*" || free.remove(alias.asname.as_ref().unwrap_or(&alias.name).as_str())
-        };
-        let mut originals = Vec::new();
-        for stmt in &self.body {
-            let (opening, aliases) = match stmt {
-                Stmt::Import(import) => ("import".to_owned(), &import.names),
-                Stmt::ImportFrom(import) => {
-                    (format!("from {} import", import.module.as_deref().unwrap_or_default()), &import.names)
-                }
-                _ => continue,
-            };
-            let used =
-                aliases.iter().filter(&mut is_used).filter(|alias| alias.name.as_str() != "lastmove").collect_vec();
-            if opening == "from lastmove import" {
-                originals.extend(used.iter().map(|alias| alias.name.to_string()));
-                renamed.extend(
-                    used.iter().filter_map(|alias| Some(format!("{} = {}\n", alias.asname.as_ref()?, alias.name))),
-                );
-            } else if !used.is_empty() {
-                imports.push(format!("{opening} {}", used.iter().map(|alias| &self.text[alias.range()]).join(", ")));
+    /// What becomes of each statement, and the names that the result reads.
+    fn cut(&self, evaluated: bool) -> (Vec<Cut>, HashSet<&str>) {
+        let names = self.body.iter().map(|stmt| Names::of(slice::from_ref(stmt))).collect_vec();
+        let live = || (0..self.body.len()).filter(|&at| !is_inert(&self.body[at]));
+        let mut cuts = vec![Cut::default(); self.body.len()];
+        let (mut waiting, mut read) = (vec!["wins"], HashSet::from(["wins"]));
+        while let Some(name) = waiting.pop() {
+            let binds = |&at: &usize| names[at].stored.contains(name) || names[at].globals.contains(name);
+            let mut needed = live().filter(binds).collect_vec();
+            let Some(&first) = needed.first() else { continue };
+            let is_simple = needed.len() == 1 && assigned(&self.body[first]).is_some();
+            let value = self.value(name).filter(|value| evaluated || is_simple && matches!(value, Data::Const(_)));
+            let defines = |&at: &usize| self.body[at].as_function_def_stmt().is_some_and(|def| &def.name == name);
+            if needed.iter().all(defines) {
+                // A function needs nothing but the names in it.
+            } else if let Some(value) = value.and_then(literal) {
+                cuts[first].values.insert(format!("{name} = {value}"));
+                continue;
+            } else if evaluated {
+                // A statement that runs must see the values of its own time, not the last ones.
+                return self.cut(false);
+            } else {
+                // Any loop or call at the top level may be what fills a table.
+                let may_change = |&at: &usize| names[at].has_call || assigned(&self.body[at]).is_none();
+                needed.extend(live().filter(|&at| !self.body[at].is_function_def_stmt()).filter(may_change));
+            }
+            for at in needed {
+                cuts[at].is_kept = true;
+                waiting.extend(names[at].read.iter().filter(|&&name| read.insert(name)));
             }
         }
-        free.extend(originals);
-        (imports, renamed)
+        (cuts, read)
     }
 }
 
-fn is_assignment(stmt: &Stmt) -> bool {
+impl Excerpt {
+    /// Adds what `stmt` imports of the names that are `read`.
+    fn import(&mut self, stmt: &Stmt, text: &str, read: &HashSet<&str>) {
+        let (module, aliases) = match stmt {
+            Stmt::Import(import) => (None, &import.names),
+            Stmt::ImportFrom(import) => (import.module.as_deref(), &import.names),
+            _ => return,
+        };
+        let mut others = Vec::new();
+        for alias in aliases {
+            let (name, original) = (alias.asname.as_ref().unwrap_or(&alias.name).as_str(), alias.name.as_str());
+            match (module, original) {
+                _ if original != "*" && !read.contains(name) => {}
+                (None, "lastmove") => self.library_names.push(name.into()),
+                (Some("lastmove"), _) => self.library.push((name.into(), original.into())),
+                _ => others.push(&text[alias.range()]),
+            }
+        }
+        let from = module.map(|module| format!("from {module} ")).unwrap_or_default();
+        self.imports.extend((!others.is_empty()).then(|| format!("{from}import {}", others.join(", "))));
+    }
+}
+
+/// The value, if this assigns to one name.
+fn assigned(stmt: &Stmt) -> Option<&Expr> {
     match stmt {
-        Stmt::Assign(assign) => matches!(assign.targets[..], [Expr::Name(_)]),
-        _ => stmt.is_ann_assign_stmt(),
+        Stmt::Assign(assign) if matches!(assign.targets[..], [Expr::Name(_)]) => Some(&assign.value),
+        Stmt::AnnAssign(assign) if assign.target.is_name_expr() => assign.value.as_deref(),
+        _ => None,
     }
 }
 
-/// Whether a statement cannot matter to a law: a docstring, a check, or the block under `if __name__ == ...`.
-fn is_inert(stmt: &Stmt, names: &Names) -> bool {
+/// Whether a statement cannot matter to a law: a docstring, a check, a type, or the block of `if __name__ == ...`.
+fn is_inert(stmt: &Stmt) -> bool {
     match stmt {
         Stmt::Expr(expr) => expr.value.is_literal_expr(),
-        Stmt::If(_) => names.read.contains("__name__"),
-        _ => matches!(stmt, Stmt::Assert(_) | Stmt::Pass(_) | Stmt::Import(_) | Stmt::ImportFrom(_)),
+        Stmt::AnnAssign(assign) => assign.value.is_none(),
+        Stmt::If(guard) if let (Expr::Compare(test), []) = (&*guard.test, &guard.elif_else_clauses[..]) => {
+            test.left.as_name_expr().is_some_and(|name| name.id == "__name__") && *test.ops == [CmpOp::Eq]
+        }
+        _ => {
+            matches!(stmt, Stmt::Assert(_) | Stmt::Pass(_) | Stmt::TypeAlias(_) | Stmt::Import(_) | Stmt::ImportFrom(_))
+        }
     }
-}
-
-fn has_effects(stmt: &Stmt, names: &Names) -> bool {
-    !is_inert(stmt, names) && !is_assignment(stmt) && !stmt.is_function_def_stmt()
 }
 
 fn literal(data: &Data) -> Option<String> {

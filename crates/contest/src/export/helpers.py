@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 
 # part: Heaps
@@ -9,6 +10,13 @@ Heaps = tuple
 
 # part: Node
 Node = int
+
+
+# part: read_natural
+def read_natural(token: str) -> int:
+    n = int(token)
+    assert n >= 0, "the law does not speak of negative numbers"
+    return n
 
 
 # part: is_prime
@@ -60,13 +68,9 @@ class Tree:
     def degree(self, v: int) -> int:
         return len(self.near[v])
 
-    # part: .leaves
-    def leaves(self) -> list[int]:
-        return [v for v, near in self.near.items() if len(near) <= 1]
-
     # part: .places
     def places(self) -> dict[int, tuple[int, int]]:
-        """Each node's parent and depth, parents first."""
+        """Each node's parent and depth, level by level."""
         if not hasattr(self, "known"):
             self.known, order = {self.root: (self.root, 0)}, [self.root]
             for u in order:
@@ -74,10 +78,6 @@ class Tree:
                 self.known.update((v, (u, self.known[u][1] + 1)) for v in below)
                 order += below
         return self.known
-
-    # part: .nodes .places
-    def nodes(self) -> list[int]:
-        return list(self.places())
 
     # part: .parent .places
     def parent(self, v: int) -> int:
@@ -87,15 +87,52 @@ class Tree:
     def depth(self, v: int) -> int:
         return self.places()[v][1]
 
-    # part: .children .parent
+    # part: .ranked .places
+    def ranked(self) -> dict[int, list[int]]:
+        """Each node's children, ordered by their shapes as Aho, Hopcroft and Ullman rank them, level by level."""
+        if not hasattr(self, "below"):
+            places, rank = self.places(), {}
+            self.below = {u: [v for v in self.near[u] if v != places[u][0]] for u in places}
+            for _, level in itertools.groupby(list(places)[::-1], lambda u: places[u][1]):
+                words = {}
+                for u in level:
+                    self.below[u].sort(key=rank.__getitem__)
+                    words[u] = (*(rank[v] for v in self.below[u]), len(self))
+                ranks = {word: i for i, word in enumerate(sorted(set(words.values())))}
+                rank.update((u, ranks[word]) for u, word in words.items())
+        return self.below
+
+    # part: .children .ranked
     def children(self, v: int) -> list[int]:
-        return [u for u in self.near[v] if u != self.parent(v)]
+        return list(self.ranked()[v])
+
+    # part: .nodes .children
+    def nodes(self) -> list[int]:
+        order, waiting = [], [self.root]
+        while waiting:
+            order.append(waiting.pop())
+            waiting += self.children(order[-1])[::-1]
+        return order
+
+    # part: .leaves .nodes
+    def leaves(self) -> list[int]:
+        return [v for v in self.nodes() if len(self.near[v]) <= 1]
+
+    # part: .__eq__ .nodes .depth
+    def shape(self) -> tuple[int, ...]:
+        return tuple(self.depth(v) for v in self.nodes())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Tree) and self.shape() == other.shape()
+
+    def __hash__(self) -> int:
+        return hash(self.shape())
 
     # part: .edges .nodes .parent
     def edges(self) -> list[tuple[int, int]]:
         return [(self.parent(v), v) for v in self.nodes()[1:]]
 
-    # part: .subtree .children
+    # part: .subtree .children .__eq__
     def subtree(self, v: int) -> Tree:
         edges = [(v, u) for u in self.children(v)]
         for _, u in edges:

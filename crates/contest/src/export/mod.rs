@@ -2,18 +2,26 @@
 //!
 //! Every law is Python, whether it was found or is the game file's own `wins`. [`excerpt`] cuts out the part of a
 //! module that `wins` needs. That is the Python export as it stands, and the input of the translation to C++.
+//! A program gives the answers that the law gives in lastmove, or stops, or is not written.
 
 mod cpp;
+mod domain;
 mod excerpt;
+mod names;
 mod python;
 mod snippets;
 mod variables;
 
 use std::collections::HashSet;
+use std::time::Duration;
 
+use itertools::Itertools;
 use lastmove_game::{Budget, Error, Outcome, Result};
+use lastmove_ir::{Atom, Const};
 use lastmove_laws::{Evidence, Finding, Goal, Judgement, find, prove};
 use lastmove_rules::{Entry, Game};
+use lastmove_solve::{Questions, Solver};
+use textwrap::{Options, WordSplitter};
 
 use crate::{Bounds, Layout};
 use excerpt::Module;
@@ -21,6 +29,9 @@ use excerpt::Module;
 /// The translation recurses over the law's expressions.
 const STACK: usize = 256 << 20;
 const COMMENT_WIDTH: usize = 100;
+
+/// The error says what cannot be translated.
+type Translation<T> = Result<T, String>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -35,6 +46,8 @@ pub struct Claim {
     /// A Python module that defines `wins`, or `None` for the game file's own.
     pub source: Option<String>,
     pub evidence: Evidence,
+    /// Whether it is the period of a game of one heap.
+    pub is_period: bool,
 }
 
 /// What [`export`] came to.
@@ -51,42 +64,40 @@ pub enum Export {
 /// Exports the game file's `wins` if it can be proved, or else a law that is found and proved. With `trust`, one
 /// that is only checked will do. `bounds` let C++ use narrower integers.
 pub fn export(game: &Game, language: Language, bounds: &Bounds, trust: bool, budget: &Budget) -> Result<Export> {
+    let write = |claim: &Claim| program(game, claim, language, bounds, budget).map(Export::Program);
     let mut claims = Vec::new();
     if game.has(Entry::Wins)
         && let Judgement::Holds(evidence) = prove(game, None, Goal::Wins, budget)?
     {
-        claims.push(Claim { source: None, evidence });
+        claims.push(Claim { source: None, evidence, is_period: false });
     }
-    let draws = draws(game, budget)?;
-    if let Some(own) = claims.first().filter(|own| own.evidence.proved && !draws)
-        && let Ok(program) = program(game, own, language, bounds)
-    {
-        return Ok(Export::Program(program));
+    if let Some(Ok(program)) = claims.first().filter(|own| own.evidence.proved).map(write) {
+        return Ok(program);
     }
     match find(game, Goal::Wins, budget)? {
         Finding::Law(law) if law.draws => return Ok(Export::Draws),
-        Finding::Law(law) => claims.push(Claim { source: Some(law.source), evidence: law.evidence }),
-        Finding::Nothing(_) if claims.is_empty() => budget.check()?,
-        Finding::Nothing(_) => {}
+        // Only a proved law may stand in for the file's own, which is the one that `judge --trust` answers by.
+        Finding::Law(law) if law.evidence.proved || claims.is_empty() => {
+            claims.push(Claim { source: Some(law.source), evidence: law.evidence, is_period: law.period.is_some() });
+        }
+        _ if claims.is_empty() => budget.check()?,
+        _ => {}
     }
-    if draws {
+    // A proof also shows that there is no draw.
+    if claims.iter().any(|claim| claim.evidence.proved) {
+        claims.retain(|claim| claim.evidence.proved);
+    } else if may_draw(game, budget) {
         return Ok(Export::Draws);
     }
-    claims.sort_by_key(|claim| !claim.evidence.proved);
-    let allowed = claims.iter().filter(|claim| claim.evidence.proved || trust);
-    match (
-        allowed.map(|claim| program(game, claim, language, bounds)).reduce(|first, next| first.or(next)),
-        claims.first(),
-    ) {
-        (Some(program), _) => program.map(Export::Program),
-        (None, Some(claim)) => Ok(Export::Unproved(claim.evidence.clone())),
-        (None, None) => Ok(Export::NoLaw),
+    match claims.pop() {
+        Some(claim) if claim.evidence.proved || trust => write(&claim),
+        Some(claim) => Ok(Export::Unproved(claim.evidence)),
+        None => Ok(Export::NoLaw),
     }
 }
 
 /// Whether the rules can declare a draw, or one of the small questions is one.
-fn draws(game: &Game, budget: &Budget) -> Result<bool> {
-    use lastmove_ir::{Atom, Const};
+fn may_draw(game: &Game, budget: &Budget) -> bool {
     let (program, mut declared) = (game.program(), false);
     for id in program.entries.get(&Entry::Result).into_iter().flat_map(|&id| program.reachable(id)) {
         let is_draw = |atom: &Atom| matches!(atom, Atom::Const(Const::Str(word)) if **word == *Outcome::Draw.name());
@@ -94,30 +105,34 @@ fn draws(game: &Game, budget: &Budget) -> Result<bool> {
             declared |= stmt.atoms().iter().any(is_draw)
         });
     }
-    let brief = budget.slice(Some(std::time::Duration::from_millis(200)));
+    let brief = budget.slice(Some(Duration::from_millis(200)));
     let search = || -> Result<bool> {
-        let mut solver = lastmove_solve::Solver::new(game, &brief)?;
-        for question in lastmove_solve::Questions::smallest_first(game, &Default::default(), &brief)?.take(100) {
+        let mut solver = Solver::new(game, &brief)?;
+        for question in Questions::smallest_first(game, &Default::default(), &brief)?.take(100) {
             if solver.outcome(&question?)? == Outcome::Draw {
                 return Ok(true);
             }
         }
         Ok(false)
     };
-    Ok(declared || search().unwrap_or(false))
+    declared || search().unwrap_or(false)
 }
 
 /// The program that reads the game's input and applies `claim`, which is taken as it is.
-pub fn program(game: &Game, claim: &Claim, language: Language, bounds: &Bounds) -> Result<String> {
+pub fn program(game: &Game, claim: &Claim, language: Language, bounds: &Bounds, budget: &Budget) -> Result<String> {
     let layout = Layout::of(game)?;
+    let refused = |cause| Error::Input(format!("cannot export this law: {cause}"));
     stacker::grow(STACK, || {
-        let rules = Module::parse(game.source().text(), Some(game))?;
-        let found = claim.source.as_deref().map(|source| Module::parse(source, None)).transpose()?;
-        let law = found.as_ref().unwrap_or(&rules);
+        let rules = Module::parse(game.source().text(), Some(game)).map_err(refused)?;
+        let domains = domain::of(game, claim, &rules, bounds).map_err(refused)?;
+        let text = claim.source.clone().map_or_else(|| excerpt::source(game), Ok).map_err(refused)?;
+        let law = Module::parse(&text, claim.source.is_none().then_some(game)).map_err(refused)?;
         let (marker, (notes, code)) = match language {
-            Language::Python => ("#", (Vec::new(), python::program(game, &layout, &law.excerpt(false)))),
+            Language::Python => {
+                ("#", (Vec::new(), python::program(game, &layout, &law.excerpt(false), &domains).map_err(refused)?))
+            }
             Language::Cpp => {
-                ("//", cpp::program(game, &layout, &law.excerpt(true), &rules, bounds).map_err(untranslated)?)
+                ("//", cpp::program(game, &layout, &law.excerpt(true), &domains, budget).map_err(untranslated)?)
             }
         };
         Ok(comment(marker, header(game, claim, notes)) + &code)
@@ -158,15 +173,14 @@ fn comment(marker: &str, paragraphs: Vec<String>) -> String {
     let mut lines = Vec::new();
     for paragraph in paragraphs {
         let margin = if paragraph.starts_with("  ") { format!("{marker}  ") } else { marker.to_owned() };
-        let mut line = margin.clone();
-        for word in paragraph.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()) {
-            if line.len() + word.len() >= COMMENT_WIDTH && line.len() > margin.len() + 2 {
-                let indent = if paragraph.trim_start().starts_with("- ") { "  " } else { "" };
-                lines.push(std::mem::replace(&mut line, format!("{margin}{indent}")));
-            }
-            line.extend([" ", word]);
-        }
-        lines.push(line);
+        let hang = if paragraph.trim_start().starts_with("- ") { "  " } else { "" };
+        let (first, rest) = (format!("{margin} "), format!("{margin} {hang}"));
+        let words = paragraph.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+        let options = Options::new(COMMENT_WIDTH).initial_indent(&first).subsequent_indent(&rest);
+        let options = options.break_words(false).word_splitter(WordSplitter::NoHyphenation);
+        lines.extend(
+            textwrap::wrap(&words.format(" ").to_string(), options).iter().map(|line| line.trim_end().to_owned()),
+        );
     }
     // In C++ a backslash, or the trigraph for one, would carry the comment on to the next line.
     lines

@@ -4,58 +4,103 @@ use itertools::Itertools;
 use lastmove_game::{Kind, Outcome, quote};
 use lastmove_rules::Game;
 
-use super::excerpt::Excerpt;
+use super::domain::Domain;
+use super::excerpt::{Excerpt, Module};
+use super::names::Names;
 use super::variables::Variables;
-use super::{fresh, snippets, words};
+use super::{Translation, fresh, snippets, words};
 use crate::layout::{Layout, Part};
 
-/// The builtins that the reader calls, which a field must not hide.
-const CALLED: [&str; 9] = ["int", "next", "range", "tuple", "sorted", "frozenset", "print", "iter", "sys"];
+/// The names that the reader uses, which a field must not hide.
+const CALLED: &str = "int next range tuple sorted frozenset print iter sys wins Tree read_natural _";
+/// The names that mean something only to lastmove.
+const UNEXPORTED: [&str; 6] = ["split", "END", "WIN", "LOSE", "DRAW", "__name__"];
 
-pub fn program(game: &Game, layout: &Layout, law: &Excerpt) -> String {
-    let has_tree = layout.has_tree() || law.free.contains("Tree");
-    let wanted = |name: &str| match name {
-        "Tree" => has_tree,
-        _ if name.starts_with('.') => has_tree && law.code.contains(name),
-        _ => law.free.contains(name),
-    };
-    let parts = snippets::pick(include_str!("helpers.py"), "# part: ", wanted);
-    let helpers: String =
-        parts.iter().flat_map(|part| [if part.starts_with(' ') { "\n\n" } else { "\n\n\n" }, part]).collect();
+pub fn program(game: &Game, layout: &Layout, law: &Excerpt, domains: &[Domain]) -> Translation<String> {
+    let module = Module::parse(&law.code, None)?;
+    let names = Names::of(&module.body);
+    if names.imports_lastmove {
+        return Err("it imports from `lastmove` inside a block".into());
+    }
+    let (links, library) = links(law, &names);
+    if let Some(name) = UNEXPORTED.iter().find(|name| library.contains(name)) {
+        return Err(format!("it uses `{name}`"));
+    }
+    let is_guarded = domains.iter().any(|domain| domain.is_guarded);
+    let helpers = helpers(layout, law, |name| library.contains(&name) || name == "read_natural" && is_guarded);
 
-    let mut imports = law.imports.clone();
-    imports.push("import sys".into());
-    imports.extend(helpers.contains("math.").then(|| "import math".into()));
-    imports.extend(law.is_recursive.then(|| "import threading".into()));
-    let imports = imports.iter().sorted_by_key(|line| (line.starts_with("from"), *line)).dedup().join("\n");
-    // Without this, annotations would be evaluated, which older versions of Python cannot do.
-    let future = if helpers.contains('[') || law.code.contains("tuple[") {
-        "from __future__ import annotations\n\n"
-    } else {
-        ""
-    };
-
-    let mut taken = words(&law.code);
-    let main = fresh("main", &mut taken);
-    let run = if law.is_recursive {
+    let main = fresh("main", &mut words(&law.code));
+    let run = if names.may_recurse {
         format!(
             "sys.setrecursionlimit(1 << 30)\nthreading.stack_size(200 << 20)\nthreading.Thread(target={main}).start()"
         )
     } else {
         format!("{main}()")
     };
-    format!(
-        "{future}{imports}{helpers}\n\n\n{}\n\ndef {main}() -> None:\n{}\n\n{run}\n",
-        law.code,
-        main_body(game, layout)
-    )
+    let ending = format!("def {main}() -> None:\n{}\n\n{run}\n", main_body(game, layout, domains));
+    let frame = format!("{helpers}\n{links}{ending}");
+    check_unhidden(&frame, law)?;
+
+    let needed = ["itertools", "math", "sys", "threading", "types"]
+        .into_iter()
+        .filter(|name| frame.contains(&format!("{name}.")));
+    let imports = law.imports.iter().cloned().chain(needed.map(|name| format!("import {name}")));
+    // The sort is stable, as a later import may hide an earlier one.
+    let imports = imports.unique().sorted_by_key(|line| line.starts_with("from")).join("\n");
+    Ok(format!("from __future__ import annotations\n\n{imports}{helpers}\n\n\n{links}{}\n\n{ending}", law.code))
 }
 
-fn main_body(game: &Game, layout: &Layout) -> String {
-    let mut taken = CALLED.into_iter().chain(["wins", "Tree", "_"]).map(str::to_owned).collect();
+/// Assignments that stand in for the imports of `lastmove`, and the names that the law may have from there.
+fn links<'a>(law: &'a Excerpt, names: &Names<'a>) -> (String, Vec<&'a str>) {
+    let (mut links, mut library) = (String::new(), names.read.difference(&names.stored).copied().collect_vec());
+    for (name, original) in law.library.iter().filter(|(name, original)| name != original) {
+        links += &format!("{name} = {original}\n");
+        library.push(original);
+    }
+    for module in &law.library_names {
+        let members = || names.members.iter().filter(|(owner, _)| owner == module).map(|(_, member)| *member).sorted();
+        let pairs = members().map(|member| format!("{member}={member}")).join(", ");
+        links += &format!("{module} = types.SimpleNamespace({pairs})\n");
+        library.extend(members());
+    }
+    (links, library)
+}
+
+/// The parts of `helpers.py` that are `used`, and as much of `Tree` as the law needs.
+fn helpers(layout: &Layout, law: &Excerpt, used: impl Fn(&str) -> bool) -> String {
+    let trees = layout.fields.iter().filter(|field| field.kind == Kind::Tree).count();
+    let has_tree = trees > 0 || used("Tree");
+    let wanted = |name: &str| match name {
+        "Tree" => has_tree,
+        "Heaps" | "Node" => used(name) || law.code.contains(&format!(": {name}")),
+        ".__eq__" => trees > 1 || used("Tree"),
+        _ if name.starts_with('.') => has_tree && law.code.contains(name),
+        _ => used(name),
+    };
+    let parts = snippets::pick(include_str!("helpers.py"), "# part: ", wanted);
+    parts.iter().flat_map(|part| [if part.starts_with(' ') { "\n\n" } else { "\n\n\n" }, part]).collect()
+}
+
+/// Fails if the law gives a meaning of its own to a name that `frame`, the code around it, reads.
+fn check_unhidden(frame: &str, law: &Excerpt) -> Translation<()> {
+    let imports = law.imports.iter().filter(|line| line.starts_with("from") || line.contains(" as "));
+    let own = imports.chain([&law.code]).join("\n");
+    let (own, frame) = (Module::parse(&own, None)?, Module::parse(frame, None)?);
+    let (own, frame) = (Names::of(&own.body), Names::of(&frame.body));
+    // Of the builtins, `pow` is the one that `from math import *` replaces.
+    let defined = own.stored.union(&own.globals).map(|&name| if name == "*" { "pow" } else { name });
+    match defined.filter(|&name| name != "wins" && frame.read.contains(name)).min() {
+        Some(name) => Err(format!("it defines `{name}`, which the rest of the program needs")),
+        None => Ok(()),
+    }
+}
+
+fn main_body(game: &Game, layout: &Layout, domains: &[Domain]) -> String {
+    let mut taken = words(CALLED);
     let variables = Variables::new(layout, |name| fresh(name, &mut taken));
     let tokens = fresh("tokens", &mut taken);
     let reader = Reader { word: format!("next({tokens})"), number: format!("int(next({tokens}))") };
+    let natural = format!("read_natural(next({tokens}))");
     let (mut lines, mut arguments) = (Vec::new(), vec![String::new(); layout.fields.len()]);
     for slot in layout.slots() {
         let (field, name, number) = (slot.field, variables.name(slot), &reader.number);
@@ -70,7 +115,12 @@ fn main_body(game: &Game, layout: &Layout) -> String {
             }
             (_, kind, len) => {
                 arguments[field] = name.to_owned();
-                reader.value(kind, len, variables.width(field))
+                reader.value(
+                    kind,
+                    len,
+                    variables.width(field),
+                    if domains[field].is_guarded { &natural } else { number },
+                )
             }
         };
         lines.push(format!("{name} = {value}"));
@@ -93,11 +143,15 @@ struct Reader {
 }
 
 impl Reader {
-    fn value(&self, kind: &Kind, len: Option<&str>, width: Option<&str>) -> String {
+    /// `integer` reads each integer of the value.
+    fn value(&self, kind: &Kind, len: Option<&str>, width: Option<&str>, integer: &str) -> String {
         match (kind, kind.item(), len) {
             (_, Some(item), len) => {
-                let items =
-                    format!("{} for _ in range({})", self.value(item, width, None), len.unwrap_or(&self.number));
+                let items = format!(
+                    "{} for _ in range({})",
+                    self.value(item, width, None, integer),
+                    len.unwrap_or(&self.number)
+                );
                 match kind {
                     Kind::Heaps => format!("tuple(sorted({items}))"),
                     Kind::Set(_) => format!("frozenset({items})"),
@@ -105,13 +159,13 @@ impl Reader {
                 }
             }
             (Kind::Record(kinds), ..) => {
-                let items = kinds.iter().map(|kind| self.value(kind, None, None)).join(", ");
+                let items = kinds.iter().map(|kind| self.value(kind, None, None, integer)).join(", ");
                 format!("({items}{})", if kinds.len() == 1 { "," } else { "" })
             }
             (Kind::Str, _, Some(len)) => format!("{} if {len} else ''", self.word),
             (Kind::Str, ..) => self.word.clone(),
             (Kind::Bool, ..) => format!("{}[0] in '1tT'", self.word),
-            _ => self.number.clone(),
+            _ => integer.into(),
         }
     }
 }

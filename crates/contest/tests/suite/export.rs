@@ -1,6 +1,6 @@
 use std::io::{Seek, Write};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Output};
 
 use fastrand::Rng;
 use itertools::Itertools;
@@ -15,9 +15,16 @@ const LANGUAGES: [Language; 2] = [Language::Cpp, Language::Python];
 
 /// The program for the game's own `wins`, true or not.
 fn translated(game: &Game, language: Language) -> Result<String, String> {
-    let claim =
-        Claim { source: None, evidence: Evidence { proved: false, scope: "assumed".into(), steps: Vec::new() } };
-    program(game, &claim, language, &bounds(game, &[])).map_err(|error| error.to_string())
+    let evidence = Evidence { proved: false, scope: "assumed".into(), steps: Vec::new() };
+    let claim = Claim { source: None, evidence, is_period: false };
+    program(game, &claim, language, &bounds(game, &[]), &Budget::unlimited()).map_err(|error| error.to_string())
+}
+
+/// What `solution` makes of `input`.
+fn run(solution: &Solution, input: &str) -> Output {
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(input.as_bytes()).and_then(|()| file.rewind()).unwrap();
+    Command::new(&solution.program).args(&solution.arguments).stdin(file).output().unwrap()
 }
 
 /// Asserts that `solution` gives these answers.
@@ -27,9 +34,7 @@ fn assert_answers(solution: &Solution, game: &Game, answers: &[(Position, Outcom
     for file in answers.chunks(if layout.is_counted() { usize::MAX } else { 1 }) {
         let cases =
             file.iter().zip(0..).map(|((question, _), seed)| Case { question: question.clone(), shuffle: Some(seed) });
-        let mut input = tempfile::tempfile().unwrap();
-        input.write_all(layout.write(&cases.collect_vec()).as_bytes()).and_then(|()| input.rewind()).unwrap();
-        let ran = Command::new(&solution.program).args(&solution.arguments).stdin(input).output().unwrap();
+        let ran = run(solution, &layout.write(&cases.collect_vec()));
         assert!(ran.status.success(), "{}\n{source}", String::from_utf8_lossy(&ran.stderr));
         let output = String::from_utf8(ran.stdout).unwrap();
         for ((question, outcome), line) in file.iter().zip_eq(output.lines()) {
@@ -99,6 +104,19 @@ fn random(kind: &Kind, rng: &mut Rng) -> Value {
     }
 }
 
+/// The game of no moves in which every question is valid, with this law.
+fn game_with(law: &str) -> Game {
+    let fields = law.split_once("def wins(").unwrap().1.split_once("):\n").unwrap().0;
+    game(&format!("{law}\ndef moves({fields}):\n    return []\ndef valid({fields}):\n    return True\n"))
+}
+
+/// Random questions, and what the compiled law says of them.
+fn answers(game: &Game, rng: &mut Rng) -> Vec<(Position, Outcome)> {
+    let mut machine = game.machine(&Budget::unlimited()).unwrap();
+    let questions = (0..400).map(|_| Position(game.question().iter().map(|field| random(&field.kind, rng)).collect()));
+    questions.filter_map(|question| machine.wins(&question).ok().map(|wins| (question, Outcome::of(wins)))).collect()
+}
+
 /// Each law of `laws.py` mixes many values into its answer, so a slip in any of them shows.
 #[test]
 #[ignore = "needs a C++ compiler and Python"]
@@ -106,22 +124,62 @@ fn exports_compute_what_the_compiled_law_does() {
     let (folder, mut rng) = (tempfile::tempdir().unwrap(), Rng::with_seed(1));
     let (shared, laws) = include_str!("laws.py").split_once("# law\n").unwrap();
     for law in laws.split("# law\n") {
-        let fields = law.split_once("def wins(").unwrap().1.split_once("):\n").unwrap().0;
-        let game =
-            game(&format!("{shared}def moves({fields}):\n    return []\ndef valid({fields}):\n    return True\n{law}"));
-        let mut machine = game.machine(&Budget::unlimited()).unwrap();
-        let questions =
-            (0..400).map(|_| Position(game.question().iter().map(|field| random(&field.kind, &mut rng)).collect()));
-        let answers = questions
-            .filter_map(|question| machine.wins(&question).ok().map(|wins| (question, Outcome::of(wins))))
-            .collect_vec();
+        let game = game_with(&format!("{shared}{law}"));
+        let answers = answers(&game, &mut rng);
         let wins = answers.iter().filter(|(_, outcome)| *outcome == Outcome::Win).count();
         assert!(wins >= 20 && answers.len() - wins >= 20, "{wins} of {}: {law}", answers.len());
         for language in LANGUAGES {
-            let source = translated(&game, language).unwrap();
+            let source = translated(&game, language).unwrap_or_else(|error| panic!("{error}\n{law}"));
             assert_answers(&build(&source, language, folder.path()), &game, &answers, &source);
         }
     }
+}
+
+#[test]
+#[ignore = "needs a C++ compiler and Python"]
+fn a_law_is_exported_rightly_or_refused() {
+    let (folder, mut rng) = (tempfile::tempdir().unwrap(), Rng::with_seed(1));
+    let (shared, laws) = include_str!("pitfalls.py").split_once("# refused in ").unwrap();
+    for (heading, law) in laws.split("# refused in ").filter_map(|law| law.split_once('\n')) {
+        let game = game_with(&format!("{shared}{law}"));
+        let answers = answers(&game, &mut rng);
+        assert!(answers.len() >= 20, "{law}");
+        for (language, name) in LANGUAGES.into_iter().zip(["C++", "Python"]) {
+            match (translated(&game, language), heading.split_once(": ").filter(|(names, _)| names.contains(name))) {
+                (Ok(source), None) => {
+                    assert_answers(&build(&source, language, folder.path()), &game, &answers, &source)
+                }
+                (Err(error), Some((_, cause))) if error.contains(cause) => {}
+                (result, _) => panic!("{heading}\n{law}\n{}", result.unwrap_or_else(|error| error)),
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a C++ compiler and Python"]
+fn a_program_stops_at_an_input_that_its_law_does_not_speak_of() {
+    let folder = tempfile::tempdir().unwrap();
+    let numbers = game("def moves(n):\n    yield from range(max(n - 3, 0), n)");
+    let exported =
+        |language, ranges| export(&numbers, language, &bounds(&numbers, ranges), false, &Budget::unlimited());
+    for language in LANGUAGES {
+        assert!(exported(language, &[("n", -5..=5)]).unwrap_err().to_string().contains("from 0"));
+        let Ok(Export::Program(source)) = exported(language, &[]) else { panic!("this game has a law") };
+        let solution = build(&source, language, folder.path());
+        assert_eq!(run(&solution, "1 1").stdout, b"First\n");
+        assert!(!run(&solution, "1 -1").status.success());
+    }
+    let source = translated(&game_with("def wins(s: str):\n    return len(s) == 1\n"), Language::Cpp).unwrap();
+    assert!(!run(&build(&source, Language::Cpp, folder.path()), "1 é").status.success());
+}
+
+#[test]
+fn a_long_chain_of_or_stays_short() {
+    let chain = (2..60).map(|divisor| format!("n % {divisor}")).join(" or ");
+    assert!(
+        translated(&game_with(&format!("def wins(n):\n    return {chain}\n")), Language::Cpp).unwrap().len() < 9000
+    );
 }
 
 #[test]
@@ -131,14 +189,16 @@ fn names_and_docstrings_stay_text_and_constants_can_be_set() {
 """coding: utf-7 */ ends in a backslash \\"""
 PLAYERS = ('say "hi" \\n ??/', "it's 100% {é}\\")
 TEST_COUNT = False
-K = 1
-MODULUS = K + 1
+K, SPARE = 1, [0]
+MODULUS = 0
+MODULUS += K
 def moves(long):
     yield from range(max(long - K, 0), long)
 def wins(long):
-    return long % MODULUS != 0
+    return long % MODULUS != SPARE[0]
 "#;
-    let settings = Settings { constants: vec![("K".into(), "4".into())], misere: false };
+    let settings =
+        Settings { constants: vec![("K".into(), "4".into()), ("MODULUS".into(), "1".into())], misere: false };
     let game = Game::compile(Source::new("names.py", text), &settings, &Budget::unlimited()).unwrap();
     let (folder, answers) = (tempfile::tempdir().unwrap(), [4, 5].map(|n| (Position::ints(&[n]), Outcome::of(n == 4))));
     for language in LANGUAGES {

@@ -54,6 +54,12 @@ def wins(n):
 
 
 # law
+def wins(a, b):
+    ranges = [a in range(b), a in range(-7, b, 3), a not in range(9, -9, -2), len(str(a))]
+    return mixed(ranges + [pow(a % 1008 + 1, b, 1009), mixed(a // d for d in (2, 3))])
+
+
+# law
 def wins(long, default: bool):
     left, low, high, count, seen = abs(long), 1, 2, 0, []
     while high <= left:

@@ -43,13 +43,14 @@ impl Translator<'_> {
             }
             _ => a.kind.join(&b.kind)?,
         };
+        kind.check_comparable(true)?;
         let explicit = if a.narrow || b.narrow { "<Int>" } else { "" };
         Ok(Code::atom(format!("{name}{explicit}({}, {})", a.to(&kind).text, b.to(&kind).text), kind))
     }
 
     pub(super) fn binary(&mut self, a: &Code, operator: Operator, b: &Code) -> Translation<Code> {
         if a.kind == Type::Unknown || b.kind == Type::Unknown {
-            return Ok(Code::unknown());
+            return Ok(self.gap());
         }
         let (Some(x), Some(y)) = (a.kind.interval(), b.kind.interval()) else {
             return self.of_sequences(a, operator, b);
@@ -130,11 +131,11 @@ impl Translator<'_> {
             (Type::Char | Type::Str, Operator::Add, _) => {
                 Ok(a.to(&Type::Str).infix("+", b, a.kind.join(&b.kind)?.join(&Type::Str)?))
             }
-            (Type::List(_), Operator::Add, _) => {
+            (Type::List(..), Operator::Add, _) => {
                 let kind = a.kind.join(&b.kind)?;
                 Ok(self.helper("joined", &[&a.to(&kind), &b.to(&kind)], kind))
             }
-            (Type::List(item), Operator::Mult, Type::Int(_)) if item.interval().is_some() => {
+            (Type::List(item, _), Operator::Mult, Type::Int(_)) if item.interval().is_some() => {
                 Ok(self.helper("repeated", &[a, b], a.kind.clone()))
             }
             (Type::Char | Type::Str, Operator::Mult, Type::Int(_)) => {

@@ -1,10 +1,14 @@
 //! Calls of the law's own functions, of the library, and of methods.
 
+use std::cell::Cell;
+
 use itertools::Itertools;
-use ruff_python_ast::{Expr, ExprCall, Operator, StmtFunctionDef};
+use num_bigint::BigInt;
+use ruff_python_ast::helpers::any_over_body;
+use ruff_python_ast::{Expr, ExprCall, Operator, Stmt, StmtFunctionDef};
 use ruff_text_size::Ranged;
 
-use super::code::{Binding, Code, Type};
+use super::code::{Binding, Code, Form, Type};
 use super::expression::truth;
 use super::interval::Interval;
 use super::scope::{Extent, spelling};
@@ -20,7 +24,7 @@ impl<'a> Translator<'a> {
                 Some(self.imported.get(name.id.as_str()).copied().unwrap_or(&name.id))
             }
             Expr::Attribute(member) if member.value.as_name_expr().is_some_and(|module| is_free(&module.id)) => {
-                Some(&member.attr)
+                Some(if &member.attr == "pow" { "math.pow" } else { &member.attr })
             }
             _ => None,
         }
@@ -46,13 +50,26 @@ impl<'a> Translator<'a> {
                 self.best(name, items, keyword.map(|(_, value)| value))
             }
             (Some("next"), [items, default @ ..], None) => self.first(items, default.first()),
-            (Some("reduce"), [function, items, start @ ..], None) => self.reduce(function, items, start.first()),
-            (Some("gcd"), [Expr::Starred(items)], None) => self.reduce(&call.func, &items.value, None),
-            (Some("list" | "tuple"), [items], None) => self.collect(items, false),
+            (Some("reduce"), [function, items, start @ ..], None) => {
+                let start = start.first().map(|start| self.stored(start)).transpose()?;
+                self.reduce(function, items, start)
+            }
+            (Some("gcd"), [Expr::Starred(items)], None) => {
+                self.reduce(&call.func, &items.value, Some(Code::integer(&BigInt::ZERO)))
+            }
+            (Some("list"), [items], None) => self.collect(items, false),
+            (Some("tuple"), [items], None) => Ok(self.collect(items, false)?.formed(Form::Tuple)),
             (Some("set" | "frozenset"), [items], None) => self.collect(items, true),
-            (Some("range" | "map"), _, None) => self.collect(whole, false),
+            (Some("range"), [_, ..], None) => {
+                let ends: Vec<_> = arguments.iter().map(|end| self.expr(end)).try_collect()?;
+                if ends.iter().filter_map(|end| end.kind.interval()).any(|end| end.bits() > 24) {
+                    return Err("a range that may be long is kept, which C++ would have to list".into());
+                }
+                Ok(self.collect(whole, false)?.formed(Form::Other))
+            }
             (Some("sorted"), [items], None | Some(("reverse", Expr::BooleanLiteral(_)))) => {
                 let items = self.collect(items, false)?;
+                items.kind.check_comparable(true)?;
                 let sorted = self.helper("sorted_copy", &[&items], items.kind.clone());
                 let reverse =
                     keyword.and_then(|(_, value)| value.as_boolean_literal_expr()).is_some_and(|literal| literal.value);
@@ -65,19 +82,25 @@ impl<'a> Translator<'a> {
                 let node = self.expr(node)?;
                 self.method(&method.value, "subtree_size", &[node])
             }
-            (Some("reversed"), [items], None) => {
-                let items = self.collect(items, false)?;
-                Ok(self.helper("reversed_copy", &[&items], items.kind.clone()))
-            }
             (_, _, Some((keyword, _))) => Err(format!("the argument `{keyword}` is not translated")),
             (library, ..) => {
-                let arguments: Vec<_> = arguments.iter().map(|argument| self.expr(argument)).try_collect()?;
-                match &*call.func {
+                let own = call.func.as_name_expr().and_then(|name| self.scopes.function(&name.id));
+                let value = |(at, argument)| match own {
+                    Some(function) if reads_once(function, at) => self.items(argument),
+                    _ => self.expr(argument),
+                };
+                let values: Vec<_> = arguments.iter().enumerate().map(value).try_collect()?;
+                let result = match &*call.func {
                     Expr::Attribute(method) if library.is_none() => {
-                        self.method(&method.value, &method.attr, &arguments)
+                        self.method(&method.value, &method.attr, &values)?
                     }
-                    function => self.apply(function, &arguments),
+                    function => self.apply(function, &values)?,
+                };
+                // The result may be one of the arguments.
+                if result.kind.is_collection() {
+                    arguments.iter().try_for_each(|argument| self.share(argument))?;
                 }
+                Ok(result)
             }
         }
     }
@@ -91,6 +114,9 @@ impl<'a> Translator<'a> {
             Expr::Name(name) => self.own(self.scopes.function(&name.id).ok_or("a variable is called")?, arguments),
             Expr::Lambda(lambda) => {
                 let names = lambda.parameters.as_deref().map_or(Ok(Vec::new()), parameters)?;
+                if names.len() != arguments.len() {
+                    return Err("a lambda is not given all its arguments".into());
+                }
                 self.scopes.enter(lambda.start(), Extent::Inner);
                 let result = self.lazily(|this| {
                     // Each argument is read before any parameter can hide a name in it.
@@ -120,12 +146,16 @@ impl<'a> Translator<'a> {
             texts.push(argument.to(&self.scopes.kind((function.start(), name))).text);
         }
         let kind = self.scopes.kind((function.start(), RETURNED));
-        Ok(Code::atom(format!("{}({})", spelling(&function.name), texts.join(", ")), kind))
+        // For an argument of a type of `std`, C++ looks there too, and would prefer `std::move` to the law's `move`.
+        let is_global = self.scopes.open[0].functions.iter().any(|global| std::ptr::eq(*global, function));
+        let has_rival = arguments.iter().any(|argument| argument.kind.interval().is_none());
+        let space = if is_global && has_rival && &function.name != "wins" { "law::" } else { "" };
+        Ok(Code::atom(format!("{space}{}({})", spelling(&function.name), texts.join(", ")), kind))
     }
 
     fn builtin(&mut self, name: &str, arguments: &[Code]) -> Translation<Code> {
         if arguments.iter().any(|argument| argument.kind == Type::Unknown) {
-            return Ok(Code::unknown());
+            return Ok(self.gap());
         }
         let operators =
             [("add", Operator::Add), ("sub", Operator::Sub), ("mul", Operator::Mult), ("pow", Operator::Pow)];
@@ -137,10 +167,11 @@ impl<'a> Translator<'a> {
         }
         let interval = arguments.first().and_then(|first| first.kind.interval());
         Ok(match (name, arguments, interval) {
-            ("min" | "max", [first, rest @ ..], _) => {
+            ("min" | "max", [first, rest @ ..], _) if !rest.is_empty() => {
                 rest.iter().try_fold(first.clone(), |a, b| self.extreme(name, &a, b))?
             }
-            ("list" | "tuple", [], _) => Code::list(&[])?,
+            ("list", [], _) => Code::list(&[])?,
+            ("tuple", [], _) => Code::list(&[])?.formed(Form::Tuple),
             ("set" | "frozenset", [], _) => Code::atom("set<Int>{}", Type::set(Type::Unknown)),
             ("bool", [value], _) => truth(value),
             ("len", [tree], _) if tree.kind == Type::Tree => {
@@ -156,7 +187,10 @@ impl<'a> Translator<'a> {
                 Code::small(format!("({} - '0')", digit.within(Binding::Sum)), Interval::new(0, 9))
             }
             ("int", [n], Some(interval)) => Code { kind: Type::Int(interval), ..n.clone() },
-            ("str", [n], Some(_)) if n.kind != Type::Bool => self.helper("decimal", &[n], Type::Str),
+            ("str", [n], Some(interval)) if n.kind != Type::Bool => {
+                self.int(interval.abs());
+                self.helper("decimal", &[n], Type::Str)
+            }
             ("abs", [n], Some(interval)) => {
                 let kind = self.int(interval.abs());
                 self.helper("absolute", &[n], kind)
@@ -171,6 +205,7 @@ impl<'a> Translator<'a> {
             }
             ("divmod", [a, b], _) => {
                 Code::list(&[self.binary(a, Operator::FloorDiv, b)?, self.binary(a, Operator::Mod, b)?])?
+                    .formed(Form::Tuple)
             }
             ("is_prime" | "prime_factors" | "divisors", [n], Some(interval)) => {
                 let n = self.word(n, &interval);
@@ -180,15 +215,16 @@ impl<'a> Translator<'a> {
                     _ => self.helper("prime_factors", &[&n], Type::list(Type::Int(Interval::new(2, i64::MAX)))),
                 }
             }
-            ("pow", [_, _, modulus], Some(_))
+            ("pow", [_, exponent, modulus], Some(_))
                 if modulus.kind.interval().is_some_and(|modulus| modulus.is_natural()) =>
             {
                 let words = arguments
                     .iter()
                     .map(|n| self.word(n, &n.kind.interval().unwrap_or_else(Interval::word)))
                     .collect_vec();
-                let power =
-                    self.helper("power_mod", &words.iter().collect_vec(), Type::Int(Interval::new(0, i64::MAX)));
+                let is_natural = exponent.kind.interval().is_some_and(|exponent| exponent.is_natural());
+                let name = if is_natural { "power_mod" } else { "signed_power_mod" };
+                let power = self.helper(name, &words.iter().collect_vec(), Type::Int(Interval::new(0, i64::MAX)));
                 Code { narrow: true, ..power }.widened()
             }
             _ => return Err(format!("`{name}` is not translated for these arguments")),
@@ -219,7 +255,7 @@ impl<'a> Translator<'a> {
             self.pass.helpers.insert("Tree");
         }
         Ok(match (&receiver.kind, name, arguments) {
-            (Type::Unknown, ..) => Code::unknown(),
+            (Type::Unknown, ..) => self.gap(),
             (Type::Int(interval), "bit_length" | "bit_count", []) => {
                 let bits = if interval.is_bounded() { Type::Int(Interval::new(0, interval.bits() + 1)) } else { bits };
                 self.helper(if name == "bit_length" { "bit_length" } else { "bit_count" }, &[&receiver], bits)
@@ -229,11 +265,39 @@ impl<'a> Translator<'a> {
             }
             (Type::Tree, "children", [node]) => Code::atom(format!("{member}[{}]", self.native(node).text), nodes),
             (Type::Tree, "nodes" | "leaves", []) => Code::atom(member, nodes),
-            (Type::Tree, "edges", []) => Code::atom(member, Type::list(nodes)),
+            (Type::Tree, "edges", []) => {
+                Code::atom(member, Type::list(Type::List(Box::new(Type::Int(Interval::length())), Form::Tuple)))
+            }
             (_, "count", [item]) => self.occurrences("count_of", &receiver, item)?,
             (_, "index", [item]) => self.occurrences("index_of", &receiver, item)?,
-            (Type::List(_) | Type::Set(_), "copy", []) => receiver,
+            (Type::List(..) | Type::Set(_), "copy", []) => receiver,
             _ => return Err(format!("the method `{name}` is not translated")),
         })
     }
+}
+
+/// Whether a function goes through its parameter `at` once and has no other use for it, so that it may be an iterator.
+fn reads_once(function: &StmtFunctionDef, at: usize) -> bool {
+    let Some(name) = function.parameters.iter().nth(at).map(|parameter| parameter.name().as_str()) else {
+        return false;
+    };
+    let is_it = |expr: &Expr| expr.as_name_expr().is_some_and(|found| found.id == name);
+    let is_copy = |expr: &Expr| match expr {
+        Expr::Call(call) if let (Expr::Name(callee), [items]) = (&*call.func, &*call.arguments.args) => {
+            ["set", "frozenset", "list", "tuple", "sorted", "sum"].contains(&callee.id.as_str()) && is_it(items)
+        }
+        _ => false,
+    };
+    let uses = Cell::new(0);
+    any_over_body(&function.body, &|expr: &Expr| {
+        uses.set(uses.get() + usize::from(is_it(expr)));
+        false
+    });
+    uses.get() == 1
+        && function.body.iter().any(|stmt| match stmt {
+            Stmt::For(each) => is_it(&each.iter),
+            Stmt::Assign(assign) => is_copy(&assign.value),
+            Stmt::Return(exit) => exit.value.as_deref().is_some_and(is_copy),
+            _ => false,
+        })
 }

@@ -1,6 +1,7 @@
 //! A piece of C++ and what is known of its value.
 
 use itertools::Itertools;
+use lastmove_game::Kind;
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
@@ -17,17 +18,61 @@ pub enum Type {
     /// A string of one character.
     Char,
     Str,
-    /// A list or a tuple.
-    List(Box<Type>),
+    List(Box<Type>, Form),
     Set(Box<Type>),
     /// A dictionary whose keys are integers, with the type of its values.
     Map(Box<Type>),
     Tree,
 }
 
+/// What a `vector` is in Python, where a list never equals a tuple.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    List,
+    Tuple,
+    /// A range, an iterator, or now one and now another.
+    Other,
+}
+
 impl Type {
+    /// The type of a field whose integers are these.
+    pub fn of(kind: &Kind, integers: &Interval) -> Translation<Self> {
+        let tuple = |item| Self::list(item).formed(Form::Tuple);
+        Ok(match (kind, kind.item()) {
+            (Kind::Set(_), Some(item)) => Self::set(Self::of(item, integers)?),
+            (_, Some(item)) => tuple(Self::of(item, integers)?),
+            (Kind::Record(kinds), _) => {
+                tuple(kinds.iter().try_fold(Self::Unknown, |all, kind| all.join(&Self::of(kind, integers)?))?)
+            }
+            (Kind::Bool, _) => Self::Bool,
+            (Kind::Str, _) => Self::Str,
+            (Kind::Tree, _) => Self::Tree,
+            _ => Self::Int(integers.clone()),
+        })
+    }
+
     pub fn list(item: Self) -> Self {
-        Self::List(Box::new(item.stored()))
+        Self::List(Box::new(item.stored()), Form::List)
+    }
+
+    fn formed(self, form: Form) -> Self {
+        if let Self::List(item, _) = self { Self::List(item, form) } else { self }
+    }
+
+    /// Whether Python can change a value of this type in place, so that it matters which names it has.
+    pub fn is_collection(&self) -> bool {
+        matches!(self, Self::List(..) | Self::Set(_) | Self::Map(_))
+    }
+
+    /// Fails unless `==`, and with `ordered` also `<`, means for two values of this type what it means in Python.
+    pub fn check_comparable(&self, ordered: bool) -> Translation<()> {
+        match self {
+            Self::List(_, Form::Other) => Err("it compares sequences that are not both lists or both tuples".into()),
+            Self::Tree => Err("it compares trees".into()),
+            Self::Set(_) | Self::Map(_) if ordered => Err("it orders sets".into()),
+            Self::List(item, _) | Self::Set(item) | Self::Map(item) => item.check_comparable(ordered),
+            _ => Ok(()),
+        }
     }
 
     pub fn set(item: Self) -> Self {
@@ -57,7 +102,7 @@ impl Type {
 
     pub fn item(&self) -> Option<Self> {
         match self {
-            Self::List(item) | Self::Set(item) => Some((**item).clone()),
+            Self::List(item, _) | Self::Set(item) => Some((**item).clone()),
             Self::Char | Self::Str => Some(Self::Char),
             Self::Unknown => Some(Self::Unknown),
             _ => None,
@@ -70,7 +115,9 @@ impl Type {
             (Self::Unknown, known) | (known, Self::Unknown) => known.clone(),
             _ if self == other => self.clone(),
             (Self::Char | Self::Str, Self::Char | Self::Str) => Self::Str,
-            (Self::List(a), Self::List(b)) => Self::list(a.merge(b, merge)?),
+            (Self::List(a, ours), Self::List(b, theirs)) => {
+                Self::list(a.merge(b, merge)?).formed(if ours == theirs { *ours } else { Form::Other })
+            }
             (Self::Set(a), Self::Set(b)) => Self::set(a.merge(b, merge)?),
             (Self::Map(a), Self::Map(b)) => Self::map(a.merge(b, merge)?),
             _ => match (self.interval(), other.interval()) {
@@ -90,7 +137,7 @@ impl Type {
             Self::Unknown | Self::Int(_) => "Int".into(),
             Self::Char => "char".into(),
             Self::Str => "string".into(),
-            Self::List(item) => format!("vector<{}>", item.name()),
+            Self::List(item, _) => format!("vector<{}>", item.name()),
             Self::Set(item) => format!("set<{}>", item.name()),
             Self::Map(value) => format!("map<Int, {}>", value.name()),
             Self::Tree => "Tree".into(),
@@ -200,11 +247,16 @@ impl Code {
     pub fn to(&self, kind: &Type) -> Self {
         match (&self.kind, kind) {
             (Type::Char, Type::Str) => Self::atom(format!("string(1, {})", self.text), Type::Str),
-            (_, Type::List(_) | Type::Set(_) | Type::Map(_)) if self.items() == Some("{}") => {
+            _ if kind.is_collection() && self.items() == Some("{}") => {
                 Self::atom(format!("{}{{}}", kind.name()), kind.clone())
             }
             _ => self.clone(),
         }
+    }
+
+    /// The same `vector`, as another kind of Python sequence.
+    pub fn formed(self, form: Form) -> Self {
+        Self { kind: self.kind.formed(form), ..self }
     }
 
     /// The braces and what is in them, if this is a literal list or set.

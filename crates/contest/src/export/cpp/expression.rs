@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 use ruff_python_ast::{BoolOp, CmpOp, Expr, ExprCompare, ExprSlice, ExprSubscript, Number, Operator, UnaryOp};
 use ruff_text_size::Ranged;
 
-use super::code::{self, Binding, Code, Type};
+use super::code::{self, Binding, Code, Form, Type};
 use super::interval::Interval;
 use super::scope::spelling;
 use super::{Translation, Translator, indented};
@@ -18,12 +18,18 @@ impl<'a> Translator<'a> {
     }
 
     pub(super) fn expr(&mut self, expr: &'a Expr) -> Translation<Code> {
-        let code = self.unblamed(expr);
+        let code = self.unblamed(expr).and_then(|code| match &code.kind {
+            Type::Set(item) => item.check_comparable(false).map(|()| code.clone()),
+            _ => Ok(code),
+        });
         self.blame(expr, code)
     }
 
     fn unblamed(&mut self, expr: &'a Expr) -> Translation<Code> {
         match expr {
+            _ if self.is_iterator(expr) => {
+                Err("an iterator is kept, which Python can use only once; make it a list".into())
+            }
             Expr::BooleanLiteral(literal) => Ok(Code::atom(literal.value.to_string(), Type::Bool)),
             Expr::NumberLiteral(literal) if matches!(literal.value, Number::Int(_)) => {
                 let digits = self.text[literal.range()].to_lowercase();
@@ -80,13 +86,13 @@ impl<'a> Translator<'a> {
                     (self.lazily(|this| this.expr(&choice.body))?, self.lazily(|this| this.expr(&choice.orelse))?);
                 choose(&test, &a, &b)
             }
-            Expr::Tuple(tuple) => self.display(&tuple.elts),
+            Expr::Tuple(tuple) => Ok(self.display(&tuple.elts)?.formed(Form::Tuple)),
             Expr::List(list) => self.display(&list.elts),
             Expr::Set(set) => {
                 let list = self.display(&set.elts)?;
                 Ok(Code::atom(list.text.replacen("vector", "set", 1), Type::set(list.kind.item().unwrap_or_default())))
             }
-            Expr::ListComp(_) | Expr::Generator(_) => self.collect(expr, false),
+            Expr::ListComp(_) => self.collect(expr, false),
             Expr::SetComp(_) => self.collect(expr, true),
             Expr::Dict(dict) if dict.is_empty() => Ok(Code::atom("map<Int, Int>{}", Type::map(Type::Unknown))),
             Expr::DictComp(dict) => self.tabulate(dict),
@@ -103,12 +109,14 @@ impl<'a> Translator<'a> {
 
     /// A value that is about to be kept under another name, or inside a list.
     pub(super) fn stored(&mut self, expr: &'a Expr) -> Translation<Code> {
-        for name in aliases(expr) {
-            if let Some(key) = self.scopes.find(name) {
-                self.scopes.mark(key, true, false)?;
-            }
-        }
+        self.share(expr)?;
         self.expr(expr)
+    }
+
+    /// Records that the list which `expr` may name gets another name.
+    pub(super) fn share(&mut self, expr: &'a Expr) -> Translation<()> {
+        let keys = aliases(expr).into_iter().filter_map(|name| self.scopes.find(name)).collect_vec();
+        keys.into_iter().try_for_each(|key| self.scopes.mark(key, true, false))
     }
 
     /// An expression that may not be evaluated at all. Any statements that it needs go in a lambda with it.
@@ -140,13 +148,18 @@ impl<'a> Translator<'a> {
         read: fn(&mut Self, &'a Expr) -> Translation<Code>,
     ) -> Translation<Code> {
         let mut all = read(self, &operands[0])?;
-        for operand in &operands[1..] {
-            let next = self.lazily(|this| read(this, operand))?;
+        for (at, operand) in operands.iter().enumerate().skip(1) {
+            // `choose` writes `all` twice, so from here the rest nests on the right, or the text would keep doubling.
+            let rest = if all.kind == Type::Bool { std::slice::from_ref(operand) } else { &operands[at..] };
+            let next = self.lazily(|this| this.logic(op, rest, read))?;
             all = match (&all.kind, &next.kind, op) {
                 (Type::Bool, Type::Bool, _) => all.infix(if op.is_and() { "&&" } else { "||" }, &next, Type::Bool),
                 (.., BoolOp::And) => choose(&truth(&all), &next, &all)?,
                 (.., BoolOp::Or) => choose(&truth(&all), &all, &next)?,
             };
+            if rest.len() > 1 {
+                break;
+            }
         }
         Ok(all)
     }
@@ -164,6 +177,15 @@ impl<'a> Translator<'a> {
                     }
                     _ => self.binary(&a, Operator::Mod, &b)?,
                 }
+            }
+            (item, &[op @ (CmpOp::In | CmpOp::NotIn)], [items]) => {
+                let item = self.expr(item)?;
+                if let Some(("range", arguments @ [_, ..])) = self.library_call(items) {
+                    let is_in = self.is_in_range(&item, arguments)?;
+                    return Ok(if op == CmpOp::In { is_in } else { negated(&is_in) });
+                }
+                let items = self.items(items)?;
+                return self.compare(&item, op, &items);
             }
             (left, ..) => self.expr(left)?,
         };
@@ -183,7 +205,8 @@ impl<'a> Translator<'a> {
                     Code::atom(format!("{}.find({})", b.to(&Type::Str).within(Binding::Atom), a.text), Type::Unknown),
                     "string::npos",
                 ),
-                (_, Type::Map(_)) => {
+                (key, Type::Map(_)) => {
+                    key.join(&Type::Bool)?;
                     (Code::atom(format!("{}.count({})", b.within(Binding::Atom), a.text), Type::Unknown), "0")
                 }
                 _ => (self.occurrences("count_of", b, a)?, "0"),
@@ -195,17 +218,19 @@ impl<'a> Translator<'a> {
             ));
         }
         let kind = a.kind.join(&b.kind)?;
-        let is_ordered = !matches!(kind, Type::Set(_)) || matches!(op, CmpOp::Eq | CmpOp::NotEq);
-        if kind == Type::Tree || !is_ordered || matches!(op, CmpOp::Is | CmpOp::IsNot) {
-            return Err(format!("`{op}` means something else for {} in C++", kind.name()));
+        if matches!(op, CmpOp::Is | CmpOp::IsNot) {
+            return Err(format!("`{op}` is not translated"));
         }
+        kind.check_comparable(!matches!(op, CmpOp::Eq | CmpOp::NotEq))?;
         Ok(a.to(&kind).infix(op.as_str(), &b.to(&kind), Type::Bool))
     }
 
     /// `count_of` or `index_of`.
     pub(super) fn occurrences(&mut self, helper: &'static str, items: &Code, item: &Code) -> Translation<Code> {
         let held = items.kind.item().ok_or("it looks inside something that is no collection")?;
-        if held.join(&item.kind)?.name() != held.name() && held != Type::Unknown {
+        let both = held.join(&item.kind)?;
+        both.check_comparable(false)?;
+        if both.name() != held.name() && held != Type::Unknown {
             return Err("it looks for a string of several characters".into());
         }
         let items = items.to(&Type::Str);
@@ -219,12 +244,6 @@ impl<'a> Translator<'a> {
     }
 
     fn subscript(&mut self, subscript: &'a ExprSubscript) -> Translation<Code> {
-        if let Expr::Call(call) = &*subscript.value
-            && let Expr::Attribute(method) = &*call.func
-            && ["children", "leaves"].contains(&method.attr.as_str())
-        {
-            return Err("it depends on the order of a tree's nodes".into());
-        }
         let items = self.expr(&subscript.value)?.to(&Type::Str);
         if let Type::Map(value) = &items.kind {
             let key = self.key(&subscript.slice)?;

@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use ruff_python_ast::{Comprehension, Expr, ExprDictComp, Operator};
 use ruff_text_size::Ranged;
 
-use super::code::{Code, Type};
+use super::code::{Code, Form, Type};
 use super::expression::{choose, negated, truth};
 use super::interval::Interval;
 use super::loops::{Body, Plain};
@@ -17,6 +17,16 @@ const RUNNING: &str = "<running>";
 type Combine<'b, 'a> = &'b mut dyn FnMut(&mut Translator<'a>, &Code, &Code) -> Translation<Code>;
 
 impl<'a> Translator<'a> {
+    /// Whether `expr` makes its items as they are asked for, and can give them only once.
+    pub(super) fn is_iterator(&self, expr: &'a Expr) -> bool {
+        expr.is_generator_expr() || matches!(self.library_call(expr), Some(("map", [_, _]) | ("reversed", [_])))
+    }
+
+    /// A value that is gone through once, and at once. It may be an iterator.
+    pub(super) fn items(&mut self, items: &'a Expr) -> Translation<Code> {
+        if self.is_iterator(items) { Ok(self.collect(items, false)?.formed(Form::Other)) } else { self.expr(items) }
+    }
+
     /// Gives `body` each of `items`, building no list for a comprehension. The loops end once `done` is true.
     fn each(&mut self, items: &'a Expr, done: Option<&Code>, body: Body<'_, 'a>) -> Translation<Interval> {
         let (item, clauses) = match (items, self.library_call(items)) {
@@ -77,13 +87,18 @@ impl<'a> Translator<'a> {
 
     /// The list or the set of `items`.
     pub(super) fn collect(&mut self, items: &'a Expr, is_set: bool) -> Translation<Code> {
-        let is_lazy = matches!(items, Expr::Generator(_) | Expr::ListComp(_) | Expr::SetComp(_))
-            || matches!(self.library_call(items), Some(("range" | "map", _)));
+        if let (Some(("reversed", [items])), false) = (self.library_call(items), is_set) {
+            let items = self.collect(items, false)?;
+            return Ok(self.helper("reversed_copy", &[&items], items.kind.clone()));
+        }
+        let is_lazy = self.is_iterator(items)
+            || matches!(items, Expr::ListComp(_) | Expr::SetComp(_))
+            || matches!(self.library_call(items), Some(("range", [_, ..])));
         if !is_lazy && !is_set {
             let (lines, list) = self.aside(|this| this.expr(items))?;
-            if matches!(list.kind, Type::List(_) | Type::Unknown) {
+            if matches!(list.kind, Type::List(..) | Type::Unknown) {
                 self.pass.lines.extend(lines);
-                return Ok(list);
+                return Ok(list.formed(Form::List));
             }
         }
         // A set comprehension inside a fold is collected twice, so each kind of collection has its own key.
@@ -154,7 +169,7 @@ impl<'a> Translator<'a> {
         if !items.is_generator_expr() {
             return Err("`next` is translated only for a generator expression".into());
         }
-        let default = default.map(|default| self.expr(default)).transpose()?;
+        let default = default.map(|default| self.stored(default)).transpose()?;
         let (first, found) =
             (self.running("first", items, default.as_ref())?, self.keep("found", &Code::atom("false", Type::Bool)));
         self.each(items, Some(&found), &mut |this, item| {
@@ -166,7 +181,7 @@ impl<'a> Translator<'a> {
 
     /// `min` or `max`.
     pub(super) fn best(&mut self, name: &str, items: &'a Expr, default: Option<&'a Expr>) -> Translation<Code> {
-        let default = default.map(|default| self.expr(default)).transpose()?;
+        let default = default.map(|default| self.stored(default)).transpose()?;
         self.fold(
             if name == "min" { "least" } else { "most" },
             items,
@@ -176,11 +191,7 @@ impl<'a> Translator<'a> {
         )
     }
 
-    pub(super) fn reduce(&mut self, function: &'a Expr, items: &'a Expr, start: Option<&'a Expr>) -> Translation<Code> {
-        let mut start = start.map(|start| self.expr(start)).transpose()?;
-        if self.library(function) == Some("gcd") {
-            start.get_or_insert_with(|| Code::integer(&BigInt::ZERO));
-        }
+    pub(super) fn reduce(&mut self, function: &'a Expr, items: &'a Expr, start: Option<Code>) -> Translation<Code> {
         self.fold("total", items, start.as_ref(), start.is_none(), &mut |this, total, item| {
             this.apply(function, &[total.clone(), item.clone()])
         })

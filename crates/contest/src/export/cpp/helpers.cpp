@@ -116,6 +116,15 @@ __int128 power_mod(__int128 base, long long exponent, long long modulus) {
     return (result + modulus) % modulus;
 }
 
+// part: signed_power_mod power_mod
+// A negative power is a power of the inverse.
+__int128 inverse_mod(__int128 n, __int128 modulus) { return n <= 1 ? 1 : modulus - inverse_mod(modulus % n, n) * modulus / n; }
+__int128 signed_power_mod(long long base, long long exponent, long long modulus) {
+    if (exponent >= 0) return power_mod(base, exponent, modulus);
+    __int128 inverse = inverse_mod(power_mod(base, 1, modulus), modulus);
+    return power_mod(inverse, -(exponent + 1), modulus) * inverse % modulus;
+}
+
 // part: is_prime power_mod
 // Miller-Rabin. These bases decide every n of 64 bits.
 bool is_prime(long long n) {
@@ -208,7 +217,7 @@ struct Tree {
 };
 
 // part: Tree
-// Nodes are numbered from 1. In `nodes` and `edges`, parents come first.
+// Nodes are numbered from 1. Every list of them is in a preorder that depends on the shape alone.
 struct Tree {
     int size, root;
     vector<int> degree, parent, depth, subtree_size;
@@ -217,20 +226,39 @@ struct Tree {
     Tree(const vector<pair<int, int>>& links, int root)
         : size(links.size() + 1), root(root), degree(size + 1), parent(size + 1), depth(size + 1),
           subtree_size(size + 1, 1), children(size + 1) {
-        vector<vector<int>> neighbours(size + 1);
-        for (auto [u, v] : links) neighbours[u].push_back(v), neighbours[v].push_back(u);
-        vector<int> order{root};
-        for (int i = 0; i < size; i++) {
-            int u = order[i];
-            nodes.push_back(u), degree[u] = neighbours[u].size();
-            if (degree[u] <= 1) leaves.push_back(u);
-            for (int v : neighbours[u]) {
-                if (v == parent[u]) continue;
-                parent[v] = u, depth[v] = depth[u] + 1;
-                children[u].push_back(v), edges.push_back({u, v}), order.push_back(v);
+        vector<vector<int>> below(size + 1), levels{{root}};
+        for (auto [u, v] : links) below[u].push_back(v), below[v].push_back(u), degree[u]++, degree[v]++;
+        while (!levels.back().empty()) {
+            vector<int> next;
+            for (int u : levels.back()) {
+                if (u != root) below[u].erase(find(below[u].begin(), below[u].end(), parent[u]));
+                for (int v : below[u]) parent[v] = u, depth[v] = depth[u] + 1, next.push_back(v);
+            }
+            levels.push_back(next);
+        }
+        // Aho, Hopcroft and Ullman's ranks order the shapes of one level.
+        vector<int> rank(size + 1);
+        for (; !levels.empty(); levels.pop_back()) {
+            map<vector<int>, vector<int>> shapes;
+            for (int u : levels.back()) {
+                sort(below[u].begin(), below[u].end(), [&](int a, int b) { return rank[a] < rank[b]; });
+                vector<int> word;
+                for (int v : below[u]) word.push_back(rank[v]), children[u].push_back(v), subtree_size[u] += subtree_size[v];
+                word.push_back(size), shapes[word].push_back(u);
+            }
+            int place = 0;
+            for (auto& shape : shapes) {
+                for (int u : shape.second) rank[u] = place;
+                place++;
             }
         }
-        for (int i = size - 1; i > 0; i--) subtree_size[parent[order[i]]] += subtree_size[order[i]];
+        for (vector<int> waiting{root}; !waiting.empty();) {
+            int u = waiting.back();
+            waiting.pop_back(), waiting.insert(waiting.end(), below[u].rbegin(), below[u].rend());
+            nodes.push_back(u);
+            if (degree[u] <= 1) leaves.push_back(u);
+            if (u != root) edges.push_back({parent[u], u});
+        }
     }
 };
 
@@ -241,9 +269,19 @@ long long read_int() {
     return n;
 }
 
+// part: read_natural read_int
+// The law does not speak of negative numbers.
+long long read_natural() {
+    long long n = read_int();
+    assert(n >= 0);
+    return n;
+}
+
 // part: read_word
 string read_word() {
     string word;
     cin >> word;
+    for (unsigned char letter : word)
+        if (letter > 127) abort();  // A `string` would count it as several.
     return word;
 }

@@ -2,12 +2,11 @@
 
 use itertools::Itertools;
 use num_bigint::BigInt;
-use num_traits::Signed;
+use num_traits::{One, Signed};
 use ruff_python_ast::{Expr, Operator};
 use ruff_text_size::{Ranged, TextSize};
 
 use super::code::{Binding, Code, Type};
-use super::expression::aliases;
 use super::interval::Interval;
 use super::scope::{Extent, spelling};
 use super::{Translation, Translator, Width};
@@ -21,7 +20,8 @@ impl<'a> Translator<'a> {
     /// Declares a variable of the innermost scope.
     pub(super) fn bind(&mut self, name: &'a str, value: &Code) -> Translation<()> {
         let declaration = self.loop_variable(name, &value.kind)?;
-        self.line(format!("{declaration} = {};", value.text));
+        let kind = self.scopes.find(name).map(|key| self.scopes.kind(key)).unwrap_or_default();
+        self.line(format!("{declaration} = {};", value.to(&kind).text));
         Ok(())
     }
 
@@ -70,37 +70,16 @@ impl<'a> Translator<'a> {
             (Some(("range", arguments @ [_, ..])), None | Some(Expr::Name(_))) => {
                 return self.count(name, start, arguments, may_change, body);
             }
-            (Some((function @ ("zip" | "enumerate"), arguments)), Some(Expr::Tuple(targets))) => {
-                let (lists, first) =
-                    if function == "zip" { (arguments, &[][..]) } else { arguments.split_at(arguments.len().min(1)) };
-                let first = first.first().map(|first| self.expr(first)).transpose()?;
-                let lists: Vec<_> = lists
-                    .iter()
-                    .map(|list| self.collect(list, false).map(|list| self.steady("items", list, target, may_change)))
-                    .try_collect()?;
-                let first = first.map(|first| self.steady("first", first, target, may_change));
-                let index = Code::small(self.fresh("i"), Interval::length());
-                let test = lists.iter().map(|list| format!("{} < int({}.size())", index.text, list.text)).join(" && ");
-                self.within(start, &format!("for (int {0} = 0; {test}; {0}++)", index.text), &mut |this| {
-                    let counter =
-                        first.as_ref().map_or(Ok(index.clone()), |first| this.binary(&index, Operator::Add, first))?;
-                    let item = |list: &Code| {
-                        Code::atom(format!("{}[{}]", list.text, index.text), list.kind.item().unwrap_or_default())
-                    };
-                    let values = (function == "enumerate").then_some(counter).into_iter().chain(lists.iter().map(item));
-                    targets.elts.iter().zip(values).try_for_each(|(target, value)| this.unpack(target, &value))?;
-                    body(this, Code::unknown())
-                })?;
-                return Ok(Interval::length());
+            (Some((function @ ("zip" | "enumerate"), arguments)), Some(target @ Expr::Tuple(targets))) => {
+                return self.zip(function == "enumerate", arguments, target, &targets.elts, may_change, body);
             }
             _ => {}
         }
-        let list = self.expr(items)?.to(&Type::Str);
+        let list = self.items(items)?.to(&Type::Str);
         let kind = list.kind.item().ok_or("it loops over something that is no collection")?;
-        // Assigning to the name leaves Python's loop on the old list.
-        let is_reassigned = |name| self.scopes.find(name).is_some_and(|key| self.scopes.variable(key).is_reassigned);
-        let list =
-            if may_change && aliases(items).into_iter().any(is_reassigned) { self.keep("items", &list) } else { list };
+        let list = if self.may_vanish(items) { self.keep("items", &list) } else { list };
+        // A variable that the body assigns to may need a wider type than the items have.
+        let name = name.filter(|&name| !self.scopes.variable((start, name)).is_reassigned);
         self.scopes.enter(start, Extent::Inner);
         let (declaration, item) = match name {
             Some(name) => (self.loop_variable(name, &kind)?, spelling(name)),
@@ -118,6 +97,51 @@ impl<'a> Translator<'a> {
         Ok(Interval::length())
     }
 
+    /// Whether C++ may give `items` as a reference to a list that changes or ends while a loop runs over it.
+    fn may_vanish(&mut self, items: &'a Expr) -> bool {
+        match items {
+            Expr::Name(name) => self.scopes.find(&name.id).is_some_and(|key| self.scopes.variable(key).is_reassigned),
+            Expr::Subscript(item) => !item.slice.is_slice_expr(),
+            Expr::Call(call) => {
+                matches!(self.library(&call.func), Some("min" | "max" | "list" | "tuple"))
+                    || call.func.as_attribute_expr().is_some_and(|method| &method.attr == "copy")
+            }
+            _ => matches!(items, Expr::If(_) | Expr::BoolOp(_)),
+        }
+    }
+
+    /// A loop over `zip(arguments)`, or with `is_counted` over `enumerate(arguments)`. `targets` are in `target`.
+    fn zip(
+        &mut self,
+        is_counted: bool,
+        arguments: &'a [Expr],
+        target: &'a Expr,
+        targets: &'a [Expr],
+        may_change: bool,
+        body: Body<'_, 'a>,
+    ) -> Translation<Interval> {
+        let (lists, first) = arguments.split_at(if is_counted { arguments.len().min(1) } else { arguments.len() });
+        let first = first.first().map(|first| self.expr(first)).transpose()?;
+        let lists: Vec<_> = lists
+            .iter()
+            .map(|list| self.collect(list, false).map(|list| self.steady("items", list, Some(target), may_change)))
+            .try_collect()?;
+        let first = first.map(|first| self.steady("first", first, Some(target), may_change));
+        let index = Code::small(self.fresh("i"), Interval::length());
+        let test = lists.iter().map(|list| format!("{} < int({}.size())", index.text, list.text)).join(" && ");
+        self.within(target.start(), &format!("for (int {0} = 0; {test}; {0}++)", index.text), &mut |this| {
+            let counter =
+                first.as_ref().map_or(Ok(index.clone()), |first| this.binary(&index, Operator::Add, first))?;
+            let item = |list: &Code| {
+                Code::atom(format!("{}[{}]", list.text, index.text), list.kind.item().unwrap_or_default())
+            };
+            let values = is_counted.then_some(counter).into_iter().chain(lists.iter().map(item));
+            targets.iter().zip(values).try_for_each(|(target, value)| this.unpack(target, &value))?;
+            body(this, Code::unknown())
+        })?;
+        Ok(Interval::length())
+    }
+
     fn within(&mut self, start: TextSize, head: &str, body: Plain<'_, 'a>) -> Translation<()> {
         self.scopes.enter(start, Extent::Inner);
         self.block(head, body)?;
@@ -131,10 +155,36 @@ impl<'a> Translator<'a> {
             Expr::Name(name) if name.id == "_" => Ok(()),
             Expr::Name(name) => self.bind(&name.id, value),
             Expr::Tuple(targets) => {
-                targets.iter().enumerate().try_for_each(|(at, target)| self.unpack(target, &element(value, at)))
+                targets.iter().enumerate().try_for_each(|(at, target)| self.unpack(target, &element(value, at)?))
             }
             _ => Err("this kind of target is not translated".into()),
         }
+    }
+
+    /// The start, the stop and the step of `range(arguments)`.
+    fn ends(&mut self, arguments: &'a [Expr]) -> Translation<Vec<Code>> {
+        let mut ends: Vec<_> = arguments.iter().map(|argument| self.expr(argument)).try_collect()?;
+        if ends.len() == 1 {
+            ends.insert(0, Code::integer(&BigInt::ZERO));
+        }
+        ends.push(Code::integer(&1.into()));
+        Ok(ends)
+    }
+
+    /// `item in range(arguments)`
+    pub(super) fn is_in_range(&mut self, item: &Code, arguments: &'a [Expr]) -> Translation<Code> {
+        item.kind.join(&Type::Bool)?;
+        let ends = self.ends(arguments)?;
+        let step = ends[2].constant().ok_or("the step of the range is no constant")?;
+        let [from, to] = if step.is_positive() { [">=", "<"] } else { ["<=", ">"] };
+        let between =
+            item.infix(from, &ends[0], Type::Bool).infix("&&", &item.infix(to, &ends[1], Type::Bool), Type::Bool);
+        if step.magnitude().is_one() {
+            return Ok(between);
+        }
+        let offset = self.binary(item, Operator::Sub, &ends[0])?;
+        let remainder = self.binary(&offset, Operator::Mod, &ends[2])?;
+        Ok(between.infix("&&", &remainder.infix("==", &Code::integer(&BigInt::ZERO), Type::Bool), Type::Bool))
     }
 
     /// A loop over `range(arguments)`.
@@ -146,14 +196,11 @@ impl<'a> Translator<'a> {
         may_change: bool,
         body: Body<'_, 'a>,
     ) -> Translation<Interval> {
-        let mut ends: Vec<_> = arguments.iter().map(|argument| self.expr(argument)).try_collect()?;
-        if ends.len() == 1 {
-            ends.insert(0, Code::integer(&BigInt::ZERO));
-        }
-        ends.push(Code::integer(&1.into()));
+        let ends = self.ends(arguments)?;
         let (Some(from), Some(to), Some(step)) =
             (ends[0].kind.interval(), ends[1].kind.interval(), ends[2].kind.interval())
         else {
+            self.gap();
             return Ok(Interval::steps());
         };
         let is_ascending = step.is_natural();
@@ -199,6 +246,7 @@ impl<'a> Translator<'a> {
 }
 
 /// Item `at` of a list or a string.
-pub fn element(list: &Code, at: usize) -> Code {
-    Code::atom(format!("{}[{at}]", list.within(Binding::Atom)), list.kind.item().unwrap_or_default())
+pub fn element(list: &Code, at: usize) -> Translation<Code> {
+    let item = list.kind.item().filter(|_| !matches!(list.kind, Type::Set(_))).ok_or("only a list is unpacked")?;
+    Ok(Code::atom(format!("{}[{at}]", list.within(Binding::Atom)), item))
 }

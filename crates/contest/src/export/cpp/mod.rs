@@ -5,9 +5,9 @@
 //! a recursion has no bound, the arithmetic is checked as it runs. Python that has no plain equivalent is refused.
 
 mod arithmetic;
+mod assignment;
 mod call;
 mod code;
-mod domain;
 mod expression;
 mod folds;
 mod interval;
@@ -19,18 +19,17 @@ mod statement;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use itertools::Itertools;
+use lastmove_game::{Budget, Field};
 use lastmove_rules::Game;
 use ruff_python_ast::Stmt;
 
+use super::domain::Domain;
 use super::excerpt::{Excerpt, Module};
-use super::{snippets, words};
-use crate::{Bounds, Layout};
-use code::Type;
+use super::{Translation, snippets, words};
+use crate::Layout;
+use code::{Code, Type};
 use interval::Interval;
 use scope::Scopes;
-
-/// The error says what cannot be translated.
-type Translation<T> = Result<T, String>;
 
 const MOST_PASSES: usize = 200;
 
@@ -66,6 +65,8 @@ struct Pass {
     /// The most bits of any integer that has a bound.
     bits: u64,
     has_unbounded: bool,
+    /// Whether some code was left out, as the type of a value in it is not known yet.
+    has_gap: bool,
 }
 
 /// Notes for the header, and the program.
@@ -73,12 +74,22 @@ pub fn program(
     game: &Game,
     layout: &Layout,
     law: &Excerpt,
-    rules: &Module,
-    bounds: &Bounds,
+    domains: &[Domain],
+    budget: &Budget,
 ) -> Translation<(Vec<String>, String)> {
-    let text = law.imports.iter().flat_map(|line| [line, "\n"]).collect::<String>() + &law.code;
-    let module = Module::parse(&text, None).map_err(|error| error.to_string())?;
-    let (parameters, assumed) = domain::parameters(game, rules, bounds)?;
+    let alphabet = layout.has_strings().then(|| lastmove_solve::alphabet(game, budget).unwrap_or_default());
+    if !alphabet.iter().flatten().all(char::is_ascii) {
+        return Err("the game's strings are not plain ASCII".into());
+    }
+    let renamed = law.library.iter().filter(|(name, original)| name != original);
+    let renamed = renamed.map(|(name, original)| format!("from lastmove import {original} as {name}"));
+    let text = renamed.chain(law.imports.clone()).chain([law.code.clone()]).join("\n");
+    let module = Module::parse(&text, None)?;
+    let parameter = |(Field { name, kind }, domain): (&Field, &Domain)| {
+        let integers = Interval::new(*domain.range.start(), *domain.range.end());
+        Type::of(kind, &integers).map_err(|cause| format!("in `{name}`, {cause}"))
+    };
+    let parameters: Vec<_> = layout.fields.iter().zip(domains).map(parameter).try_collect()?;
     let scopes = Scopes::default();
     let mut translator =
         Translator { text: &text, width: Width::LongLong, scopes, imported: HashMap::new(), pass: Pass::default() };
@@ -94,7 +105,7 @@ pub fn program(
     } else {
         (law.trim().to_owned(), "wins")
     };
-    let main = reader::main(game, layout, &parameters, wins, &mut pass.helpers);
+    let main = reader::main(game, layout, &parameters, domains, wins, &mut pass.helpers);
     if layout.has_tree() && !pass.helpers.contains("Tree") {
         pass.helpers.insert("Degrees");
     }
@@ -110,14 +121,23 @@ pub fn program(
         .chain([&*law, &*main])
         .join("\n\n");
 
-    let mut notes = vec![format!("The arithmetic is exact for {assumed}.")];
-    if pass.has_unbounded {
-        notes[0] = format!("For {assumed}, the arithmetic is exact, or the program stops rather than overflow.");
-    }
-    notes.extend(
-        int.is_none().then(|| "Given the problem's limits as ranges, `export` may write a shorter program.".into()),
-    );
+    let notes = notes(layout, domains, width, pass.has_unbounded);
     Ok((notes, format!("{}using namespace std;\n\n{code}", includes(&code))))
+}
+
+/// What the opening comment says of the arithmetic.
+fn notes(layout: &Layout, domains: &[Domain], width: Width, is_checked: bool) -> Vec<String> {
+    let ranges = domains.iter().filter_map(|domain| domain.assumed.as_deref());
+    let assumed = ranges.chain(layout.has_strings().then_some("ASCII text")).join(", ");
+    let inputs =
+        format!("every valid input of 64-bit integers{}{assumed}", if assumed.is_empty() { "" } else { " with " });
+    let exact = if is_checked {
+        format!("For {inputs}, the arithmetic is exact, or the program stops rather than overflow.")
+    } else {
+        format!("The arithmetic is exact for {inputs}.")
+    };
+    let shorter = "Given the problem's limits as ranges, `export` may write a shorter program.";
+    [exact].into_iter().chain((width == Width::Wide).then(|| shorter.into())).collect()
 }
 
 fn includes(code: &str) -> String {
@@ -149,7 +169,8 @@ impl<'a> Translator<'a> {
                 _ => Width::Wide,
             };
             if !self.scopes.take_change() && width == self.width {
-                return Ok(());
+                let gap = "it computes with a value of unknown type, such as an item of a list that is always empty";
+                return if self.pass.has_gap { Err(gap.into()) } else { Ok(()) };
             }
             self.width = width;
         }
@@ -164,6 +185,12 @@ impl<'a> Translator<'a> {
             self.pass.has_unbounded = true;
         }
         Type::Int(interval)
+    }
+
+    /// Stands for code that a later pass, which knows more types, must write.
+    fn gap(&mut self) -> Code {
+        self.pass.has_gap = true;
+        Code::unknown()
     }
 
     fn line(&mut self, line: impl Into<String>) {

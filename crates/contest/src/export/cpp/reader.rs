@@ -9,6 +9,7 @@ use lastmove_rules::Game;
 use super::braced;
 use super::code::{Type, string};
 use super::scope::spelling;
+use crate::export::domain::Domain;
 use crate::export::fresh;
 use crate::export::variables::Variables;
 use crate::layout::{Layout, Part};
@@ -16,10 +17,19 @@ use crate::layout::{Layout, Part};
 struct Reader<'a> {
     taken: HashSet<String>,
     helpers: &'a mut BTreeSet<&'static str>,
+    /// Whether the field being read stops the program at a negative integer.
+    is_guarded: bool,
 }
 
-pub fn main(game: &Game, layout: &Layout, types: &[Type], wins: &str, helpers: &mut BTreeSet<&'static str>) -> String {
-    let mut reader = Reader { taken: HashSet::from(["wins".to_owned()]), helpers };
+pub fn main(
+    game: &Game,
+    layout: &Layout,
+    types: &[Type],
+    domains: &[Domain],
+    wins: &str,
+    helpers: &mut BTreeSet<&'static str>,
+) -> String {
+    let mut reader = Reader { taken: HashSet::from(["wins".to_owned()]), helpers, is_guarded: false };
     let variables = Variables::new(layout, |name| fresh(&spelling(name), &mut reader.taken));
     let (mut lines, mut arguments) = (Vec::new(), Vec::new());
     for slot in layout.slots() {
@@ -38,6 +48,7 @@ pub fn main(game: &Game, layout: &Layout, types: &[Type], wins: &str, helpers: &
                 arguments.push((field, format!("Tree({name}, {})", variables.root(field))));
             }
             (_, kind, len) => {
+                reader.is_guarded = domains[field].is_guarded;
                 lines.extend(reader.declare(name, kind, &types[field], len, variables.width(field)));
                 arguments.push((field, name.to_owned()));
             }
@@ -66,6 +77,10 @@ impl Reader<'_> {
             self.helpers.insert("read_word");
         }
         match (kind, len) {
+            (Kind::Int, _) if self.is_guarded => {
+                self.helpers.insert("read_natural");
+                Some("read_natural()".into())
+            }
             (Kind::Int, _) => Some(self.number().into()),
             (Kind::Bool, _) => Some("read_word().find_first_of(\"1tT\") == 0".into()),
             (Kind::Str, None) => Some("read_word()".into()),
@@ -77,7 +92,9 @@ impl Reader<'_> {
     /// The statements that read a value into a new variable.
     fn declare(&mut self, name: &str, kind: &Kind, held: &Type, len: Option<&str>, width: Option<&str>) -> Vec<String> {
         if let Some(token) = self.token(kind, len) {
-            return vec![format!("{} {name} = {token};", held.name())];
+            // An integer may be the length of a later field, which the widest `Int` cannot be.
+            let held = if *kind == Kind::Int { "long long".into() } else { held.name() };
+            return vec![format!("{held} {name} = {token};")];
         }
         let mut lines = vec![format!("{} {name};", held.name())];
         let add = |reader: &mut Self, item: &Kind, len: Option<&str>| {

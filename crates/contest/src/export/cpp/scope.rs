@@ -1,6 +1,6 @@
 //! What is known of the law's variables and functions. It lasts from one pass to the next.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use ruff_python_ast::StmtFunctionDef;
 use ruff_text_size::TextSize;
@@ -13,15 +13,17 @@ use super::interval::Interval;
 const MOST_GROWTH: usize = 8;
 
 /// C++'s keywords, common macros, and the names that a translation uses.
-const RESERVED: &str = "alignas alignof and_eq asm auto bitand bitor bool case catch char compl concept const consteval \
-    constexpr constinit decltype default delete do double enum explicit export extern false float friend goto inline int \
-    long mutable namespace new noexcept not_eq nullptr operator or_eq private protected public register requires short \
-    signed sizeof static struct switch template this throw true typedef typeid typename union unsigned using virtual \
-    void volatile xor xor_eq errno stdin stdout stderr linux unix NULL EOF BUFSIZ NAN INFINITY INT_MAX INT_MIN \
-    RAND_MAX Int Tree law main std min max sort reverse vector set map string function abort at absolute square power \
-    power_mod isqrt is_prime divisors prime_factors decimal joined repeated floor_div floor_mod gcd_of bit_length \
-    bit_count slice_of count_of index_of sorted_copy reversed_copy checked_add checked_sub checked_mul checked_power checked_word \
-    read_int read_word cin cout ios";
+const RESERVED: &str = "alignas alignof and_eq asm auto bitand bitor bool case catch char char8_t char16_t char32_t \
+    co_await co_return co_yield compl concept const const_cast consteval constexpr constinit decltype default delete \
+    do double dynamic_cast enum explicit export extern false float friend goto inline int long mutable namespace new \
+    noexcept not_eq nullptr operator or_eq private protected public register reinterpret_cast requires short signed \
+    sizeof static static_assert static_cast struct switch template this thread_local throw true typedef typeid \
+    typename typeof union unsigned using virtual void volatile wchar_t xor xor_eq \
+    errno stdin stdout stderr linux unix NULL EOF BUFSIZ NAN INFINITY INT_MAX INT_MIN LLONG_MAX LLONG_MIN RAND_MAX \
+    Int Tree law main std min max sort reverse vector set map pair string function abort cin cout ios \
+    at absolute square power power_mod signed_power_mod isqrt is_prime divisors prime_factors decimal joined repeated \
+    floor_div floor_mod gcd_of bit_length bit_count slice_of count_of index_of sorted_copy reversed_copy checked_add \
+    checked_sub checked_mul checked_power checked_word read_int read_natural read_word";
 
 /// A Python name as C++ can spell it.
 pub fn spelling(name: &str) -> String {
@@ -56,7 +58,10 @@ pub enum Extent {
 pub struct Scope<'a> {
     pub start: TextSize,
     pub extent: Extent,
+    /// Those that are declared so far.
     pub variables: Vec<&'a str>,
+    /// All that a function assigns. In Python they hide outer ones from its first line to its last.
+    pub assigned: HashSet<&'a str>,
     pub functions: Vec<&'a StmtFunctionDef>,
     /// Declarations for the top of a function, of variables that are first assigned inside a branch or a loop.
     pub hoisted: Vec<String>,
@@ -71,7 +76,8 @@ pub struct Scopes<'a> {
 
 impl<'a> Scopes<'a> {
     pub fn enter(&mut self, start: TextSize, extent: Extent) {
-        self.open.push(Scope { start, extent, variables: Vec::new(), functions: Vec::new(), hoisted: Vec::new() });
+        let (variables, assigned, functions, hoisted) = Default::default();
+        self.open.push(Scope { start, extent, variables, assigned, functions, hoisted });
     }
 
     pub fn innermost(&mut self) -> &mut Scope<'a> {
@@ -90,7 +96,19 @@ impl<'a> Scopes<'a> {
     }
 
     pub fn find(&self, name: &'a str) -> Option<Key<'a>> {
-        self.open.iter().rev().find(|scope| scope.variables.contains(&name)).map(|scope| (scope.start, name))
+        let owns = |scope: &&Scope| scope.variables.contains(&name) || scope.assigned.contains(name);
+        let scope = self.open.iter().rev().find(owns)?;
+        scope.variables.contains(&name).then_some((scope.start, name))
+    }
+
+    /// Whether the function being translated has declared this name.
+    pub fn is_local(&mut self, name: &str) -> bool {
+        self.local().any(|scope| scope.variables.contains(&name))
+    }
+
+    /// Where the function being translated begins.
+    pub fn own_start(&mut self) -> TextSize {
+        self.local().last().map(|scope| scope.start).unwrap_or_default()
     }
 
     pub fn function(&self, name: &str) -> Option<&'a StmtFunctionDef> {

@@ -1,34 +1,31 @@
 //! What a program may assume of its input: the ranges that its user gave, and the plain bounds in the game's `valid`.
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
-use lastmove_game::{Budget, Field, Kind};
+use lastmove_game::{Field, Kind};
 use lastmove_ir::{Const, Data};
-use lastmove_rules::Game;
+use lastmove_rules::{Entry, Game};
 use ruff_python_ast::{BoolOp, CmpOp, Expr, Stmt, UnaryOp};
 
-use super::Translation;
-use super::code::Type;
-use super::interval::Interval;
+use super::excerpt::Module;
+use super::{Claim, Translation};
 use crate::Bounds;
 use crate::bounds::has_integers;
-use crate::export::excerpt::Module;
-use crate::layout::holds;
 
-/// The type of each field, and in words the inputs that they cover.
-pub fn parameters(game: &Game, rules: &Module, bounds: &Bounds) -> Translation<(Vec<Type>, String)> {
-    let has_strings = game.question().iter().any(|field| holds(&field.kind, &Kind::Str));
-    if has_strings
-        && lastmove_solve::alphabet(game, &Budget::new(Some(std::time::Duration::from_secs(5)), usize::MAX))
-            .is_ok_and(|letters| !letters.iter().all(char::is_ascii))
-    {
-        return Err("the game's strings are not plain ASCII".into());
-    }
-    let valid =
-        rules.body.iter().filter_map(Stmt::as_function_def_stmt).rfind(|function| function.name.as_str() == "valid");
-    let (mut kinds, mut assumed) = (Vec::new(), Vec::new());
-    for (at, Field { name, kind }) in game.question().iter().enumerate() {
-        // Without `valid`, a law speaks of integers from 0.
-        let mut range = (if game.has(lastmove_rules::Entry::Valid) { i64::MIN } else { 0 }, i64::MAX);
+/// The integers in one field.
+pub struct Domain {
+    pub range: RangeInclusive<i64>,
+    /// Whether a valid input may hold a negative one, of which the law does not speak. The reader must stop there.
+    pub is_guarded: bool,
+    /// The range in words, if it says more than `valid` does.
+    pub assumed: Option<String>,
+}
+
+pub fn of(game: &Game, claim: &Claim, rules: &Module, bounds: &Bounds) -> Translation<Vec<Domain>> {
+    let valid = rules.body.iter().filter_map(Stmt::as_function_def_stmt).rfind(|function| &function.name == "valid");
+    let domain = |(at, Field { name, kind }): (usize, &Field)| {
+        let (mut range, given) = ((i64::MIN, i64::MAX), &bounds.0[at].values);
         if let Some(valid) = valid
             && let Some(parameter) = valid.parameters.iter_non_variadic_params().nth(at)
             && let Some(Stmt::Return(exit)) = valid.body.iter().find(|stmt| !stmt.is_expr_stmt())
@@ -37,37 +34,24 @@ pub fn parameters(game: &Game, rules: &Module, bounds: &Bounds) -> Translation<(
             let subject = Subject { rules, name: parameter.name(), kind, parameters: &valid.parameters };
             subject.narrow(condition, &mut range);
         }
-        if let Some(given) = &bounds.0[at].values {
+        if let Some(given) = given {
             range = (range.0.max(*given.start()), range.1.min(*given.end()));
-            if range.0 > range.1 {
-                return Err(format!("no valid `{name}` is within its range"));
+        }
+        // Without `valid` a law speaks of integers from 0, and so does every period and every proof about heaps.
+        let is_natural = !game.has(Entry::Valid) || claim.is_period || claim.evidence.proved && kind.item().is_some();
+        let is_guarded = is_natural && range.0 < 0 && has_integers(kind);
+        let range = if is_guarded { 0 } else { range.0 }..=range.1;
+        let assumed = match given {
+            Some(_) if is_guarded => {
+                return Err(format!("the law speaks only of `{name}` from 0, so its range must too"));
             }
-            assumed.push(format!("{} <= {name} <= {}", range.0, range.1));
-        } else if has_integers(kind) && !game.has(lastmove_rules::Entry::Valid) {
-            assumed.push(format!("{name} >= 0"));
-        }
-        kinds.push(
-            type_of(kind, &Interval::new(range.0, range.1.max(range.0)))
-                .map_err(|cause| format!("in `{name}`, {cause}"))?,
-        );
-    }
-    assumed.extend(has_strings.then(|| "ASCII text".into()));
-    let with = if assumed.is_empty() { String::new() } else { format!(" with {}", assumed.iter().join(", ")) };
-    Ok((kinds, format!("every valid input of 64-bit integers{with}")))
-}
-
-fn type_of(kind: &Kind, integers: &Interval) -> Translation<Type> {
-    Ok(match (kind, kind.item()) {
-        (Kind::Set(_), Some(item)) => Type::set(type_of(item, integers)?),
-        (_, Some(item)) => Type::list(type_of(item, integers)?),
-        (Kind::Record(kinds), _) => {
-            Type::list(kinds.iter().try_fold(Type::Unknown, |all, kind| all.join(&type_of(kind, integers)?))?)
-        }
-        (Kind::Bool, _) => Type::Bool,
-        (Kind::Str, _) => Type::Str,
-        (Kind::Tree, _) => Type::Tree,
-        _ => Type::Int(integers.clone()),
-    })
+            _ if range.is_empty() => return Err(format!("no valid `{name}` is within its range")),
+            Some(_) => Some(format!("{} <= {name} <= {}", range.start(), range.end())),
+            None => is_guarded.then(|| format!("{name} >= 0")),
+        };
+        Ok(Domain { range, is_guarded, assumed })
+    };
+    game.question().iter().enumerate().map(domain).collect()
 }
 
 /// An integer, or a list of them, that `valid` speaks of.
@@ -98,7 +82,8 @@ impl Subject<'_> {
                 let terms = [&*chain.left].into_iter().chain(&chain.comparators).collect_vec();
                 for [i, j] in (0..terms.len()).array_combinations() {
                     let ops = &chain.ops[i..j];
-                    let gap = ops.iter().filter(|op| matches!(op, CmpOp::Lt | CmpOp::Gt)).count() as i64;
+                    // The terms between may be floats, so several strict steps count as one.
+                    let gap = i64::from(ops.iter().any(|op| matches!(op, CmpOp::Lt | CmpOp::Gt)));
                     let directions =
                         [([CmpOp::Lt, CmpOp::LtE, CmpOp::Eq], i, j), ([CmpOp::Gt, CmpOp::GtE, CmpOp::Eq], j, i)];
                     for (_, less, more) in
