@@ -4,11 +4,12 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use lastmove_contest::{Export, Language, export};
+use lastmove_files::write_files;
 
 use super::options::GameArgs;
 use super::range::Range;
 use super::stress::bounds;
-use super::{Console, Exit, Result, files};
+use super::{Console, Exit, Result};
 
 /// Print a one-file solution to submit
 #[derive(clap::Args)]
@@ -56,7 +57,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     };
     let reason = match export(&game, language, &bounds(&game, &args.ranges)?, args.trust, &budget)? {
         Export::Program(program) if let Some(path) = args.out => {
-            files::write(&[(path, &program)], args.force)?;
+            write_files(&[(path, &program)], args.force)?;
             return Ok(Exit::Done);
         }
         Export::Program(program) => {

@@ -5,13 +5,14 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use lastmove_contest::{Layout, Order, Package, Suite, plural};
+use lastmove_files::write_files;
 use lastmove_game::Error;
 use lastmove_laws::Basis;
 
 use super::options::EngineArgs;
 use super::range::Range;
 use super::stress::{bounds, source, tally};
-use super::{Console, Exit, Result, files};
+use super::{Console, Exit, Result};
 
 /// Write tests and their answers
 #[derive(clap::Args)]
@@ -69,7 +70,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         Naming::Kattis => Package::Kattis,
     };
     let tests: Vec<_> = suite.files(package).into_iter().map(|(path, text)| (args.out.join(path), text)).collect();
-    files::write(&tests, args.force)?;
+    write_files(&tests, args.force)?;
 
     let mut out = console.output();
     let (tests, cases) = (plural(suite.tests.len(), "test"), plural(suite.outcomes.iter().sum(), "case"));

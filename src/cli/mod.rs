@@ -6,7 +6,6 @@ mod completions;
 mod console;
 mod exit;
 mod export;
-mod files;
 mod find;
 mod generate;
 mod judge;

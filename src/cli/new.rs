@@ -4,9 +4,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use lastmove_contest::STARTER;
+use lastmove_files::write_files;
 
 use super::exit::Failure;
-use super::{Console, Exit, Result, files};
+use super::{Console, Exit, Result};
 
 /// Write a commented starter game file
 #[derive(clap::Args)]
@@ -24,7 +25,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     if path.extension().is_none_or(|extension| extension != "py") && !path.add_extension("py") {
         return Err(Failure::input(format!("{} is not the name of a file", path.display())));
     }
-    files::write(&[(path.clone(), STARTER)], args.force)?;
+    write_files(&[(path.clone(), STARTER)], args.force)?;
     let (mut out, path) = (console.output(), path.display());
     writeln!(out, "Wrote {path}. Put your rules in it, then try:\n  lastmove table {path}\n  lastmove find {path}")?;
     out.flush()?;

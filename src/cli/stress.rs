@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use lastmove_contest::{Bounds, Difference, Effort, Failure, Layout, Report, Solution, Verdict, plural, stress};
+use lastmove_files::write_files;
 use lastmove_game::quote;
 use lastmove_laws::Basis;
 use lastmove_rules::Game;
@@ -16,7 +17,7 @@ use serde_json::json;
 use super::options::{EngineArgs, Format, seconds};
 use super::range::{Range, assign};
 use super::streams::{BAD, DOUBTFUL, GOOD, Output};
-use super::{Console, Exit, Result, files};
+use super::{Console, Exit, Result};
 
 /// The most lines of an input or an output that are shown, and the most characters of each.
 const SHOWN: (usize, usize) = (24, 160);
@@ -136,7 +137,7 @@ pub fn listing(text: &str) -> String {
 fn replay(failure: &Failure, solution: &Solution, args: &Args) -> Result<String> {
     let is_long = failure.input.lines().count() > SHOWN.0 || failure.input.len() > 4 * SHOWN.1;
     let path = match &args.save {
-        Some(path) => files::write(&[(path.clone(), &failure.input)], args.force).map(|()| path.clone())?,
+        Some(path) => write_files(&[(path.clone(), &failure.input)], args.force).map(|()| path.clone())?,
         None if is_long => failure.keep_input()?,
         None => return Ok(failure.replay(solution)),
     };

@@ -112,4 +112,9 @@ impl Plot {
         }
         .map_err(|error| Error::Input(format!("cannot draw the plot: {error}")))
     }
+
+    /// Writes the file whole or not at all, in the format that its extension names.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        lastmove_files::write_files(&[(path.into(), self.render(Format::of(path)?)?)], true)
+    }
 }

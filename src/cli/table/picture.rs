@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use lastmove_game::Position;
 use lastmove_laws::Engine;
-use lastmove_plot::{Cell, Format, Plot, Wrap};
+use lastmove_plot::{Cell, Plot, Wrap};
 
 use super::{Args, Axis, PIN};
+use crate::cli::Result;
 use crate::cli::exit::Failure;
 use crate::cli::rows::{Rows, Verdict};
 use crate::cli::streams::Output;
-use crate::cli::{Result, files};
 
 /// The file is written only once the table is whole.
 pub struct Picture {
@@ -58,7 +58,7 @@ impl Rows for Picture {
     }
 
     fn finish(&mut self) -> Result<()> {
-        files::write(&[(self.path.clone(), self.plot.render(Format::of(&self.path)?)?)], true)?;
+        self.plot.save(&self.path)?;
         writeln!(self.out, "Wrote {}", self.path.display())?;
         Ok(self.out.flush()?)
     }

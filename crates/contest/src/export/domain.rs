@@ -38,12 +38,13 @@ pub fn of(game: &Game, claim: &Claim, rules: &Module, bounds: &Bounds) -> Transl
             range = (range.0.max(*given.start()), range.1.min(*given.end()));
         }
         // Without `valid` a law speaks of integers from 0, and so does every period and every proof about heaps.
-        let is_natural = !game.has(Entry::Valid) || claim.is_period || claim.evidence.proved && kind.item().is_some();
+        let is_natural =
+            !game.has(Entry::Valid) || claim.omits_negatives || claim.evidence.proved && kind.item().is_some();
         let is_guarded = is_natural && range.0 < 0 && has_integers(kind);
         let range = if is_guarded { 0 } else { range.0 }..=range.1;
         let assumed = match given {
             Some(_) if is_guarded => {
-                return Err(format!("the law speaks only of `{name}` from 0, so its range must too"));
+                return Err(format!("it speaks only of `{name}` from 0; give a range such as {name}=0..1e9"));
             }
             _ if range.is_empty() => return Err(format!("no valid `{name}` is within its range")),
             Some(_) => Some(format!("{} <= {name} <= {}", range.start(), range.end())),

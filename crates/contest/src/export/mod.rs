@@ -46,8 +46,8 @@ pub struct Claim {
     /// A Python module that defines `wins`, or `None` for the game file's own.
     pub source: Option<String>,
     pub evidence: Evidence,
-    /// Whether it is the period of a game of one heap.
-    pub is_period: bool,
+    /// Whether `valid` may accept negative heaps, of which the period that proves the law says nothing.
+    pub omits_negatives: bool,
 }
 
 /// What [`export`] came to.
@@ -69,7 +69,7 @@ pub fn export(game: &Game, language: Language, bounds: &Bounds, trust: bool, bud
     if game.has(Entry::Wins)
         && let Judgement::Holds(evidence) = prove(game, None, Goal::Wins, budget)?
     {
-        claims.push(Claim { source: None, evidence, is_period: false });
+        claims.push(Claim { source: None, evidence, omits_negatives: false });
     }
     if let Some(Ok(program)) = claims.first().filter(|own| own.evidence.proved).map(write) {
         return Ok(program);
@@ -78,7 +78,11 @@ pub fn export(game: &Game, language: Language, bounds: &Bounds, trust: bool, bud
         Finding::Law(law) if law.draws => return Ok(Export::Draws),
         // Only a proved law may stand in for the file's own, which is the one that `judge --trust` answers by.
         Finding::Law(law) if law.evidence.proved || claims.is_empty() => {
-            claims.push(Claim { source: Some(law.source), evidence: law.evidence, is_period: law.period.is_some() });
+            claims.push(Claim {
+                source: Some(law.source),
+                evidence: law.evidence,
+                omits_negatives: law.omits_negatives,
+            });
         }
         _ if claims.is_empty() => budget.check()?,
         _ => {}

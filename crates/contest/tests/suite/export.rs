@@ -16,7 +16,7 @@ const LANGUAGES: [Language; 2] = [Language::Cpp, Language::Python];
 /// The program for the game's own `wins`, true or not.
 fn translated(game: &Game, language: Language) -> Result<String, String> {
     let evidence = Evidence { proved: false, scope: "assumed".into(), steps: Vec::new() };
-    let claim = Claim { source: None, evidence, is_period: false };
+    let claim = Claim { source: None, evidence, omits_negatives: false };
     program(game, &claim, language, &bounds(game, &[]), &Budget::unlimited()).map_err(|error| error.to_string())
 }
 
@@ -160,14 +160,19 @@ fn a_law_is_exported_rightly_or_refused() {
 #[ignore = "needs a C++ compiler and Python"]
 fn a_program_stops_at_an_input_that_its_law_does_not_speak_of() {
     let folder = tempfile::tempdir().unwrap();
-    let numbers = game("def moves(n):\n    yield from range(max(n - 3, 0), n)");
-    let exported =
-        |language, ranges| export(&numbers, language, &bounds(&numbers, ranges), false, &Budget::unlimited());
-    for language in LANGUAGES {
-        assert!(exported(language, &[("n", -5..=5)]).unwrap_err().to_string().contains("from 0"));
-        let Ok(Export::Program(source)) = exported(language, &[]) else { panic!("this game has a law") };
+    // The first law is proved by a period, and the second has no `valid`.
+    let games = [
+        game(
+            "def valid(n):\n    return n >= -9\ndef moves(n):\n    return [n - k for k in (2, 5, 7, 30, 41) if k <= n]",
+        ),
+        game("def moves(n):\n    yield from range(max(n - 3, 0), n)"),
+    ];
+    for (game, language) in games.iter().cartesian_product(LANGUAGES) {
+        let exported = |ranges| export(game, language, &bounds(game, ranges), false, &Budget::unlimited());
+        assert!(exported(&[("n", -5..=5)]).unwrap_err().to_string().contains("from 0"));
+        let Ok(Export::Program(source)) = exported(&[]) else { panic!("this game has a law") };
         let solution = build(&source, language, folder.path());
-        assert_eq!(run(&solution, "1 1").stdout, b"First\n");
+        assert_eq!(run(&solution, "1 2").stdout, b"First\n");
         assert!(!run(&solution, "1 -1").status.success());
     }
     let source = translated(&game_with("def wins(s: str):\n    return len(s) == 1\n"), Language::Cpp).unwrap();

@@ -88,3 +88,17 @@ fn a_sequence_counts_against_the_budget() {
     let plot = Plot::sequence("", Axis::new("n", 0..=1 << 20), None, &Budget::new(None, 1 << 20));
     assert_eq!(plot.err(), Some(Error::Limit(Limit::Memory)));
 }
+
+#[test]
+fn a_file_is_written_whole_or_not_at_all() {
+    let folder = tempfile::tempdir().unwrap();
+    let plot = sequence(10, None, |n| Cell::Value(n as u64));
+    let path = |name| folder.path().join(name);
+    std::fs::create_dir(path("taken.png")).unwrap();
+    for refused in ["plot.jpg", "taken.png"] {
+        assert!(plot.save(&path(refused)).unwrap_err().to_string().contains(refused));
+    }
+    plot.save(&path("plot.SVG")).unwrap();
+    assert_eq!(std::fs::read_to_string(path("plot.SVG")).unwrap(), svg(&plot));
+    assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+}

@@ -4,18 +4,17 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use lastmove_game::{Error, Result};
 use tempfile::TempPath;
-
-use super::exit::{Failure, Result};
 
 /// Writes each content to its path, making folders as needed. Without `overwrite`, it refuses if any file exists.
 ///
 /// Every content goes to a temporary file before the first is renamed, so a full disk changes none of the paths. A
 /// link is followed, and a file keeps its permissions. A pipe or a device, such as `/dev/stdout`, is simply written to.
-pub fn write(files: &[(PathBuf, impl AsRef<[u8]>)], overwrite: bool) -> Result<()> {
-    let failed = |path: &Path, error: io::Error| Failure::input(format!("cannot write {}: {error}", path.display()));
+pub fn write_files(files: &[(PathBuf, impl AsRef<[u8]>)], overwrite: bool) -> Result<()> {
+    let failed = |path: &Path, error: io::Error| Error::Input(format!("cannot write {}: {error}", path.display()));
     if let Some((path, _)) = files.iter().find(|(path, _)| !overwrite && path.is_file()) {
-        return Err(Failure::input(format!("{} exists; pass --force to overwrite it", path.display())));
+        return Err(Error::Input(format!("{} exists; pass --force to overwrite it", path.display())));
     }
     let drafts = files.iter().map(|(path, content)| draft(path, content.as_ref()).map_err(|error| failed(path, error)));
     for (draft, (path, content)) in drafts.collect::<Result<Vec<_>>>()?.into_iter().zip(files) {
