@@ -174,23 +174,21 @@ fn header(game: &Game, claim: &Claim, notes: Vec<String>) -> Vec<String> {
 
 /// Wraps paragraphs as a comment, from which nothing in them can break out.
 fn comment(marker: &str, paragraphs: Vec<String>) -> String {
-    let mut lines = Vec::new();
+    let mut comment = String::new();
     for paragraph in paragraphs {
-        let margin = if paragraph.starts_with("  ") { format!("{marker}  ") } else { marker.to_owned() };
-        let hang = if paragraph.trim_start().starts_with("- ") { "  " } else { "" };
-        let (first, rest) = (format!("{margin} "), format!("{margin} {hang}"));
-        let words = paragraph.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-        let options = Options::new(COMMENT_WIDTH).initial_indent(&first).subsequent_indent(&rest);
+        let margin = if paragraph.starts_with("  ") { "   " } else { " " };
+        let hanging = margin.to_owned() + if paragraph.trim_start().starts_with("- ") { "  " } else { "" };
+        let options = Options::new(COMMENT_WIDTH - marker.len()).initial_indent(margin).subsequent_indent(&hanging);
         let options = options.break_words(false).word_splitter(WordSplitter::NoHyphenation);
-        lines.extend(
-            textwrap::wrap(&words.format(" ").to_string(), options).iter().map(|line| line.trim_end().to_owned()),
-        );
+        let text =
+            paragraph.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()).join(" ");
+        for line in textwrap::wrap(&text, options) {
+            // In C++ a backslash, or the trigraph for one, would carry the comment on to the next line.
+            let stop = if line.ends_with('\\') || line.ends_with("??/") { " ." } else { "" };
+            comment.extend([marker, line.trim_end(), stop, "\n"]);
+        }
     }
-    // In C++ a backslash, or the trigraph for one, would carry the comment on to the next line.
-    lines
-        .iter()
-        .flat_map(|line| [line.as_str(), if line.ends_with('\\') || line.ends_with("??/") { " .\n" } else { "\n" }])
-        .collect()
+    comment
 }
 
 /// `wanted`, with a number after it if it is in `taken`, to which it is then added.

@@ -55,6 +55,7 @@ fn the_founding_games_export_as_a_person_would_write_them() {
         cpp.contains("using Int = long long;\n") && cpp.contains("    return n % 2 == 0;\n") && cpp.contains("proved"),
         "{cpp}"
     );
+    assert!(cpp.lines().take_while(|line| !line.starts_with("#include")).all(|line| line.starts_with("//")), "{cpp}");
     assert!(exported("leaves", Language::Cpp).contains("return tree.degree[tree.root] <= 1 || tree.size % 2 == 0;"));
     assert!(!exported("leaves", Language::Python).contains("lastmove import"));
 }
