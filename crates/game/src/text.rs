@@ -37,18 +37,23 @@ pub fn abridged(text: &str, most: usize) -> String {
     [&text[..head], GAP, &text[tail..]].concat()
 }
 
-/// Asks about the one of `names` that `typed` is most likely a slip for, if there is one.
+/// Asks about the [`nearest`] of `names`, if there is one.
 ///
 /// ```
 /// assert_eq!(lastmove_game::did_you_mean("colums", ["rows", "columns"]).unwrap(), "did you mean `columns`?");
 /// assert_eq!(lastmove_game::did_you_mean("m", ["n"]), None);
 /// ```
 pub fn did_you_mean<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    nearest(typed, names).map(|name| format!("did you mean `{name}`?"))
+}
+
+/// The one of `names` that `typed` is most likely a slip for.
+pub fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed: String = typed.to_lowercase().chars().take(64).collect();
     let slips = |name: &'a str| {
         let distance = strsim::damerau_levenshtein(&typed, &name.to_lowercase());
         let is_part = typed.len() >= 4 && name.contains(&typed);
         (distance <= (name.len().max(typed.len()) + 1) / 3 || is_part).then_some((distance, name))
     };
-    names.into_iter().filter_map(slips).min().map(|(_, name)| format!("did you mean `{name}`?"))
+    names.into_iter().filter_map(slips).min().map(|(_, name)| name)
 }

@@ -92,6 +92,13 @@ pub struct Repetition {
     pub period: usize,
 }
 
+impl Law {
+    /// The words that the formula follows.
+    pub fn lead(&self) -> &'static str {
+        self.goal.lead()
+    }
+}
+
 /// Why a law is believed, in words for its reader.
 #[derive(Clone, Debug)]
 pub struct Evidence {

@@ -166,6 +166,11 @@ impl Engine {
         Ok(self.answer(question, false)?.0.outcome)
     }
 
+    /// The same for a question whose fields are all words.
+    pub fn outcome_of_words(&mut self, question: &[i64]) -> Result<Outcome> {
+        self.outcome(&Position::from_words(self.game().question(), question))
+    }
+
     /// Appends the outcome of each question in `rows`, whose fields are all words and lie back to back.
     pub fn outcomes_of_rows(&mut self, rows: &[i64], outcomes: &mut Vec<Outcome>) -> Result<()> {
         let (width, mut is_tried) = (self.game().question().len(), false);
@@ -178,7 +183,7 @@ impl Engine {
                     break;
                 }
             }
-            outcomes.push(self.outcome(&Position::from_words(self.game().question(), row))?);
+            outcomes.push(self.outcome_of_words(row)?);
         }
         Ok(())
     }

@@ -316,7 +316,7 @@ impl Expr {
     }
 
     /// Whether this expression or one inside it passes `test`.
-    pub(crate) fn contains(&self, test: &impl Fn(&Self) -> bool) -> bool {
+    pub fn contains(&self, test: &impl Fn(&Self) -> bool) -> bool {
         test(self)
             || match self {
                 Self::Op(_, arguments) => arguments.iter().any(|part| part.contains(test)),
