@@ -1,6 +1,6 @@
 //! Properties that must hold for any bytes. Each is a fuzz target, and `inputs/NAME/` holds inputs worth keeping.
 //!
-//! With `cargo install cargo-fuzz`, and a folder of game files, positions or judge input to start from:
+//! With `cargo install --locked cargo-fuzz`, and a folder of game files, positions or judge input to start from:
 //!
 //! ```sh
 //! cargo fuzz run --sanitizer none --features libfuzzer any_text_runs_or_is_refused FOLDER
