@@ -7,7 +7,7 @@ use lastmove_game::Span;
 use lastmove_ir::{Atom, Const, Expr, Iterable, Op, Stmt, Temp, walk};
 use lastmove_runtime::{Tag, native, offsets};
 
-use crate::emitter::{Emitter, Operand, Result, Word};
+use crate::emitter::{Emitter, Operand, Result, VALUE_SIZE, Word};
 use crate::types::{Tags, Type};
 
 impl<'a> Emitter<'a> {
@@ -28,6 +28,9 @@ impl<'a> Emitter<'a> {
         self.state.span = span;
         let head = match over {
             Iterable::Range(bounds) => self.range_loop(item, bounds, body, after)?,
+            Iterable::Items(items) if self.types.of(items).tag() == Some(Tag::Tuple) => {
+                self.tuple_loop(item, items, body, after)?
+            }
             Iterable::Items(items) => self.items_loop(item, items, body, after)?,
         };
         self.b.seal_block(head);
@@ -116,6 +119,34 @@ impl<'a> Emitter<'a> {
         is_brief
     }
 
+    /// A tuple never changes, so a pointer can run from its start to its end.
+    fn tuple_loop(&mut self, item: Temp, tuple: &Atom, body: &'a [Stmt], after: Block) -> Result<Block> {
+        let tuple = self.atom(tuple)?;
+        let length = self.length(tuple);
+        let [next, end] = [tuple.data, self.address(tuple.data, length)].map(|word| self.variable(word));
+        let head = self.loop_head(self.state.span, !self.is_brief(body));
+        let (address, end) = (self.b.use_var(next), self.b.use_var(end));
+        let is_done = self.b.ins().icmp(IntCC::Equal, address, end);
+        self.branch_if(is_done, after);
+        let value = self.load_value(address, 0, self.types.of(&Atom::Temp(item)));
+        let following = self.b.ins().iadd_imm_u(address, i64::from(VALUE_SIZE));
+        self.b.def_var(next, following);
+        self.round(item, value, body, head)
+    }
+
+    /// The body of a loop for one item, and the jump back to `head`.
+    fn round(&mut self, item: Temp, value: Operand, body: &'a [Stmt], head: Block) -> Result<Block> {
+        if value.ty.is_never() {
+            self.impossible();
+            return Ok(head);
+        }
+        self.define(item, value);
+        if self.block(body)? {
+            self.b.ins().jump(head, &[]);
+        }
+        Ok(head)
+    }
+
     /// Tuples, lists and strings are walked inline, and anything else through an iterator.
     fn items_loop(&mut self, item: Temp, items: &Atom, body: &'a [Stmt], after: Block) -> Result<Block> {
         let given = self.atom(items)?;
@@ -151,17 +182,9 @@ impl<'a> Emitter<'a> {
             others.into_iter().for_each(|block| self.enter(block));
         }
         let value = self.meet(found, item_type);
-        if item_type.is_never() {
-            self.impossible();
-            return Ok(head);
-        }
         let next = self.b.ins().iadd_imm_u(at, 1);
         self.b.def_var(counter, next);
-        self.define(item, value);
-        if self.block(body)? {
-            self.b.ins().jump(head, &[]);
-        }
-        Ok(head)
+        self.round(item, value, body, head)
     }
 
     /// The item at the place `at`; or a jump to `after` if there is none.

@@ -27,9 +27,28 @@ pub struct Sink {
     lists: Option<Box<Lists>>,
 }
 
+/// A position of one field whose key can be written straight from the pieces that a move joins.
+#[derive(Clone, Copy)]
+enum Row {
+    Integers { sorted: bool },
+    Text,
+}
+
+impl Row {
+    fn of(fields: &[Field]) -> Option<Self> {
+        match fields {
+            [Field { kind: Kind::Str, .. }] => Some(Self::Text),
+            [Field { kind: Kind::Heaps, .. }] => Some(Self::Integers { sorted: true }),
+            [Field { kind: Kind::Sequence(item), .. }] if **item == Kind::Int => Some(Self::Integers { sorted: false }),
+            _ => None,
+        }
+    }
+}
+
 struct Lists {
     fields: Vec<Field>,
     are_words: bool,
+    row: Option<Row>,
     splits: bool,
     form: Form,
     /// How many more moves are wanted, not counting those that there is room for.
@@ -49,6 +68,7 @@ impl Sink {
         let (memory, sums_memory) = (budget.reservation(), budget.reservation());
         let lists = Lists {
             are_words: fields.iter().all(|field| field.kind.is_word()),
+            row: Row::of(&fields),
             fields,
             splits,
             form: Form::Keys,
@@ -250,15 +270,11 @@ impl Context {
     #[inline]
     pub(crate) fn add_joined_move(&mut self, pieces: &[Value]) -> Result<()> {
         let lists = self.sink.lists();
-        let written = match (lists.form, lists.wanted, &lists.fields[..]) {
-            (Form::Keys, 1.., [Field { kind, .. }]) => match kind {
-                Kind::Heaps => lists.keys.writer.small_integers(pieces, true)?,
-                Kind::Sequence(item) if matches!(**item, Kind::Int) => {
-                    lists.keys.writer.small_integers(pieces, false)?
-                }
-                Kind::Str if pieces[0].is(Tag::Str) => lists.keys.writer.characters(pieces).map(|()| true)?,
-                _ => false,
-            },
+        let written = match (lists.form, lists.wanted, lists.row) {
+            (Form::Keys, 1.., Some(Row::Integers { sorted })) => lists.keys.writer.small_integers(pieces, sorted)?,
+            (Form::Keys, 1.., Some(Row::Text)) if pieces[0].is(Tag::Str) => {
+                lists.keys.writer.characters(pieces).map(|()| true)?
+            }
             _ => false,
         };
         if !written {

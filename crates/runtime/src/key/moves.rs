@@ -37,11 +37,23 @@ impl KeyMoves {
     /// The first 16 bytes of a key, little-endian and padded with zeros.
     #[inline]
     pub fn head(&self, part: usize) -> u128 {
-        let (start, end) = (self.keys[part], self.keys[part + 1]);
-        let bytes = self.writer.bytes()[start..].first_chunk().copied().unwrap_or_default();
-        // Sixteen bytes from the right place in this are ones for the key and zeros after it.
-        const MASKS: [[u8; 16]; 2] = [[u8::MAX; 16], [0; 16]];
-        let mask = MASKS.as_flattened()[16 - (end - start).min(16)..].first_chunk().copied().unwrap_or_default();
-        u128::from_le_bytes(bytes) & u128::from_le_bytes(mask)
+        head(self.writer.bytes(), self.keys[part], self.keys[part + 1] - self.keys[part])
     }
+
+    /// The head and the length of each key.
+    #[inline]
+    pub fn heads(&self, parts: Range<usize>) -> impl Iterator<Item = (u128, usize)> {
+        let bytes = self.writer.bytes();
+        self.keys[parts.start..=parts.end]
+            .array_windows()
+            .map(|&[start, end]| (head(bytes, start, end - start), end - start))
+    }
+}
+
+#[inline]
+fn head(bytes: &[u8], start: usize, length: usize) -> u128 {
+    // Sixteen bytes from the right place in this are ones for the key and zeros after it.
+    const MASKS: [[u8; 16]; 2] = [[u8::MAX; 16], [0; 16]];
+    let read = |bytes: &[u8]| u128::from_le_bytes(*bytes.first_chunk().expect("a writer has slack"));
+    read(&bytes[start..]) & read(&MASKS.as_flattened()[16 - length.min(16)..])
 }

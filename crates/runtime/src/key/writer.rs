@@ -101,26 +101,29 @@ impl Writer {
     }
 
     /// Writes the items of the pieces, joined, in ascending order if they are `sorted`. It gives up unless the
-    /// pieces are tuples or lists, and their count and every item are numbers of one byte, as nearly always.
+    /// pieces are tuples, and their count and every item are numbers of one byte, as nearly always.
     #[inline(always)]
     pub fn small_integers(&mut self, pieces: &[Value], sorted: bool) -> Result<bool> {
         const ROOM: usize = SMALL as usize + PARENT;
         self.room(ROOM)?;
         let (room, mut end) = (&mut self.buffer[self.length..][..ROOM], 1);
         for piece in pieces {
-            let Some(items) = piece.items().filter(|items| end + items.len() <= SMALL.into()) else { return Ok(false) };
-            let place = items.as_ptr().addr().wrapping_sub(self.parent.0) / size_of::<Value>();
-            if place < self.parent.1.min(PARENT) {
-                room[end..][..PARENT].copy_from_slice(&self.parent_bytes[place..][..PARENT]);
+            let length = piece.length();
+            if !piece.is(Tag::Tuple) || end + length > SMALL.into() {
+                return Ok(false);
+            }
+            let place = (piece.data() as usize).wrapping_sub(self.parent.0) / size_of::<Value>();
+            if place < self.parent.1 {
+                room[end..][..PARENT].copy_from_slice(&self.parent_bytes[place % PARENT..][..PARENT]);
             } else {
-                for (byte, item) in room[end..].iter_mut().zip(items) {
+                for (byte, item) in room[end..][..length].iter_mut().zip(piece.tuple().unwrap_or_default()) {
                     if !item.is(Tag::Int) || item.data() >= SMALL.into() {
                         return Ok(false);
                     }
                     *byte = item.data() as u8;
                 }
             }
-            end += items.len();
+            end += length;
         }
         room[0] = (end - 1) as u8;
         if sorted {

@@ -128,6 +128,11 @@ impl Moves for KeyMoves {
     fn key(&self, part: usize) -> Key<'_> {
         Key { head: self.head(part), bytes: self.key(part) }
     }
+
+    #[inline(always)]
+    fn heads(&self, parts: Range<usize>) -> impl Iterator<Item = (u128, usize)> {
+        self.heads(parts)
+    }
 }
 
 /// Each key is a whole move.

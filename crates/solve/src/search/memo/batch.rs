@@ -47,6 +47,8 @@ impl Memo {
             let (low, name) = (head as u64, (head >> 64) as u64 | SHORT);
             *probe = Probe { start: scale(mix_short(low, name), slots.len()), low, name };
             prefetch_index(slots, probe.start);
+            // The next passes may run into the following cache line.
+            prefetch_index(slots, probe.start + 2);
             longest = bytes.max(longest);
         }
         if longest > INLINE {
