@@ -16,8 +16,8 @@ use crate::emitter::{Emitter, Role, State};
 use crate::inference::{Precision, infer};
 use crate::types::Type;
 
-/// A program with more temps than this is compiled for the speed of compiling, which is otherwise not linear.
-const LARGE: u32 = 10_000;
+/// An entry with more statements than this is not optimised, which would take too long.
+const LARGE: usize = 20_000;
 
 pub struct EntryCode {
     pub code: Code,
@@ -63,10 +63,10 @@ impl EntryCode {
         splits: bool,
         budget: &Budget,
     ) -> Result<Self> {
-        let is_quick = entry == Entry::Module && program.temps < 16 || program.temps > LARGE;
+        let statements = program.statements(entry);
+        let is_quick = entry == Entry::Module && program.temps < 16 || statements.len() > LARGE;
         let flags = [
             ("opt_level", if is_quick { "none" } else { "speed" }),
-            ("regalloc_algorithm", if program.temps > LARGE { "single_pass" } else { "backtracking" }),
             ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
             ("enable_probestack", "true"),
             ("probestack_strategy", "inline"),
@@ -79,7 +79,7 @@ impl EntryCode {
             |&id: &FunctionId| Ok((id, module.declare_anonymous_function(&signature(module, 2)).map_err(failed)?));
         let ids: HashMap<_, _> = functions.iter().map(declare).collect::<Result<_>>()?;
         let mut roles = HashMap::from([(functions[0], Role::Entry)]);
-        for stmt in program.statements(entry) {
+        for stmt in statements {
             if let Stmt::Let(_, Expr::Function(how, callee, _), _) = stmt {
                 roles.insert(*callee, if *how == Use::Generator { Role::Generator } else { Role::Helper });
             }
@@ -137,8 +137,11 @@ impl Unit<'_> {
             }
         });
         let mut b = FunctionBuilder::new(&mut context.func, &mut scratch_space);
-        let start = b.create_block();
+        let (start, failure) = (b.create_block(), b.create_block());
         b.append_block_params_for_function_params(start);
+        b.append_block_param(failure, I32);
+        b.append_block_param(failure, I64);
+        b.set_cold_block(failure);
         let mut emitter = Emitter {
             context: b.block_params(start)[0],
             slots: b.block_params(start)[1],
@@ -152,6 +155,7 @@ impl Unit<'_> {
             types,
             precision: self.precision,
             role,
+            failure,
             budget,
             memory: budget.reservation(),
             state: State::default(),

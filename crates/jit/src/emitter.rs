@@ -63,6 +63,8 @@ pub struct Emitter<'a> {
     pub native_signature: SigRef,
     /// Room on the stack for a result and then the arguments of a call.
     pub scratch: StackSlot,
+    /// Takes a status and a site, and returns.
+    pub failure: Block,
     pub budget: &'a Budget,
     /// For what Cranelift takes to compile the function.
     pub memory: Reservation,
@@ -87,8 +89,6 @@ pub struct State<'a> {
     pub resumes: Vec<Block>,
     /// The block after each label, once something leaves to it.
     pub exits: HashMap<Label, Block>,
-    /// Blocks that take a status and a site and return, and how many jumps lead to them.
-    pub failures: (Vec<Block>, usize),
     pub words: Option<Words>,
     /// The blocks that the inline part of the current operation gives up to, once it does.
     pub slow: Option<Block>,
@@ -235,17 +235,7 @@ impl Emitter<'_> {
     fn end(&mut self, status: Word) {
         let Span { start, end } = self.state.span;
         let site = self.int(i64::from(end) << 32 | i64::from(start));
-        // The single-pass register allocator takes time that grows as the square of the jumps to one block.
-        const SHARED_BY: usize = 128;
-        if self.state.failures.1.is_multiple_of(SHARED_BY) {
-            let block = self.cold_block();
-            self.b.append_block_param(block, I32);
-            self.b.append_block_param(block, I64);
-            self.state.failures.0.push(block);
-        }
-        let (blocks, jumps) = &mut self.state.failures;
-        self.b.ins().jump(blocks[*jumps / SHARED_BY], &[status.into(), site.into()]);
-        *jumps += 1;
+        self.b.ins().jump(self.failure, &[status.into(), site.into()]);
     }
 
     /// Ends the function if `condition` is not zero, with `status` or else with the condition as the status.

@@ -18,7 +18,7 @@ const RESUME_AT: i32 = VALUE_SIZE + 8;
 const SAVED: i32 = FRAME_START as i32 * VALUE_SIZE;
 
 /// About what Cranelift needs at its peak for each instruction, and what is too little to count against a budget.
-const INSTRUCTION_BYTES: usize = 400;
+const INSTRUCTION_BYTES: usize = 700;
 const UNCOUNTED_BYTES: usize = 4 << 20;
 
 impl<'a> Emitter<'a> {
@@ -51,14 +51,16 @@ impl<'a> Emitter<'a> {
             self.state.resumes.iter().zip(1..).for_each(|(&block, number)| switch.set_entry(number, block));
             switch.emit(&mut self.b, at, start);
         }
-        std::mem::take(&mut self.state.failures.0).into_iter().for_each(|block| self.failure_block(block));
+        self.failure_block();
         Ok(())
     }
 
     /// The innermost failure knows best where it was, so a site that is already set stays.
-    fn failure_block(&mut self, block: Block) {
-        self.enter(block);
-        let &[status, site] = self.b.block_params(block) else { unreachable!("a failure has a status and a site") };
+    fn failure_block(&mut self) {
+        self.enter(self.failure);
+        let &[status, site] = self.b.block_params(self.failure) else {
+            unreachable!("a failure has a status and a site")
+        };
         let known = self.load(self.context, offsets::SITE);
         let site = self.b.ins().select(known, known, site);
         self.store(site, self.context, offsets::SITE);

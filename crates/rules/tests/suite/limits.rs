@@ -48,6 +48,8 @@ fn the_operations_of_a_function() {
     // A line is a load, a sum and a store.
     let text = |lines| format!("def moves(n):\n{}    yield n\n", "    n += 1\n".repeat(lines));
     is_the_limit(33_332, text, 33_337, "more than 100000 operations");
+    assert!(moves_within(&text(33_332), &Budget::new(None, 1 << 30)).is_ok());
+    assert_eq!(moves_within(&text(33_332), &Budget::new(None, 8 << 20)), Err(Limit::Memory.into()));
 }
 
 #[test]
