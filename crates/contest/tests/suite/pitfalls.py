@@ -19,6 +19,16 @@ def wins(heaps: Heaps):
     return list(heaps[:1]) in [heaps[:1]] or len(heaps) % 2 == 0
 
 
+# refused in C++: True or False
+def wins(a, b):
+    return len(str([a > b, a][b % 2])) % 2 == 0
+
+
+# refused in C++: True or False
+def wins(a, b):
+    return len(str(max(a > b, b % 2))) % 2 == 0
+
+
 # refused in C++: orders sets
 def wins(a, b):
     return len(max({a % 3, 5}, {b % 3 + 1})) == 2 and a % 2 == 0

@@ -39,7 +39,8 @@ impl Translator<'_> {
     pub(super) fn extreme(&mut self, name: &str, a: &Code, b: &Code) -> Translation<Code> {
         let kind = match (a.kind.interval(), b.kind.interval()) {
             (Some(x), Some(y)) => {
-                Type::Int(x.corners(&y, |x, y| if name == "min" { x.min(y) } else { x.max(y) }.clone()))
+                let values = x.corners(&y, |x, y| if name == "min" { x.min(y) } else { x.max(y) }.clone());
+                Type::Int(Interval { may_be_bool: x.may_be_bool || y.may_be_bool, ..values })
             }
             _ => a.kind.join(&b.kind)?,
         };

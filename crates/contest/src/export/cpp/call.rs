@@ -186,8 +186,13 @@ impl<'a> Translator<'a> {
             ("int", [digit], _) if digit.kind == Type::Char => {
                 Code::small(format!("({} - '0')", digit.within(Binding::Sum)), Interval::new(0, 9))
             }
-            ("int", [n], Some(interval)) => Code { kind: Type::Int(interval), ..n.clone() },
-            ("str", [n], Some(interval)) if n.kind != Type::Bool => {
+            ("int", [n], Some(interval)) => {
+                Code { kind: Type::Int(Interval { may_be_bool: false, ..interval }), ..n.clone() }
+            }
+            ("str", [_], Some(Interval { may_be_bool: true, .. })) => {
+                return Err("it makes text of what may be True or False".into());
+            }
+            ("str", [n], Some(interval)) => {
                 self.int(interval.abs());
                 self.helper("decimal", &[n], Type::Str)
             }

@@ -86,7 +86,7 @@ impl Type {
     /// Collections hold truth values as integers and characters as strings, so that equal ones have one type.
     fn stored(self) -> Self {
         match self {
-            Self::Bool => Self::Int(Interval::new(0, 1)),
+            Self::Bool => Self::Int(Interval::truth()),
             Self::Char => Self::Str,
             other => other,
         }
@@ -94,7 +94,7 @@ impl Type {
 
     pub fn interval(&self) -> Option<Interval> {
         match self {
-            Self::Bool => Some(Interval::new(0, 1)),
+            Self::Bool => Some(Interval::truth()),
             Self::Int(interval) => Some(interval.clone()),
             _ => None,
         }

@@ -11,6 +11,8 @@ const UNBOUNDED_BITS: u64 = 250;
 pub struct Interval {
     pub low: BigInt,
     pub high: BigInt,
+    /// Whether Python may hold `True` or `False` here, which `str` tells from 1 and 0.
+    pub may_be_bool: bool,
 }
 
 fn power_of_two(bits: u64) -> BigInt {
@@ -21,11 +23,15 @@ impl Interval {
     pub fn new(low: impl Into<BigInt>, high: impl Into<BigInt>) -> Self {
         let most = power_of_two(UNBOUNDED_BITS);
         let limit = |end: BigInt| end.clamp(-&most, most.clone());
-        Self { low: limit(low.into()), high: limit(high.into()) }
+        Self { low: limit(low.into()), high: limit(high.into()), may_be_bool: false }
     }
 
     pub fn exactly(n: impl Into<BigInt> + Clone) -> Self {
         Self::new(n.clone(), n)
+    }
+
+    pub fn truth() -> Self {
+        Self { may_be_bool: true, ..Self::new(0, 1) }
     }
 
     pub fn word() -> Self {
@@ -68,7 +74,11 @@ impl Interval {
     }
 
     pub fn join(&self, other: &Self) -> Self {
-        Self { low: (&self.low).min(&other.low).clone(), high: (&self.high).max(&other.high).clone() }
+        Self {
+            low: (&self.low).min(&other.low).clone(),
+            high: (&self.high).max(&other.high).clone(),
+            may_be_bool: self.may_be_bool || other.may_be_bool,
+        }
     }
 
     /// `grown`, without a bound on each side where it has passed this interval.
@@ -77,6 +87,7 @@ impl Interval {
         Self {
             low: if grown.low < self.low { all.low } else { self.low.clone() },
             high: if grown.high > self.high { all.high } else { self.high.clone() },
+            may_be_bool: self.may_be_bool || grown.may_be_bool,
         }
     }
 
@@ -129,15 +140,17 @@ impl Interval {
     /// Of `|` and `^`.
     pub fn bitwise(&self, other: &Self) -> Self {
         let bound = power_of_two(self.bits().max(other.bits()));
-        Self::new(if self.is_natural() && other.is_natural() { BigInt::ZERO } else { -&bound }, bound - 1)
+        let low = if self.is_natural() && other.is_natural() { BigInt::ZERO } else { -&bound };
+        Self { may_be_bool: self.may_be_bool && other.may_be_bool, ..Self::new(low, bound - 1) }
     }
 
     pub fn and(&self, other: &Self) -> Self {
         let natural = [self, other].into_iter().filter(|interval| interval.is_natural());
-        natural
-            .map(|interval| &interval.high)
-            .min()
-            .map_or_else(|| self.bitwise(other), |high| Self::new(0, high.clone()))
+        let any = self.bitwise(other);
+        match natural.map(|interval| &interval.high).min() {
+            Some(high) => Self { may_be_bool: any.may_be_bool, ..Self::new(0, high.clone()) },
+            None => any,
+        }
     }
 
     pub fn pow(&self, exponent: &Self) -> Self {
