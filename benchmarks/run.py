@@ -88,6 +88,7 @@ GENERAL = [
     table("square_outcomes", "Subtract a square, 10^8 outcomes", 10**8, "0..100000000"),
     table("wythoff_values", "Wythoff's game, 1001 × 1001 values", 1000, "a=0..1000", "b=0..1000", "--grundy"),
     table("fraction_values", "Take at most half, 10^5 values", 100_000, "0..100000", "--grundy"),
+    table("stride_values", "Take 1, 4, 7, ... up to half, 1.5·10^5 values", 150_000, "0..150000", "--grundy"),
     table("loopy_outcomes", "A game with loops, 2·10^7 outcomes", 20_000_000, "0..20000000"),
     search("chomp_search", "Value of Chomp 11 × 11", 11, repr((11,) * 11)),
     search("heaps_search", "Value of take-or-merge on heaps 1 to 10", 10, repr(tuple(range(1, 11)))),

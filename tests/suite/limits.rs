@@ -95,6 +95,22 @@ fn a_position_that_memory_cannot_hold_is_unknown() {
 
 #[test]
 #[cfg(target_os = "linux")]
+fn rules_that_memory_cannot_compile_are_unknown() {
+    let cases: String = (1..20_000).map(|n| format!("    if n == {n}: yield {}\n", n - 1)).collect();
+    for kilobytes in [100_000, 500_000] {
+        let ran = confined_to(kilobytes, solving("5", format!("def moves(n):\n{cases}"))).run();
+        assert_eq!(ran.code, 3, "{}", ran.err);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_moves_of_a_large_position_are_listed_as_far_as_memory_allows() {
+    assert!(confined(lastmove("solve nim [1]*20001")).out().contains("is a win"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 fn a_search_that_runs_out_of_address_space_is_unknown() {
     for kilobytes in [100_000, 260_000, 330_000] {
         let endless = lastmove("solve g.py 1 --search").file("g.py", "def moves(n):\n    yield n + 1\n");
