@@ -106,7 +106,9 @@ fn stated(game: &Game, claim: Option<&str>, goal: Goal, budget: &Budget) -> Resu
     let names = NAMES.iter().filter(|it| is_used(it.1)).map(|(module, name)| format!("from {module} import {name}\n"));
     // The imports come first, so that a name which the file defines keeps the file's meaning.
     let (imports, file) = (modules.chain(names).join(""), game.source().text());
-    let text = format!("{imports}{file}\ndef {name}({fields}):\n    return (\n{claim}\n    )\n");
+    // A default is evaluated before the name is bound again, so the claim can call the law that it replaces.
+    let own = if is_used(name) && game.has(goal.entry()) { format!(", *, {name}={name}") } else { String::new() };
+    let text = format!("{imports}{file}\ndef {name}({fields}{own}):\n    return (\n{claim}\n    )\n");
     match Game::compile(Source::new(game.source().name(), &text), game.settings(), budget) {
         Err(Error::Rules(fault)) => {
             let help = fault.help.map(|help| format!("; {help}")).unwrap_or_default();

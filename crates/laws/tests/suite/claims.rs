@@ -40,6 +40,12 @@ fn a_claim_sees_the_libraries_and_the_file_but_changes_no_rule() {
 }
 
 #[test]
+fn a_claim_can_call_the_law_that_it_replaces() {
+    let text = format!("{TAKE_THREE}\ndef wins(n):\n    return n % 4 != 0");
+    assert_eq!(refutation(&text, "wins(n) and n != 6", Goal::Wins).counterexample.to_string(), "6");
+}
+
+#[test]
 fn a_claim_that_does_not_run_names_the_cause() {
     let error = |claim| match prove(&compile(TAKE_THREE), claim, Goal::Wins, &budget()) {
         Err(Error::Input(message)) => message,
