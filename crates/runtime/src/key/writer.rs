@@ -154,20 +154,22 @@ impl Writer {
     pub fn characters(&mut self, pieces: &[Value]) -> Result<()> {
         let texts = || pieces.iter().filter_map(|piece| piece.text());
         let count: usize = texts().map(<[char]>::len).sum();
-        let room = self.room(2 * LONGEST_NUMBER + 4 * count)?;
-        let mut end = put(room, count as i64);
+        let room = self.room(LONGEST_NUMBER + count)?;
+        let (start, mut all) = (put(room, count as i64), 0);
+        let mut end = start;
         for text in texts() {
-            let all = room[end..].iter_mut().zip(text).fold(0, |all, (byte, &c)| {
+            for (byte, &c) in room[end..].iter_mut().zip(text) {
                 *byte = c as u8;
-                all | u32::from(c)
-            });
-            match all {
-                0..128 => end += text.len(),
-                _ => text.iter().for_each(|&c| end += put(&mut room[end..], u32::from(c).into())),
+                all |= u32::from(c);
             }
+            end += text.len();
         }
-        self.length += end;
-        Ok(())
+        if all < 128 {
+            self.length += end;
+            return Ok(());
+        }
+        self.length += start;
+        texts().flatten().try_for_each(|&c| self.numbers(&[u32::from(c).into()]))
     }
 
     /// Writes `value`, which is of this kind and is `field` or a part of it.

@@ -19,7 +19,7 @@ mod team;
 
 use std::ops::Range;
 
-use lastmove_game::{Budget, Error, Limit, Outcome, Result, Sum};
+use lastmove_game::{Budget, Error, Limit, Outcome, Reservation, Result, Sum};
 use lastmove_rules::{Game, Machine};
 
 use entry::{Entry, Goal};
@@ -98,6 +98,8 @@ pub struct Search {
     parts: Team,
     sums: Team,
     attempt: Attempt,
+    /// The memory of the question in hand.
+    asked: Reservation,
     /// Moves listed by the leading thread, over all questions.
     pub work: u64,
     /// Whether an answer has needed the breadth-first search, so that the game has loops or endless play.
@@ -114,6 +116,7 @@ impl Search {
             parts: Team::new(if game.splits() { Space::Parts } else { Space::Positions }, Scale::of(game), budget),
             sums: Team::new(Space::Sums, Scale::Size, budget),
             attempt: Attempt::default(),
+            asked: budget.reservation(),
             work: 0,
             wanders: false,
         })
@@ -139,6 +142,7 @@ impl Search {
         self.parts.forget(&self.lead.budget);
         self.sums.forget(&self.lead.budget);
         (self.attempt, self.helpers) = Default::default();
+        self.asked = self.budget().reservation();
         // The old machine keeps the room that its longest listing took.
         if let Ok(lead) = Lister::new(&self.game, self.budget()) {
             self.lead = lead;
@@ -169,6 +173,11 @@ impl Search {
         let same = *parts == keys.len() && keys.iter().enumerate().all(|(at, key)| before.get(at).bytes == *key);
         if !same || self.attempt.want != Some(want) {
             self.conclude();
+            // A long position is held three times over: in `sum`, in `keys` and in the attempt.
+            let bytes = 3 * keys.iter().map(Vec::len).filter(|&bytes| bytes > keys::INLINE).sum::<usize>();
+            if bytes != self.asked.bytes() {
+                self.asked.resize(bytes)?;
+            }
             keys.iter().for_each(|key| self.attempt.keys.push(Key::new(key)));
             (self.attempt.parts, self.attempt.want) = (keys.len(), Some(want));
         }
