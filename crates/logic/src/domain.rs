@@ -3,6 +3,7 @@
 use lastmove_game::Span;
 
 use crate::decider::Decider;
+use crate::heaps::LENGTH;
 use crate::knowledge::Knowledge;
 use crate::layout::Layout;
 use crate::model::Model;
@@ -99,10 +100,21 @@ pub fn exclude(decider: &mut Decider, layout: &Layout, formula: &Formula, span: 
     }
 }
 
-pub fn exclude_failures(decider: &mut Decider, layout: &Layout, within: &Formula, failures: &[Failure]) -> Result<()> {
-    let known = Knowledge::of([within]);
-    for failure in failures.iter().filter(|failure| !known.shows(&!&failure.when)) {
-        exclude(decider, layout, &(within.clone() & failure.when.clone()), failure.span, &failure.obstacle().reason)?;
+/// Shows that none of these failures happens at a question.
+pub fn exclude_failures(decider: &mut Decider, model: &Model, failures: &[Failure]) -> Result<()> {
+    let mut questions = vec![model.asked.clone()];
+    if let Some((_, heap)) = model.question.sequence {
+        questions[0] = model.asked.clone() & Formula::ge(LENGTH, 1);
+        // Without heaps, the other fields may be ones that allow no heap at all.
+        let others = model.asked.conjuncts().iter().filter(|part| !part.mentions(Var(heap as u64)));
+        questions.extend((!model.nonempty).then(|| Formula::all(others.cloned()) & Formula::equal(LENGTH, 0)));
+    }
+    for within in questions {
+        let known = Knowledge::of([&within]);
+        for failure in failures.iter().filter(|failure| !known.shows(&!&failure.when)) {
+            let fails = within.clone() & failure.when.clone();
+            exclude(decider, &model.question, &fails, failure.span, &failure.obstacle().reason)?;
+        }
     }
     Ok(())
 }
@@ -131,7 +143,7 @@ pub fn exclude_everywhere(
 /// Shows that nothing fails and nothing is drawn, and that a game on heaps is the sum that it was taken for.
 pub fn check(model: &Model, domain: &Formula, decider: &mut Decider) -> Result<()> {
     let (rules, nowhere) = (&model.rules, Span::default());
-    exclude_failures(decider, &model.question, &model.asked, &model.start_failures)?;
+    exclude_failures(decider, model, &model.start_failures)?;
     let known = Knowledge::of([domain]);
     for failure in &rules.failures {
         if rules.over() != Formula::FALSE || !known.shows(&!&failure.when) {
@@ -140,6 +152,7 @@ pub fn check(model: &Model, domain: &Formula, decider: &mut Decider) -> Result<(
     }
     exclude_everywhere(decider, model, domain, &rules.drawn, nowhere, "the game may end in a draw")?;
     if let Some((_, word)) = model.layout.sequence {
+        exclude_failures(decider, model, &rules.failures)?;
         let heap = Term::field(word);
         let stray = Formula::Constant(model.drops_zeros) & Formula::equal(heap, 0) & model.can_move();
         let reason = "a move may drop an empty heap that has moves";

@@ -177,8 +177,7 @@ impl Prover {
             let outcomes = claim.outcome_of_heaps.then(|| differs(&Law::Wins(claim.law.winning()))).flatten();
             return Err(self.counterexample(&outcomes.unwrap_or(difference), claim)?.map_or(stuck, Unproved::Refuted));
         }
-        let asked = model.asked.clone() & Formula::ge(LENGTH, i128::from(model.nonempty));
-        exclude_failures(&mut self.decider, &model.question, &asked, &claim.failures)?;
+        exclude_failures(&mut self.decider, &model, &claim.failures)?;
         Ok(Proof::new(theorem.clone(), Some(claim.clone()), std::mem::take(&mut self.decider.lemmas)))
     }
 

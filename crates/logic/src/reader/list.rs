@@ -65,6 +65,35 @@ impl Reader<'_> {
         }
     }
 
+    /// Whether the operation may hash something that can change, which raises.
+    pub(super) fn hashes_list(&self, op: Op, arguments: &[Value]) -> bool {
+        fn items<'v>(lists: &'v [List], value: &'v Value) -> Option<&'v Items> {
+            match value {
+                Value::Items(items) => Some(items),
+                Value::List(id) => Some(&lists[*id].items),
+                _ => None,
+            }
+        }
+        let items = |value| items(&self.run.lists, value);
+        let changes = |value: &Value| {
+            value.holds(&mut |inner| match inner {
+                Value::Items(items) => matches!(items.class, Class::List | Class::Dict),
+                _ => matches!(inner, Value::List(_)),
+            })
+        };
+        let is_table = |value| items(value).is_none_or(|items| matches!(items.class, Class::Set | Class::Dict));
+        match (op, arguments) {
+            (Op::ToSet | Op::ToFrozenSet, [all])
+            | (Op::Update | Op::Union | Op::Intersection | Op::Difference, [_, all]) => {
+                items(all).is_some_and(|all| all.pieces.iter().any(|piece| changes(&piece.value)))
+            }
+            (Op::SetAdd | Op::Discard | Op::Remove | Op::Contains | Op::Get | Op::GetItem, [table, key, ..]) => {
+                changes(key) && is_table(table)
+            }
+            _ => false,
+        }
+    }
+
     /// The value with a copy for each list in it. With `share`, the copies have to stay true.
     pub(super) fn snapshot(&mut self, value: &Value, share: bool) -> Result<Value> {
         Ok(match value {

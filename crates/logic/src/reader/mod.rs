@@ -11,6 +11,7 @@ mod list;
 mod operation;
 mod rounds;
 mod tree;
+mod unordered;
 mod value;
 
 use std::cell::Cell;

@@ -20,6 +20,8 @@ const MOST_ROUNDS: i128 = 256;
 const MOST_OPEN_ROUNDS: usize = 10;
 
 pub(super) type Round<'r, 'a> = &'r dyn Fn(&mut Reader<'a>) -> Result<()>;
+/// A round of a `for` loop, given its item.
+pub(super) type Take<'r, 'a> = &'r dyn Fn(&mut Reader<'a>, Value) -> Result<()>;
 
 fn assigned(body: &[Stmt]) -> BTreeSet<Local> {
     let mut locals = BTreeSet::new();
@@ -110,53 +112,25 @@ impl<'a> Reader<'a> {
             return self.stuck("the items of this value");
         }
         let (span, edits, changing) = (self.span, self.edits(iterable), assigned(body));
-        let before = (items.order != Order::Exact).then(|| self.run.clone());
-        // In a loop of unknown order, no round may depend on another.
-        let isolate = |run: &mut Run| {
-            let Some(before) = &before else { return };
-            let same =
-                |local, value: &Value| matches!(value, Value::List(_)) && before.locals.get(&local) == Some(value);
-            run.locals.retain(|local, value| !changing.contains(local) || same(*local, value));
+        let take = |this: &mut Self, item| {
+            this.temps[temp.index()] = item;
+            this.block(body)
         };
-        for piece in &items.pieces {
-            self.spend(self.run.lists.len() + self.run.yields.len() * piece.binders.len())?;
-            let piece = piece.renamed(&[]);
-            self.nested(&piece.binders, &piece, &changing, &|this, item| {
-                isolate(&mut this.run);
-                this.temps[temp.index()] = item;
-                this.block(body)
-            })?;
+        if items.order == Order::Exact {
+            for piece in &items.pieces {
+                let piece = self.begin(piece)?;
+                self.nested(&piece.binders, &piece, &changing, &take)?;
+            }
+        } else {
+            self.unordered(&items, &changing, &take)?;
         }
-        isolate(&mut self.run);
         self.span = span;
-        if edits != self.edits(iterable) {
-            return self.stuck("a loop that changes the list that it reads");
-        }
-        before.map_or(Ok(()), |before| self.settle_unordered(&before, items.order, &changing))
+        if edits == self.edits(iterable) { Ok(()) } else { self.stuck("a loop that changes the list that it reads") }
     }
 
-    /// Checks that a loop does the same in any order.
-    fn settle_unordered(&mut self, before: &Run, order: Order, changing: &BTreeSet<Local>) -> Result<()> {
-        let mut effects = self.run.yields.len() + self.run.failures.len() > before.yields.len() + before.failures.len();
-        for (list, old) in self.run.lists.iter_mut().zip(&before.lists).filter(|(list, old)| list.edits > old.edits) {
-            list.items.order = list.items.order.max(order);
-            effects = true;
-            if list.reads > old.reads {
-                return self.stuck("a loop that reads a list while it builds it");
-            }
-        }
-        let exits = &mut self.run.exits[before.exits.len()..];
-        if !exits.is_empty() && (effects || !exits.iter().map(|exit| exit.to).all_equal()) {
-            return self.stuck("a loop that ends early, over items in no fixed order");
-        }
-        for local in changing.iter().chain([&super::RETURNED]) {
-            let values = || exits.iter().map(|exit| exit.locals.get(local));
-            let varies = |value: &Value| value.has(&|_| true);
-            if !values().all_equal() || values().flatten().any(varies) {
-                exits.iter_mut().for_each(|exit| drop(exit.locals.remove(local)));
-            }
-        }
-        Ok(())
+    /// Counts the work of a loop over the piece, and gives it variables of its own.
+    pub(super) fn begin(&self, piece: &Piece) -> Result<Piece> {
+        self.spend(self.run.lists.len() + self.run.yields.len() * piece.binders.len()).map(|()| piece.renamed(&[]))
     }
 
     /// Runs `take` on each item of a piece whose outer binders are already bound.
@@ -165,7 +139,7 @@ impl<'a> Reader<'a> {
         binders: &[Binder],
         piece: &Piece,
         changing: &BTreeSet<Local>,
-        take: &dyn Fn(&mut Self, Value) -> Result<()>,
+        take: Take<'_, 'a>,
     ) -> Result<()> {
         let (binder, inner) = match binders {
             _ if !self.run.live => return Ok(()),
@@ -214,7 +188,12 @@ impl<'a> Reader<'a> {
     }
 
     /// Runs a loop for one general round: over a binder or, without one, until it is left.
-    fn general(&mut self, given: Option<&Binder>, changing: &BTreeSet<Local>, round: Round<'_, 'a>) -> Result<()> {
+    pub(super) fn general(
+        &mut self,
+        given: Option<&Binder>,
+        changing: &BTreeSet<Local>,
+        round: Round<'_, 'a>,
+    ) -> Result<()> {
         let (span, newer) = (self.span, given.map_or_else(Var::fresh, |binder| Var(binder.var.0 - 1)));
         let Trial { before, unknowns, changes } = self.trial(given, newer, changing, round)?;
         let binder = given.cloned().unwrap_or_else(|| counter(changes.iter().map(|each| (&each.2, &each.3))));

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use lastmove_automata::{Automaton, Numeration, learn};
 use lastmove_game::Position;
-use lastmove_logic::{Claim, Formula, Term, Unproved};
+use lastmove_logic::{Claim, Formula, Proof, Term, Unproved};
 use lastmove_rules::{Entry, Game};
 
 use crate::claims::proved;
@@ -133,6 +133,75 @@ fn laws_that_break_far_out_are_not_proved() {
     ];
     for file in files {
         assert!(matches!(prove(&game(&file), Entry::Wins), Err(Unproved::Stuck { .. })), "{file}");
+    }
+}
+
+/// A game of taking one stone, in which these lines also run for heaps that are too large to be searched.
+fn far_out(module: &str, lines: &str) -> Result<Proof, Unproved> {
+    let lines = lines.replace('\n', "\n        ");
+    let moves = format!("def moves(n):\n    if n > 0: yield n - 1\n    if n > 10**12:\n        {lines}");
+    prove(&game(&format!("{module}\n{moves}\ndef wins(n): return n % 2 == 1")), Entry::Wins)
+}
+
+#[test]
+fn no_order_is_assumed_of_items_whose_order_is_not_known() {
+    let bodies = [
+        "for k in ITEMS: break\nyield n - k",
+        "for k in ITEMS:\n    if k == 1: break\n    yield n - k",
+        "if any(1 // (2 - k) for k in ITEMS): yield n - 1",
+        "x = [1]\nfor k in ITEMS:\n    yield n - len(x)\n    if k == 2: x = [1, 1]",
+        "for k in ITEMS:\n    if len((0,) * k) == 1: break\n    yield n - k",
+    ];
+    let descending = ["sorted([1, 2], key=operator.neg)", "[k for k in range(1, 3) if k < n][::-1]", "{1, 2}"];
+    for (body, items) in itertools::iproduct!(bodies, descending) {
+        let lines = body.replace("ITEMS", items);
+        assert!(matches!(far_out("", &lines), Err(Unproved::Stuck { .. })), "{lines}");
+    }
+    for lines in [
+        "if any(k > 1 for k in {1, 2}): yield n - 3\nelse: yield n - 2",
+        "x = y = []\nfor k in {1, 3}:\n    x += [k]\n    y = [k]\nyield from (n - k for k in x)",
+    ] {
+        assert!(far_out("", lines).is_ok(), "{lines}");
+    }
+}
+
+#[test]
+fn a_cache_that_the_module_fills_is_not_taken_for_its_function() {
+    let cached = "K = 2\n@functools.cache\ndef f(x): return [K]\n";
+    for module in ["f(0)\nK = 1", "K = 1\nf(0)[0] = 2", "def g(): f(0)\ng()\nK = 1"] {
+        let proof = far_out(&format!("{cached}{module}"), "yield n - f(0)[0]");
+        assert!(matches!(proof, Err(Unproved::Stuck { .. })), "{module}");
+    }
+    assert!(far_out(&format!("{cached}K = 1"), "yield n - f(0)[0]").is_ok());
+}
+
+#[test]
+fn rules_that_hash_a_list_fail() {
+    let module = "D = {'a': 1}\n@functools.cache\ndef f(x): return 1";
+    for line in ["{(1, [n])}", "set().add([n])", "set().update([[n]])", "[n] in D", "D.get([n])", "f([n])"] {
+        assert!(matches!(far_out(module, line), Err(Unproved::Stuck { .. })), "{line}");
+    }
+}
+
+/// For a large `k` the only valid question is the one without heaps.
+#[test]
+fn a_failure_without_heaps_is_noticed() {
+    let moves = "def moves(a: Heaps, k):
+    MOVES
+    for i in range(len(a)):
+        if a[i]: yield a[:i] + (a[i] - 1,) + a[i + 1:], k";
+    let start = "def start(a: Heaps, k):
+    START
+    return split(*[(h, k) for h in a])
+def moves(n, k): return [(n - 1, k)] if n else []";
+    let wins = "def wins(a, k):\n    WINS\n    return sum(a) % 2 == 1";
+    for (rules, place) in [(moves, "MOVES"), (moves, "WINS"), (start, "START")] {
+        for (some, is_proved) in [("True", false), ("len(a) > 0", true)] {
+            let valid = format!("def valid(a, k): return {some} and all(0 <= h <= 10**12 - k for h in a)");
+            let file = format!("{valid}\n{rules}\n{wins}").replace(place, "1 // (k <= 10**12)");
+            let file = ["MOVES", "START", "WINS"].iter().fold(file, |file, place| file.replace(place, "pass"));
+            assert_eq!(prove(&game(&file), Entry::Wins).is_ok(), is_proved, "{file}");
+        }
     }
 }
 
