@@ -2,6 +2,7 @@
 
 All of the library is inlined where it is called, and tests of `None` and of `len(args)` are settled then.
 An iterator argument is written out at each use, so use it once on each path, or store it in a variable first.
+What CPython does at the call, such as copying an argument, belongs in a function that returns the generator.
 """
 
 from collections.abc import Iterable, Iterator
@@ -64,7 +65,11 @@ def reversed(sequence: Any) -> Iterator[Any]:
     items = sequence
     if isinstance(items, dict):
         items = list(items)
-    for at in range(len(items) - 1, -1, -1):
+    return _backwards(items, len(items))
+
+
+def _backwards(items: Any, length: int) -> Iterator[Any]:
+    for at in range(length - 1, -1, -1):
         if at >= len(items):
             break
         yield items[at]

@@ -157,7 +157,10 @@ def groupby(iterable: Iterable[Any], key: Any = None) -> Iterator[tuple[Any, Ite
 def product(*iterables: Iterable[Any], repeat: int = 1) -> Iterator[tuple[Any, ...]]:
     if repeat < 0:
         _fail("product() needs a repeat that is not negative")
-    pools = [tuple(items) for items in iterables] * repeat
+    return _product([tuple(items) for items in iterables] * repeat)
+
+
+def _product(pools: list[tuple[Any, ...]]) -> Iterator[tuple[Any, ...]]:
     if not all(pools):
         return
     places, row = [0] * len(pools), [pool[0] for pool in pools]
@@ -173,9 +176,8 @@ def product(*iterables: Iterable[Any], repeat: int = 1) -> Iterator[tuple[Any, .
             return
 
 
-def _choices(iterable: Iterable[Any], r: int, gap: int) -> Iterator[tuple[Any, ...]]:
+def _choices(pool: tuple[Any, ...], r: int, gap: int) -> Iterator[tuple[Any, ...]]:
     """The choices of r items whose places rise by at least `gap`."""
-    pool = tuple(iterable)
     if r < 0:
         _fail("cannot choose a negative number of items")
     if r and (r - 1) * gap >= len(pool):
@@ -194,16 +196,19 @@ def _choices(iterable: Iterable[Any], r: int, gap: int) -> Iterator[tuple[Any, .
 
 
 def combinations(iterable: Iterable[Any], r: int) -> Iterator[tuple[Any, ...]]:
-    return _choices(iterable, r, 1)
+    return _choices(tuple(iterable), r, 1)
 
 
 def combinations_with_replacement(iterable: Iterable[Any], r: int) -> Iterator[tuple[Any, ...]]:
-    return _choices(iterable, r, 0)
+    return _choices(tuple(iterable), r, 0)
 
 
 def permutations(iterable: Iterable[Any], r: int | None = None) -> Iterator[tuple[Any, ...]]:
     pool = tuple(iterable)
-    size = len(pool) if r is None else r
+    return _permutations(pool, len(pool) if r is None else r)
+
+
+def _permutations(pool: tuple[Any, ...], size: int) -> Iterator[tuple[Any, ...]]:
     if size < 0:
         _fail("cannot choose a negative number of items")
     if size > len(pool):
