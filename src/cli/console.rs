@@ -15,7 +15,7 @@ use lastmove_rules::{Game, Source, catalog};
 
 use super::activity::Activity;
 use super::exit::{Exit, Failure, Result};
-use super::options::{EngineArgs, GameArgs, Limits};
+use super::options::{EngineArgs, GameArgs, Limits, cores};
 use super::streams::{Input, Output};
 
 /// The compiler and the prover recurse over the user's expressions.
@@ -51,8 +51,9 @@ impl Console {
 
     /// Starts the clock. From here on Ctrl-C stops the budget rather than the process, and long work shows progress.
     pub fn budget(&self, limits: &Limits) -> Result<Budget> {
-        if let Some(threads) = limits.threads {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global();
+        let threads = limits.threads();
+        if threads != cores() {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
             pool.map_err(|error| Failure::input(format!("cannot start {threads} threads: {error}")))?;
         }
         let budget = self.budget.get_or_init(|| Budget::new(limits.time, limits.memory()));

@@ -38,7 +38,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let is_standard = args.file == Path::new("-");
 
     let Some(expected) = &args.expect else {
-        let threads = options.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        let threads = args.engine.game.limits.threads();
         let reading = Reading { threads, typed: is_standard && io::stdin().is_terminal() };
         judge(&mut engine, &layout, input, reading, |lines| {
             Ok::<_, Failure>(out.write_all(lines).and_then(|()| out.flush())?)

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::{Args, ValueEnum, ValueHint};
+use lastmove_game::Budget;
 use lastmove_rules::Settings;
 use sysinfo::{MemoryRefreshKind, System};
 
@@ -45,7 +46,7 @@ pub struct EngineArgs {
 
 impl EngineArgs {
     pub fn options(&self) -> lastmove_laws::Options {
-        let threads = self.game.limits.threads.map(NonZeroUsize::get);
+        let threads = Some(self.game.limits.threads());
         lastmove_laws::Options { search_only: self.search, trust: self.trust, threads }
     }
 }
@@ -75,6 +76,12 @@ impl Limits {
         };
         self.memory.or_else(half).unwrap_or(2 << 30).min(super::addresses::room())
     }
+
+    /// As many as are wanted, or as `ulimit -v` leaves room for: search and the kernels each have a stack for every one.
+    pub fn threads(&self) -> usize {
+        let wanted = self.threads.map_or_else(cores, NonZeroUsize::get);
+        wanted.min(super::addresses::room() / (2 * Budget::LEAST_STACK)).max(1)
+    }
 }
 
 /// The value of `--format` for commands that print no table.
@@ -95,6 +102,10 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let number = text.strip_suffix('s').unwrap_or(text).parse().ok();
     let time = number.and_then(|number| Duration::try_from_secs_f64(number).ok());
     time.filter(|time| !time.is_zero()).ok_or("write a positive number of seconds, such as 10 or 0.5")
+}
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {

@@ -119,6 +119,24 @@ fn a_search_that_runs_out_of_address_space_is_unknown() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn every_command_works_in_little_address_space() {
+    for arguments in [
+        "solve chomp 7 7 7 7 7 7 7 --grundy",
+        "table wythoff 0..300 0..300 --summary --search",
+        "table wythoff --plot map.png",
+        "find divisor",
+        "prove bachet",
+        "export leaves --lang cpp",
+        "gen divisor --out cases",
+    ] {
+        for (kilobytes, threads) in [(100_000, 2), (330_000, 64)] {
+            confined_to(kilobytes, lastmove(&format!("{arguments} --threads {threads}"))).out();
+        }
+    }
+}
+
+#[test]
 fn shorthand() {
     is_the_limit(10_000, "10", |digits| lastmove(&format!("show 0.{}", "3".repeat(digits))));
 }

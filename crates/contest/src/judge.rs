@@ -14,8 +14,6 @@ use crate::turns::Turns;
 
 /// An input of fewer blocks is over before another thread would help.
 const BLOCKS_ALONE: u64 = 6;
-/// A law may recurse over a tree.
-const STACK: usize = 64 << 20;
 
 /// How [`judge`] reads. Neither option changes an answer.
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +60,8 @@ pub fn judge<E: From<Error> + Send>(
                 // A helper that cannot start is not needed: the threads that run take all the blocks.
                 if let Ok(mut fork) = engine.fork() {
                     let help = move || work(&mut fork, &mut |_, _| {});
-                    drop(thread::Builder::new().stack_size(STACK).spawn_scoped(scope, help));
+                    let stack = engine.budget().stack_for_each(reading.threads);
+                    drop(thread::Builder::new().stack_size(stack).spawn_scoped(scope, help));
                 }
             }
         });

@@ -45,6 +45,9 @@ struct Memory {
 }
 
 impl Budget {
+    /// The least that [`Budget::stack_for_each`] gives.
+    pub const LEAST_STACK: usize = 8 << 20;
+
     pub fn new(time: Option<Duration>, memory: usize) -> Self {
         let memory = Arc::new(Memory { limit: memory, used: AtomicUsize::new(0) });
         Self::start(time, memory, Arc::default(), None)
@@ -125,6 +128,12 @@ impl Budget {
         self.0.memory.limit
     }
 
+    /// The size of stack for each of `threads` that run a game's rules, which may recurse. Stacks are not counted, as
+    /// few of their pages are touched, but under `ulimit -v` they take addresses that the memory limit relies on.
+    pub fn stack_for_each(&self, threads: usize) -> usize {
+        (self.memory_limit() / (2 * threads.max(1))).clamp(Self::LEAST_STACK, 64 << 20)
+    }
+
     pub fn memory_used(&self) -> usize {
         self.0.memory.used.load(Relaxed)
     }
@@ -140,11 +149,11 @@ impl Budget {
     }
 }
 
-/// Fails unless the system has the addresses for a stack of this size, with as many again to spare. `stacker` panics
+/// Fails unless the system has the addresses for a stack of this size, with half as many again to spare. `stacker` panics
 /// where it has not, as under `ulimit -v`. No page is touched.
 pub fn check_room_for_stack(bytes: usize) -> Result<(), Limit> {
     let mut probe = Vec::<u8>::new();
-    let reserved = probe.try_reserve_exact(bytes.saturating_mul(2));
+    let reserved = probe.try_reserve_exact(bytes.saturating_add(bytes / 2));
     // The compiler may otherwise assume that an allocation which is never used succeeds.
     std::hint::black_box(&probe);
     reserved.map_err(|_| Limit::Memory)

@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
-use lastmove_game::{Position, Result, Sum};
+use lastmove_game::{Budget, Position, Result, Sum};
 use lastmove_kernels::{self as kernels, Kernels, Table};
 use lastmove_rules::Game;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -124,7 +124,7 @@ impl Dense {
         let grundy = grundy && !self.misere;
         let want = if grundy { kernels::Want::Values } else { kernels::Want::Outcomes };
         let budget = search.budget();
-        let table = self.install(|| self.kernels.table(&region, want, budget))?;
+        let table = self.install(budget, || self.kernels.table(&region, want, budget))?;
         let shelf = if grundy { &mut self.values } else { &mut self.outcomes };
         shelf.since = search.work;
         if budget.check().is_ok() {
@@ -141,12 +141,12 @@ impl Dense {
         search.budget().check()?;
         let Some(table) = self.values.table.as_ref().or(self.outcomes.table.as_ref()) else { return Ok(None) };
         let budget = search.budget();
-        self.install(|| table.summary(&region, budget))
+        self.install(budget, || table.summary(&region, budget))
     }
 
-    fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        let build =
-            || ThreadPoolBuilder::new().num_threads(self.threads.max(1)).stack_size(crate::search::STACK).build().ok();
+    fn install<T: Send>(&self, budget: &Budget, work: impl FnOnce() -> T + Send) -> T {
+        let pool = ThreadPoolBuilder::new().num_threads(self.threads.max(1));
+        let build = || pool.stack_size(budget.stack_for_each(self.threads)).build().ok();
         match self.pool.get_or_init(build) {
             Some(pool) => pool.install(work),
             None => work(),

@@ -16,7 +16,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use itertools::Itertools;
-use lastmove_game::{Budget, Error, Outcome, Result};
+use lastmove_game::{Budget, Error, Outcome, Result, check_room_for_stack};
 use lastmove_ir::{Atom, Const};
 use lastmove_laws::{Evidence, Finding, Goal, Judgement, find, prove};
 use lastmove_rules::{Entry, Game};
@@ -26,8 +26,9 @@ use textwrap::{Options, WordSplitter};
 use crate::{Bounds, Layout};
 use excerpt::Module;
 
-/// The translation recurses over the law's expressions.
-const STACK: usize = 256 << 20;
+/// The translation recurses over the law's expressions, which can be as deep as their text is long.
+const STACK_PER_BYTE: usize = 8 << 10;
+const LARGEST_STACK: usize = 256 << 20;
 const COMMENT_WIDTH: usize = 100;
 
 /// The error says what cannot be translated.
@@ -102,13 +103,8 @@ pub fn export(game: &Game, language: Language, bounds: &Bounds, trust: bool, bud
 
 /// Whether the rules can declare a draw, or one of the small questions is one.
 fn may_draw(game: &Game, budget: &Budget) -> bool {
-    let (program, mut declared) = (game.program(), false);
-    for id in program.entries.get(&Entry::Result).into_iter().flat_map(|&id| program.reachable(id)) {
-        let is_draw = |atom: &Atom| matches!(atom, Atom::Const(Const::Str(word)) if **word == *Outcome::Draw.name());
-        lastmove_ir::walk(&program.functions[id.index()].body, &mut |stmt| {
-            declared |= stmt.atoms().iter().any(is_draw)
-        });
-    }
+    let is_draw = |atom: &Atom| matches!(atom, Atom::Const(Const::Str(word)) if **word == *Outcome::Draw.name());
+    let declared = game.program().statements(Entry::Result).iter().any(|stmt| stmt.atoms().iter().any(is_draw));
     let brief = budget.slice(Some(Duration::from_millis(200)));
     let search = || -> Result<bool> {
         let mut solver = Solver::new(game, &brief)?;
@@ -126,7 +122,10 @@ fn may_draw(game: &Game, budget: &Budget) -> bool {
 pub fn program(game: &Game, claim: &Claim, language: Language, bounds: &Bounds, budget: &Budget) -> Result<String> {
     let layout = Layout::of(game)?;
     let refused = |cause| Error::Input(format!("cannot export this law: {cause}"));
-    stacker::grow(STACK, || {
+    let length = game.source().text().len() + claim.source.as_ref().map_or(0, String::len);
+    let stack = ((1 << 20) + STACK_PER_BYTE * length).min(LARGEST_STACK);
+    check_room_for_stack(stack)?;
+    stacker::maybe_grow(stack, stack, || {
         let rules = Module::parse(game.source().text(), Some(game)).map_err(refused)?;
         let domains = domain::of(game, claim, &rules, bounds).map_err(refused)?;
         let text = claim.source.clone().map_or_else(|| excerpt::source(game), Ok).map_err(refused)?;

@@ -30,7 +30,6 @@ use lister::{Lister, Space};
 pub use lister::{longest_listing, stated_in_a_sum};
 pub use remoteness::Remoteness;
 use scale::Scale;
-pub use team::STACK;
 use team::Team;
 
 /// The least work between two looks at how a search is going.

@@ -17,9 +17,6 @@ use super::lister::{Lister, Space};
 use super::memo::{Claim, Memo};
 use super::scale::Scale;
 
-/// Room for the recursive helper functions of a game file.
-pub const STACK: usize = 64 << 20;
-
 pub struct Team {
     pub space: Space,
     scale: Scale,
@@ -88,7 +85,7 @@ impl Team {
             return self.lead.run(lead, view, task, until, false);
         }
         // Stopping this slice brings a helper back even from an endless loop in the rules.
-        let round = lead.budget.slice(None);
+        let (round, stack) = (lead.budget.slice(None), lead.budget.stack_for_each(helpers.len() + 1));
         thread::scope(|scope| {
             for ((lister, place), rank) in helpers.iter_mut().zip(&mut self.helpers).zip(1..) {
                 lister.set_budget(&round);
@@ -102,7 +99,7 @@ impl Team {
                     }
                 };
                 // Without a thread, the others do its share.
-                let _ = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, help);
+                let _ = thread::Builder::new().stack_size(stack).spawn_scoped(scope, help);
             }
             let pause = self.lead.run(lead, view, task, until, true);
             round.stop(Limit::Work);
