@@ -91,5 +91,12 @@ fn mark_sums(a: &[u32], b: &[u32], first: usize, marks: &mut [u8], budget: &Budg
 #[inline]
 fn mark_run(ys: &[u32], shift: usize, segment: &mut [u8]) -> usize {
     let mut mark = |y: &&u32| segment.get_mut((**y as usize).wrapping_add(shift)).map(|mark| *mark = 1).is_some();
-    ys.iter().take_while(&mut mark).count()
+    // Taken one at a time, the loop's speed varies by half with where the linker puts it.
+    let (rows, rest) = ys.as_chunks::<8>();
+    for (row, before) in rows.iter().zip((0..).step_by(8)) {
+        if let Some(at) = row.iter().position(|y| !mark(&y)) {
+            return before + at;
+        }
+    }
+    8 * rows.len() + rest.iter().take_while(mark).count()
 }
