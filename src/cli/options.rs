@@ -1,6 +1,7 @@
 //! The options that several commands share.
 
 use std::num::NonZeroUsize;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -104,8 +105,10 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     time.filter(|time| !time.is_zero()).ok_or("write a positive number of seconds, such as 10 or 0.5")
 }
 
+/// The solver's default number of threads. Counting cores reads files, so it is done once.
 pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
+    static CORES: LazyLock<usize> = LazyLock::new(|| lastmove_solve::Options::default().threads);
+    *CORES
 }
 
 fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {

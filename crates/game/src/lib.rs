@@ -23,6 +23,6 @@ mod tree;
 pub use budget::{Budget, Limit, Reservation, check_room_for_stack};
 pub use error::{Error, Fault, Result, Span};
 pub use outcome::{Answer, Outcome};
-pub use position::{Field, Kind, Position, Sum, Value};
+pub use position::{Field, Kind, Position, Sum, Value, are_words};
 pub use text::{abridged, did_you_mean, quote};
 pub use tree::{Tree, TreeError};

@@ -10,6 +10,12 @@ pub struct Field {
     pub kind: Kind,
 }
 
+/// Whether a position with these fields is a row of machine words.
+#[inline]
+pub fn are_words(fields: &[Field]) -> bool {
+    fields.iter().all(|field| field.kind.is_word())
+}
+
 /// The type of a field. It prints as its Python annotation.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -44,6 +50,15 @@ impl Kind {
             Self::Sequence(item) | Self::Set(item) => Some(item),
             Self::Heaps => Some(&Self::Int),
             _ => None,
+        }
+    }
+
+    /// The kind of the item at a place in a record or a collection. Any other kind gives itself.
+    #[inline]
+    pub fn item_at(&self, at: usize) -> &Kind {
+        match self {
+            Self::Record(kinds) => &kinds[at],
+            _ => self.item().unwrap_or(self),
         }
     }
 

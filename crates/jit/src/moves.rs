@@ -6,7 +6,7 @@ use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_frontend::Variable;
-use lastmove_game::Kind;
+use lastmove_game::{Kind, are_words};
 use lastmove_ir::{Atom, Expr, Function, Op, Stmt, walk};
 use lastmove_runtime::{Service, Tag, Value, WIDEST_MOVE, offsets};
 
@@ -55,7 +55,7 @@ impl<'a> Emitter<'a> {
                 wanted.extend(atoms);
             }
         }
-        if self.program.fields.iter().all(|field| field.kind.is_word()) {
+        if are_words(&self.program.fields) {
             let [next, room] = [(); 2].map(|()| self.b.declare_var(I64));
             self.state.words = Some(Words { next, room, counted: splits });
             self.borrow_words();

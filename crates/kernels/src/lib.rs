@@ -41,7 +41,7 @@ mod tests;
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
-use lastmove_game::{Budget, Limit, Result};
+use lastmove_game::{Budget, Limit, Result, are_words};
 use lastmove_rules::Game;
 
 use asked::Asked;
@@ -80,7 +80,7 @@ impl Kernels {
     /// `None` unless every parameter of `moves` is an `int` or a `bool`. The rules are classified when that is
     /// first needed, which can take some milliseconds.
     pub fn new(game: &Game) -> Option<Self> {
-        let words = !game.fields().is_empty() && game.fields().iter().all(|field| field.kind.is_word());
+        let words = !game.fields().is_empty() && are_words(game.fields());
         words.then(|| Self { game: game.clone(), class: OnceLock::new() })
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use lastmove_automata::{Automaton, Numeration, learn};
-use lastmove_game::{Error, Field, Kind, Outcome, Position, Result};
+use lastmove_game::{Error, Field, Kind, Outcome, Position, Result, are_words};
 use lastmove_rules::Entry;
 
 use crate::Expr;
@@ -29,7 +29,7 @@ pub fn guesses(survey: &mut Survey, over: Over, cells: usize, time: u64) -> Resu
     let fields = if are_questions { game.question() } else { game.fields() };
     let side =
         (1usize..).take_while(|side| side.saturating_pow(fields.len() as u32) <= cells).take(cells).last().unwrap_or(0);
-    if side < 8 || !fields.iter().all(|field| field.kind.is_word()) {
+    if side < 8 || !are_words(fields) {
         return Ok(Vec::new());
     }
     let found = survey.within(time, |survey| {

@@ -31,6 +31,7 @@ use lastmove_ir::{Global, Program};
 use ruff_python_ast::{Expr, Stmt};
 
 use lowering::Lowering;
+pub use names::is_main_guard;
 
 type Result<T> = std::result::Result<T, Box<Fault>>;
 

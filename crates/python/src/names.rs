@@ -175,7 +175,8 @@ pub fn named_lambda(assign: &ast::StmtAssign) -> Option<(&str, Definition<'_>)> 
     }
 }
 
-fn is_main_guard(test: &Expr) -> bool {
+/// Whether `test` is `__name__ == ...`, whose block the compiler skips.
+pub fn is_main_guard(test: &Expr) -> bool {
     let Expr::Compare(test) = test else { return false };
     matches!(&*test.left, Expr::Name(name) if name.id == "__name__") && *test.ops == [ast::CmpOp::Eq]
 }

@@ -18,4 +18,5 @@ mod source;
 pub use game::{Game, Settings};
 pub use lastmove_ir::Entry;
 pub use lastmove_jit::{KeyMoves, Listing, Machine};
+pub use lastmove_python::is_main_guard;
 pub use source::{Source, decode};

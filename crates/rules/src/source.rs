@@ -7,7 +7,7 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use lastmove_game::{Error, Fault, Result, Span};
 
-/// UTF-8, from UTF-8 or from UTF-16 with a byte order mark. All that users save is read through this.
+/// UTF-8, from UTF-8 or from UTF-16 with a byte order mark.
 pub fn decode(bytes: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
 }

@@ -55,7 +55,7 @@ impl Context {
         };
         let loaded = self.arena.slice(items.len(), std::iter::repeat(Value::NONE))?;
         for (at, (slot, item)) in loaded.iter_mut().zip(items).enumerate() {
-            *slot = self.load_value(item_kind(kind, at), item)?;
+            *slot = self.load_value(kind.item_at(at), item)?;
         }
         match kind {
             // By way of its key, so that a set is iterated in one order however it arrives.
@@ -90,7 +90,7 @@ impl Context {
             _ => {}
         }
         let items = iterator::all(self, value)?.iter().enumerate();
-        Ok(kind.collect(items.map(|(at, &item)| self.unload(item_kind(kind, at), item)).collect::<Result<_>>()?))
+        Ok(kind.collect(items.map(|(at, &item)| self.unload(kind.item_at(at), item)).collect::<Result<_>>()?))
     }
 
     /// What `result` returned.
@@ -137,13 +137,6 @@ impl Context {
             return pairs.collect::<Option<_>>().filter(|_| is_plain).map(Data::Dict);
         }
         iterator::all(self, value).ok()?.iter().map(|&item| copy(self, item)).collect::<Option<_>>().map(collection)
-    }
-}
-
-fn item_kind(kind: &Kind, at: usize) -> &Kind {
-    match kind {
-        Kind::Record(kinds) => &kinds[at],
-        _ => kind.item().unwrap_or(kind),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Where the moves that the rules yield are collected.
 
-use lastmove_game::{Budget, Field, Kind, Position, Reservation, Sum};
+use lastmove_game::{Budget, Field, Kind, Position, Reservation, Sum, are_words};
 
 use crate::key::{self, KeyMoves, Writer};
 use crate::{Context, Result, Status, Tag, Value};
@@ -67,7 +67,7 @@ impl Sink {
             KeyMoves { writer: Writer::new(budget.reservation()), keys: vec![0], moves: splits.then(|| vec![0]) };
         let (memory, sums_memory) = (budget.reservation(), budget.reservation());
         let lists = Lists {
-            are_words: fields.iter().all(|field| field.kind.is_word()),
+            are_words: are_words(&fields),
             row: Row::of(&fields),
             fields,
             splits,

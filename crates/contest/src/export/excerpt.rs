@@ -6,8 +6,8 @@ use std::slice;
 use itertools::Itertools;
 use lastmove_game::quote;
 use lastmove_ir::{Const, Data};
-use lastmove_rules::Game;
-use ruff_python_ast::{CmpOp, Expr, Stmt};
+use lastmove_rules::{Game, is_main_guard};
+use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::Ranged;
 
 use super::Translation;
@@ -156,9 +156,7 @@ fn is_inert(stmt: &Stmt) -> bool {
     match stmt {
         Stmt::Expr(expr) => expr.value.is_literal_expr(),
         Stmt::AnnAssign(assign) => assign.value.is_none(),
-        Stmt::If(guard) if let (Expr::Compare(test), []) = (&*guard.test, &guard.elif_else_clauses[..]) => {
-            test.left.as_name_expr().is_some_and(|name| name.id == "__name__") && *test.ops == [CmpOp::Eq]
-        }
+        Stmt::If(guard) => guard.elif_else_clauses.is_empty() && is_main_guard(&guard.test),
         _ => {
             matches!(stmt, Stmt::Assert(_) | Stmt::Pass(_) | Stmt::TypeAlias(_) | Stmt::Import(_) | Stmt::ImportFrom(_))
         }

@@ -69,7 +69,7 @@ fn values(value: &Value, kind: &Kind) -> Vec<Value> {
             let cuts = cuts(if kind.item().is_some() { items.len() } else { 0 });
             let mut lists = cuts.map(|gap| [&items[..gap.start], &items[gap.end..]].concat()).collect_vec();
             for (at, item) in items.iter().enumerate().filter(|_| items.len() <= DETAILED) {
-                let smaller = values(item, inner_kind(kind, at)).into_iter();
+                let smaller = values(item, kind.item_at(at)).into_iter();
                 lists.extend(smaller.map(|item| [&items[..at], &[item], &items[at + 1..]].concat()));
             }
             lists.into_iter().map(|items| kind.collect(items)).collect()
@@ -89,16 +89,10 @@ fn integers(n: i64) -> impl Iterator<Item = i64> {
 fn mapped(value: &Value, kind: &Kind, change: &dyn Fn(i64) -> i64) -> Value {
     match value {
         Value::Int(n) => Value::Int(change(*n)),
-        Value::Tuple(items) | Value::Set(items) => kind
-            .collect(items.iter().enumerate().map(|(at, item)| mapped(item, inner_kind(kind, at), change)).collect()),
+        Value::Tuple(items) | Value::Set(items) => {
+            kind.collect(items.iter().enumerate().map(|(at, item)| mapped(item, kind.item_at(at), change)).collect())
+        }
         _ => value.clone(),
-    }
-}
-
-fn inner_kind(kind: &Kind, at: usize) -> &Kind {
-    match kind {
-        Kind::Record(kinds) => &kinds[at],
-        _ => kind.item().unwrap_or(kind),
     }
 }
 

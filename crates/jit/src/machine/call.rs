@@ -1,6 +1,6 @@
 //! One call: its arguments, its stack, and running it again if a bet on either is lost.
 
-use lastmove_game::{Error, Field, Kind, Position, Result, check_room_for_stack};
+use lastmove_game::{Error, Field, Kind, Position, Result, are_words, check_room_for_stack};
 use lastmove_ir::Entry;
 use lastmove_runtime::{Code, Context, Form, Status, Value, abridged};
 
@@ -39,11 +39,6 @@ pub(super) fn load(
         }
         Input::Words(_) => context.fail("the position is not a row of integers"),
     }
-}
-
-#[inline]
-pub(super) fn are_words(fields: &[Field]) -> bool {
-    fields.iter().all(|field| field.kind.is_word())
 }
 
 #[inline]

@@ -1,11 +1,11 @@
 //! Many calls on rows of integers, with the cost of setting up a call paid once.
 
-use lastmove_game::{Field, Result};
+use lastmove_game::{Field, Result, are_words};
 use lastmove_ir::Entry;
 use lastmove_runtime::{Code, Form, Tag, Value};
 
 use super::Machine;
-use super::call::{are_words, word};
+use super::call::word;
 
 impl Machine {
     /// Calls `valid` or `wins` on each of the questions in `rows`, which lie back to back, and appends the answers.

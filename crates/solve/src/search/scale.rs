@@ -1,6 +1,7 @@
 //! Guesses which of two positions is the shorter game. That one is searched first, as it is the cheaper to settle,
 //! and its search is the less likely to be endless. A wrong guess costs only time.
 
+use lastmove_game::are_words;
 use lastmove_ir::{Expr, Op, Stmt};
 use lastmove_rules::{Entry, Game};
 
@@ -21,7 +22,7 @@ impl Scale {
         let uses = |ops: &[Op]| {
             statements.iter().any(|stmt| matches!(stmt, Stmt::Let(_, Expr::Op(op, _), _) if ops.contains(&op.plain())))
         };
-        let words = game.fields().iter().all(|field| field.kind.is_word());
+        let words = are_words(game.fields());
         if game.splits() && words && uses(&[Op::And]) && uses(&[Op::Shl, Op::Shr]) { Self::Cells } else { Self::Size }
     }
 
