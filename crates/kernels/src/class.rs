@@ -13,8 +13,9 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use lastmove_game::{Budget, Kind};
-use lastmove_logic::{Clause, Factor, Formula, Rules, Term, Var, is_theorem, valid_formula};
+use lastmove_reader::{Clause, Rules, valid_formula};
 use lastmove_rules::{Game, Listing, Machine};
+use lastmove_terms::{Factor, Formula, Term, Var, is_theorem};
 
 use crate::Region;
 use crate::breaking::TakeAndBreak;

@@ -1,7 +1,7 @@
 //! A law, and the reason to believe it.
 
 use lastmove_game::{Budget, Error, Limit, Result};
-use lastmove_logic::Proof;
+use lastmove_prover::Proof;
 use lastmove_rules::{Entry, Game};
 
 use crate::inquiry::{Aim, Inquiry, Warrant};

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use lastmove_game::Budget;
 use lastmove_kernels::{Period, Theorem};
-use lastmove_logic::{Formula, Term, is_theorem, valid_formula};
+use lastmove_reader::valid_formula;
 use lastmove_rules::{Entry, Game};
+use lastmove_terms::{Formula, Term, is_theorem};
 
 use crate::fit::Periodic;
 use crate::words::count;

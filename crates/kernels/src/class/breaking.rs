@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use lastmove_logic::{Formula, Term, Var};
 use lastmove_rules::Machine;
+use lastmove_terms::{Formula, Term, Var};
 
 use super::{Relation, listed};
 use crate::breaking::{Break, TakeAndBreak};

@@ -1,7 +1,8 @@
 //! Recognises games that move by divisors: each clause is read as tests and a target that are linear in the heap,
 //! a divisor of it and their quotient.
 
-use lastmove_logic::{Clause, Factor, Formula, Function, Set, Symbolic, Term, Var};
+use lastmove_reader::Clause;
+use lastmove_terms::{Factor, Formula, Function, Set, Symbolic, Term, Var};
 
 use super::inequality::{Rising, bounds, conditions, unfolded};
 use super::{HEAP, Relation, listed};

@@ -1,6 +1,7 @@
 //! The little algebra that takes the bounds of a loop to one form, however they were written.
 
-use lastmove_logic::{Clause, Factor, Formula, Function, Symbolic, Term, Var};
+use lastmove_reader::Clause;
+use lastmove_terms::{Factor, Formula, Function, Symbolic, Term, Var};
 
 use super::HEAP;
 

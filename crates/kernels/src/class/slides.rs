@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use lastmove_logic::{Binder, Formula, Set, Term, Var};
 use lastmove_rules::Machine;
+use lastmove_terms::{Binder, Formula, Set, Term, Var};
 
 use super::{Relation, at_least, listed, valid_box};
 use crate::slides::Slides;

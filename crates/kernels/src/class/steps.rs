@@ -5,8 +5,9 @@
 //! exactly the moves that one heap of that size lists.
 
 use lastmove_game::{Budget, Limit};
-use lastmove_logic::{Clause, Formula, Set, Symbolic, Term, Var};
+use lastmove_reader::Clause;
 use lastmove_rules::Game;
+use lastmove_terms::{Formula, Set, Symbolic, Term, Var};
 
 use super::inequality::{Rising, bounds, conditions, unfolded};
 use super::{HEAP, Relation, listed};

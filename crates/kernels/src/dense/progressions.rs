@@ -6,8 +6,9 @@
 use std::ops::Range;
 
 use lastmove_game::Kind;
-use lastmove_logic::{Assignment, Clause, Formula, Rules, Set, Symbolic, Term, Var};
+use lastmove_reader::{Clause, Rules};
 use lastmove_rules::Game;
+use lastmove_terms::{Assignment, Formula, Set, Symbolic, Term, Var};
 use smallvec::SmallVec;
 
 use crate::grid::{Grid, Words};

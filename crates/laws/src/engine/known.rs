@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use lastmove_game::{Budget, Error, Position, Result};
 use lastmove_kernels::Period;
-use lastmove_logic::Proof;
+use lastmove_prover::Proof;
 use lastmove_rules::{Entry, Game};
 
 use super::Basis;

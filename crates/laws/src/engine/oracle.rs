@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use lastmove_game::{Error, Outcome, Position, Result, Sum};
 use lastmove_kernels::{Period, Theorem};
-use lastmove_logic::Proof;
+use lastmove_prover::Proof;
 use lastmove_rules::Entry;
 use lastmove_solve::{Answer, Oracle, Solver};
 

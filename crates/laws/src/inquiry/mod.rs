@@ -9,7 +9,8 @@ use std::sync::Arc;
 use lastmove_automata::Automaton;
 use lastmove_game::{Budget, Field, Position, Result};
 use lastmove_kernels::Period;
-use lastmove_logic::{Obstacle, Proof, Prover, Theorem, Unproved};
+use lastmove_prover::{Proof, Prover, Theorem, Unproved};
+use lastmove_reader::Obstacle;
 use lastmove_rules::{Entry, Game};
 
 use crate::fit::{Effort, Fit, Periodic};

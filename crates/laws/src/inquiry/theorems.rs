@@ -6,7 +6,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use lastmove_game::{Error, Result};
 use lastmove_kernels::{Kernels, Want};
-use lastmove_logic::{Claim, Unproved};
+use lastmove_prover::{Claim, Unproved};
 use lastmove_rules::Entry;
 
 use super::{Aim, Discovery, Inquiry, LONGEST_THEOREM, Warrant};

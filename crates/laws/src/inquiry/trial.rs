@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use lastmove_game::{Budget, Outcome, Position, Result, Span};
-use lastmove_logic::{Claim, Obstacle, Proof, Unproved};
+use lastmove_prover::{Claim, Proof, Unproved};
+use lastmove_reader::Obstacle;
 use lastmove_rules::Entry;
 
 use super::Inquiry;

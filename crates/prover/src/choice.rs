@@ -1,0 +1,132 @@
+//! A winning move from one given position, however many moves it has.
+
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+use lastmove_game::{Budget, Kind, Position, Sum, Value};
+use lastmove_reader::Clause;
+use lastmove_terms::{Assignment, Binder, Decider, Formula, Set, Term, Var, power_of};
+
+use crate::claim::{Law, xor};
+use crate::proof::Established;
+use crate::strategy::{Pick, guesses};
+
+/// How hard to look for a move.
+#[derive(Clone, Copy)]
+enum Effort {
+    Guess,
+    /// Lists this many moves.
+    List(usize),
+    Automata,
+}
+
+/// No 64-bit number has more divisors than the last effort lists.
+const EFFORTS: [Effort; 4] = [Effort::Guess, Effort::List(2_000), Effort::Automata, Effort::List(200_000)];
+
+/// Values of the clause's variables for a move that satisfies `goal`. That is about `words`: those of the position,
+/// and then the value to move to or the tallies.
+fn choose(
+    theorem: &Established,
+    clause: &Clause,
+    words: &[i128],
+    goal: Formula,
+    effort: Effort,
+    budget: &Budget,
+) -> Option<Assignment> {
+    let mut at = Assignment::new(words);
+    match (effort, &clause.binders[..]) {
+        (Effort::Guess, [binder]) => {
+            let wanted = Term::field(words.len() - 1);
+            let mut guesses = guesses(theorem, clause, binder)
+                .into_iter()
+                .chain([Term::from(theorem.value(words)?) - &wanted, wanted]);
+            let value = guesses
+                .find(|guess| at.holds(&Pick::Value(guess.clone()).exists(clause, goal.clone())) == Some(true))?;
+            let value = at.term(&value)?;
+            at.set(binder.var, value);
+            Some(at)
+        }
+        (Effort::Guess, _) => None,
+        (Effort::List(most), binders) => {
+            at.fuel = most;
+            at.each(binders, &(clause.guard.clone() & goal), &mut |at| Some(ControlFlow::Break(at.clone())))?
+        }
+        (Effort::Automata, binders) => {
+            let within = |binder: &Binder| match binder.set {
+                Set::Powers(base) => power_of(base, &binder.term()),
+                _ => binder.constraint(),
+            };
+            let wanted = Formula::all(binders.iter().map(within)) & clause.guard.clone() & goal;
+            let (automaton, vars) = Decider::new(budget).narrow(&wanted).ok()?;
+            let given = vars.iter().map(|var| words.get(usize::try_from(var.0).ok()?).copied()).collect_vec();
+            binders.iter().for_each(|binder| at.set(binder.var, 0));
+            vars.iter().zip(automaton.complete(&given)?).for_each(|(&var, value)| at.set(var, value));
+            Some(at)
+        }
+    }
+}
+
+/// The position after a move of the clause with this index, in the heap at `heap`.
+fn rebuilt(
+    theorem: &Established,
+    position: &Position,
+    clause: usize,
+    heap: usize,
+    mut at: Assignment,
+) -> Option<Position> {
+    let (model, mut position) = (&theorem.model, position.clone());
+    let ((field, word), rebuilding) = (model.layout.sequence?, &model.rebuildings[clause]);
+    at.items = model.layout.parts(&position)?.iter().map(|words| words[word]).collect();
+    at.fuel = usize::MAX;
+    at.set(Var(word as u64), at.items.len() as i128);
+    at.set(rebuilding.index, heap as i128);
+    let mut heaps = Vec::new();
+    for (binders, guard, value) in &rebuilding.runs {
+        at.for_all(binders, guard, &mut |at| i64::try_from(at.term(value)?).ok().map(|heap| heaps.push(heap)))?;
+    }
+    if model.layout.fields[field].kind == Kind::Heaps {
+        heaps.sort_unstable();
+    }
+    position.0[field] = Value::ints(heaps);
+    rebuilding.ordered.then_some(position)
+}
+
+pub fn winning_move(theorem: &Established, from: &Sum, budget: &Budget) -> Option<Sum> {
+    let model = &theorem.model;
+    let parts = model.parts(from)?;
+    let total = theorem.total(&parts).filter(|&total| total != 0 && model.layout.tree.is_none())?;
+    let totals = if let Law::Tallies(tallies) = &theorem.law { Some(tallies.totals(&parts)?) } else { None };
+    let extra =
+        (0..totals.as_ref().map_or(1, Vec::len)).map(|at| Term::field(model.layout.names.len() + at)).collect_vec();
+    for (effort, (index, position)) in EFFORTS.into_iter().cartesian_product(from.iter().enumerate()) {
+        for (heap, words) in model.layout.parts(position)?.iter().enumerate() {
+            let (value, over) = (theorem.value(words)?, Assignment::new(words).holds(&model.rules.over())?);
+            let words = [&words[..], totals.as_deref().unwrap_or(&[value ^ total])].concat();
+            let goal = |clause: &Clause| match &theorem.law {
+                _ if over || budget.check().is_err() => None,
+                Law::Grundy(law) => (value ^ total < value).then(|| Formula::equal(xor(law, &clause.parts), &extra[0])),
+                Law::Tallies(tallies) => Some(!tallies.wins_after(&extra, &clause.parts)),
+                Law::Wins(wins) => {
+                    let compiled =
+                        matches!(effort, Effort::Automata).then(|| Decider::new(budget).compile(wins).ok()).flatten();
+                    Law::Wins(compiled.unwrap_or_else(|| wins.clone()))
+                        .wins(&clause.parts, model.misere)
+                        .map(|wins| !wins)
+                }
+            };
+            let mut clauses = model.rules.clauses.iter().enumerate();
+            let found = clauses
+                .find_map(|(at, clause)| Some((at, choose(theorem, clause, &words, goal(clause)?, effort, budget)?)));
+            let Some((clause, mut at)) = found else { continue };
+            let new = match model.layout.sequence {
+                Some(_) => rebuilt(theorem, position, clause, heap, at)?.into(),
+                None => {
+                    let parts = model.rules.clauses[clause].parts.iter().map(|part| at.terms(part));
+                    model.sum(&parts.collect::<Option<Vec<_>>>()?)?
+                }
+            };
+            return Some(Sum([&from[..index], &new, &from[index + 1..]].concat()));
+        }
+    }
+    None
+}

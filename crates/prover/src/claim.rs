@@ -1,0 +1,202 @@
+//! Statements to be proved.
+
+use std::sync::Arc;
+
+use lastmove_automata::{Automaton, Numeration};
+use lastmove_game::Budget;
+use lastmove_reader::{Failure, Layout, Obstacle, Rules, read_answer};
+use lastmove_rules::{Entry, Game};
+use lastmove_terms::{Factor, Formula, Function, Rewrite, Set, Symbolic, Term, Var, is_theorem};
+
+use crate::heaps;
+use crate::tally::Tallies;
+
+/// A statement of who wins, or of the Grundy value.
+#[derive(Clone, Debug)]
+pub struct Claim {
+    pub(crate) law: Law,
+    pub(crate) failures: Vec<Failure>,
+    pub(crate) spelling: Option<String>,
+    /// It is about the xor of many heaps' values, of which `law` gives one, and says only whether that is zero.
+    pub(crate) outcome_of_heaps: bool,
+    /// The same claim about tallies, for when that value is not the Grundy value.
+    pub(crate) tallies: Option<Tallies>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Law {
+    /// Where the player to move wins.
+    Wins(Formula),
+    Grundy(Term),
+    /// Who wins a list of heaps.
+    Tallies(Tallies),
+}
+
+impl Law {
+    /// That the player to move wins the sum of these parts. Only a Grundy law knows that of several.
+    pub fn wins(&self, parts: &[Vec<Term>], misere: bool) -> Option<Formula> {
+        match (self, parts) {
+            (Self::Wins(_), []) => Some(Formula::Constant(misere)),
+            (Self::Wins(wins), [only]) => Some(wins.at(only)),
+            (Self::Wins(_), _) => None,
+            (Self::Tallies(tallies), _) => Some(tallies.wins(parts)),
+            (Self::Grundy(value), [a, b]) => Some(Formula::unequal(value.at(a), value.at(b))),
+            (Self::Grundy(value), _) => Some(Formula::unequal(xor(value, parts), 0)),
+        }
+    }
+
+    /// Where the player to move wins one position.
+    pub fn winning(&self) -> Formula {
+        match self {
+            Self::Wins(wins) => wins.clone(),
+            Self::Grundy(value) => Formula::unequal(value, 0),
+            Self::Tallies(tallies) => tallies.wins(&[vec![Term::field(0)]]),
+        }
+    }
+
+    /// This law, but with the last word to `result`.
+    pub fn with_result(&self, rules: &Rules) -> Self {
+        self.except(&rules.lost, false).except(&rules.won, true)
+    }
+
+    /// This law, but `wins` or not, or zero, where `test` holds.
+    pub fn except(&self, test: &Formula, wins: bool) -> Self {
+        match self {
+            Self::Wins(law) => Self::Wins(Formula::choose(test.clone(), Formula::Constant(wins), law.clone())),
+            Self::Grundy(value) => Self::Grundy(Term::choose(test.clone(), 0.into(), value.clone())),
+            Self::Tallies(_) => self.clone(),
+        }
+    }
+}
+
+/// The Grundy value of a sum.
+pub(crate) fn xor(value: &Term, parts: &[Vec<Term>]) -> Term {
+    parts.iter().map(|part| value.at(part)).reduce(|a, b| a.binary(Function::Xor, b)).unwrap_or_default()
+}
+
+/// The parity of a sum is the xor of the parities.
+struct Parities;
+
+impl Rewrite for Parities {
+    fn factor(&mut self, factor: &Factor) -> Term {
+        let even_modulus = factor.as_applied(Function::Mod).filter(|pair| pair[1] == 2.into());
+        even_modulus.and_then(|pair| parity(&pair[0])).unwrap_or_else(|| factor.descend(self))
+    }
+
+    fn formula(&mut self, formula: &Formula) -> Formula {
+        match formula {
+            Formula::Divides(two, sum) if let (Some(2), Some(odd)) = (two.as_constant(), parity(sum)) => {
+                Formula::equal(odd, 0)
+            }
+            _ => formula.descend(self),
+        }
+    }
+}
+
+fn parity(sum: &Term) -> Option<Term> {
+    let [(Factor::Fold(Function::Add, fold), 1 | -1)] = sum.parts() else { return None };
+    let odd = Term::fold(Function::Xor, fold.0.clone(), fold.1.modulo(2));
+    Some(if sum.offset() % 2 == 0 { odd } else { -odd + 1 })
+}
+
+/// The value of one heap, if the law says that the game's value is the xor of those, or that it is won unless that is zero.
+fn of_one_heap(law: &Law, word: usize) -> Option<Term> {
+    let law = match law {
+        Law::Wins(wins) => wins.rewrite(&mut Parities),
+        Law::Tallies(_) => return None,
+        Law::Grundy(value) => {
+            let value = value.rewrite(&mut Parities);
+            let Factor::Fold(Function::Xor, fold) = value.as_factor()? else { return None };
+            return heaps::folded(fold, word);
+        }
+    };
+    let (factor, fold) = law.factors().into_iter().find_map(|factor| match factor {
+        Factor::Fold(Function::Xor, fold) => Some((factor, fold)),
+        _ => None,
+    })?;
+    let (value, total) = (heaps::folded(fold, word)?, Var::fresh());
+    let is_bit = value.as_applied(Function::Mod).is_some_and(|pair| pair[1] == 2.into());
+    let possible = Formula::ge(total, 0) & (Formula::Constant(!is_bit) | Formula::le(total, 1));
+    let same = law.replace(&[(factor.clone(), total.into())]).iff(&Formula::unequal(total, 0));
+    is_theorem(&possible.implies(same), &Budget::unlimited()).then_some(value)
+}
+
+impl Claim {
+    /// Reads `Entry::Wins` or `Entry::Grundy`. Only the parameters tie a claim to a game, so `game` may be the prover's
+    /// game with Python appended or, much quicker to compile, a stub with the same parameters and a trivial `moves`.
+    pub fn read(game: &Game, entry: Entry) -> Result<Self, Obstacle> {
+        let missing = || Obstacle::because(format!("the game has no `{}`", entry.name()));
+        let (answer, failures) = read_answer(game.program(), entry)?.ok_or_else(missing)?;
+        if answer.find(&mut |node| node.binder().is_some_and(|binder| matches!(binder.set, Set::Nodes { .. }))) {
+            return Err(Obstacle::because(
+                "of a tree, a law that is proved can use only its size and its root's degree",
+            ));
+        }
+        let law = if entry == Entry::Grundy { Law::Grundy(answer) } else { Law::Wins(Formula::unequal(answer, 0)) };
+        let layout = Layout::new(game.question())?;
+        let Some((_, word)) = layout.sequence else { return Ok(Self { failures, ..Self::new(law) }) };
+        let failures = failures.iter().map(|failure| heaps::failure_of_one(failure, word)).collect();
+        let outcomes = entry != Entry::Grundy;
+        let tallies = Tallies::read(&law.winning()).filter(|_| outcomes && layout.names.len() == 1);
+        Ok(match (of_one_heap(&law, word), tallies) {
+            (Some(value), tallies) => Self { failures, outcome_of_heaps: outcomes, tallies, ..Self::grundy(value) },
+            (None, Some(tallies)) => Self { failures, ..Self::new(Law::Tallies(tallies)) },
+            (None, None) => {
+                return Err(Obstacle::because(
+                    "a law about many heaps can be proved only if it uses their xor, parities and counts",
+                ));
+            }
+        })
+    }
+
+    fn new(law: Law) -> Self {
+        Self { law, failures: Vec::new(), spelling: None, outcome_of_heaps: false, tallies: None }
+    }
+
+    /// The player to move wins exactly where the formula holds.
+    pub fn wins(formula: Formula) -> Self {
+        Self::new(Law::Wins(formula))
+    }
+
+    /// For a game on many heaps, this is the value of one heap.
+    pub fn grundy(value: Term) -> Self {
+        Self::new(Law::Grundy(value))
+    }
+
+    /// The player to move wins exactly where the automaton accepts the words of the position.
+    pub fn winning_set(automaton: &Arc<Automaton>) -> Self {
+        Self::wins(Formula::accepts(automaton, (0..automaton.arity()).map(Term::field)))
+    }
+
+    /// The Grundy value is the index of the first automaton that accepts, or their number if none does.
+    pub fn grundy_classes(automata: &[Arc<Automaton>]) -> Self {
+        let class = |rest, (value, automaton): (usize, &Arc<Automaton>)| {
+            Term::choose(Self::winning_set(automaton).law.winning(), (value as i128).into(), rest)
+        };
+        Self::grundy(automata.iter().enumerate().rfold((automata.len() as i128).into(), class))
+    }
+
+    /// The values of one field from zero up, and then the last `period` of them for ever.
+    pub(crate) fn periodic(values: &[u32], period: usize, grundy: bool) -> Self {
+        let first = values.len() - period;
+        // A number past the table stands for the one in the last period that leaves the same remainder.
+        let step = |&n: &usize, digits: &[u8]| match 2 * n + usize::from(digits[0]) {
+            n if n < values.len() => n,
+            n => first + (n - first) % period,
+        };
+        let class =
+            |test: &dyn Fn(u32) -> bool| Automaton::of_naturals(Numeration::BINARY, 1, 0, step, |&n| test(values[n]));
+        if grundy {
+            let largest = values.iter().copied().max().unwrap_or(0);
+            Self::grundy_classes(&(0..largest).map(|wanted| class(&|value| value == wanted)).collect::<Vec<_>>())
+        } else {
+            Self::winning_set(&class(&|value| value != 0))
+        }
+    }
+
+    /// How the claim is written in the text of a proof: a Python expression.
+    #[must_use]
+    pub fn spelled(self, python: &str) -> Self {
+        Self { spelling: Some(python.into()), ..self }
+    }
+}

@@ -1,0 +1,333 @@
+//! The wording of a proof.
+
+use itertools::Itertools;
+use lastmove_automata::Numeration;
+use lastmove_game::{Budget, Field, Kind};
+use lastmove_reader::{Clause, Layout};
+use lastmove_terms::{Decider, Factor, Formula, Knowledge, Node, Notation, Set, Symbolic, Term, Var};
+
+use crate::claim::Law;
+use crate::domain::without_repeats;
+use crate::proof::Basis;
+use crate::strategy::{self, Pick, residues};
+use crate::termination::Measure;
+use crate::{Claim, Proof};
+
+/// One step of an editorial.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Section {
+    /// Such as "Why play ends".
+    pub title: &'static str,
+    /// Sentences, not wrapped. A line that starts with "- " is an item of a list.
+    pub text: String,
+}
+
+/// The longest formula that is written into a sentence.
+const SHORT: usize = 70;
+
+/// What the formula says beyond the types of the fields.
+fn conditions(formula: &Formula, layout: &Layout) -> Formula {
+    let typed = Knowledge::of([&layout.shape]);
+    let heap = layout.sequence.map(|(_, word)| Formula::ge(Term::field(word), 0));
+    let open = formula.conjuncts().iter().filter(|&part| !typed.shows(part) || Some(part) == heap.as_ref());
+    without_repeats(open.cloned().collect())
+}
+
+/// Such as "n >= 1", "tree" or "(a, b) with a >= b", to follow "every".
+fn members(formula: &Formula, layout: &Layout, notation: &Notation<'_>) -> String {
+    let conditions = conditions(formula, layout);
+    let name = |(at, field): (usize, &Field)| match layout.sequence {
+        Some((sequence, word)) if sequence == at => notation.var(Var(word as u64)),
+        _ => field.name.clone(),
+    };
+    let (names, text) = (layout.fields.iter().enumerate().map(name).join(", "), notation.formula(&conditions));
+    let subject = match &layout.fields[..] {
+        [only] if only.kind == Kind::Tree => "tree".into(),
+        [_] => names,
+        _ => format!("({names})"),
+    };
+    match conditions {
+        Formula::Constant(true) => subject,
+        Formula::NonNegative(_) if text.starts_with(&format!("{subject} >")) => text,
+        _ => format!("{subject} with {text}"),
+    }
+}
+
+fn automaton_states(law: &Law) -> Option<usize> {
+    let mut states = None;
+    let mut count = |node: Node<'_>| {
+        if let Node::Formula(Formula::Accepts(acceptor, _)) = node {
+            states = states.max(Some(acceptor.0.states()));
+        }
+        false
+    };
+    match law {
+        Law::Wins(wins) => wins.find(&mut count),
+        Law::Grundy(value) => value.find(&mut count),
+        Law::Tallies(_) => false,
+    };
+    states
+}
+
+fn list(items: impl IntoIterator<Item = String>) -> String {
+    items.into_iter().map(|item| format!("\n- {item}")).join("")
+}
+
+impl Proof {
+    /// The questions that the claim is proved for, such as "for every n >= 1".
+    pub fn domain(&self) -> String {
+        let model = &self.theorem.model;
+        let members = members(&model.asked, &model.question, &Notation(&model.question_names));
+        match model.question.sequence {
+            Some(_) if model.question.fields.len() == 1 => format!("for any number of heaps {members}"),
+            Some((_, word)) => {
+                format!(
+                    "for any number of heaps {}, and every {members}",
+                    Notation(&model.question_names).var(Var(word as u64))
+                )
+            }
+            None => format!("for every {members}"),
+        }
+    }
+
+    /// The editorial. It looks for a formula for the winning move, which takes some milliseconds.
+    pub fn sections(&self, budget: &Budget) -> Vec<Section> {
+        let theorem = &*self.theorem;
+        let mut sections = Vec::new();
+        let mut add = |title, text: Option<String>| sections.extend(text.map(|text| Section { title, text }));
+        match &theorem.basis {
+            Basis::Period(why) => add("The period", Some(why.clone())),
+            Basis::Induction(measures) => {
+                add("The invariant", Some(self.invariant()));
+                add("Why the loser cannot escape", Some(self.no_escape(budget)));
+                add("The winning move", Some(self.strategy(budget)));
+                add("Why play ends", Some(self.ending(measures)));
+            }
+        }
+        add("Sums", self.sums());
+        add("The question", self.question());
+        let lemmas = list(self.lemmas().into_iter().map(String::from));
+        add("Lemmas relied on", lemmas.strip_prefix('\n').map(String::from));
+        let digits = match self.numeration() {
+            Numeration::Base(base) => format!("digits in base {base}"),
+            Numeration::Zeckendorf => "Zeckendorf digits".into(),
+        };
+        let checked = format!("Each step was decided for all integers at once, by automata over their {digits}.");
+        add("How it was checked", matches!(theorem.basis, Basis::Induction(_)).then_some(checked));
+        sections
+    }
+
+    /// The claim as its author wrote it. For a mere call of `wins`, what that comes to is better if it is short.
+    fn spelling(claim: &Claim, notation: &Notation<'_>, per_heap: bool) -> String {
+        let own = match &claim.law {
+            Law::Wins(wins) => notation.formula(wins),
+            Law::Grundy(value) => notation.term(value),
+            Law::Tallies(_) => return claim.spelling.clone().unwrap_or_else(|| "wins".into()),
+        };
+        let is_call = |python: &str| python.starts_with("wins(") || python.starts_with("grundy(");
+        let own_is_better = |python: &str| per_heap || (is_call(python) && own.len() <= SHORT);
+        claim.spelling.clone().filter(|python| !own_is_better(python)).unwrap_or(own)
+    }
+
+    fn invariant(&self) -> String {
+        let (theorem, model) = (&*self.theorem, &*self.theorem.model);
+        let (notation, heaps) = (model.notation(), model.question.sequence.is_some());
+        let (law, digits) = (Self::spelling(&theorem.claim, &notation, heaps), self.numeration());
+        let position =
+            if heaps { format!("heap `{}`", notation.words(&model.layout.terms())) } else { "position".into() };
+        let mut text = match (&theorem.law, automaton_states(&theorem.claim.law)) {
+            (Law::Wins(_), Some(states)) => format!(
+                "Call a position winning if an automaton of {states} states, learnt from the table, accepts it in {digits}, and losing otherwise."
+            ),
+            (Law::Grundy(_), Some(_)) => {
+                format!("Give each {position} the value that automata learnt from the table read from it in {digits}.")
+            }
+            (Law::Tallies(_), _) | (Law::Wins(_), None) => {
+                format!("Call a position winning if `{law}`, and losing otherwise.")
+            }
+            (Law::Grundy(_), None) => format!("Give each {position} the value `{law}`."),
+        };
+        if model.rules.over() != Formula::FALSE {
+            text += " Where `result` ends the game, it has the last word.";
+        }
+        if theorem.law != theorem.claim.law.with_result(&model.rules) {
+            text += if model.misere {
+                " A position without moves is winning."
+            } else {
+                " A position without moves is losing."
+            };
+        }
+        let within = conditions(&theorem.domain, &model.layout);
+        if within != Formula::TRUE {
+            let each = if heaps { " for each heap" } else { "" };
+            text += &format!(" Play starts with `{}`{each}, and moves keep it so.", notation.formula(&within));
+        }
+        text
+    }
+
+    fn no_escape(&self, budget: &Budget) -> String {
+        let (theorem, model) = (&*self.theorem, &*self.theorem.model);
+        let losing = match &theorem.claim.law {
+            Law::Grundy(_) => {
+                return "No move keeps the value. So from zero, every move leads to a value that is not zero.".into();
+            }
+            Law::Wins(wins) if automaton_states(&theorem.claim.law).is_none() => model.notation().formula(&!wins),
+            _ => String::new(),
+        };
+        let mut text = String::new();
+        if (1..=SHORT).contains(&losing.len()) {
+            text += &format!("A losing position has `{losing}`. {}", self.reason(budget).unwrap_or_default());
+        }
+        let never_stuck = if model.misere { ", and there always is one" } else { "" };
+        text + &format!("Every move from a losing position leads to a winning one{never_stuck}.")
+    }
+
+    /// What all moves from a losing position have in common, where that is simple.
+    fn reason(&self, budget: &Budget) -> Option<String> {
+        let (theorem, model) = (&*self.theorem, &*self.theorem.model);
+        let notation = model.notation();
+        let losing = theorem.domain.clone() & !model.rules.over() & !theorem.law.winning();
+        let mut decider = Decider::light(budget);
+        decider.attend_to(&losing);
+        let mut never = |test: &dyn Fn(&Clause) -> Formula| {
+            model
+                .rules
+                .clauses
+                .iter()
+                .all(|clause| decider.suspect(&(losing.clone() & clause.exists(test(clause)))) == Ok(None))
+        };
+        // For each quantity of which the law takes a remainder, what a move takes from it.
+        residues(&theorem.claim.law.winning()).into_iter().take(3).find_map(|(quantity, modulus)| {
+            let mut taken_never = |test: &dyn Fn(Term) -> Formula| {
+                never(&|clause| match &clause.parts[..] {
+                    [only] => test(&quantity - quantity.at(only)),
+                    _ => Formula::TRUE,
+                })
+            };
+            let amount = if taken_never(&|taken| Formula::unequal(taken, 1)) {
+                "exactly 1".into()
+            } else if !taken_never(&|taken| Formula::divides(&modulus, taken)) {
+                return None;
+            } else if modulus == 2.into() {
+                "an odd amount".into()
+            } else {
+                format!("an amount that is no multiple of `{}`", notation.term(&modulus))
+            };
+            Some(format!("A move from there can only change `{}` by {amount}. ", notation.term(&quantity)))
+        })
+    }
+
+    fn describe(&self, clause: &Clause, pick: &Pick) -> String {
+        let model = &self.theorem.model;
+        let notation = model.notation();
+        let target = |parts: &[Vec<Term>]| match parts {
+            [] => "END".into(),
+            [only] => notation.words(only),
+            _ => format!("split({})", parts.iter().map(|part| notation.words(part)).join(", ")),
+        };
+        match (pick, clause.binders.first()) {
+            (Pick::Value(value), Some(binder)) => {
+                let part = |part: &Vec<Term>| part.iter().map(|word| word.substitute(binder.var, value)).collect();
+                format!("move to `{}`", target(&clause.parts.iter().map(part).collect_vec()))
+            }
+            (Pick::Top(top), Some(binder)) => {
+                let node = if matches!(binder.set, Set::Nodes { leaves: true, .. }) { "leaf" } else { "inner node" };
+                format!("play any {node} that is {} child of the root", if *top { "a" } else { "no" })
+            }
+            _ if clause.parts.is_empty() => "make the move that ends the game".into(),
+            _ => format!("move to `{}`", target(&clause.parts)),
+        }
+    }
+
+    fn strategy(&self, budget: &Budget) -> String {
+        let theorem = &*self.theorem;
+        let (mut text, from) = match theorem.law {
+            Law::Grundy(_) => (
+                "Every smaller value is one move away, so the value is the Grundy value. ".to_owned(),
+                "a value that is not zero",
+            ),
+            _ if theorem.model.misere => ("A player without a move has won. ".into(), "any other winning position"),
+            _ => (String::new(), "a winning position"),
+        };
+        let goal = if matches!(theorem.law, Law::Grundy(_)) { "zero" } else { "a losing position" };
+        let rule = if matches!(theorem.law, Law::Tallies(_)) { None } else { strategy::rule(theorem, budget) };
+        let moves =
+            rule.iter().flat_map(|rule| &rule.moves).map(|(clause, pick)| self.describe(clause, pick)).collect_vec();
+        text += &match (rule, &moves[..]) {
+            (Some(_), [only]) => format!("From {from}, {only}. That is always legal, and leads to {goal}."),
+            (Some(rule), _) if rule.in_order => {
+                format!(
+                    "From {from}, the first of these that is legal leads to {goal}, and one always is:{}",
+                    list(moves)
+                )
+            }
+            (Some(_), _) => format!("From {from}, at least one of these is legal and leads to {goal}:{}", list(moves)),
+            (None, _) => format!("From {from}, some move leads to {goal}."),
+        };
+        text
+    }
+
+    fn ending(&self, measures: &[Measure]) -> String {
+        let model = &self.theorem.model;
+        let falls = |measure: &Measure| {
+            let rises = measure.term.parts().iter().all(|part| part.1 < 0 && matches!(part.0, Factor::Var(_)));
+            let term = model.notation().term(&if rises { -&measure.term } else { measure.term.clone() });
+            match (rises, measure.natural) {
+                (true, _) => format!("raises `{term}`, which has an upper bound"),
+                (false, true) => format!("lowers `{term}`, which is not negative while there is such a move"),
+                (false, false) => format!("lowers `{term}`, which has a lower bound"),
+            }
+        };
+        let subject =
+            if model.rules.over() == Formula::FALSE { "Every move" } else { "Every move that does not end the game" };
+        let parts = if model.rules.clauses.iter().any(|clause| clause.parts.len() > 1) {
+            " That holds of each part that a move leaves."
+        } else {
+            ""
+        };
+        match measures {
+            [] => "Every move ends the game.".into(),
+            [only] => format!("{subject} {}.{parts}", falls(only)),
+            _ => format!(
+                "{subject} does one of these, and undoes none that comes before it.{parts}{}",
+                list(measures.iter().map(falls))
+            ),
+        }
+    }
+
+    fn sums(&self) -> Option<String> {
+        let model = &self.theorem.model;
+        let heaps =
+            if model.layout.sequence.is_some() { "Each move changes one heap, whatever the others are. " } else { "" };
+        if let Law::Tallies(_) = self.theorem.law {
+            return Some(format!(
+                "{heaps}The law reads the heaps only through a few tallies, which a move changes by what it changes in one heap. The steps above were shown for all the tallies that any number of heaps can have."
+            ));
+        }
+        model.has_sums().then(|| format!(
+            "{heaps}By the Sprague-Grundy theorem, games played side by side have the xor of their values, and are lost exactly when that is zero. To win, pick a part whose value has the highest bit of the xor, and move it to the xor of the others."
+        ))
+    }
+
+    fn question(&self) -> Option<String> {
+        let (claim, theorem) = (self.claim.as_ref()?, &*self.theorem);
+        let (model, per_heap) = (&theorem.model, theorem.model.question.sequence.is_some());
+        let notation = Notation(&model.question_names);
+        let opened = match &model.openings[..] {
+            [Clause { parts, .. }] if parts.len() == 1 && parts[0] != model.question.terms() => {
+                format!("The question opens at `{}`. There", notation.words(&parts[0]))
+            }
+            _ if claim.law == theorem.claim.law => return None,
+            _ if model.has_start && !per_heap => "At the position that `start` gives,".into(),
+            _ => "For every question,".into(),
+        };
+        let law = Self::spelling(claim, &notation, per_heap);
+        Some(match (&claim.law, &theorem.law) {
+            (Law::Grundy(_), _) => {
+                format!("{opened} the value of {} equals `{law}`.", if per_heap { "a heap" } else { "the position" })
+            }
+            (_, Law::Grundy(_)) => format!("{opened} the value is not zero exactly when `{law}`."),
+            _ => format!("{opened} the position is winning exactly when `{law}`."),
+        })
+    }
+}

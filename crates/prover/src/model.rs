@@ -1,0 +1,146 @@
+//! A game as the prover sees it: its rules, its questions, and how a question opens play.
+
+use std::collections::HashMap;
+
+use lastmove_game::{Budget, Position, Span, Sum};
+use lastmove_ir::{Entry, Program};
+use lastmove_reader::{Clause, Failure, Layout, Obstacle, Rules, read_answer};
+use lastmove_terms::{Formula, Knowledge, Notation, Term, Var};
+
+use crate::heaps::{self, Rebuilding};
+
+/// Where a position or a question has a sequence, its formulas speak of one heap at a time.
+#[derive(Debug)]
+pub struct Model {
+    pub layout: Layout,
+    pub rules: Rules,
+    pub misere: bool,
+    /// For a game on a sequence, one for each clause.
+    pub rebuildings: Vec<Rebuilding>,
+    pub drops_zeros: bool,
+    pub question: Layout,
+    pub question_names: HashMap<Var, String>,
+    /// What a proof assumes of a question beyond `valid`: that numbers which it leaves open are not negative.
+    pub assumed: Formula,
+    /// All that is known of a question, `assumed` included.
+    pub asked: Formula,
+    /// Whether `valid` refuses a question without heaps.
+    pub nonempty: bool,
+    /// Exactly one of these applies to each question. They have no binders.
+    pub openings: Vec<Clause>,
+    pub start_failures: Vec<Failure>,
+    pub has_start: bool,
+}
+
+/// The names of the words, with a name for one heap in the place of a sequence.
+fn names(layout: &Layout) -> HashMap<Var, String> {
+    let mut names: HashMap<Var, String> = (0..).map(Var).zip(layout.names.iter().cloned()).collect();
+    if let Some((_, word)) = layout.sequence {
+        let unused =
+            ["h", "heap", "pile"].into_iter().find(|name| layout.fields.iter().all(|field| field.name != *name));
+        names.insert(Var(word as u64), unused.unwrap_or("one_heap").into());
+    }
+    names
+}
+
+/// What is known of a question from `valid`, what is assumed beyond that, and whether it has a heap.
+fn read_valid(program: &Program, question: &Layout) -> Result<(Formula, Formula, bool), Obstacle> {
+    let natural = |word: usize| Formula::ge(Term::field(word), 0);
+    let word = question.sequence.map(|(_, word)| word);
+    let heap = word.map_or(Formula::TRUE, natural);
+    match read_answer(program, Entry::Valid) {
+        Ok(Some((answer, failures))) => {
+            // A question for which `valid` fails is never answered.
+            let returns = Formula::all(failures.into_iter().map(|failure| !failure.when));
+            let valid = Formula::unequal(answer, 0);
+            let known = Knowledge::of([&question.shape, &returns, &valid]);
+            let nonempty = word.is_some_and(|word| known.at_least(&Term::field(word), 1));
+            Ok((heaps::valid_of_one(&valid, question), heap, nonempty))
+        }
+        Ok(None) => Ok((Formula::TRUE, Formula::all(question.indices().map(natural)), false)),
+        Err(_) if word.is_some() => Ok((Formula::TRUE, heap, false)),
+        Err(obstacle) => Err(obstacle),
+    }
+}
+
+/// The openings, and the ways in which `start` can fail.
+fn read_start(program: &Program, question: &Layout, layout: &Layout) -> Result<(Vec<Clause>, Vec<Failure>), Obstacle> {
+    let only =
+        |words| vec![Clause { binders: Vec::new(), guard: Formula::TRUE, parts: vec![words], span: Span::default() }];
+    let Some(start) = lastmove_reader::read(program, Entry::Start, question)? else {
+        return Ok((only(layout.terms()), Vec::new()));
+    };
+    let strange = || Obstacle::new(start.span, "the prover cannot follow what position `start` gives");
+    let failures = start.failures.iter().cloned().map(Failure::from);
+    match (question.sequence, &start.yields[..]) {
+        _ if layout.sequence.is_some() || start.yields.iter().any(|event| !event.binders.is_empty()) => Err(strange()),
+        (Some((_, word)), [event]) => {
+            let words = heaps::opening(event, question, layout).ok_or_else(strange)?;
+            Ok((only(words), failures.map(|failure| heaps::failure_of_one(&failure, word)).collect()))
+        }
+        (Some(_), _) => Err(strange()),
+        (None, events) => {
+            let clauses = events.iter().map(|event| Clause::of(event, layout));
+            Ok((clauses.collect::<Result<Vec<_>, _>>()?.concat(), failures.collect()))
+        }
+    }
+}
+
+impl Model {
+    pub fn read(program: &Program, misere: bool, budget: &Budget) -> Result<Self, Obstacle> {
+        let (layout, question) = (Layout::new(&program.fields)?, Layout::new(&program.question)?);
+        let heaps::OneHeap { rules, rebuildings, drops_zeros } = match layout.sequence {
+            Some(_) => heaps::read(program, &layout, budget)?,
+            None => heaps::OneHeap { rules: Rules::read(program)?, rebuildings: Vec::new(), drops_zeros: false },
+        };
+        let (valid, assumed, nonempty) = read_valid(program, &question)?;
+        let (openings, start_failures) = read_start(program, &question, &layout)?;
+        let mut model = Self {
+            asked: valid & assumed.clone() & question.shape.clone(),
+            has_start: program.entry(Entry::Start).is_some(),
+            question_names: names(&question),
+            layout,
+            rules,
+            misere,
+            rebuildings,
+            drops_zeros,
+            question,
+            assumed,
+            nonempty,
+            openings,
+            start_failures,
+        };
+        // Where a position is one heap of the question, the two go by one name.
+        let is_heap = model.question.sequence.is_some() && model.opens_as_asked();
+        model.rules.names.extend(names(if is_heap { &model.question } else { &model.layout }));
+        Ok(model)
+    }
+
+    pub fn notation(&self) -> Notation<'_> {
+        Notation(&self.rules.names)
+    }
+
+    /// Whether play is ever in several parts, so that only a Grundy law can be proved.
+    pub fn has_sums(&self) -> bool {
+        let several = |clause: &Clause| clause.parts.len() > 1;
+        self.question.sequence.is_some() || self.rules.clauses.iter().chain(&self.openings).any(several)
+    }
+
+    /// Whether each question, or each of its heaps, opens at the position with the same words.
+    pub fn opens_as_asked(&self) -> bool {
+        matches!(&self.openings[..], [only] if only.parts == [self.question.terms()])
+    }
+
+    pub fn can_move(&self) -> Formula {
+        Formula::any(self.rules.clauses.iter().map(|clause| clause.exists(Formula::TRUE)))
+    }
+
+    /// The words of each game that is played side by side in a sum.
+    pub fn parts(&self, sum: &[Position]) -> Option<Vec<Vec<i128>>> {
+        Some(sum.iter().map(|position| self.layout.parts(position)).collect::<Option<Vec<_>>>()?.concat())
+    }
+
+    pub fn sum(&self, parts: &[Vec<i128>]) -> Option<Sum> {
+        parts.iter().map(|words| self.layout.position(words)).collect::<Option<_>>().map(Sum)
+    }
+}

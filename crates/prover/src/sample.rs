@@ -1,0 +1,160 @@
+//! Small positions, on which the clauses are compared with the compiled rules before anything is proved.
+//!
+//! No proof rests on this. It is there to catch a fault in the reader.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+use lastmove_game::{Error, Limit, Outcome, Position, Value};
+use lastmove_reader::Failure;
+use lastmove_reader::Layout;
+use lastmove_rules::{Listing, Machine};
+use lastmove_terms::{Assignment, Formula, small_trees};
+
+use crate::Unproved;
+use crate::model::Model;
+
+const MOST_MOVES: usize = 2_000;
+
+/// The words of each part of a sum.
+type Parts = Vec<Vec<i128>>;
+
+/// A position, or one heap, with its words.
+pub struct Sample {
+    pub position: Position,
+    pub words: Vec<i128>,
+    pub at: Assignment,
+}
+
+/// About `count` positions that satisfy `within`: the smallest, and then a scatter of larger ones.
+pub fn samples(layout: &Layout, within: &Formula, count: usize) -> Vec<Sample> {
+    let words = layout.names.len();
+    let side = (2..=count).find(|side: &usize| side.saturating_pow(words as u32) >= count / 2).unwrap_or(2);
+    let small = (0..words).map(|_| 0..side as i128).multi_cartesian_product().take(count);
+    // Multiples of an irrational number spread evenly, and are the same on every run.
+    let spread = |index: usize, word: usize| (index * words + word + 1).pow(2).wrapping_mul(0x9e37_79b9) >> 13;
+    let reach = |index: usize| [3, 10, 20, if words == 1 { 250 } else { 30 }][index % 4];
+    let scatter =
+        (0..8 * count).map(|index| (0..words).map(|word| (spread(index, word) % reach(index)) as i128 - 1).collect());
+    let forest = layout.tree.map(|_| small_trees(6));
+    let sample = |(index, mut words): (usize, Vec<i128>)| {
+        let tree = forest.as_ref().map(|forest| &forest[index % forest.len()]);
+        if let Some((word, tree)) = layout.tree.zip(tree) {
+            (words[word], words[word + 1]) = (tree.size() as i128, tree.root_degree() as i128);
+        }
+        let (mut position, mut at) = (layout.position(&words)?, Assignment::new(&words));
+        if let Some((value, tree)) = position.0.iter_mut().find(|value| matches!(value, Value::Tree(_))).zip(tree) {
+            (*value, at) = (Value::Tree(tree.clone()), at.with_tree(tree));
+        }
+        (at.holds(&layout.shape)? && at.holds(within)?).then_some(Sample { position, words, at })
+    };
+    small
+        .chain(scatter)
+        .enumerate()
+        .filter_map(sample)
+        .unique_by(|sample| sample.position.clone())
+        .take(count)
+        .collect()
+}
+
+/// Runs the compiled rules. A failure there, where the reader saw none, is a disagreement too.
+fn agree(position: &Position, check: impl FnOnce() -> Result<bool, Error>) -> Result<(), Unproved> {
+    match check() {
+        Ok(true) => Ok(()),
+        Err(Error::Limit(limit)) if limit != Limit::Work => Err(limit.into()),
+        Err(Error::Rules(fault)) => Err(Unproved::at(fault.span, format!("the game fails at {position}: {fault}"))),
+        _ => Err(Unproved::because(format!("the prover reads the game wrongly at {position}"))),
+    }
+}
+
+/// The parts of a move in no order, and without empty heaps if those may be dropped.
+fn canonical(model: &Model, mut parts: Parts) -> Parts {
+    if let (true, Some((_, word))) = (model.drops_zeros, model.layout.sequence) {
+        parts.retain(|words| words[word] != 0);
+    }
+    parts.sort_unstable();
+    parts
+}
+
+/// The ending and the moves of a sum, by the clauses. `None` where they may fail, or are too long to list.
+fn by_clauses(model: &Model, parts: &mut [Sample]) -> Option<(Option<Outcome>, BTreeSet<Parts>)> {
+    let (rules, mut moves) = (&model.rules, BTreeSet::new());
+    let words: Vec<Vec<i128>> = parts.iter().map(|part| part.words.clone()).collect();
+    for (played, Sample { at, .. }) in parts.iter_mut().enumerate() {
+        Failure::none_applies(&rules.failures, at).then_some(())?;
+        for (outcome, when) in [(Outcome::Win, &rules.won), (Outcome::Loss, &rules.lost), (Outcome::Draw, &rules.drawn)]
+        {
+            if at.holds(when)? {
+                return Some((Some(outcome), moves));
+            }
+        }
+        for clause in &rules.clauses {
+            let whole = |new: Vec<_>| canonical(model, [&words[..played], &new, &words[played + 1..]].concat());
+            moves.extend(clause.moves(at)?.into_iter().map(whole));
+        }
+    }
+    Some((None, moves))
+}
+
+pub fn compare_rules(model: &Model, domain: &Formula, machine: &mut Machine) -> Result<(), Unproved> {
+    for sample in samples(&model.layout, domain, 40) {
+        let (mut position, mut parts) = (sample.position.clone(), vec![sample]);
+        if let Some((field, word)) = model.layout.sequence {
+            let mut words = parts[0].words.clone();
+            position.0[field] = Value::ints([words[word], words[word] + 2].map(|heap| heap as i64));
+            words[word] += 2;
+            parts.push(Sample { position: position.clone(), at: Assignment::new(&words), words });
+        }
+        let Some((ending, expected)) = by_clauses(model, &mut parts) else { continue };
+        agree(&position, || {
+            let (listing, moves) = machine.moves(&position, MOST_MOVES)?;
+            let moves: Option<BTreeSet<_>> =
+                moves.iter().map(|sum| Some(canonical(model, model.parts(sum)?))).collect();
+            Ok(match listing {
+                Listing::Over(outcome) => ending == Some(outcome),
+                Listing::Complete => ending.is_none() && moves == Some(expected),
+                Listing::Cut => ending.is_none() && moves.is_some_and(|moves| moves.is_subset(&expected)),
+            })
+        })?;
+    }
+    Ok(())
+}
+
+/// Also checks that `asked` leaves out no valid question.
+pub fn compare_openings(model: &Model, machine: &mut Machine) -> Result<(), Unproved> {
+    for Sample { position, mut at, .. } in samples(&model.question, &model.assumed, 24) {
+        if machine.valid(&position) != Ok(true) || !Failure::none_applies(&model.start_failures, &mut at) {
+            continue;
+        }
+        let expected = model.openings.iter().map(|opening| opening.moves(&mut at)).collect::<Option<Vec<_>>>();
+        let Some((expected, asked)) = expected.zip(at.holds(&model.asked)) else { continue };
+        agree(&position, || {
+            let opened = model.parts(&machine.start(&position)?).map(|parts| canonical(model, parts));
+            Ok(asked && expected.concat().into_iter().map(|parts| Some(canonical(model, parts))).eq([opened]))
+        })?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use lastmove_game::Budget;
+    use lastmove_rules::Game;
+
+    use super::*;
+    use crate::random;
+
+    #[test]
+    fn the_clauses_of_random_programs_are_their_moves() {
+        let (budget, mut read) = (Budget::unlimited(), 0);
+        for seed in 0..random::rounds(400) {
+            let text = random::Writer::new(seed, false).game();
+            let game = Game::from_text(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+            let Ok(model) = Model::read(game.program(), false, &budget) else { continue };
+            let compared = compare_rules(&model, &Formula::TRUE, &mut game.machine(&budget).unwrap());
+            assert_eq!(compared, Ok(()), "seed {seed}:\n{text}");
+            read += 1;
+        }
+        assert!(read > 200, "only {read} programs were read");
+    }
+}

@@ -1,0 +1,360 @@
+//! Runs the IR on symbolic values.
+//!
+//! Both branches of an `if` are run, and the variables are merged afterwards. A loop's body is run for one general
+//! round (see [`rounds`]). What a function yields, and how it can fail, is recorded with the condition for getting
+//! there. Anything that the reader cannot follow exactly is an [`Obstacle`].
+
+mod change;
+mod collection;
+mod digits;
+mod list;
+mod operation;
+mod rounds;
+mod tree;
+mod unordered;
+mod value;
+
+use std::cell::Cell;
+use std::collections::{BTreeMap, HashMap};
+
+use lastmove_game::Span;
+use lastmove_ir::{Atom, Entry, Expr, Function, GlobalId, Label, Local, Program, Stmt, Use};
+
+use self::list::List;
+pub use self::value::{Class, Items, Order, Piece, Value};
+use lastmove_terms::{Binder, Formula, Knowledge, Symbolic, Var};
+
+use crate::{Failure, Layout, Obstacle};
+
+type Result<T> = std::result::Result<T, Obstacle>;
+
+/// Limits on the nodes that are handled in all, on the nesting of statements, and on the nodes of one value.
+const MOST_WORK: usize = 400_000;
+const DEEPEST: usize = 200;
+const LARGEST: usize = 3_000;
+
+/// Where an exit keeps the value that is returned.
+const RETURNED: Local = Local(u32::MAX);
+
+/// Something that happens for all values of the binders that satisfy the guard.
+#[derive(Clone, Debug)]
+pub struct Event<T> {
+    pub binders: Vec<Binder>,
+    pub guard: Formula,
+    pub what: T,
+    pub span: Span,
+}
+
+/// What one function of a game does.
+pub struct Reading {
+    pub yields: Vec<Event<Value>>,
+    pub failures: Vec<Event<&'static str>>,
+    pub returned: Value,
+    pub names: HashMap<Var, String>,
+    /// The last place that was read.
+    pub span: Span,
+}
+
+/// Reads an entry, or gives `None` if the file has none.
+pub fn read(program: &Program, entry: Entry, layout: &Layout) -> Result<Option<Reading>> {
+    let Some(function) = program.entry(entry) else { return Ok(None) };
+    let mut reader = Reader {
+        program,
+        entry,
+        shape: layout.shape.clone(),
+        temps: vec![Value::Missing; program.temps as usize],
+        names: HashMap::new(),
+        span: Span::default(),
+        work: Cell::new(0),
+        depth: 0,
+        calls: Vec::new(),
+        caches: Vec::new(),
+        run: Run { live: true, ..Run::default() },
+    };
+    let mut next = 0;
+    let arguments = layout.fields.iter().map(|field| Value::field(&field.kind, &mut next)).collect();
+    let returned = reader.call(function, arguments)?;
+    let Reader { run: Run { yields, failures, .. }, names, span, .. } = reader;
+    Ok(Some(Reading { yields, failures, returned, names, span }))
+}
+
+struct Reader<'a> {
+    program: &'a Program,
+    entry: Entry,
+    shape: Formula,
+    temps: Vec<Value>,
+    names: HashMap<Var, String>,
+    span: Span,
+    work: Cell<usize>,
+    depth: usize,
+    calls: Vec<&'a Function>,
+    /// The global variables that `@cache` keeps its results in.
+    caches: Vec<GlobalId>,
+    run: Run,
+}
+
+/// All that a trial run has to put back.
+#[derive(Clone, Default)]
+struct Run {
+    /// Whether control can be here at all.
+    live: bool,
+    /// The loops around this place, and the conditions for getting here.
+    binders: Vec<Binder>,
+    path: Vec<Formula>,
+    locals: Locals,
+    /// Jumps whose targets are yet to be reached.
+    exits: Vec<Exit>,
+    lists: Vec<List>,
+    yields: Vec<Event<Value>>,
+    failures: Vec<Event<&'static str>>,
+}
+
+type Locals = BTreeMap<Local, Value>;
+
+#[derive(Clone)]
+struct Exit {
+    /// `None` is the end of the function.
+    to: Option<Label>,
+    path: Vec<Formula>,
+    locals: Locals,
+}
+
+impl Exit {
+    /// When it is taken, given the first `known` conditions of its path.
+    fn when(&self, known: usize) -> Formula {
+        Formula::all(self.path[known..].iter().cloned())
+    }
+}
+
+fn merge(test: &Formula, mut then: Locals, mut otherwise: Locals) -> Locals {
+    let all: Vec<Local> = itertools::merge(then.keys(), otherwise.keys()).copied().collect();
+    let mut merged = Locals::new();
+    for local in all {
+        merged.entry(local).or_insert_with(|| {
+            let [a, b] = [&mut then, &mut otherwise].map(|side| side.remove(&local).unwrap_or(Value::Missing));
+            Some(Value::choose(test, a, b)).filter(|value| value.size(LARGEST) < LARGEST).unwrap_or(Value::Missing)
+        });
+    }
+    merged
+}
+
+impl<'a> Reader<'a> {
+    fn stuck<T>(&self, what: impl std::fmt::Display) -> Result<T> {
+        Err(Obstacle::new(self.span, format!("the prover cannot follow {what}")))
+    }
+
+    fn spend(&self, nodes: usize) -> Result<()> {
+        self.work.set(self.work.get() + nodes);
+        if self.work.get() > MOST_WORK || self.depth > DEEPEST { self.stuck("rules as long as these") } else { Ok(()) }
+    }
+
+    /// Counts the work of making a value, and refuses one that is too large.
+    fn weigh(&self, value: &Value) -> Result<()> {
+        let size = value.size(LARGEST);
+        if size < LARGEST { self.spend(size) } else { self.stuck("a value as large as this") }
+    }
+
+    fn knowledge(&self) -> Knowledge {
+        // The next statement notices if this is too much.
+        self.work.update(|work| self.run.path.iter().fold(work, |work, part| work + part.size(MOST_WORK)));
+        let bounds: Vec<Formula> = self.run.binders.iter().map(Binder::constraint).collect();
+        Knowledge::of([&self.shape].into_iter().chain(&bounds).chain(&self.run.path))
+    }
+
+    fn simplify<T: Symbolic>(&self, expression: &T) -> T {
+        if expression.has(|_| true) { self.knowledge().simplify(expression) } else { expression.clone() }
+    }
+
+    fn assume(&mut self, fact: &Formula) {
+        self.run.live &= *fact != Formula::FALSE;
+        self.run.path.extend_from_slice(fact.conjuncts());
+    }
+
+    fn event<T>(&self, also: Formula, what: T) -> Event<T> {
+        let guard = Formula::all(self.run.path.iter().cloned().chain([also]));
+        Event { binders: self.run.binders.clone(), guard, what, span: self.span }
+    }
+
+    /// Notes a failure. What follows need only be right where there is none.
+    fn fail(&mut self, when: Formula, what: &'static str) {
+        let when = self.simplify(&when);
+        if when != Formula::FALSE {
+            self.run.failures.push(self.event(when, what));
+        }
+    }
+
+    /// Notes where the reader cannot tell what happens, for a proof to exclude as it does a failure. That would be wrong
+    /// in `valid`, whose failures are taken for questions that are never asked.
+    fn doubt(&mut self, when: Formula, what: &'static str) -> Result<()> {
+        let noted = self.run.failures.len();
+        self.fail(when, what);
+        match self.run.failures.get(noted) {
+            Some(event) if self.entry == Entry::Valid => Err(Failure::from(event.clone()).obstacle()),
+            _ => Ok(()),
+        }
+    }
+
+    fn call(&mut self, function: &'a Function, arguments: Vec<Value>) -> Result<Value> {
+        if self.calls.iter().any(|&caller| std::ptr::eq(caller, function)) {
+            return self.stuck(format_args!("the recursion of `{}`", function.name));
+        }
+        for (param, argument) in function.params.iter().zip(arguments) {
+            self.temps[param.index()] = argument;
+        }
+        self.calls.push(function);
+        let called = self.labelled(None, |this| {
+            this.block(&function.body)?;
+            this.run.locals.insert(RETURNED, Value::NONE);
+            Ok(())
+        });
+        self.calls.pop();
+        called.map(|()| self.run.locals.remove(&RETURNED).unwrap_or(Value::Missing))
+    }
+
+    fn block(&mut self, block: &'a [Stmt]) -> Result<()> {
+        self.depth += 1;
+        let done = block.iter().try_for_each(|stmt| if self.run.live { self.statement(stmt) } else { Ok(()) });
+        self.depth -= 1;
+        done
+    }
+
+    fn atom(&self, atom: &Atom) -> Value {
+        match atom {
+            Atom::Temp(temp) => self.temps[temp.index()].clone(),
+            Atom::Const(constant) => Value::constant(constant),
+        }
+    }
+
+    fn statement(&mut self, stmt: &'a Stmt) -> Result<()> {
+        self.spend(1 + self.run.locals.len() / 8)?;
+        if let Stmt::Let(.., span) | Stmt::For(.., span) | Stmt::Loop(_, span) | Stmt::Yield(_, span) = stmt
+            && !span.is_nowhere()
+        {
+            self.span = *span;
+        }
+        match stmt {
+            Stmt::Let(temp, expr, _) => self.temps[temp.index()] = self.expression(expr)?,
+            Stmt::Declare(local) => drop(self.run.locals.remove(local)),
+            Stmt::Store(local, atom) => self.store(*local, self.atom(atom)),
+            Stmt::StoreGlobal(..) => return self.stuck("a change to a global variable"),
+            Stmt::If(test, then, otherwise) => {
+                let test = self.truth(&self.atom(test))?;
+                self.branch(&test, |this| this.block(then), |this| this.block(otherwise))?;
+            }
+            Stmt::For(temp, iterable, body, _) => self.for_loop(*temp, iterable, body)?,
+            Stmt::Loop(body, _) => self.while_loop(body)?,
+            Stmt::Block(label, body) => self.labelled(Some(*label), |this| this.block(body))?,
+            Stmt::Leave(label) => self.leave(Some(*label)),
+            Stmt::Yield(atom, _) => {
+                let value = self.snapshot(&self.atom(atom), false)?;
+                self.weigh(&value)?;
+                self.run.yields.push(self.event(Formula::TRUE, value));
+            }
+            Stmt::Return(atom) => {
+                self.run.locals.insert(RETURNED, self.atom(atom));
+                self.leave(None);
+            }
+        }
+        Ok(())
+    }
+
+    fn store(&mut self, local: Local, value: Value) {
+        let name = &self.program.locals[local.index()];
+        if let Value::Int(term) = &value
+            && let Some(var) = term.as_var().filter(|&var| self.run.binders.iter().any(|binder| binder.var == var))
+            && name.starts_with(char::is_alphabetic)
+        {
+            self.names.insert(var, name.clone());
+        }
+        self.run.locals.insert(local, value);
+    }
+
+    fn expression(&mut self, expr: &'a Expr) -> Result<Value> {
+        let value = match expr {
+            Expr::Load(local) => {
+                let value = self.run.locals.get(local).cloned().unwrap_or(Value::Missing);
+                self.weigh(&value)?;
+                return self.present(&value);
+            }
+            Expr::Global(id) => match &self.program.globals[id.index()] {
+                global if let Some(data) = &global.value => Value::data(data),
+                _ => Value::Global(*id),
+            },
+            Expr::Op(op, atoms) => self.operate(*op, atoms.iter().map(|atom| self.atom(atom)).collect())?,
+            Expr::Function(Use::Call, id, atoms) => {
+                self.call(&self.program.functions[id.index()], atoms.iter().map(|atom| self.atom(atom)).collect())?
+            }
+            Expr::Function(..) => return self.stuck("a function or a generator that is kept as a value"),
+        };
+        self.weigh(&value).map(|()| value)
+    }
+
+    /// The value, on the condition that it is not missing.
+    fn present(&mut self, value: &Value) -> Result<Value> {
+        let Some(known) = value.without_missing() else {
+            return self.stuck("a value that changes from one round of a loop to the next");
+        };
+        let missing = value.when(&|value| *value == Value::Missing);
+        self.doubt(missing, "read a variable whose value the prover does not know").map(|()| known)
+    }
+
+    fn leave(&mut self, to: Option<Label>) {
+        self.run.exits.push(Exit { to, path: self.run.path.clone(), locals: std::mem::take(&mut self.run.locals) });
+        self.run.live = false;
+    }
+
+    /// Goes on from a statement that began with `known` conditions and `exits` exits: with none of its own taken.
+    fn resume(&mut self, known: usize, exits: usize) {
+        self.run.path.truncate(known);
+        self.assume(&!Formula::either(self.run.exits[exits..].iter().map(|exit| exit.when(known))));
+    }
+
+    fn branch(
+        &mut self,
+        test: &Formula,
+        then: impl FnOnce(&mut Self) -> Result<()>,
+        otherwise: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let test = match self.simplify(test) {
+            Formula::Constant(true) => return then(self),
+            Formula::Constant(false) => return otherwise(self),
+            test => test,
+        };
+        let (known, exits, before) = (self.run.path.len(), self.run.exits.len(), self.run.locals.clone());
+        self.assume(&test);
+        then(self)?;
+        let first = std::mem::replace(&mut self.run.live, true).then(|| self.run.path.clone());
+        let first_locals = std::mem::replace(&mut self.run.locals, before);
+        self.run.path.truncate(known);
+        self.assume(&!&test);
+        otherwise(self)?;
+        match first {
+            None => {}
+            Some(path) if !self.run.live => {
+                (self.run.live, self.run.path, self.run.locals) = (true, path, first_locals)
+            }
+            Some(_) => {
+                self.run.locals = merge(&test, first_locals, std::mem::take(&mut self.run.locals));
+                self.resume(known, exits);
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs `body`, and joins it with the exits that lead to its end.
+    fn labelled(&mut self, label: Option<Label>, body: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let (known, exits) = (self.run.path.len(), self.run.exits.len());
+        body(self)?;
+        let arrived: Vec<Exit> = self.run.exits.extract_if(exits.., |exit| exit.to == label).collect();
+        if arrived.is_empty() {
+            return Ok(());
+        }
+        for exit in arrived.into_iter().rev() {
+            let (test, later) = (exit.when(known), std::mem::take(&mut self.run.locals));
+            self.run.locals = if self.run.live { merge(&test, exit.locals, later) } else { exit.locals };
+            self.run.live = true;
+        }
+        self.resume(known, exits);
+        Ok(())
+    }
+}

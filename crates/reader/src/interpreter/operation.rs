@@ -1,0 +1,256 @@
+//! Operations on numbers and truth values, and the choice of who handles the others.
+
+use lastmove_ir::{Const, Entry, Expr, GlobalId, Op, Stmt};
+use lastmove_terms::{Formula, Function, Set, Term};
+
+use super::digits::is_digit;
+use super::value::Numeral;
+use super::{Class, Items, Reader, Result, Value};
+
+impl Reader<'_> {
+    pub(super) fn operate(&mut self, op: Op, mut arguments: Vec<Value>) -> Result<Value> {
+        match (op, &arguments[..]) {
+            _ if arguments.contains(&Value::Missing) => return self.stuck("a value that a loop has left behind"),
+            _ if self.hashes_list(op, &arguments) => return self.stuck("a list in a set, or as a key"),
+            // Only the code for `@cache` asks for this default. A function without effects may as well be called again.
+            (Op::Get, [Value::Global(id), _, missing @ Value::Other(Const::Unbound)]) => {
+                return self.open_cache(*id).map(|()| missing.clone());
+            }
+            (Op::SetItem, [Value::Global(id), _, value]) if self.caches.contains(id) => {
+                return self.snapshot(value, true).map(|_| Value::NONE);
+            }
+            _ if let Some(Value::Global(id)) = arguments.iter().find(|value| matches!(value, Value::Global(_))) => {
+                return self.stuck(format_args!("the value of `{}`", self.program.globals[id.index()].name));
+            }
+            (Op::Tuple, _) => return Ok(Value::tuple(arguments)),
+            (Op::Split, _) => return Ok(Items::of(Class::Split, arguments).into()),
+            (Op::List, _) => return self.new_list(Items::of(Class::List, arguments)),
+            (Op::Bool, [value]) => return self.truth(value).map(Value::Bool),
+            (Op::Not, [value]) => return self.truth(value).map(|truth| Value::Bool(!truth)),
+            (Op::Apply, [Value::Other(Const::Op(op)), rest @ ..]) if op.signature().accepts(rest.len()) => {
+                return self.operate(*op, rest.to_vec());
+            }
+            (Op::Fail, _) => {
+                self.fail(Formula::TRUE, "raise an error");
+                self.run.live = false;
+                return Ok(Value::Missing);
+            }
+            _ => {}
+        }
+        if let Some(at) = arguments.iter().position(|argument| matches!(argument, Value::Choice(_)))
+            && let Value::Choice(choice) = arguments[at].clone()
+        {
+            self.spend(1)?;
+            let mut case = |test: Formula, value: &Value| {
+                let (known, test) = (self.run.path.len(), self.simplify(&test));
+                if test == Formula::FALSE {
+                    return Ok(None);
+                }
+                self.assume(&test);
+                arguments[at] = value.clone();
+                let result = self.operate(op, arguments.clone());
+                self.run.path.truncate(known);
+                result.map(Some)
+            };
+            return Ok(match (case(choice.0.clone(), &choice.1)?, case(!&choice.0, &choice.2)?) {
+                (Some(then), Some(otherwise)) => Value::choose(&choice.0, then, otherwise),
+                (then, otherwise) => then.or(otherwise).unwrap_or(Value::Missing),
+            });
+        }
+        let done = match arguments.iter().map(Value::term).collect::<Option<Vec<_>>>() {
+            _ if let Some(done) = self.of_numeral(op, &arguments) => Some(done),
+            Some(terms) if !terms.is_empty() => self.numeric(op.plain(), &arguments, &terms),
+            _ if op != Op::Is && matches!(arguments.first(), Some(Value::Tree { .. })) => self.of_tree(op, &arguments),
+            _ => self.general_operation(op, &arguments)?,
+        };
+        done.map_or_else(|| self.stuck(describe(op, &arguments)), Ok)
+    }
+
+    /// What the module left in a cache may have been computed from other values of the globals, or changed since.
+    fn open_cache(&mut self, id: GlobalId) -> Result<()> {
+        if !self.caches.contains(&id) {
+            let uses = |stmt: &&Stmt| matches!(stmt, Stmt::Let(_, Expr::Global(used), _) if *used == id);
+            if self.program.statements(Entry::Module).iter().any(uses) {
+                let name = &self.program.globals[id.index()].name;
+                return self.stuck(format_args!("the cache of `{name}`, which the file fills before play"));
+            }
+            self.caches.push(id);
+        }
+        Ok(())
+    }
+
+    fn general_operation(&mut self, op: Op, arguments: &[Value]) -> Result<Option<Value>> {
+        let simple = |value: &Value| matches!(value, Value::Other(Const::None | Const::Unbound));
+        Ok(match (op, arguments) {
+            (Op::Is, [a, b]) if simple(a) || simple(b) => Some(Value::Bool(Formula::Constant(a == b))),
+            (Op::Eq, [a, b]) => self.equal(a, b).map(Value::Bool),
+            (Op::Ne, [a, b]) => self.equal(a, b).map(|equal| Value::Bool(!equal)),
+            (Op::Default, [value, default]) => {
+                Some(if *value == Value::Other(Const::Unbound) { default } else { value }.clone())
+            }
+            (Op::IsInstance, [Value::Items(_) | Value::List(_), Value::Other(Const::Op(Op::Dict))]) => {
+                Some(Value::Bool(Formula::Constant(self.items(&arguments[0])?.class == Class::Dict)))
+            }
+            (_, [Value::List(id), rest @ ..]) if let Some(done) = self.edit(op, *id, rest)? => Some(done),
+            _ => self.of_collection(op, arguments)?,
+        })
+    }
+
+    pub(super) fn truth(&mut self, value: &Value) -> Result<Formula> {
+        Ok(match value {
+            Value::Bool(test) => test.clone(),
+            Value::Int(term) => Formula::unequal(term, 0),
+            Value::Other(Const::None) => Formula::FALSE,
+            Value::Other(Const::Str(text)) => Formula::Constant(!text.is_empty()),
+            Value::Choice(choice) => Formula::choose(choice.0.clone(), self.truth(&choice.1)?, self.truth(&choice.2)?),
+            Value::Items(items) if items.class == Class::Split => return self.stuck("the truth of a `split`"),
+            Value::List(id) if self.run.lists[*id].items.class == Class::Iterator => Formula::TRUE,
+            Value::Items(_) | Value::List(_) => {
+                Formula::any(self.items(value)?.pieces.iter().map(|piece| piece.exists(Formula::TRUE)))
+            }
+            _ => return self.stuck("the truth of this value"),
+        })
+    }
+
+    /// Python's `==`.
+    pub(super) fn equal(&mut self, a: &Value, b: &Value) -> Option<Formula> {
+        let plain = |value: &Value| matches!(value, Value::Other(Const::None | Const::Str(_)));
+        Some(match (a, b) {
+            (Value::Bool(a), Value::Bool(b)) => a.iff(b),
+            _ if let Some((a, b)) = a.term().zip(b.term()) => Formula::equal(a, b),
+            (Value::Choice(choice), other) | (other, Value::Choice(choice)) => {
+                Formula::choose(choice.0.clone(), self.equal(&choice.1, other)?, self.equal(&choice.2, other)?)
+            }
+            (Value::Numeral(Numeral::Digit, digit), other) | (other, Value::Numeral(Numeral::Digit, digit)) => {
+                is_digit(digit, other)?
+            }
+            (Value::Missing | Value::Numeral(..) | Value::Global(_), _)
+            | (_, Value::Missing | Value::Numeral(..) | Value::Global(_)) => return None,
+            _ if plain(a) || plain(b) => Formula::Constant(a == b),
+            (Value::Node(a), Value::Node(b)) if a[0] == 0.into() || b[0] == 0.into() => {
+                self.simplify(&Formula::equal(&a[0], &b[0]))
+            }
+            _ => {
+                let (a, b) = (self.items(a).ok()?, self.items(b).ok()?);
+                (a.class == b.class && matches!(a.class, Class::Tuple | Class::List)).then_some(())?;
+                let (a, b) = (a.fixed()?, b.fixed()?);
+                let pairs: Option<Vec<_>> = a.iter().zip(&b).map(|(a, b)| self.equal(a, b)).collect();
+                Formula::all(pairs?) & Formula::Constant(a.len() == b.len())
+            }
+        })
+    }
+
+    fn numeric(&mut self, op: Op, values: &[Value], terms: &[Term]) -> Option<Value> {
+        let test = match (op, values, terms) {
+            (Op::And, [Value::Bool(a), Value::Bool(b)], _) => a.clone() & b.clone(),
+            (Op::Or, [Value::Bool(a), Value::Bool(b)], _) => a.clone() | b.clone(),
+            (Op::Xor, [Value::Bool(a), Value::Bool(b)], _) => !a.iff(b),
+            (Op::Is, [Value::Bool(a), Value::Bool(b)], _) => a.iff(b),
+            (Op::Eq, [a, b], _) => self.equal(a, b)?,
+            (Op::Ne, [a, b], _) => !self.equal(a, b)?,
+            (Op::Lt, _, [a, b]) => Formula::lt(a, b),
+            (Op::Le, _, [a, b]) => Formula::le(a, b),
+            (Op::Gt, _, [a, b]) => Formula::gt(a, b),
+            (Op::Ge, _, [a, b]) => Formula::ge(a, b),
+            (Op::IsPrime, _, [n]) => Formula::prime(n.clone()),
+            (Op::Min | Op::Max, [first, rest @ ..], _)
+                if values.iter().any(|value| matches!(value, Value::Bool(_))) =>
+            {
+                // The result keeps its type.
+                let better = |a: Term, b: Term| if op == Op::Min { Formula::lt(a, b) } else { Formula::gt(a, b) };
+                let pick = |best: Value, next: &Value| {
+                    Some(Value::choose(&better(next.term()?, best.term()?), next.clone(), best))
+                };
+                return rest.iter().try_fold(first.clone(), pick);
+            }
+            (Op::Range, ..) => return self.range(terms).map(Value::from),
+            (Op::Divisors | Op::PrimeFactors, _, [n]) => {
+                let mut items = Items::over(Class::List, Set::Divisors(n.clone()));
+                if op == Op::PrimeFactors {
+                    items.pieces[0].guard = Formula::prime(items.pieces[0].binders[0].term());
+                }
+                return self.new_list(items).ok();
+            }
+            _ => return self.arithmetic(op, terms).map(Value::Int),
+        };
+        Some(Value::Bool(test))
+    }
+
+    fn arithmetic(&mut self, op: Op, terms: &[Term]) -> Option<Term> {
+        let all = |function| terms.iter().cloned().reduce(|a, b| a.binary(function, b));
+        Some(match (op, terms) {
+            (Op::Add, [a, b]) => a + b,
+            (Op::Sub, [a, b]) => a - b,
+            (Op::Mul, [a, b]) => a * b,
+            (Op::FloorDiv | Op::Mod, [a, b]) => {
+                self.fail(Formula::equal(b, 0), "divide by zero");
+                a.binary(if op == Op::Mod { Function::Mod } else { Function::Div }, b)
+            }
+            (Op::Pow, [a, b]) => {
+                self.fail(Formula::lt(b, 0), "raise a number to a negative power");
+                a.binary(Function::Pow, b)
+            }
+            (Op::Shl | Op::Shr, [a, b]) => {
+                self.fail(Formula::lt(b, 0), "shift by a negative count");
+                a.binary(
+                    if op == Op::Shl { Function::Mul } else { Function::Div },
+                    Term::from(2).binary(Function::Pow, b),
+                )
+            }
+            (Op::And, _) => all(Function::And)?,
+            (Op::Or, _) => all(Function::Or)?,
+            (Op::Xor, _) => all(Function::Xor)?,
+            (Op::Min, _) => self.simplify(&all(Function::Min)?),
+            (Op::Max, _) => self.simplify(&all(Function::Max)?),
+            (Op::Gcd, [_, _, ..]) => all(Function::Gcd)?,
+            (Op::Neg, [a]) => -a,
+            (Op::Invert, [a]) => -a - 1,
+            (Op::Pos | Op::Int | Op::Floor | Op::Ceil | Op::Round, [a]) => a.clone(),
+            (Op::Abs, [a]) => self.simplify(&a.unary(Function::Abs)),
+            (Op::BitLength, [a]) => a.unary(Function::BitLength),
+            (Op::BitCount, [a]) => a.unary(Function::BitCount),
+            (Op::Isqrt, [a]) => {
+                self.fail(Formula::lt(a, 0), "take the square root of a negative number");
+                a.unary(Function::Isqrt)
+            }
+            _ => return None,
+        })
+    }
+
+    /// A step that is no constant becomes a test of divisibility, once for each of its signs.
+    fn range(&mut self, terms: &[Term]) -> Option<Items> {
+        let (zero, one) = (Term::from(0), Term::from(1));
+        let (start, stop, step) = match terms {
+            [stop] => (&zero, stop, &one),
+            [start, stop] => (start, stop, &one),
+            [start, stop, step] => (start, stop, step),
+            _ => return None,
+        };
+        self.fail(Formula::equal(step, 0), "make a range with a step of zero");
+        let by = |step| Items::over(Class::Range, Set::Range { start: start.clone(), stop: Some(stop.clone()), step });
+        if let Some(step) = step.as_constant().filter(|&step| step != 0) {
+            return Some(by(step));
+        }
+        let mut items = Items::of(Class::Range, []);
+        for sign in [1, -1] {
+            let mut piece = by(sign).pieces.remove(0);
+            let way = self.simplify(&Formula::gt(step * sign, 0));
+            piece.guard = way & Formula::divides(step * sign, (piece.binders[0].term() - start) * sign);
+            items.pieces.extend((piece.guard != Formula::FALSE).then_some(piece));
+        }
+        Some(items)
+    }
+}
+
+fn describe(op: Op, arguments: &[Value]) -> String {
+    let float = arguments.iter().any(|value| matches!(value, Value::Other(Const::Float(_))));
+    let path = op.signature().path;
+    match op {
+        _ if float || matches!(op, Op::TrueDiv | Op::Sqrt | Op::Log | Op::Log2 | Op::Log10 | Op::Float) => {
+            "floats, which round large numbers (`//`, `math.isqrt` and `bit_length` are exact)".into()
+        }
+        Op::Str | Op::Format | Op::Repr => "a number turned into text".into(),
+        _ if path.starts_with('_') || path.starts_with("operator.") => "this operation on these values".into(),
+        _ => format!("this use of `{}`", op.signature().name()),
+    }
+}

@@ -1,0 +1,208 @@
+//! The rules of a game in clause normal form.
+
+use std::collections::HashMap;
+
+use lastmove_game::{Kind, Outcome, Span};
+use lastmove_ir::{Const, Entry, Program};
+use lastmove_terms::{Assignment, Binder, Formula, Knowledge, Term, Var};
+
+use crate::interpreter::{self, Class, Event, Items, Order, Reading, Value};
+use crate::{Layout, Obstacle};
+
+/// One `yield`: for all values of the binders that satisfy the guard, there is this move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Clause {
+    /// Outermost first: a set may mention the fields and the variables before it.
+    pub binders: Vec<Binder>,
+    /// It includes every `if`, `continue`, `break` and `return` on the way, but not `result`.
+    pub guard: Formula,
+    /// The words of each position that the move leaves: one position, several for a `split`, or none for `END`.
+    pub parts: Vec<Vec<Term>>,
+    pub span: Span,
+}
+
+/// A way in which a function can raise, never return or do what the reader cannot tell. Elsewhere it does none of them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure {
+    /// A formula about the function's parameters alone.
+    pub when: Formula,
+    /// What happens, such as "divide by zero".
+    pub what: &'static str,
+    pub span: Span,
+}
+
+/// What `moves` and `result` do, exactly and for every position at which no failure applies.
+///
+/// Word `i` of the position is [`Term::field`]`(i)`. An integer or a truth value is one word, a record is the words
+/// of its items, and a tree is two: its size and its root's degree.
+#[derive(Clone, Debug)]
+pub struct Rules {
+    pub clauses: Vec<Clause>,
+    /// Where `result` returns `WIN`. It is [`Formula::FALSE`] if there is no `result`, as are the next two.
+    pub won: Formula,
+    pub lost: Formula,
+    pub drawn: Formula,
+    pub failures: Vec<Failure>,
+    /// The names that the file gives to fields and bound variables.
+    pub names: HashMap<Var, String>,
+}
+
+impl Failure {
+    /// Whether it is certain that none of these failures happens at this position.
+    pub fn none_applies(failures: &[Self], at: &mut Assignment) -> bool {
+        failures.iter().all(|failure| at.holds(&failure.when) == Some(false))
+    }
+
+    /// What to say if it cannot be excluded.
+    pub fn obstacle(&self) -> Obstacle {
+        Obstacle::new(self.span, format!("the prover cannot show that this does not {}", self.what))
+    }
+}
+
+impl From<Event<&'static str>> for Failure {
+    fn from(event: Event<&'static str>) -> Self {
+        Self { when: Formula::exists(&event.binders, event.guard), what: event.what, span: event.span }
+    }
+}
+
+impl Clause {
+    /// Whether some move of this clause satisfies `test`.
+    pub fn exists(&self, test: Formula) -> Formula {
+        Formula::exists(&self.binders, self.guard.clone() & test)
+    }
+
+    /// The words of what each of its moves leaves from this position.
+    pub fn moves(&self, at: &mut Assignment) -> Option<Vec<Vec<Vec<i128>>>> {
+        let mut moves = Vec::new();
+        at.for_all(&self.binders, &self.guard, &mut |at| {
+            moves.push(self.parts.iter().map(|part| at.terms(part)).collect::<Option<_>>()?);
+            Some(())
+        })?;
+        Some(moves)
+    }
+
+    /// The clauses of a `yield` of positions with this layout.
+    pub fn of(event: &Event<Value>, layout: &Layout) -> Result<Vec<Self>, Obstacle> {
+        let strange = || Obstacle::new(event.span, "the prover cannot follow what position this is");
+        let clause = |(case, value): (Formula, Value)| {
+            let parts = parts_of(&value)?.into_iter().map(|part| words_of(part, layout)).collect::<Option<_>>()?;
+            Some(Self { binders: event.binders.clone(), guard: event.guard.clone() & case, parts, span: event.span })
+        };
+        let possible = |case: &(Formula, Value)| event.guard.clone() & case.0.clone() != Formula::FALSE;
+        let cases = event.what.cases().ok_or_else(strange)?;
+        cases.into_iter().filter(possible).map(clause).collect::<Option<_>>().ok_or_else(strange)
+    }
+}
+
+/// The positions of a move.
+fn parts_of(value: &Value) -> Option<Vec<&Value>> {
+    match value {
+        Value::Items(items) if items.class == Class::Split => {
+            Some(items.listed()?.into_iter().map(parts_of).collect::<Option<Vec<_>>>()?.concat())
+        }
+        _ => Some(vec![value]),
+    }
+}
+
+/// The items of a tuple or a list that has exactly `count`.
+fn record(value: &Value, count: usize) -> Option<Vec<&Value>> {
+    match value {
+        Value::Items(items)
+            if matches!(**items, Items { class: Class::Tuple | Class::List, order: Order::Exact, .. }) =>
+        {
+            items.fixed().filter(|all| all.len() == count)
+        }
+        _ => None,
+    }
+}
+
+/// The value of each field of a position.
+pub fn fields_of<'v>(position: &'v Value, layout: &Layout) -> Option<Vec<&'v Value>> {
+    if layout.fields.len() == 1 { Some(vec![position]) } else { record(position, layout.fields.len()) }
+}
+
+/// The words of a position that has no sequence.
+pub fn words_of(position: &Value, layout: &Layout) -> Option<Vec<Term>> {
+    let mut words = Vec::new();
+    for (field, value) in layout.fields.iter().zip(fields_of(position, layout)?) {
+        push_words(&field.kind, value, &mut words)?;
+    }
+    Some(words)
+}
+
+/// Appends the words of a value of this kind.
+pub fn push_words(kind: &Kind, value: &Value, words: &mut Vec<Term>) -> Option<()> {
+    match (kind, value) {
+        (Kind::Int, _) | (Kind::Bool, Value::Bool(_)) => words.push(value.term()?),
+        (Kind::Tree, Value::Tree { size, degree, .. }) => words.extend([size.clone(), degree.clone()]),
+        (Kind::Record(kinds), _) => {
+            kinds.iter().zip(record(value, kinds.len())?).try_for_each(|(kind, item)| push_words(kind, item, words))?;
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+impl Rules {
+    /// Reads a game whose fields are integers, truth values, records of those, or one tree.
+    pub fn read(program: &Program) -> Result<Self, Obstacle> {
+        let layout = Layout::new(&program.fields)?;
+        if layout.sequence.is_some() {
+            return Err(Obstacle::because("a position that is a sequence has no clause form"));
+        }
+        let moves = read_moves(program, &layout)?;
+        let clauses = moves.yields.iter().map(|event| Clause::of(event, &layout)).collect::<Result<Vec<_>, _>>()?;
+        let mut rules = Self::without_result(clauses.concat(), Vec::new(), moves.names);
+        rules.names.extend((0..).map(Var).zip(layout.names.iter().cloned()));
+        if let Some(result) = interpreter::read(program, Entry::Result, &layout)? {
+            let says = |outcome: Outcome| Value::Other(Const::Str(outcome.name().into()));
+            let outcomes = [Outcome::Win, Outcome::Loss, Outcome::Draw].map(says);
+            [rules.won, rules.lost, rules.drawn] =
+                outcomes.each_ref().map(|outcome| result.returned.when(&|value| value == outcome));
+            let when = result.returned.when(&|value| *value != Value::NONE && !outcomes.contains(value));
+            rules.failures.extend(result.failures.into_iter().map(Failure::from));
+            rules.failures.push(Failure { when, what: "return something that is no result", span: result.span });
+        }
+        let playing = !rules.over();
+        let during_play = |failure: Failure| Failure { when: playing.clone() & failure.when, ..failure };
+        rules.failures.extend(moves.failures.into_iter().map(Failure::from).map(during_play));
+        rules.failures.retain(|failure| failure.when != Formula::FALSE);
+        Ok(rules)
+    }
+
+    pub fn without_result(clauses: Vec<Clause>, failures: Vec<Failure>, names: HashMap<Var, String>) -> Self {
+        Self { clauses, won: Formula::FALSE, lost: Formula::FALSE, drawn: Formula::FALSE, failures, names }
+    }
+
+    /// Whether it is evident, without automata, that nothing fails at a position that satisfies `domain`.
+    pub fn never_fails(&self, domain: &Formula) -> bool {
+        let known = Knowledge::of([domain]);
+        self.failures.iter().all(|failure| known.shows(&!&failure.when))
+    }
+
+    /// Where `result` says that the game is over.
+    pub fn over(&self) -> Formula {
+        Formula::any([&self.won, &self.lost, &self.drawn].map(Formula::clone))
+    }
+}
+
+pub fn read_moves(program: &Program, layout: &Layout) -> Result<Reading, Obstacle> {
+    interpreter::read(program, Entry::Moves, layout)?.ok_or_else(|| Obstacle::because("the game has no `moves`"))
+}
+
+/// The value that `valid`, `wins` or `grundy` returns, and the ways in which it can fail instead.
+pub fn read_answer(program: &Program, entry: Entry) -> Result<Option<(Term, Vec<Failure>)>, Obstacle> {
+    let Some(reading) = interpreter::read(program, entry, &Layout::new(&program.question)?)? else { return Ok(None) };
+    let strange = || Obstacle::new(reading.span, format!("the prover cannot follow what `{}` returns", entry.name()));
+    let answer = reading.returned.term().ok_or_else(strange)?;
+    Ok(Some((answer, reading.failures.into_iter().map(Failure::from).collect())))
+}
+
+/// The file's `valid` as a formula about the question's words, if it cannot fail. Without one, it is `TRUE`.
+pub fn valid_formula(program: &Program) -> Result<Formula, Obstacle> {
+    let Some((answer, failures)) = read_answer(program, Entry::Valid)? else { return Ok(Formula::TRUE) };
+    match failures.first() {
+        Some(failure) => Err(Obstacle::new(failure.span, format!("`valid` may {}", failure.what))),
+        None => Ok(Formula::unequal(answer, 0)),
+    }
+}
