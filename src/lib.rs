@@ -51,7 +51,7 @@
 #![forbid(unsafe_code)]
 
 pub use lastmove_game::{
-    Budget, Error, Fault, Field, Kind, Limit, Outcome, Position, Result, Sum, Tree, TreeError, Value, notation,
+    Budget, Error, Fault, Field, Goal, Kind, Limit, Outcome, Position, Result, Sum, Tree, TreeError, Value, notation,
 };
 pub use lastmove_laws::{self as laws, Basis, Engine};
 pub use lastmove_plot as plot;

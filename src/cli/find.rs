@@ -37,7 +37,7 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let budget = console.budget(&args.game.limits)?;
-    let goal = if args.grundy { Goal::Grundy } else { Goal::Wins };
+    let goal = Goal::grundy_if(args.grundy);
     let finding = match console.open(&args.game, &budget) {
         Err(Failure::Game(Error::Limit(limit))) => Finding::Nothing(Clues::stopped(limit)),
         game => lastmove_laws::find(&game?, goal, &budget)?,

@@ -34,7 +34,7 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let budget = console.budget(&args.game.limits)?;
-    let goal = if args.grundy { Goal::Grundy } else { Goal::Wins };
+    let goal = Goal::grundy_if(args.grundy);
     let judgement = match console.open(&args.game, &budget) {
         Err(Failure::Game(Error::Limit(limit))) => Judgement::Holds(Evidence::unchecked(limit)),
         game => lastmove_laws::prove(&game?, args.claim.as_deref(), goal, &budget)?,
@@ -43,7 +43,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     match (&judgement, args.format) {
         (_, Format::Json) => writeln!(out, "{}", object(&judgement))?,
         (Judgement::Holds(evidence), _) => {
-            let own = format!("the file's `{}` says so", goal.entry().name());
+            let own = format!("the file's `{}` says so", goal.name());
             write_statement(&mut out, goal, args.claim.as_deref().unwrap_or(&own))?;
             write_evidence(&mut out, evidence)?;
         }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use lastmove_game::{Field, Position, Value};
+use lastmove_game::{Field, Goal, Position, Value};
 use lastmove_laws::Basis;
 use lastmove_solve::Answer;
 
@@ -75,17 +75,17 @@ pub fn align(line: &mut Vec<u8>, start: usize, width: usize, gap: usize) {
 pub struct Text {
     out: Output,
     widths: Option<Vec<usize>>,
-    grundy: bool,
+    goal: Goal,
     line: Vec<u8>,
 }
 
 impl Text {
-    pub fn new(out: Output, widths: Option<Vec<usize>>, grundy: bool) -> Self {
-        Self { out, widths, grundy, line: Vec::new() }
+    pub fn new(out: Output, widths: Option<Vec<usize>>, goal: Goal) -> Self {
+        Self { out, widths, goal, line: Vec::new() }
     }
 
     pub fn with_header(mut self, fields: &[Field]) -> io::Result<Self> {
-        let results = if self.grundy { "grundy  outcome" } else { "outcome" };
+        let results = if self.goal == Goal::Grundy { "grundy  outcome" } else { "outcome" };
         let names: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
         match &mut self.widths {
             Some(widths) => {
@@ -110,7 +110,7 @@ impl Rows for Text {
             push_value(line, value)?;
             align(line, start, width, 2);
         }
-        if self.grundy {
+        if self.goal == Goal::Grundy {
             let start = line.len();
             match grundy(verdict) {
                 Some(value) => push_number(line, value),
@@ -138,13 +138,13 @@ impl Rows for Text {
 
 pub struct Json {
     out: Output,
-    grundy: bool,
+    goal: Goal,
     line: Vec<u8>,
 }
 
 impl Json {
-    pub fn new(out: Output, grundy: bool) -> Self {
-        Self { out, grundy, line: Vec::new() }
+    pub fn new(out: Output, goal: Goal) -> Self {
+        Self { out, goal, line: Vec::new() }
     }
 }
 
@@ -171,7 +171,7 @@ impl Rows for Json {
             }
             None => line.extend_from_slice(br#"","basis":null"#),
         }
-        if self.grundy {
+        if self.goal == Goal::Grundy {
             line.extend_from_slice(br#","grundy":"#);
             match grundy(verdict) {
                 Some(value) => push_number(line, value),
@@ -190,16 +190,18 @@ impl Rows for Json {
 /// A column for each field. A string keeps its Python quotes, so no spreadsheet takes `=1+1` for a formula.
 pub struct Csv {
     writer: csv::Writer<Output>,
-    grundy: bool,
+    goal: Goal,
     cell: Vec<u8>,
 }
 
 impl Csv {
-    pub fn new(out: Output, fields: &[Field], grundy: bool) -> io::Result<Self> {
+    pub fn new(out: Output, fields: &[Field], goal: Goal) -> io::Result<Self> {
         let mut writer = csv::Writer::from_writer(out);
         let names = fields.iter().map(|field| field.name.as_str());
-        writer.write_record(names.chain(["outcome"]).chain(grundy.then_some("grundy"))).map_err(unwrapped)?;
-        Ok(Self { writer, grundy, cell: Vec::new() })
+        writer
+            .write_record(names.chain(["outcome"]).chain((goal == Goal::Grundy).then_some("grundy")))
+            .map_err(unwrapped)?;
+        Ok(Self { writer, goal, cell: Vec::new() })
     }
 }
 
@@ -211,7 +213,7 @@ impl Rows for Csv {
             self.writer.write_field(&self.cell).map_err(unwrapped)?;
         }
         let mut digits = itoa::Buffer::new();
-        let value = self.grundy.then(|| grundy(verdict).map_or("", |value| digits.format(value)));
+        let value = (self.goal == Goal::Grundy).then(|| grundy(verdict).map_or("", |value| digits.format(value)));
         Ok(self.writer.write_record([outcome(verdict)].into_iter().chain(value)).map_err(unwrapped)?)
     }
 

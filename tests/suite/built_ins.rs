@@ -2,7 +2,7 @@
 
 use lastmove::catalog::{self, BUILT_INS};
 use lastmove::solve::Questions;
-use lastmove::{Budget, Entry, Game, Outcome, Region, Settings, Solver};
+use lastmove::{Budget, Entry, Game, Goal, Outcome, Region, Settings, Solver};
 
 use crate::program::{column, lastmove};
 
@@ -16,7 +16,7 @@ fn check_laws(name: &str, region: &Region, most: usize) -> usize {
     let (mut solver, mut machine) = (Solver::new(&game, &budget).unwrap(), game.machine(&budget).unwrap());
     let questions = Questions::smallest_first(&game, region, &budget).unwrap().take(most).map(Result::unwrap);
     let check = |question: &_| {
-        let answer = solver.answer(question, game.has(Entry::Grundy)).unwrap();
+        let answer = solver.answer(question, Goal::grundy_if(game.has(Entry::Grundy))).unwrap();
         if game.has(Entry::Wins) {
             assert_eq!(Outcome::of(machine.wins(question).unwrap()), answer.outcome, "{name} {question}");
         }

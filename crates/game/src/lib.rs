@@ -12,6 +12,7 @@
 
 mod budget;
 mod error;
+mod goal;
 pub mod notation;
 pub mod numbers;
 mod outcome;
@@ -22,6 +23,7 @@ mod tree;
 
 pub use budget::{Budget, Limit, Reservation, check_room_for_stack};
 pub use error::{Error, Fault, Result, Span};
+pub use goal::Goal;
 pub use outcome::{Answer, Outcome};
 pub use position::{Field, Kind, Position, Sum, Value, are_words};
 pub use text::{abridged, did_you_mean, quote};

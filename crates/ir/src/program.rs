@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use lastmove_game::{Field, Span};
+use lastmove_game::{Field, Goal, Span};
 use num_bigint::BigInt;
 
 use crate::Op;
@@ -54,6 +54,14 @@ pub enum Entry {
 }
 
 impl Entry {
+    /// The function that states a law for `goal`.
+    pub fn law(goal: Goal) -> Self {
+        match goal {
+            Goal::Wins => Self::Wins,
+            Goal::Grundy => Self::Grundy,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Module => "<module>",

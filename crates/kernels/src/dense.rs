@@ -15,10 +15,9 @@ mod window;
 
 use std::sync::OnceLock;
 
-use lastmove_game::{Budget, Error, Limit, Reservation};
+use lastmove_game::{Budget, Error, Goal, Limit, Reservation};
 use lastmove_rules::Game;
 
-use crate::Want;
 use crate::asked::Asked;
 use crate::cells::{Cell, UNKNOWN, widened};
 use crate::grid::Grid;
@@ -33,7 +32,7 @@ pub struct Job<'a> {
     asked: &'a Asked,
     /// It holds every position asked about.
     grid: &'a Grid,
-    want: Want,
+    goal: Goal,
     budget: &'a Budget,
     /// Read once a position turns out to have many moves.
     progressions: OnceLock<Option<Progressions>>,
@@ -65,8 +64,8 @@ impl From<Error> for Halt {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(game: &'a Game, asked: &'a Asked, grid: &'a Grid, want: Want, budget: &'a Budget) -> Self {
-        Self { game, asked, grid, want, budget, progressions: OnceLock::new() }
+    pub fn new(game: &'a Game, asked: &'a Asked, grid: &'a Grid, goal: Goal, budget: &'a Budget) -> Self {
+        Self { game, asked, grid, goal, budget, progressions: OnceLock::new() }
     }
 
     /// Fails with [`Limit::Work`] to decline.
@@ -89,7 +88,7 @@ impl<'a> Job<'a> {
 
     /// Whether Grundy values must be computed: a sum's outcome needs those of its parts.
     fn needs_values(&self) -> bool {
-        !self.game.misere() && (self.want == Want::Values || self.game.splits())
+        !self.game.misere() && (self.goal == Goal::Grundy || self.game.splits())
     }
 
     fn progressions(&self) -> Option<&Progressions> {

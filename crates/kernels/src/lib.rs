@@ -4,18 +4,18 @@
 //! other game gets a dense table that is filled by running its rules. `docs/kernels.md` describes each.
 //!
 //! ```
-//! use lastmove_game::Budget;
-//! use lastmove_kernels::{Kernels, Want};
+//! use lastmove_game::{Budget, Goal};
+//! use lastmove_kernels::Kernels;
 //! use lastmove_rules::Game;
 //!
 //! let game = Game::from_text("def moves(n):\n    return [n - k for k in (1, 3, 4) if k <= n]")?;
 //! let budget = Budget::unlimited();
 //! let kernels = Kernels::new(&game).expect("its field is an integer");
 //!
-//! let table = kernels.table(&[0..=100_000], Want::Values, &budget)?.expect("it fits in memory");
+//! let table = kernels.table(&[0..=100_000], Goal::Grundy, &budget)?.expect("it fits in memory");
 //! assert_eq!(table.get(&[100_000]).and_then(|answer| answer.grundy), Some(3));
 //!
-//! let period = kernels.period(Want::Values, 1000, &budget)?.expect("a finite set of steps has one");
+//! let period = kernels.period(Goal::Grundy, 1000, &budget)?.expect("a finite set of steps has one");
 //! assert_eq!((period.preperiod, period.period, period.at(10u64.pow(18))), (0, 7, 1));
 //! # Ok::<(), lastmove_game::Error>(())
 //! ```
@@ -41,7 +41,7 @@ mod tests;
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
-use lastmove_game::{Budget, Limit, Result, are_words};
+use lastmove_game::{Budget, Goal, Limit, Result, are_words};
 use lastmove_rules::Game;
 
 use asked::Asked;
@@ -58,14 +58,6 @@ pub use table::Table;
 
 /// A box of positions: one range for each parameter of `moves`.
 pub type Region = [RangeInclusive<i64>];
-
-/// What is to be computed for each position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Want {
-    Outcomes,
-    /// Outcomes, and Grundy values where they exist.
-    Values,
-}
 
 /// A smaller table is filled sooner than its rules are classified.
 const SMALLEST_TUNED: u64 = 1000;
@@ -101,20 +93,20 @@ impl Kernels {
     /// `None` declines, and search must answer: the table would not fit in memory, moves go too far outside it,
     /// sums have no Grundy values, or the rules fail. When the budget runs out the table keeps what was finished:
     /// see [`Table::stopped`]. Positions are those of `moves`, so a game with `start` must apply that first.
-    pub fn table(&self, region: &Region, want: Want, budget: &Budget) -> Result<Option<Table>> {
+    pub fn table(&self, region: &Region, goal: Goal, budget: &Budget) -> Result<Option<Table>> {
         let asked = Asked::new(&self.game, region).filter(|asked| asked.grid.fields() == self.game.fields().len());
         let Some(asked) = asked else { return Ok(None) };
-        let tuned = self.tuned(&asked.grid, want, budget);
+        let tuned = self.tuned(&asked.grid, goal, budget);
         let play_ends = tuned.is_some();
         let solved = tuned.or_else(|| {
             budget.check().ok()?;
             let grid = Grid::below(&asked.grid.region())?;
-            let solution = dense::Job::new(&self.game, &asked, &grid, want, budget).solve().ok()?;
+            let solution = dense::Job::new(&self.game, &asked, &grid, goal, budget).solve().ok()?;
             Some((grid, solution))
         });
         // A kernel that fails has declined, unless the budget is why.
         let Some((grid, solution)) = solved else { return Ok(budget.check().map(|()| None)?) };
-        let valued = self.play(want) == Play::Values;
+        let valued = self.play(goal) == Play::Values;
         Ok(Some(Table { solution, grid, valued, play_ends, game: self.game.clone() }))
     }
 
@@ -129,12 +121,12 @@ impl Kernels {
 
     /// Computes ever more heaps, up to `most`, until a theorem certifies a period. That of an octal game is always
     /// one of Grundy values. `None` if no theorem applies to the rules, or if that many heaps certify none.
-    pub fn period(&self, want: Want, most: usize, budget: &Budget) -> Result<Option<Period>> {
+    pub fn period(&self, goal: Goal, most: usize, budget: &Budget) -> Result<Option<Period>> {
         let period = match self.class(budget) {
             Some(Class::TakeAndBreak(rules)) => Period::of_octal(rules, most, budget),
             Some(Class::Steps(rule @ StepRule { largest: Some(largest), .. })) if *largest < most => {
                 let steps = rule.steps(&self.game, usize::MAX, budget);
-                steps.and_then(|steps| Period::of_steps(&steps, self.play(want), most, budget))
+                steps.and_then(|steps| Period::of_steps(&steps, self.play(goal), most, budget))
             }
             _ => Err(Limit::Work),
         };
@@ -154,21 +146,21 @@ impl Kernels {
         self.class.get()?.as_ref()
     }
 
-    fn play(&self, want: Want) -> Play {
-        match want {
+    fn play(&self, goal: Goal) -> Play {
+        match goal {
             _ if self.game.misere() => Play::Misere,
-            Want::Outcomes => Play::Outcomes,
-            Want::Values => Play::Values,
+            Goal::Wins => Play::Outcomes,
+            Goal::Grundy => Play::Values,
         }
     }
 
     /// `None` where no tuned kernel applies, or where it meets what it cannot handle.
-    fn tuned(&self, asked: &Grid, want: Want, budget: &Budget) -> Option<(Grid, Solution)> {
+    fn tuned(&self, asked: &Grid, goal: Goal, budget: &Budget) -> Option<(Grid, Solution)> {
         let worthwhile = self.size(&asked.region()) >= SMALLEST_TUNED || self.class.get().is_some();
         let class = worthwhile.then(|| self.class(budget))??;
         let corner = if let Class::Slides(rules) = class { &rules.corner[..] } else { &[0] };
         let grid = asked.down_to(corner)?;
-        let (len, play) = (grid.len(), self.play(want));
+        let (len, play) = (grid.len(), self.play(goal));
         let solution = match class {
             Class::Slides(rules) => rules.solve(&grid, play, budget).ok()?,
             _ if len > Steps::MOST_HEAPS => return None,

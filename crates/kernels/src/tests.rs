@@ -8,11 +8,11 @@ mod dense;
 
 use std::collections::BTreeMap;
 
-use lastmove_game::{Answer, Budget, Outcome, Position};
+use lastmove_game::{Answer, Budget, Goal, Outcome, Position};
 use lastmove_rules::{Game, Listing, Settings, Source};
 
 use crate::grid::Grid;
-use crate::{Kernels, Region, Summary, Want};
+use crate::{Kernels, Region, Summary};
 
 const IMPORTS: &str = "import itertools\nfrom math import isqrt\n\
     from lastmove import DRAW, END, LOSE, WIN, divisors, is_prime, prime_factors, split\n";
@@ -89,11 +89,11 @@ fn check(game: &Game, region: &Region) -> [&'static str; 2] {
     // Once the class is known, even a small table uses it.
     kernels.is_tuned(&budget);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1 + text.len() % 3).build().unwrap();
-    [Want::Outcomes, Want::Values].map(|want| {
-        let Some(table) = pool.install(|| kernels.table(region, want, &budget)).unwrap() else { return "declined" };
+    [Goal::Wins, Goal::Grundy].map(|goal| {
+        let Some(table) = pool.install(|| kernels.table(region, goal, &budget)).unwrap() else { return "declined" };
         let mut summary = Summary::default();
         for (position, answer) in &expected {
-            let answer = Answer { grundy: answer.grundy.filter(|_| want == Want::Values), ..*answer };
+            let answer = Answer { grundy: answer.grundy.filter(|_| goal == Goal::Grundy), ..*answer };
             assert_eq!(table.get(position), Some(answer), "{} at {position:?} in\n{text}", table.method());
             summary.add(answer);
         }

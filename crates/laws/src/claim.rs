@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use lastmove_game::{Budget, Error, Limit, Result};
-use lastmove_rules::{Game, Source};
+use lastmove_rules::{Entry, Game, Source};
 
 use crate::inquiry::{Aim, Inquiry, Trial};
 use crate::question::size;
@@ -90,9 +90,9 @@ fn settle(inquiry: &mut Inquiry, statement: &mut Statement, claim: Option<&str>)
 
 /// The claim as a function at the end of the game's file, where it sees the file's constants and helpers.
 fn stated(game: &Game, claim: Option<&str>, goal: Goal, budget: &Budget) -> Result<Statement> {
-    let name = goal.entry().name();
+    let name = goal.name();
     let Some(claim) = claim else {
-        return match game.has(goal.entry()) {
+        return match game.has(Entry::law(goal)) {
             true => Statement::of(game.clone(), goal, budget),
             false => Err(Error::Input(format!("the game has no `{name}`, so give a claim, such as 'n % 2 == 0'"))),
         };
@@ -107,7 +107,7 @@ fn stated(game: &Game, claim: Option<&str>, goal: Goal, budget: &Budget) -> Resu
     // The imports come first, so that a name which the file defines keeps the file's meaning.
     let (imports, file) = (modules.chain(names).join(""), game.source().text());
     // A default is evaluated before the name is bound again, so the claim can call the law that it replaces.
-    let own = if is_used(name) && game.has(goal.entry()) { format!(", *, {name}={name}") } else { String::new() };
+    let own = if is_used(name) && game.has(Entry::law(goal)) { format!(", *, {name}={name}") } else { String::new() };
     let text = format!("{imports}{file}\ndef {name}({fields}{own}):\n    return (\n{claim}\n    )\n");
     match Game::compile(Source::new(game.source().name(), &text), game.settings(), budget) {
         Err(Error::Rules(fault)) => {

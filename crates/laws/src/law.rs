@@ -1,8 +1,8 @@
 //! A law, and the reason to believe it.
 
-use lastmove_game::{Budget, Error, Limit, Result};
+use lastmove_game::{Budget, Error, Goal, Limit, Result};
 use lastmove_prover::Proof;
-use lastmove_rules::{Entry, Game};
+use lastmove_rules::Game;
 
 use crate::inquiry::{Aim, Inquiry, Warrant};
 use crate::{Clues, Expr, period};
@@ -42,32 +42,6 @@ pub fn find(game: &Game, goal: Goal, budget: &Budget) -> Result<Finding> {
     let omits_negatives = matches!(found.warrant, Warrant::Period(_)) && period::omits_negatives(game, budget);
     let (formula, source) = (found.formula, found.source);
     Ok(Finding::Law(Law { goal, formula, source, evidence, period, draws, omits_negatives }))
-}
-
-/// What a law says of each question.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Goal {
-    /// Whether the player to move wins.
-    Wins,
-    Grundy,
-}
-
-impl Goal {
-    /// The words that a formula follows.
-    pub fn lead(self) -> &'static str {
-        match self {
-            Self::Wins => "The player to move wins exactly when",
-            Self::Grundy => "The Grundy value is",
-        }
-    }
-
-    /// The function of a game file that states such a law.
-    pub fn entry(self) -> Entry {
-        match self {
-            Self::Wins => Entry::Wins,
-            Self::Grundy => Entry::Grundy,
-        }
-    }
 }
 
 #[derive(Clone, Debug)]

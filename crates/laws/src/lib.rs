@@ -36,5 +36,6 @@ pub use claim::{Judgement, prove};
 pub use clues::Clues;
 pub use engine::{Basis, Engine, Options};
 pub use expr::{Each, Expr, Op};
-pub use law::{Evidence, Finding, Goal, Law, Repetition, find};
+pub use lastmove_game::Goal;
+pub use law::{Evidence, Finding, Law, Repetition, find};
 pub use refutation::Refutation;

@@ -54,22 +54,21 @@ impl Refutation {
 fn demonstration(game: &Game, question: &Position, goal: Goal, budget: &Budget) -> Result<Vec<String>> {
     const SHOWN: usize = 4;
     let mut engine = Engine::new(game, Options::default(), budget)?;
-    let grundy = goal == Goal::Grundy;
-    let (answer, opening) = (engine.answer(question, grundy)?.0, engine.opening(question)?);
-    let mut steps = Vec::from_iter(grundy.then(|| match answer.grundy {
+    let (answer, opening) = (engine.answer(question, goal)?.0, engine.opening(question)?);
+    let mut steps = Vec::from_iter((goal == Goal::Grundy).then(|| match answer.grundy {
         Some(value) => format!("The Grundy value there is {value}."),
         None => "There is no Grundy value there.".to_owned(),
     }));
-    let explanation = explain(&mut engine, &opening, Detail { moves: 200, replies: SHOWN, grundy })?;
+    let explanation = explain(&mut engine, &opening, Detail { moves: 200, replies: SHOWN, goal })?;
     let choices = &explanation.choices;
     match (explanation.listing, answer.outcome) {
         (Listing::Over(outcome), _) => steps.push(format!("`result` ends the game there as a {outcome}.")),
         _ if choices.is_empty() => steps.push("There is no move.".to_owned()),
-        (Listing::Complete, _) if grundy => {
+        (Listing::Complete, _) if goal == Goal::Grundy => {
             let values = choices.iter().filter_map(|choice| choice.grundy).sorted().dedup();
             steps.push(format!("The moves lead to the values {}.", words::list(values, 80)));
         }
-        _ if grundy => {}
+        _ if goal == Goal::Grundy => {}
         (_, Outcome::Win) => steps.extend(
             explanation
                 .winning_moves()

@@ -25,7 +25,7 @@ pub fn parameters(game: &Game) -> Vec<Field> {
 /// The Python that defines `wins` or `grundy` as `formula`, after `definitions` that it needs.
 pub fn source(goal: Goal, fields: &[Field], formula: &Expr, definitions: Option<&str>) -> String {
     let names = fields.iter().map(|field| &field.name).join(", ");
-    let law = format!("def {}({names}):\n    return {formula}", goal.entry().name());
+    let law = format!("def {}({names}):\n    return {formula}", goal.name());
     let imports = formula.imports();
     let blocks = [imports.trim_end()].into_iter().chain(formula.helpers().map(|it| it as &str)).chain(definitions);
     blocks.chain([law.as_str()]).filter(|block| !block.is_empty()).join("\n\n\n") + "\n"
@@ -52,7 +52,7 @@ impl Statement {
 
     /// Such as `wins(a, b)`.
     pub fn call(&self) -> String {
-        format!("{}({})", self.goal.entry().name(), self.game.question().iter().map(|field| &field.name).join(", "))
+        format!("{}({})", self.goal.name(), self.game.question().iter().map(|field| &field.name).join(", "))
     }
 
     /// The Grundy value, or 1 for a win and 0 otherwise.

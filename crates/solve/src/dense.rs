@@ -6,14 +6,14 @@
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
-use lastmove_game::{Budget, Position, Result, Sum};
+use lastmove_game::{Budget, Goal, Position, Result, Sum};
 use lastmove_kernels::{self as kernels, Kernels, Table};
 use lastmove_rules::Game;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use smallvec::SmallVec;
 
 use crate::Answer;
-use crate::search::{Finding, Search, Want};
+use crate::search::{Finding, Search};
 
 /// Less search than this, in moves, is quicker than reading the rules for a kernel.
 const LEAST_SEARCH: u64 = 1 << 14;
@@ -67,36 +67,36 @@ impl Dense {
         sum.iter().all(|part| part.words().is_some_and(ends))
     }
 
-    pub fn get(&self, position: &Position, grundy: bool) -> Option<Answer> {
+    pub fn get(&self, position: &Position, goal: Goal) -> Option<Answer> {
         let mut tables = [&self.values.table, &self.outcomes.table]
             .into_iter()
-            .take(if grundy && !self.misere { 1 } else { 2 })
+            .take(if goal == Goal::Grundy && !self.misere { 1 } else { 2 })
             .flatten()
             .peekable();
         tables.peek()?;
         let words: SmallVec<[i64; 8]> = position.iter().map(|value| value.word()).collect::<Option<_>>()?;
         let answer = tables.find_map(|table| table.get(&words))?;
-        Some(Answer { outcome: answer.outcome, grundy: answer.grundy.filter(|_| grundy) })
+        Some(Answer { outcome: answer.outcome, grundy: answer.grundy.filter(|_| goal == Goal::Grundy) })
     }
 
-    pub fn finding(&self, sum: &Sum, want: Want) -> Option<Finding> {
-        if let ([only], Want::Outcome) = (&sum[..], want) {
-            return self.get(only, false).map(|answer| Finding::Outcome(answer.outcome));
+    pub fn finding(&self, sum: &Sum, goal: Goal) -> Option<Finding> {
+        if let ([only], Goal::Wins) = (&sum[..], goal) {
+            return self.get(only, goal).map(|answer| Finding::Outcome(answer.outcome));
         }
         let mut value = Some(0).filter(|_| !self.misere);
         for part in sum.iter() {
-            value = value.zip(self.get(part, true)?.grundy).map(|(a, b)| a ^ b);
+            value = value.zip(self.get(part, Goal::Grundy)?.grundy).map(|(a, b)| a ^ b);
         }
-        (want == Want::Grundy || value.is_some()).then_some(Finding::Grundy(value))
+        (goal == Goal::Grundy || value.is_some()).then_some(Finding::Grundy(value))
     }
 
     /// Makes a table that holds the parts of `sum`, if search has gone on long enough to pay for one. While search
     /// has `settled` each question quickly, a table that runs the same rules would gain nothing.
-    pub fn offer(&mut self, sum: &Sum, want: Want, settled: bool, search: &Search) -> Result<()> {
-        let grundy = want == Want::Grundy || sum.len() > 1;
-        let Shelf { tried, since, .. } = if grundy { &self.values } else { &self.outcomes };
+    pub fn offer(&mut self, sum: &Sum, goal: Goal, settled: bool, search: &Search) -> Result<()> {
+        let goal = if sum.len() > 1 { Goal::Grundy } else { goal };
+        let Shelf { tried, since, .. } = if goal == Goal::Grundy { &self.values } else { &self.outcomes };
         let spent = search.work - since;
-        if spent < LEAST_SEARCH || grundy && self.misere {
+        if spent < LEAST_SEARCH || goal == Goal::Grundy && self.misere {
             return Ok(());
         }
         let Some(own) = hull(sum) else { return Ok(()) };
@@ -114,18 +114,17 @@ impl Dense {
         if !settled && spent >= moves / PLAIN_SHARE
             || spent >= size / TUNED_SHARE && self.kernels.is_tuned(search.budget())
         {
-            self.tabulate(region, grundy, search)?;
+            self.tabulate(region, goal, search)?;
         }
         Ok(())
     }
 
     /// Replaces the table, unless the kernels decline.
-    pub fn tabulate(&mut self, region: Ranges, grundy: bool, search: &Search) -> Result<()> {
-        let grundy = grundy && !self.misere;
-        let want = if grundy { kernels::Want::Values } else { kernels::Want::Outcomes };
+    pub fn tabulate(&mut self, region: Ranges, goal: Goal, search: &Search) -> Result<()> {
+        let goal = if self.misere { Goal::Wins } else { goal };
         let budget = search.budget();
-        let table = self.install(budget, || self.kernels.table(&region, want, budget))?;
-        let shelf = if grundy { &mut self.values } else { &mut self.outcomes };
+        let table = self.install(budget, || self.kernels.table(&region, goal, budget))?;
+        let shelf = if goal == Goal::Grundy { &mut self.values } else { &mut self.outcomes };
         shelf.since = search.work;
         if budget.check().is_ok() {
             shelf.tried = Some(region);
@@ -135,9 +134,9 @@ impl Dense {
     }
 
     /// The counts over a whole region, from a table of its own. `None` unless the kernels settle every position.
-    pub fn summary(&mut self, region: Ranges, grundy: bool, search: &Search) -> Result<Option<kernels::Summary>> {
+    pub fn summary(&mut self, region: Ranges, goal: Goal, search: &Search) -> Result<Option<kernels::Summary>> {
         self.forget();
-        self.tabulate(region.clone(), grundy, search)?;
+        self.tabulate(region.clone(), goal, search)?;
         search.budget().check()?;
         let Some(table) = self.values.table.as_ref().or(self.outcomes.table.as_ref()) else { return Ok(None) };
         let budget = search.budget();

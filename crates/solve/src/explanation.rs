@@ -1,6 +1,6 @@
 //! Why a position is won, lost or drawn.
 
-use lastmove_game::{Error, Outcome, Result, Sum};
+use lastmove_game::{Error, Goal, Outcome, Result, Sum};
 use lastmove_rules::Listing;
 
 use crate::moves::{move_to, moves_until_failure};
@@ -21,13 +21,13 @@ pub struct Detail {
     pub moves: usize,
     /// How many of the losing moves get the reply that beats them.
     pub replies: usize,
-    /// Whether to find the Grundy values of the position and its moves.
-    pub grundy: bool,
+    /// What to find out about the position and its moves.
+    pub goal: Goal,
 }
 
 impl Default for Detail {
     fn default() -> Self {
-        Self { moves: 1000, replies: 20, grundy: false }
+        Self { moves: 1000, replies: 20, goal: Goal::Wins }
     }
 }
 
@@ -67,7 +67,7 @@ pub struct Choice {
 
 /// It fails only if the outcome of `sum` itself is not settled, or its Grundy value where that is asked for.
 pub fn explain(oracle: &mut impl Oracle, sum: &Sum, detail: Detail) -> Result<Explanation> {
-    let Answer { outcome, grundy } = answer(oracle, sum, detail.grundy)?;
+    let Answer { outcome, grundy } = answer(oracle, sum, detail.goal)?;
     let (parts, choices) = (vec![None; if sum.len() > 1 { sum.len() } else { 0 }], Vec::new());
     let mut explanation = Explanation { outcome, grundy, listing: Listing::Cut, parts, choices, failure: None };
     match explanation.fill(oracle, sum, detail) {
@@ -81,7 +81,7 @@ pub fn explain(oracle: &mut impl Oracle, sum: &Sum, detail: Detail) -> Result<Ex
 impl Explanation {
     /// Adds what it can, the most useful first.
     fn fill(&mut self, oracle: &mut impl Oracle, sum: &Sum, detail: Detail) -> Result<()> {
-        let (outcome, grundy) = (self.outcome, self.grundy.is_some());
+        let (outcome, goal) = (self.outcome, Goal::grundy_if(self.grundy.is_some()));
         let moves;
         (self.listing, moves, self.failure) = moves_until_failure(oracle.solver(), sum, detail.moves)?;
         let forced = (outcome == Outcome::Loss).then_some(outcome);
@@ -98,10 +98,11 @@ impl Explanation {
             }
         }
         let work = SIDE_WORK + SIDE_FACTOR * oracle.solver().search.work;
-        let open = (0..self.choices.len()).filter(|&at| grundy || self.choices[at].outcome.is_none()).collect();
+        let open =
+            (0..self.choices.len()).filter(|&at| goal != Goal::Wins || self.choices[at].outcome.is_none()).collect();
         let failure = share_out(oracle, open, work, |oracle, at| {
             let choice = &mut self.choices[at];
-            let answer = answer(oracle, &choice.play.to, grundy)?;
+            let answer = answer(oracle, &choice.play.to, goal)?;
             (choice.outcome, choice.grundy) = (Some(answer.outcome.opposite()), answer.grundy);
             Ok(())
         })?;
@@ -111,7 +112,7 @@ impl Explanation {
             choice.reply = move_to(oracle, &choice.play.to, Outcome::Loss, REPLY_MOVES)?;
         }
         share_out(oracle, (0..self.parts.len()).collect(), work / 8, |oracle, at| {
-            self.parts[at] = Some(answer(oracle, &sum[at].clone().into(), true)?);
+            self.parts[at] = Some(answer(oracle, &sum[at].clone().into(), Goal::Grundy)?);
             Ok(())
         })?;
         Ok(())

@@ -1,7 +1,7 @@
 //! Searches a game's positions: outcomes, Grundy values, tables and explanations.
 //!
 //! ```
-//! use lastmove_game::{Budget, Outcome, Position};
+//! use lastmove_game::{Budget, Goal, Outcome, Position};
 //! use lastmove_rules::Game;
 //! use lastmove_solve::{Detail, Region, Solver, explain};
 //!
@@ -14,7 +14,7 @@
 //! let winning: Vec<_> = why.winning_moves().map(|play| &play.description).collect();
 //! assert_eq!(winning, ["subtract 1", "subtract 3"]);
 //!
-//! assert_eq!(solver.summary(&Region::up_to(100), false)?.wins, 50);
+//! assert_eq!(solver.summary(&Region::up_to(100), Goal::Wins)?.wins, 50);
 //! # Ok::<(), lastmove_game::Error>(())
 //! ```
 
@@ -30,7 +30,7 @@ mod solver;
 mod table;
 
 pub use explanation::{Choice, Detail, Explanation, explain};
-pub use lastmove_game::Answer;
+pub use lastmove_game::{Answer, Goal};
 pub use lastmove_kernels::Summary;
 pub use moves::{Move, moves};
 pub use oracle::Oracle;

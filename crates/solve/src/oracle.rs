@@ -1,4 +1,4 @@
-use lastmove_game::{Outcome, Position, Result, Sum};
+use lastmove_game::{Goal, Outcome, Position, Result, Sum};
 
 use crate::{Answer, Solver};
 
@@ -39,9 +39,9 @@ impl Oracle for Solver {
     }
 }
 
-/// The outcome, and with `grundy` the Grundy value.
-pub(crate) fn answer(oracle: &mut impl Oracle, sum: &Sum, grundy: bool) -> Result<Answer> {
-    let grundy = if grundy { oracle.grundy_of(sum)? } else { None };
+/// The outcome, and what else `goal` asks for.
+pub(crate) fn answer(oracle: &mut impl Oracle, sum: &Sum, goal: Goal) -> Result<Answer> {
+    let grundy = if goal == Goal::Grundy { oracle.grundy_of(sum)? } else { None };
     Ok(Answer { outcome: grundy.map_or_else(|| oracle.outcome_of(sum), |value| Ok(Outcome::of(value != 0)))?, grundy })
 }
 

@@ -1,10 +1,10 @@
-use lastmove_game::{Budget, Error, Limit, Outcome, Position, Result, Sum};
+use lastmove_game::{Budget, Error, Goal, Limit, Outcome, Position, Result, Sum};
 use lastmove_rules::{Game, Machine};
 
 use crate::Answer;
 use crate::dense::Dense;
 use crate::play::Strategy;
-use crate::search::{Finding, Search, Want};
+use crate::search::{Finding, Search};
 
 /// A step down a path counts as this many moves against a cap on work, so that an endless branch is soon left.
 const DEPTH_COST: u64 = 64;
@@ -82,14 +82,14 @@ impl Solver {
         self.machine().start(question)
     }
 
-    /// The outcome of a valid question, and with `grundy` its Grundy value.
-    pub fn answer(&mut self, question: &Position, grundy: bool) -> Result<Answer> {
+    /// The outcome of a valid question, and what else `goal` asks for.
+    pub fn answer(&mut self, question: &Position, goal: Goal) -> Result<Answer> {
         let opening = self.opening(question)?;
-        crate::oracle::answer(self, &opening, grundy)
+        crate::oracle::answer(self, &opening, goal)
     }
 
     pub fn outcome(&mut self, question: &Position) -> Result<Outcome> {
-        Ok(self.answer(question, false)?.outcome)
+        Ok(self.answer(question, Goal::Wins)?.outcome)
     }
 
     pub fn grundy(&mut self, question: &Position) -> Result<Option<u64>> {
@@ -99,7 +99,7 @@ impl Solver {
 
     /// The outcome of positions played side by side, valid or not.
     pub fn sum_outcome(&mut self, sum: &Sum) -> Result<Outcome> {
-        match self.find(sum, Want::Outcome)? {
+        match self.find(sum, Goal::Wins)? {
             Finding::Outcome(outcome) => Ok(outcome),
             Finding::Grundy(value) => Ok(Outcome::of(value != Some(0))),
         }
@@ -107,20 +107,20 @@ impl Solver {
 
     /// `None` under misère play, and where a loop or a `WIN` or `DRAW` result can be reached.
     pub fn sum_grundy(&mut self, sum: &Sum) -> Result<Option<u64>> {
-        match self.find(sum, Want::Grundy)? {
+        match self.find(sum, Goal::Grundy)? {
             Finding::Grundy(value) => Ok(value),
             Finding::Outcome(_) => Ok(None),
         }
     }
 
-    fn find(&mut self, sum: &Sum, want: Want) -> Result<Finding> {
+    fn find(&mut self, sum: &Sum, goal: Goal) -> Result<Finding> {
         let mut asked = false;
         loop {
-            if let Some(finding) = self.dense.as_ref().and_then(|dense| dense.finding(sum, want)) {
+            if let Some(finding) = self.dense.as_ref().and_then(|dense| dense.finding(sum, goal)) {
                 return Ok(finding);
             }
             if !std::mem::replace(&mut asked, true) {
-                self.search.ask(sum, want)?;
+                self.search.ask(sum, goal)?;
             }
             let allowed = self.patience.saturating_sub(self.search.work + DEPTH_COST * self.search.depth() as u64);
             let finding = self.search.advance(allowed)?;
@@ -130,7 +130,7 @@ impl Solver {
             }
             // Many small questions can pay for a table as well as one large one.
             let offered =
-                self.dense.as_mut().map_or(Ok(()), |dense| dense.offer(sum, want, finding.is_some(), &self.search));
+                self.dense.as_mut().map_or(Ok(()), |dense| dense.offer(sum, goal, finding.is_some(), &self.search));
             if let Some(finding) = finding {
                 return Ok(finding);
             }

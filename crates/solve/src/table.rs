@@ -1,6 +1,6 @@
 use std::ops::{ControlFlow, RangeInclusive};
 
-use lastmove_game::{Position, Result};
+use lastmove_game::{Goal, Position, Result};
 use lastmove_rules::Entry;
 
 use crate::{Answer, Questions, Region, Solver, Summary};
@@ -16,7 +16,7 @@ impl Solver {
     pub fn table(
         &mut self,
         region: &Region,
-        grundy: bool,
+        goal: Goal,
         mut row: impl FnMut(&Position, Answer) -> ControlFlow<()>,
     ) -> Result<()> {
         let mut questions = Questions::table(self.game(), region, self.budget())?;
@@ -24,7 +24,7 @@ impl Solver {
         let direct = !self.game().has(Entry::Start);
         let (mut question, mut staged) = (Position(Vec::new()), None);
         while questions.advance(&mut question)? {
-            let mut known = self.dense.as_ref().filter(|_| direct).and_then(|dense| dense.get(&question, grundy));
+            let mut known = self.dense.as_ref().filter(|_| direct).and_then(|dense| dense.get(&question, goal));
             if known.is_none()
                 && let (Some(dense), Some(ranges), first @ Some(word)) =
                     (&mut self.dense, &ranges, question.first().and_then(|value| value.word()))
@@ -32,13 +32,13 @@ impl Solver {
             {
                 let stage = stage(ranges, word);
                 staged = Some(*stage[0].end());
-                dense.tabulate(stage, grundy, &self.search)?;
-                known = dense.get(&question, grundy);
+                dense.tabulate(stage, goal, &self.search)?;
+                known = dense.get(&question, goal);
             }
             let answer = match known {
                 Some(answer) => answer,
                 None => {
-                    self.machine().start(&question).and_then(|opening| crate::oracle::answer(self, &opening, grundy))?
+                    self.machine().start(&question).and_then(|opening| crate::oracle::answer(self, &opening, goal))?
                 }
             };
             if row(&question, answer).is_break() {
@@ -49,16 +49,16 @@ impl Solver {
     }
 
     /// The counts of [`Solver::table`], and much faster where a kernel applies.
-    pub fn summary(&mut self, region: &Region, grundy: bool) -> Result<Summary> {
+    pub fn summary(&mut self, region: &Region, goal: Goal) -> Result<Summary> {
         let region = region.or_default(self.game(), self.budget())?;
         if let Some(ranges) = self.kernel_box(&Questions::table(self.game(), &region, self.budget())?)
             && let Some(dense) = &mut self.dense
-            && let Some(summary) = dense.summary(ranges, grundy, &self.search)?
+            && let Some(summary) = dense.summary(ranges, goal, &self.search)?
         {
             return Ok(summary);
         }
         let mut summary = Summary::default();
-        self.table(&region, grundy, |_, answer| {
+        self.table(&region, goal, |_, answer| {
             summary.add(answer);
             ControlFlow::Continue(())
         })?;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use lastmove_game::{Budget, Error, Outcome, Position, Result, notation};
+use lastmove_game::{Budget, Error, Goal, Outcome, Position, Result, notation};
 use lastmove_rules::Game;
 use lastmove_rules::catalog::BUILT_INS;
 use lastmove_solve::{Detail, Questions, Region, Solver};
@@ -71,7 +71,7 @@ fn quick_questions(solver: &mut Solver, solved: &mut Vec<Position>) -> Result<()
 
 fn interest(solver: &mut Solver, question: &Position) -> Result<Interest> {
     let sum = solver.opening(question)?;
-    let explanation = lastmove_solve::explain(solver, &sum, Detail { moves: 100, replies: 0, grundy: false })?;
+    let explanation = lastmove_solve::explain(solver, &sum, Detail { moves: 100, replies: 0, goal: Goal::Wins })?;
     Ok(Interest {
         length: lastmove_solve::line(solver, &sum, PLENTY)?.moves.len(),
         won: explanation.outcome == Outcome::Win,

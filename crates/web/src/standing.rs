@@ -1,6 +1,6 @@
 //! One position: who wins and with which moves, and the engine's move from it.
 
-use lastmove_game::{Budget, Outcome, Result, Sum, notation};
+use lastmove_game::{Budget, Goal, Outcome, Result, Sum, notation};
 use lastmove_laws::{Engine, Options};
 use lastmove_rules::{Game, Listing};
 use lastmove_solve::Detail;
@@ -82,7 +82,7 @@ impl Move {
 pub fn explain(game: &Game, Details { at, grundy, replies }: Details, budget: &Budget) -> Result<Standing> {
     let (mut engine, sum) = at.open(game, budget)?;
     let usual = Detail::default();
-    let detail = Detail { grundy, replies: if replies { usual.replies } else { 0 }, ..usual };
+    let detail = Detail { goal: Goal::grundy_if(grundy), replies: if replies { usual.replies } else { 0 }, ..usual };
     let explanation = lastmove_solve::explain(&mut engine, &sum, detail)?;
     let plays: Vec<_> = explanation.choices.iter().map(|choice| &choice.play).collect();
     let choices =

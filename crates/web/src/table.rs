@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use lastmove_game::{Budget, Error, Kind, Limit, Position, Result};
+use lastmove_game::{Budget, Error, Goal, Kind, Limit, Position, Result};
 use lastmove_laws::{Engine, Options};
 use lastmove_plot::Period;
 use lastmove_rules::Game;
@@ -64,7 +64,7 @@ pub fn answer(game: &Game, details: Details, budget: &Budget) -> Result<Table> {
     let mut attempt = |size: Option<u64>, time: Option<Duration>| {
         let region = Region { size, ..Region::default() }.or_default(game, budget)?;
         engine.set_budget(&budget.slice(time));
-        Attempt::of(&mut engine, &region, details.grundy, most)
+        Attempt::of(&mut engine, &region, Goal::grundy_if(details.grundy), most)
     };
     let Attempt { size, answers, stopped } = match details.size {
         Some(size) => attempt(Some(size.min(largest)), None)?,
@@ -90,9 +90,9 @@ pub fn answer(game: &Game, details: Details, budget: &Budget) -> Result<Table> {
 }
 
 impl Attempt {
-    fn of(engine: &mut Engine, region: &Region, grundy: bool, most: u64) -> Result<Self> {
+    fn of(engine: &mut Engine, region: &Region, goal: Goal, most: u64) -> Result<Self> {
         let (mut answers, mut stopped) = (Vec::new(), None);
-        let ending = engine.table(region, grundy, |position, answer, _| {
+        let ending = engine.table(region, goal, |position, answer, _| {
             if answers.len() as u64 == most {
                 stopped = Some(Limit::Work);
                 return ControlFlow::Break(());

@@ -27,7 +27,7 @@ pub struct Verdict {
 
 impl Details {
     fn goal(&self) -> Goal {
-        if self.grundy { Goal::Grundy } else { Goal::Wins }
+        Goal::grundy_if(self.grundy)
     }
 }
 
@@ -63,7 +63,7 @@ pub fn prove(game: &Game, details: Details, budget: &Budget) -> Result<Verdict> 
         other => other,
     })?;
     let fields: Vec<_> = game.question().iter().map(|field| field.name.as_str()).collect();
-    let own = format!("{}({})", if details.grundy { "grundy" } else { "wins" }, fields.join(", "));
+    let own = format!("{}({})", details.goal().name(), fields.join(", "));
     let claim = details.claim.unwrap_or(own);
     Ok(match judgement {
         Judgement::Holds(evidence) => Verdict::holding(claim, evidence),

@@ -16,8 +16,8 @@ pub fn run(args: &Args, path: &Path, engine: &mut Engine, console: &Console) -> 
     let (budget, mut reached) = (engine.budget().clone(), None);
     let mut lines = Lines::new(console.input(path)?, budget.memory_limit());
     let mut rows: Box<dyn Rows> = match args.format {
-        Format::Text => Box::new(Text::new(console.output(), None, args.grundy)),
-        Format::Json => Box::new(Json::new(console.output(), args.grundy)),
+        Format::Text => Box::new(Text::new(console.output(), None, args.goal())),
+        Format::Json => Box::new(Json::new(console.output(), args.goal())),
     };
     loop {
         let question = match next_question(&mut lines, engine, &mut *rows) {
@@ -31,7 +31,7 @@ pub fn run(args: &Args, path: &Path, engine: &mut Engine, console: &Console) -> 
             }
             Err(failure) => return Err(failure),
         };
-        let verdict = match engine.answer(&question, args.grundy) {
+        let verdict = match engine.answer(&question, args.goal()) {
             Ok(verdict) => Some(verdict),
             Err(Error::Limit(limit)) if limit != Limit::Interrupt => {
                 // A limit covers the whole run, and only that on time stops the budget by itself.

@@ -1,14 +1,14 @@
 //! A solution as one JSON object.
 
 use itertools::Itertools;
-use lastmove_game::{Limit, Outcome, Position};
+use lastmove_game::{Goal, Limit, Outcome, Position};
 use lastmove_rules::Listing;
 use lastmove_solve::{Explanation, LineEnd};
 use serde_json::{Value, json};
 
 use super::Solution;
 
-pub fn object(question: &Position, solution: Result<&Solution, &Limit>, grundy: bool) -> Value {
+pub fn object(question: &Position, solution: Result<&Solution, &Limit>, goal: Goal) -> Value {
     let explanation = solution.ok().and_then(|solution| solution.explanation.as_ref());
     let winning = explanation.into_iter().flat_map(Explanation::winning_moves).map(|play| play.to.to_string());
     let is_complete = |solution: &Solution| {
@@ -24,7 +24,7 @@ pub fn object(question: &Position, solution: Result<&Solution, &Limit>, grundy: 
         "winning_moves": winning.unique().collect_vec(),
         "complete": solution.is_ok_and(is_complete),
     });
-    if grundy {
+    if goal == Goal::Grundy {
         object["grundy"] = json!(solution.ok().and_then(|solution| solution.answer.grundy));
     }
     match solution {

@@ -52,6 +52,12 @@ pub struct Args {
     format: Format,
 }
 
+impl Args {
+    fn goal(&self) -> Goal {
+        Goal::grundy_if(self.grundy)
+    }
+}
+
 /// All that was found out about one question.
 struct Solution {
     opening: Sum,
@@ -77,7 +83,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         Err(error) => return Err(error.into()),
     };
     match (args.format, &solution) {
-        (Format::Json, _) => writeln!(out, "{}", json::object(&question, solution.as_ref(), args.grundy))?,
+        (Format::Json, _) => writeln!(out, "{}", json::object(&question, solution.as_ref(), args.goal()))?,
         (Format::Text, Ok(solution)) => text::write(&mut out, &args, &game, &question, solution)?,
         (Format::Text, Err(limit)) => text::write_unknown(&mut out, &question, *limit)?,
     }
@@ -93,7 +99,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
 
 fn solve(args: &Args, question: &Position, engine: &mut Engine) -> lastmove_game::Result<Solution> {
     let started = Instant::now();
-    let (answer, basis) = engine.answer(question, args.grundy)?;
+    let (answer, basis) = engine.answer(question, args.goal())?;
     let opening = engine.opening(question)?;
 
     // One move can settle a position whose other moves are out of reach, and they must not hold the answer back.
@@ -112,7 +118,7 @@ fn solve(args: &Args, question: &Position, engine: &mut Engine) -> lastmove_game
         question::restate(play, engine, args.format == Format::Json);
     }
     let goals = if args.grundy { [Goal::Grundy, Goal::Wins] } else { [Goal::Wins, Goal::Grundy] };
-    let law = goals.into_iter().find_map(|goal| Some(format!("{}: {}", goal.entry().name(), engine.law(goal)?)));
+    let law = goals.into_iter().find_map(|goal| Some(format!("{}: {}", goal.name(), engine.law(goal)?)));
     Ok(Solution { opening, answer, basis: basis.max(engine.basis()), law, explanation, line })
 }
 
@@ -127,7 +133,7 @@ fn explain(args: &Args, opening: &Sum, engine: &mut Engine) -> lastmove_game::Re
             lastmove_solve::moves(engine.solver(), opening, moves).map_or(Listing::Cut, |listed| listed.0),
         ),
     };
-    lastmove_solve::explain(engine, opening, Detail { moves, replies, grundy: args.grundy })
+    lastmove_solve::explain(engine, opening, Detail { moves, replies, goal: args.goal() })
 }
 
 fn unless_limited<T>(result: lastmove_game::Result<T>) -> lastmove_game::Result<Option<T>> {

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use lastmove_game::{Outcome, Position};
+use lastmove_game::{Goal, Outcome, Position};
 
 use super::Args;
 use crate::cli::Result;
@@ -15,14 +15,14 @@ pub struct Bfile {
     out: Output,
     field: usize,
     losses: bool,
-    grundy: bool,
+    goal: Goal,
     last_index: Option<i64>,
     line: Vec<u8>,
 }
 
 impl Bfile {
     pub fn new(out: Output, field: usize, args: &Args) -> Self {
-        Self { out, field, losses: args.losses, grundy: args.grundy, last_index: None, line: Vec::new() }
+        Self { out, field, losses: args.losses, goal: args.goal(), last_index: None, line: Vec::new() }
     }
 }
 
@@ -39,8 +39,8 @@ impl Rows for Bfile {
         self.line.push(b' ');
         match (answer.grundy, answer.outcome) {
             _ if self.losses => push_number(&mut self.line, n),
-            (Some(value), _) if self.grundy => push_number(&mut self.line, value),
-            _ if self.grundy => return refuse("it has no Grundy value"),
+            (Some(value), _) if self.goal == Goal::Grundy => push_number(&mut self.line, value),
+            _ if self.goal == Goal::Grundy => return refuse("it has no Grundy value"),
             (_, Outcome::Draw) => return refuse("it is a draw, and the terms are 1 for a win and 0 for a loss"),
             (_, outcome) => push_number(&mut self.line, u8::from(outcome == Outcome::Win)),
         }

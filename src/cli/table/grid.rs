@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use itertools::{Itertools, MinMaxResult};
-use lastmove_game::{Budget, Outcome, Position, Reservation};
+use lastmove_game::{Budget, Goal, Outcome, Position, Reservation};
 use lastmove_solve::Answer;
 
 use super::Axis;
@@ -27,20 +27,20 @@ pub struct Grid {
     out: Output,
     fields: [usize; 2],
     corner: String,
-    grundy: bool,
+    goal: Goal,
     cells: Vec<Cell>,
     memory: Reservation,
 }
 
 impl Grid {
-    pub fn new(out: Output, down: &Axis, across: &Axis, grundy: bool, budget: &Budget) -> Self {
+    pub fn new(out: Output, down: &Axis, across: &Axis, goal: Goal, budget: &Budget) -> Self {
         let (fields, corner) = ([down.index, across.index], format!("{}↓ {}→", down.name, across.name));
-        Self { out, fields, corner, grundy, cells: Vec::new(), memory: budget.reservation() }
+        Self { out, fields, corner, goal, cells: Vec::new(), memory: budget.reservation() }
     }
 
     fn push_cell(&self, line: &mut Vec<u8>, answer: Answer, width: usize) {
         let mut digits = itoa::Buffer::new();
-        let text = match (answer.grundy.filter(|_| self.grundy), answer.outcome) {
+        let text = match (answer.grundy.filter(|_| self.goal == Goal::Grundy), answer.outcome) {
             (Some(value), _) => digits.format(value),
             (None, Outcome::Win) => ".",
             (None, Outcome::Loss) => "L",
@@ -93,7 +93,7 @@ impl Rows for Grid {
             line.push(b'\n');
             self.out.write_all(&line)?;
         }
-        if !self.grundy || cells.iter().any(|cell| cell.answer.grundy.is_none()) {
+        if self.goal != Goal::Grundy || cells.iter().any(|cell| cell.answer.grundy.is_none()) {
             let draws = if cells.iter().any(|cell| cell.answer.outcome == Outcome::Draw) { ", D a draw" } else { "" };
             writeln!(
                 self.out,

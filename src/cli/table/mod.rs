@@ -10,7 +10,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 use std::path::PathBuf;
 
 use itertools::Itertools;
-use lastmove_game::{Error, Field, Kind, Limit, Outcome};
+use lastmove_game::{Error, Field, Goal, Kind, Limit, Outcome};
 use lastmove_laws::{Basis, Engine};
 use lastmove_solve::{Region, Summary};
 
@@ -55,6 +55,12 @@ pub struct Args {
     /// How to print the table
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+}
+
+impl Args {
+    fn goal(&self) -> Goal {
+        Goal::grundy_if(self.grundy)
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -109,12 +115,12 @@ fn rows(args: &Args, region: &Region, engine: &Engine, console: &Console) -> Res
     let (extents, axes) = (extents(fields, region), axes(fields, region));
     Ok(match (&args.plot, args.format, axes.as_deref()) {
         (Some(path), _, axes) => Box::new(picture::Picture::new(args, path, axes.unwrap_or_default(), engine, out)?),
-        (_, Format::Json, _) => Box::new(Json::new(out, args.grundy)),
-        (_, Format::Csv, _) => Box::new(Csv::new(out, fields, args.grundy)?),
+        (_, Format::Json, _) => Box::new(Json::new(out, args.goal())),
+        (_, Format::Csv, _) => Box::new(Csv::new(out, fields, args.goal())?),
         (_, Format::Bfile, Some([axis])) => Box::new(bfile::Bfile::new(out, axis.index, args)),
         (_, Format::Bfile, _) => return Err(Failure::input(format!("a b-file needs one integer field{PIN}"))),
         (_, Format::Text, Some([down, across])) if !args.losses && grid::fits(down, across) => {
-            Box::new(grid::Grid::new(out, down, across, args.grundy, engine.budget()))
+            Box::new(grid::Grid::new(out, down, across, args.goal(), engine.budget()))
         }
         (_, Format::Text, _) => {
             let width = |(field, values): (&Field, RangeInclusive<i64>)| match field.kind {
@@ -122,7 +128,7 @@ fn rows(args: &Args, region: &Region, engine: &Engine, console: &Console) -> Res
                 _ => values.start().to_string().len().max(values.end().to_string().len()),
             };
             let widths = extents.map(|extents| fields.iter().zip(extents).map(width).collect());
-            Box::new(Text::new(out, widths, args.grundy).with_header(fields)?)
+            Box::new(Text::new(out, widths, args.goal()).with_header(fields)?)
         }
     })
 }
@@ -149,7 +155,7 @@ fn axes(fields: &[Field], region: &Region) -> Option<Vec<Axis>> {
 fn tabulate(args: &Args, region: &Region, engine: &mut Engine, rows: &mut dyn Rows) -> Result<Option<Basis>> {
     let only_losses = args.losses && args.plot.is_none();
     let (mut least_sure, mut written) = (None, Ok(()));
-    let ending = engine.table(region, args.grundy, |question, answer, basis| {
+    let ending = engine.table(region, args.goal(), |question, answer, basis| {
         least_sure = least_sure.max(Some(basis));
         if (!only_losses || answer.outcome == Outcome::Loss)
             && let Err(failure) = rows.row(question, Some((answer, basis)))
@@ -170,7 +176,7 @@ fn summarise(args: &Args, region: &Region, engine: &mut Engine, mut out: Output)
     if args.format == Format::Bfile {
         return Err(Failure::input("a summary is not a sequence, so it has no b-file"));
     }
-    let (summary, basis) = engine.summary(region, args.grundy)?;
+    let (summary, basis) = engine.summary(region, args.goal())?;
     let Summary { positions, wins, losses, draws, grundy_sum, grundy_max } = summary;
     let counts = [("positions", positions), ("wins", wins), ("losses", losses), ("draws", draws)];
     let mut entries = counts.map(|(name, count)| (name, Some(u128::from(count)))).to_vec();

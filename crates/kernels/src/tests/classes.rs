@@ -205,7 +205,7 @@ fn a_few_long_rows_of_slides_take_little_memory() {
         "def moves(a, b):| yield from ((k, b) for k in range(a))| yield from ((a, k) for k in range(b))",
         false,
     );
-    let table = Kernels::new(&rook).unwrap().table(&[0..=3, 0..=100_000], Want::Values, &Budget::new(None, 8 << 20));
+    let table = Kernels::new(&rook).unwrap().table(&[0..=3, 0..=100_000], Goal::Grundy, &Budget::new(None, 8 << 20));
     let table = table.unwrap().unwrap();
     assert!(
         (0..=3).cartesian_product(0..=100_000).all(|(a, b)| table.get(&[a, b]).unwrap().grundy == Some((a ^ b) as u64))
@@ -218,11 +218,11 @@ fn random_subtraction_sets_have_the_period_that_search_sees() {
     for _ in 0..12 {
         let steps: Vec<usize> = (0..4).map(|_| rng.usize(1..14)).sorted().dedup().collect();
         let body = format!("return [n - k for k in {steps:?} if n - k >= {}]", rng.u8(..3));
-        let (game, want) = (heap_game(&body, rng.bool()), if rng.bool() { Want::Values } else { Want::Outcomes });
-        let period = Kernels::new(&game).unwrap().period(want, 10_000, &budget).unwrap().unwrap();
+        let (game, goal) = (heap_game(&body, rng.bool()), if rng.bool() { Goal::Grundy } else { Goal::Wins });
+        let period = Kernels::new(&game).unwrap().period(goal, 10_000, &budget).unwrap().unwrap();
         assert_eq!(
             (&period.theorem, period.grundy),
-            (&Theorem::Window { steps }, want == Want::Values && !game.misere())
+            (&Theorem::Window { steps }, goal == Goal::Grundy && !game.misere())
         );
         for (heap, answer) in plain(&game, &[0..=600]) {
             let entry = answer.grundy.filter(|_| period.grundy).unwrap_or((answer.outcome == Outcome::Win).into());
@@ -234,7 +234,7 @@ fn random_subtraction_sets_have_the_period_that_search_sees() {
 #[test]
 fn only_octal_games_and_finite_sets_have_periods() {
     let budget = Budget::unlimited();
-    let period = |body| Kernels::new(&heap_game(body, false)).unwrap().period(Want::Values, 2000, &budget).unwrap();
+    let period = |body| Kernels::new(&heap_game(body, false)).unwrap().period(Goal::Grundy, 2000, &budget).unwrap();
     let dawson = period("for cell in range(n):| yield split(max(cell - 1, 0), max(n - cell - 2, 0))").unwrap();
     assert_eq!((dawson.preperiod, dawson.period), (52, 34));
     assert_eq!(dawson.theorem, Theorem::GuySmith { code: "0.137".into(), most_taken: 3 });

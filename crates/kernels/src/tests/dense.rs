@@ -109,7 +109,7 @@ fn sliding_ranges_match_plain_search() {
 #[test]
 fn a_sliding_range_is_not_walked_for_each_heap() {
     let game = compile("def moves(n):| for k in range(1, n // 2 + 1):|  yield n - k", false);
-    let table = Kernels::new(&game).unwrap().table(&[0..=1_000_000], Want::Values, &Budget::unlimited());
+    let table = Kernels::new(&game).unwrap().table(&[0..=1_000_000], Goal::Grundy, &Budget::unlimited());
     let table = table.unwrap().unwrap();
     // Heap 2k has the value k, and heap 2k + 1 that of heap k.
     let value = |heap: i64| (heap >> heap.trailing_ones()) as u64 / 2;
@@ -129,7 +129,7 @@ fn cells_widen_with_the_values() {
 fn sums_need_grundy_values() {
     let kayles = "def moves(n):| for k in (1, 2):|  for a in range(n - k + 1):|   yield split(a, n - k - a)";
     let (game, budget) = (compile(kayles, true), Budget::unlimited());
-    assert!(Kernels::new(&game).unwrap().table(&[0..=20], Want::Outcomes, &budget).unwrap().is_none());
+    assert!(Kernels::new(&game).unwrap().table(&[0..=20], Goal::Wins, &budget).unwrap().is_none());
     let ends = "def moves(n):| if n % 4 == 3:|  yield END| if n > 1:|  yield n - 2|  yield n // 3";
     assert_eq!(check(&compile(ends, true), &[0..=600]), [DENSE; 2]);
     let boards =
@@ -147,9 +147,9 @@ fn what_search_may_yet_answer_is_declined() {
     let budget = Budget::unlimited();
     for text in games {
         let kernels = Kernels::new(&compile(text, false)).unwrap();
-        for want in [Want::Outcomes, Want::Values] {
-            assert!(kernels.table(&[0..=100], want, &budget).unwrap().is_none(), "{text}");
-            assert!(kernels.table(&[0..=i64::MAX], want, &budget).unwrap().is_none(), "{text}");
+        for goal in [Goal::Wins, Goal::Grundy] {
+            assert!(kernels.table(&[0..=100], goal, &budget).unwrap().is_none(), "{text}");
+            assert!(kernels.table(&[0..=i64::MAX], goal, &budget).unwrap().is_none(), "{text}");
         }
     }
 }
@@ -172,7 +172,7 @@ fn a_table_keeps_what_it_finished_within_the_budget() {
                 }
                 budget.stop(Limit::Time);
             });
-            kernels.table(&region, Want::Values, &budget).unwrap().unwrap()
+            kernels.table(&region, Goal::Grundy, &budget).unwrap().unwrap()
         });
         assert_eq!((table.stopped(), table.get(&[50_000_000])), (Some(Limit::Time), None), "{text}");
         assert!(plain(&game, &[0..=200]).iter().all(|(heap, answer)| table.get(heap) == Some(*answer)), "{text}");
@@ -180,7 +180,7 @@ fn a_table_keeps_what_it_finished_within_the_budget() {
         assert_eq!((positions(&[0..=200]), positions(&region)), (Some(201), None), "{text}");
 
         let small = Budget::new(None, 1 << 18);
-        let table = kernels.table(&region, Want::Values, &small);
+        let table = kernels.table(&region, Goal::Grundy, &small);
         assert!(!matches!(&table, Ok(Some(table)) if table.stopped() != Some(Limit::Memory)), "{text}");
         drop(table);
         assert_eq!(small.memory_used(), 0, "{text}");
@@ -191,6 +191,6 @@ fn a_table_keeps_what_it_finished_within_the_budget() {
 fn a_summary_ends_where_its_table_does() {
     let game = compile("def moves(a, b):| for k in range(a):|  yield k, b", false);
     let (budget, region) = (Budget::new(None, 1 << 20), [0..=10i64.pow(15), 0..=10]);
-    let table = Kernels::new(&game).unwrap().table(&region, Want::Outcomes, &budget).unwrap().unwrap();
+    let table = Kernels::new(&game).unwrap().table(&region, Goal::Wins, &budget).unwrap().unwrap();
     assert_eq!((table.stopped(), table.summary(&region, &budget).unwrap()), (Some(Limit::Memory), None));
 }

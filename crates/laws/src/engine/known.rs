@@ -39,7 +39,7 @@ impl Known {
     pub fn stated(game: &Game, goal: Goal, basis: Basis) -> Self {
         let text = format!("\n{}", game.source().text());
         // Of several definitions, the last is the one that counts.
-        let definition = text.rsplit_once(&format!("\ndef {}(", goal.entry().name()));
+        let definition = text.rsplit_once(&format!("\ndef {}(", goal.name()));
         let mut body = definition.map_or("", |(_, rest)| rest).lines().skip(1);
         let returned = body.next().and_then(|line| line.trim().strip_prefix("return "));
         let is_all = body.next().is_none_or(|line| !line.starts_with(char::is_whitespace));
@@ -55,7 +55,7 @@ impl Known {
     /// The file's own law if that is proved or trusted, or else one that is found.
     pub fn seek(game: &Game, goal: Goal, aim: Aim, budget: &Budget) -> Result<Option<Self>> {
         let mut inquiry = Inquiry::new(game, goal, budget)?;
-        if !game.has(goal.entry()) || !(aim.checked || inquiry.can_prove()) {
+        if !game.has(Entry::law(goal)) || !(aim.checked || inquiry.can_prove()) {
             return Ok(inquiry.discover(aim)?.map(|found| Self::found(found, &inquiry)));
         }
         let mut statement = Statement::of(game.clone(), goal, budget)?;
@@ -80,7 +80,7 @@ impl Known {
         let mistaken = survey.mistakes(statement, 0, 1)?.first().map(|&row| &survey.rows[row].question);
         match mistaken.or(survey.valueless.as_ref()).or(refuted.as_ref()) {
             Some(question) => {
-                let (name, at) = (goal.entry().name(), words::assignment(game.question(), question));
+                let (name, at) = (goal.name(), words::assignment(game.question(), question));
                 Err(Error::Input(format!("cannot trust the file's `{name}`: it is wrong at {at}")))
             }
             None => Ok(Self { draws: may_draw(inquiry), ..Self::stated(game, *goal, Basis::Trusted) }),

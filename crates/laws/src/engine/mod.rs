@@ -92,7 +92,7 @@ impl Engine {
         let standing = |goal: Goal| match options.search_only {
             true => Standing { known: None, looks: LOOKS.len() },
             false => {
-                let known = catalog::is_proved(game, goal.entry()).then(|| Known::stated(game, goal, Basis::Proof));
+                let known = catalog::is_proved(game, Entry::law(goal)).then(|| Known::stated(game, goal, Basis::Proof));
                 Standing { known, looks: 0 }
             }
         };
@@ -145,9 +145,9 @@ impl Engine {
         self.solver.opening(question)
     }
 
-    /// The outcome, and with `grundy` the Grundy value.
-    pub fn answer(&mut self, question: &Position, grundy: bool) -> Result<(Answer, Basis)> {
-        let goal = self.goal(grundy);
+    /// The outcome, and what else `goal` asks for.
+    pub fn answer(&mut self, question: &Position, goal: Goal) -> Result<(Answer, Basis)> {
+        let goal = self.attainable(goal);
         loop {
             if self.has_law(goal)
                 && (!self.has_valid || self.solver.machine().valid(question)?)
@@ -155,7 +155,7 @@ impl Engine {
             {
                 return Ok(answer);
             }
-            if let Some(answer) = self.patiently(goal, || size(question), |solver| solver.answer(question, grundy))? {
+            if let Some(answer) = self.patiently(goal, || size(question), |solver| solver.answer(question, goal))? {
                 return Ok((answer, Basis::Search));
             }
         }
@@ -163,7 +163,7 @@ impl Engine {
 
     /// With a law this costs one call of `valid` and one of the law, and never computes a tree's shape.
     pub fn outcome(&mut self, question: &Position) -> Result<Outcome> {
-        Ok(self.answer(question, false)?.0.outcome)
+        Ok(self.answer(question, Goal::Wins)?.0.outcome)
     }
 
     /// The same for a question whose fields are all words.
@@ -222,8 +222,8 @@ impl Engine {
     }
 
     /// Misère play has no Grundy values to look for.
-    fn goal(&self, grundy: bool) -> Goal {
-        if grundy && !self.game().misere() { Goal::Grundy } else { Goal::Wins }
+    fn attainable(&self, goal: Goal) -> Goal {
+        if goal == Goal::Grundy && self.game().misere() { Goal::Wins } else { goal }
     }
 
     /// Grundy values also say who wins.

@@ -135,7 +135,7 @@ impl Oracle for Engine {
 
     fn grundy_of(&mut self, sum: &Sum) -> Result<Option<u64>> {
         let by_law = |engine: &mut Self| Ok(engine.value_by_law(sum)?.map(|(value, basis)| (Some(value), basis)));
-        self.consult(sum, self.goal(true), by_law, |solver| solver.sum_grundy(sum))
+        self.consult(sum, self.attainable(Goal::Grundy), by_law, |solver| solver.sum_grundy(sum))
     }
 
     fn candidates(&mut self, position: &Position) -> Result<Vec<Sum>> {

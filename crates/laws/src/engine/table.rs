@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use lastmove_game::{Error, Limit, Position, Result};
+use lastmove_game::{Error, Goal, Limit, Position, Result};
 use lastmove_kernels::Kernels;
 use lastmove_rules::Entry;
 use lastmove_solve::{Answer, Questions, Region, Solver, Summary};
@@ -14,15 +14,15 @@ impl Engine {
     pub fn table(
         &mut self,
         region: &Region,
-        grundy: bool,
+        goal: Goal,
         mut row: impl FnMut(&Position, Answer, Basis) -> ControlFlow<()>,
     ) -> Result<()> {
-        let (goal, mut given) = (self.goal(grundy), 0);
+        let (goal, mut given) = (self.attainable(goal), 0);
         // Search starts over after each look for a law, and passes over the rows that are given already.
         while !self.has_law(goal) {
             let search = |solver: &mut Solver| {
                 let mut met = 0;
-                solver.table(region, grundy, |question, answer| {
+                solver.table(region, goal, |question, answer| {
                     met += 1;
                     if met <= given {
                         return ControlFlow::Continue(());
@@ -38,8 +38,7 @@ impl Engine {
         for (question, index) in Questions::table(self.game(), region, &self.budget)?.zip(0..) {
             let question = question?;
             if index >= given {
-                let (answer, basis) =
-                    self.by_law(&question, goal)?.map_or_else(|| self.answer(&question, grundy), Ok)?;
+                let (answer, basis) = self.by_law(&question, goal)?.map_or_else(|| self.answer(&question, goal), Ok)?;
                 if row(&question, answer, basis).is_break() {
                     break;
                 }
@@ -49,21 +48,21 @@ impl Engine {
     }
 
     /// As [`Solver::summary`].
-    pub fn summary(&mut self, region: &Region, grundy: bool) -> Result<(Summary, Basis)> {
-        let goal = self.goal(grundy);
+    pub fn summary(&mut self, region: &Region, goal: Goal) -> Result<(Summary, Basis)> {
+        let goal = self.attainable(goal);
         if !self.options.search_only && self.suits_a_kernel(region) {
-            match self.solver.summary(region, grundy) {
+            match self.solver.summary(region, goal) {
                 Err(Error::Limit(Limit::Memory)) => self.solver.forget(),
                 summary => return Ok((summary?, Basis::Search)),
             }
         }
         while !self.has_law(goal) {
-            if let Some(summary) = self.patiently(goal, || reach(region), |solver| solver.summary(region, grundy))? {
+            if let Some(summary) = self.patiently(goal, || reach(region), |solver| solver.summary(region, goal))? {
                 return Ok((summary, Basis::Search));
             }
         }
         let (mut summary, mut weakest) = (Summary::default(), Basis::Search);
-        self.table(region, grundy, |_, answer, basis| {
+        self.table(region, goal, |_, answer, basis| {
             summary.add(answer);
             weakest = weakest.max(basis);
             ControlFlow::Continue(())

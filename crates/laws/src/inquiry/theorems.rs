@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use lastmove_game::{Error, Result};
-use lastmove_kernels::{Kernels, Want};
+use lastmove_kernels::Kernels;
 use lastmove_prover::{Claim, Unproved};
 use lastmove_rules::Entry;
 
@@ -21,10 +21,10 @@ const TABLES: [(usize, u64); 3] = [(1 << 12, 400), (1 << 15, 500), (1 << 18, 700
 impl Inquiry {
     /// Looks for a period among this many heaps, and says whether more heaps might show one.
     pub(super) fn certify(&mut self, heaps: usize, seconds: u64) -> Result<bool> {
-        let want = if self.goal == Goal::Wins && !self.game.has(Entry::Start) { Want::Outcomes } else { Want::Values };
+        let goal = if self.goal == Goal::Wins && !self.game.has(Entry::Start) { Goal::Wins } else { Goal::Grundy };
         let kernels = Kernels::new(&self.game).filter(|kernels| kernels.may_have_period(&self.budget));
         let Some(kernels) = kernels.filter(|_| self.period.is_none()) else { return Ok(false) };
-        self.period = match kernels.period(want, heaps, &self.budget.slice(Some(Duration::from_secs(seconds)))) {
+        self.period = match kernels.period(goal, heaps, &self.budget.slice(Some(Duration::from_secs(seconds)))) {
             Err(Error::Limit(_)) => self.budget.check().map(|()| None)?,
             period => period?.map(Arc::new),
         };

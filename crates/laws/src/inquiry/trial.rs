@@ -61,7 +61,7 @@ impl Inquiry {
         let Some(prover) = &mut self.prover else { return Ok(Trial::Stands) };
         // The lines of a claim are not those of the game file.
         let is_in_file = statement.game.source().text() == self.game.source().text();
-        let claim = Claim::read(&statement.game, self.goal.entry()).map_err(|Obstacle { reason, span }| Obstacle {
+        let claim = Claim::read(&statement.game, Entry::law(self.goal)).map_err(|Obstacle { reason, span }| Obstacle {
             reason,
             span: if is_in_file { span } else { Span::default() },
         });

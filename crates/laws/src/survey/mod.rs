@@ -156,7 +156,7 @@ impl Survey {
         if let Some(&known) = self.seen.get(&key).filter(|&&at| self.rows[at].question == question) {
             return Ok(Some(known));
         }
-        let answer = self.solver.answer(&question, self.goal == Goal::Grundy)?;
+        let answer = self.solver.answer(&question, self.goal)?;
         let value = if self.goal == Goal::Wins { Some((answer.outcome == Outcome::Win).into()) } else { answer.grundy };
         let Some(value) = value else {
             self.valueless.get_or_insert(question);

@@ -3,7 +3,7 @@
 use lastmove_game::{Outcome, Position, Value};
 use lastmove_laws::{Basis, Engine, Goal, Options, prove};
 use lastmove_rules::catalog::{self, BUILT_INS};
-use lastmove_rules::{Game, Settings};
+use lastmove_rules::{Entry, Game, Settings};
 use lastmove_solve::{Solver, trees};
 
 use crate::{budget, is_proved, question};
@@ -15,7 +15,7 @@ fn built_in(name: &str, settings: &Settings) -> Game {
 #[test]
 fn every_marked_law_is_proved_from_the_rules() {
     for (game, goal) in BUILT_INS.iter().flat_map(|game| [(game, Goal::Wins), (game, Goal::Grundy)]) {
-        if game.proved.contains(&goal.entry()) {
+        if game.proved.contains(&Entry::law(goal)) {
             let judgement = prove(&built_in(game.name, &Settings::default()), None, goal, &budget()).unwrap();
             assert!(is_proved(&judgement), "{}: {judgement:?}", game.name);
         }
@@ -27,7 +27,7 @@ fn agrees_with_search(name: &str, questions: impl Iterator<Item = Position>) -> 
     let mut engine = Engine::new(&game, Options::default(), &budget()).unwrap();
     let mut solver = Solver::new(&game, &budget()).unwrap();
     let agrees = |question: &Position| {
-        let (answer, basis) = engine.answer(question, false).unwrap();
+        let (answer, basis) = engine.answer(question, Goal::Wins).unwrap();
         assert_eq!((answer.outcome, basis), (solver.outcome(question).unwrap(), Basis::Proof), "{question}");
     };
     questions.inspect(agrees).count()

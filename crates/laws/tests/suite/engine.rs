@@ -22,7 +22,7 @@ fn engine(text: &str, options: Options) -> Engine {
 }
 
 fn answer(engine: &mut Engine, n: i64) -> Result<(Outcome, Basis), Error> {
-    engine.answer(&Position::ints(&[n]), false).map(|(answer, basis)| (answer.outcome, basis))
+    engine.answer(&Position::ints(&[n]), Goal::Wins).map(|(answer, basis)| (answer.outcome, basis))
 }
 
 #[test]
@@ -34,7 +34,7 @@ fn a_far_question_is_answered_by_a_proof_that_forks_share() {
     let mut outcomes = Vec::new();
     (0..2).for_each(|_| fork.outcomes_of_rows(&[i64::MAX, 8, -3], &mut outcomes).unwrap());
     assert_eq!(outcomes, [Outcome::Win, Outcome::Loss, Outcome::Loss].repeat(2));
-    assert_eq!(engine.answer(&Position::ints(&[FAR + 2]), true).unwrap().0.grundy, Some(2));
+    assert_eq!(engine.answer(&Position::ints(&[FAR + 2]), Goal::Grundy).unwrap().0.grundy, Some(2));
 }
 
 #[test]
@@ -96,9 +96,12 @@ fn far_tables_and_far_moves_come_from_the_law() {
         outcomes.push(answer.outcome);
         ControlFlow::Continue(())
     };
-    engine.table(&region, false, row).unwrap();
+    engine.table(&region, Goal::Wins, row).unwrap();
     assert_eq!(outcomes, [Outcome::Win, Outcome::Loss, Outcome::Win]);
-    assert_eq!(engine.summary(&region, false).map(|(summary, basis)| (summary.losses, basis)), Ok((1, Basis::Proof)));
+    assert_eq!(
+        engine.summary(&region, Goal::Wins).map(|(summary, basis)| (summary.losses, basis)),
+        Ok((1, Basis::Proof))
+    );
     let explanation = explain(&mut engine, &Position::ints(&[loss + FAR]).into(), Detail::default()).unwrap();
     assert_eq!(explanation.winning_moves().next().map(|play| play.to.to_string()), Some(loss.to_string()));
 }

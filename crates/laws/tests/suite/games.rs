@@ -60,7 +60,7 @@ fn an_engine_reaches_far_questions_by_itself() {
     for case in cases("theorems") {
         let mut engine = Engine::new(&case.game, Options::default(), &budget()).unwrap();
         for (text, wins) in &case.answers[..case.about["far"].as_array().unwrap().len()] {
-            let (answer, basis) = engine.answer(&question(&case.game, text), false).unwrap();
+            let (answer, basis) = engine.answer(&question(&case.game, text), Goal::Wins).unwrap();
             assert_eq!(answer.outcome == Outcome::Win, *wins, "{} at {text}", case.name);
             assert_ne!(basis, Basis::Trusted);
         }

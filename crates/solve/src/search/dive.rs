@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use lastmove_game::{Budget, Error, Limit, Reservation, Result};
 use lastmove_rules::Listing;
 
-use super::entry::{Entry, Goal};
+use super::entry::{Entry, Need};
 use super::frame::{Frame, Step, View};
 use super::keys::{Key, Keys, Moves};
 use super::lister::{Lister, Reader, Space};
@@ -37,7 +37,7 @@ pub enum Pause {
 
 #[derive(Clone, Copy)]
 struct Level {
-    goal: Goal,
+    need: Need,
     /// How many moves were listed here, up to a ceiling.
     listed: u16,
 }
@@ -96,26 +96,26 @@ impl Dive {
         self.path_held.bytes() + self.frames_held.bytes()
     }
 
-    /// Works towards `goal` for `root` until its own `work` reaches `until`, going on from where it was if it can.
+    /// Works towards `need` for `root` until its own `work` reaches `until`, going on from where it was if it can.
     pub fn run(
         &mut self,
         lister: &mut Lister,
         view: View,
-        (root, goal): (Key, Goal),
+        (root, need): (Key, Need),
         until: u64,
         shared: bool,
     ) -> Result<Pause> {
-        let resumes = |first: Goal| first == goal || first == Goal::Grundy && view.memo.get(root).outgrown();
-        if self.depth() == 0 || self.path.get(0).bytes != root.bytes || !resumes(self.levels[0].goal) {
+        let resumes = |first: Need| first == need || first == Need::Grundy && view.memo.get(root).outgrown();
+        if self.depth() == 0 || self.path.get(0).bytes != root.bytes || !resumes(self.levels[0].need) {
             self.retreat(view.memo, view.mark(), 0);
             if let Err(crowded) = view.memo.insert(root, view.mark(), &mut self.claim) {
                 return Ok(Pause::Crowded(crowded));
             }
-            Self::push(&mut self.path, &mut self.levels, &mut self.path_held, view, root, goal)?;
+            Self::push(&mut self.path, &mut self.levels, &mut self.path_held, view, root, need)?;
             self.unlisted = Some(0);
         }
         let mut next_look = self.work;
-        while let Some(&Level { goal, listed }) = self.levels.last() {
+        while let Some(&Level { need, listed }) = self.levels.last() {
             if let Some(limit) = self.unlisted {
                 lister.budget.check()?;
                 if self.work >= until {
@@ -127,22 +127,22 @@ impl Dive {
                         continue;
                     }
                 }
-                self.list(lister, view, goal, limit)?;
+                self.list(lister, view, need, limit)?;
                 continue;
             }
             let Some(frame) = self.frames.back_mut() else {
                 self.unlisted = Some(0);
                 continue;
             };
-            match frame.step(view, goal)? {
+            match frame.step(view, need)? {
                 Step::Descend(..) if view.rank > 0 && self.levels.len() >= HELPER_DEPTH => {
                     return Err(Limit::Work.into());
                 }
-                Step::Descend(key, goal) => {
+                Step::Descend(key, need) => {
                     if let Err(crowded) = view.memo.insert(key, view.mark(), &mut self.claim) {
                         return Ok(Pause::Crowded(crowded));
                     }
-                    Self::push(&mut self.path, &mut self.levels, &mut self.path_held, view, key, goal)?;
+                    Self::push(&mut self.path, &mut self.levels, &mut self.path_held, view, key, need)?;
                     self.unlisted = Some(0);
                 }
                 Step::Widen => {
@@ -151,7 +151,7 @@ impl Dive {
                 }
                 Step::Deepen => {
                     view.memo.update(self.path.get(self.depth() - 1), Entry::won_beside(u32::MAX), Entry::default());
-                    self.levels.last_mut().into_iter().for_each(|level| level.goal = Goal::Grundy);
+                    self.levels.last_mut().into_iter().for_each(|level| level.need = Need::Grundy);
                     self.unlisted = Some(0);
                     self.drop_last_frame();
                 }
@@ -172,11 +172,11 @@ impl Dive {
         held: &mut Reservation,
         view: View,
         key: Key,
-        goal: Goal,
+        need: Need,
     ) -> Result<(), Limit> {
         let pushed = held.make_room(levels, 1).and_then(|()| path.push_within(key, held));
         pushed.inspect_err(|_| view.memo.update(key, Entry::default(), view.mark()))?;
-        levels.push(Level { goal, listed: 0 });
+        levels.push(Level { need, listed: 0 });
         Ok(())
     }
 
@@ -223,13 +223,13 @@ impl Dive {
     /// Abandons all below the highest position that another thread has finished, if there is one.
     fn leave_settled(&mut self, view: View) -> bool {
         let recent = self.depth().saturating_sub(self.frames.len() + 1)..self.depth();
-        let settled = recent.into_iter().find(|&at| view.memo.get(self.path.get(at)).meets(self.levels[at].goal));
+        let settled = recent.into_iter().find(|&at| view.memo.get(self.path.get(at)).meets(self.levels[at].need));
         settled.map(|depth| self.retreat(view.memo, view.mark(), depth)).is_some()
     }
 
-    fn list(&mut self, lister: &mut Lister, view: View, goal: Goal, limit: usize) -> Result<()> {
-        let limit = match goal {
-            Goal::Grundy if limit > 0 || self.frame_bytes < MOST_FRAME_BYTES / 2 => {
+    fn list(&mut self, lister: &mut Lister, view: View, need: Need, limit: usize) -> Result<()> {
+        let limit = match need {
+            Need::Grundy if limit > 0 || self.frame_bytes < MOST_FRAME_BYTES / 2 => {
                 limit.max(FIRST_LIMITS.1).max(2 * self.widest)
             }
             _ => limit.max(FIRST_LIMITS.0),
@@ -237,14 +237,14 @@ impl Dive {
         let (mut frame, depth) = (self.spare.pop().unwrap_or_default(), self.depth());
         let key = self.path.get(depth - 1);
         let own =
-            if goal == Goal::Grundy || view.space != Space::Parts { Entry::default() } else { view.memo.get(key) };
+            if need == Need::Grundy || view.space != Space::Parts { Entry::default() } else { view.memo.get(key) };
         let filler =
-            Filler { frame: &mut frame, view, goal, own, probes: &mut self.probes, held: &mut self.frames_held };
+            Filler { frame: &mut frame, view, need, own, probes: &mut self.probes, held: &mut self.frames_held };
         let (listing, count, failure) = lister.list(view.space, key.bytes, limit, filler)??;
         self.work += count as u64 + CALL;
         if let Some(failure) = failure {
             // No other move can make up for this one in a Grundy value, and a helper leaves failures to the lead.
-            if goal == Goal::Grundy || view.rank > 0 {
+            if need == Need::Grundy || view.rank > 0 {
                 return Err(failure);
             }
             self.work += FAILED_CALL;
@@ -274,7 +274,7 @@ impl Dive {
 struct Filler<'a> {
     frame: &'a mut Frame,
     view: View<'a>,
-    goal: Goal,
+    need: Need,
     own: Entry,
     probes: &'a mut Probes,
     held: &'a mut Reservation,
@@ -290,7 +290,7 @@ impl Reader for Filler<'_> {
             let parts = u32::try_from(moves.part_count()).map_err(|_| Limit::Memory)? as usize;
             self.held.resize(self.held.bytes() + parts * (Frame::BYTES_A_MOVE + key_bytes))?;
         }
-        self.frame.fill(self.view, self.goal, self.own, (listing, moves), failure.as_ref(), self.probes);
+        self.frame.fill(self.view, self.need, self.own, (listing, moves), failure.as_ref(), self.probes);
         Ok((listing, moves.count(), failure))
     }
 }

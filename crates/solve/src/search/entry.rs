@@ -2,9 +2,9 @@
 
 use lastmove_game::Outcome;
 
-/// What a search is to find out about a position.
+/// What depth-first search must learn of one position on its way to an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Goal {
+pub enum Need {
     /// Its Grundy value, or that it has none. This takes every position that can be reached from it.
     Grundy,
     /// The nim heap beside which it is lost. That is its Grundy value if it has one, but it may be found without
@@ -103,12 +103,12 @@ impl Entry {
         self.has(Self::DOUBT) || self.has(Self::NO_GRUNDY) && self.outgrown()
     }
 
-    /// Whether depth-first search has nothing more to add for `goal`.
-    pub fn meets(self, goal: Goal) -> bool {
-        match goal {
-            Goal::Grundy => self.grundy().is_some() || self.has(Self::NO_GRUNDY),
-            Goal::Heap => self.heap().is_some() || self.is_stuck(),
-            Goal::Beside(heap) => self.meets(Goal::Heap) || self.has(Self::DRAW) || self.wins() >> heap & 1 == 1,
+    /// Whether depth-first search has nothing more to add for `need`.
+    pub fn meets(self, need: Need) -> bool {
+        match need {
+            Need::Grundy => self.grundy().is_some() || self.has(Self::NO_GRUNDY),
+            Need::Heap => self.heap().is_some() || self.is_stuck(),
+            Need::Beside(heap) => self.meets(Need::Heap) || self.has(Self::DRAW) || self.wins() >> heap & 1 == 1,
         }
     }
 

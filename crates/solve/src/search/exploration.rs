@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use lastmove_game::{Limit, Outcome, Result};
+use lastmove_game::{Goal, Limit, Outcome, Result};
 
-use super::entry::{Entry, Goal};
+use super::entry::{Entry, Need};
 use super::graph::{Graph, NodeId, State};
 use super::lister::Space;
 use super::retrograde::Retrograde;
-use super::{QUANTUM, Search, Want, dive};
+use super::{QUANTUM, Search, dive};
 
 /// The breadth-first search may always have this much memory.
 const GRAPH_BYTES: usize = 8 << 20;
@@ -67,8 +67,8 @@ impl Search {
     fn grow(&mut self, graph: &mut Graph, space: Space, until: u64) -> Result<bool> {
         let (team, budget) =
             (if space == Space::Sums { &mut self.sums } else { &mut self.parts }, self.lead.budget.clone());
-        if self.attempt.want == Some(Want::Grundy) {
-            let known = |entry: Entry| entry.meets(Goal::Grundy).then(|| Outcome::of(entry.grundy().is_none()));
+        if self.attempt.goal == Some(Goal::Grundy) {
+            let known = |entry: Entry| entry.meets(Need::Grundy).then(|| Outcome::of(entry.grundy().is_none()));
             graph.grow(&mut self.lead, until, |key| known(team.memo.get(key)))?;
             let lacks = Retrograde::new(graph, &budget)?.lacks_grundy()?;
             let mut lacking = graph.positions().filter(|&node| lacks[node as usize]);

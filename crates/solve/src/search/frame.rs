@@ -10,7 +10,7 @@ use lastmove_game::{Error, Limit, Outcome};
 use lastmove_rules::Listing;
 use smallvec::{SmallVec, smallvec};
 
-use super::entry::{Entry, Goal, HEAPS};
+use super::entry::{Entry, HEAPS, Need};
 use super::keys::{Key, Keys, Moves};
 use super::lister::Space;
 use super::memo::{BATCH, LARGE, Memo, Probes, ones};
@@ -51,7 +51,7 @@ pub enum Verdict {
     /// Depth-first search cannot tell.
     Doubt,
     /// This part must be searched first. Its entry comes too.
-    Needs(usize, Goal, Entry),
+    Needs(usize, Need, Entry),
 }
 
 /// Judges the sum of `keys[parts]` beside `heap`.
@@ -70,18 +70,18 @@ pub fn judge(memo: &Memo, scale: Scale, keys: &Keys, parts: Range<usize>, mut he
         }
     }
     let Some((part, entry)) = lightest else { return if heap == 0 { Verdict::Lost } else { Verdict::Won } };
-    let goal = if unknown == 1 && heap < HEAPS { Goal::Beside(heap as u8) } else { Goal::Heap };
-    match goal {
-        Goal::Beside(_) if entry.wins() >> heap & 1 == 1 => Verdict::Won,
-        Goal::Beside(_) if entry.has(Entry::DRAW) => Verdict::Drawn,
+    let need = if unknown == 1 && heap < HEAPS { Need::Beside(heap as u8) } else { Need::Heap };
+    match need {
+        Need::Beside(_) if entry.wins() >> heap & 1 == 1 => Verdict::Won,
+        Need::Beside(_) if entry.has(Entry::DRAW) => Verdict::Drawn,
         _ if entry.is_stuck() => Verdict::Doubt,
-        _ => Verdict::Needs(part, goal, entry),
+        _ => Verdict::Needs(part, need, entry),
     }
 }
 
 /// What a search does next.
 pub enum Step<'a> {
-    Descend(Key<'a>, Goal),
+    Descend(Key<'a>, Need),
     /// List the moves again, with a higher limit.
     Widen,
     /// The position's heap is too large for an entry, so its Grundy value is needed.
@@ -134,7 +134,7 @@ impl Frame {
     pub fn fill(
         &mut self,
         view: View,
-        goal: Goal,
+        need: Need,
         own: Entry,
         (listing, moves): (Listing, &impl Moves),
         failure: Option<&Error>,
@@ -156,7 +156,7 @@ impl Frame {
             (0..HEAPS).filter(|heap| own.wins() >> heap & 1 == 1).for_each(|heap| self.reach(heap));
         }
         for first in (0..moves.count()).step_by(BATCH) {
-            if matches!(goal, Goal::Beside(heap) if self.reached[usize::from(heap)]) {
+            if matches!(need, Need::Beside(heap) if self.reached[usize::from(heap)]) {
                 self.settled = Some(Entry::won_beside(self.wins()));
             }
             if self.settled.is_some() {
@@ -168,7 +168,7 @@ impl Frame {
                 let entries = &mut [Entry::default(); BATCH][..batch.len()];
                 view.memo.get_all(moves, parts.start, probes, entries);
                 for at in ones(self.reach_all(entries)) {
-                    self.add_move(view, goal, moves, parts.start + at..parts.start + at + 1, &entries[at..]);
+                    self.add_move(view, need, moves, parts.start + at..parts.start + at + 1, &entries[at..]);
                 }
             } else {
                 let mut entries: SmallVec<[_; 4 * BATCH]> = smallvec![Entry::default(); parts.len()];
@@ -176,13 +176,13 @@ impl Frame {
                     view.memo.get_all(moves, first, probes, entries);
                 }
                 for own in batch.map(|index| moves.parts(index)) {
-                    self.add_move(view, goal, moves, own.clone(), &entries[own.start - parts.start..]);
+                    self.add_move(view, need, moves, own.clone(), &entries[own.start - parts.start..]);
                 }
             }
         }
         self.pending.sort_by_key(|pending| pending.weight);
         // Every move must be searched for a Grundy value, so threads may as well start far apart.
-        if goal == Goal::Grundy && view.rank > 0 {
+        if need == Need::Grundy && view.rank > 0 {
             self.pending.reverse();
             let start = (view.rank - 1) * 0x9e37_79b9 % self.pending.len().max(1);
             self.pending.rotate_left(start);
@@ -214,16 +214,16 @@ impl Frame {
     }
 
     #[inline]
-    fn add_move(&mut self, view: View, goal: Goal, moves: &impl Moves, parts: Range<usize>, entries: &[Entry]) {
+    fn add_move(&mut self, view: View, need: Need, moves: &impl Moves, parts: Range<usize>, entries: &[Entry]) {
         let (start, mut known, mut weight) = (self.keys.len() as u32, 0, 0);
         for (part, &entry) in parts.zip(entries) {
-            if let Some(code) = if goal == Goal::Grundy { entry.grundy() } else { entry.heap() } {
+            if let Some(code) = if need == Need::Grundy { entry.grundy() } else { entry.heap() } {
                 known ^= view.memo.value(code);
                 continue;
             }
-            if goal == Goal::Grundy && (entry.has(Entry::NO_GRUNDY) || view.closes_loop(entry)) {
+            if need == Need::Grundy && (entry.has(Entry::NO_GRUNDY) || view.closes_loop(entry)) {
                 self.settled = Some(Entry::NO_GRUNDY);
-            } else if goal != Goal::Grundy && view.space != Space::Parts && entry.has(Entry::WIN) {
+            } else if need != Need::Grundy && view.space != Space::Parts && entry.has(Entry::WIN) {
                 return;
             }
             self.keys.push(moves.key(part));
@@ -235,11 +235,11 @@ impl Frame {
         }
     }
 
-    pub fn step(&mut self, view: View, goal: Goal) -> Result<Step<'_>, Limit> {
+    pub fn step(&mut self, view: View, need: Need) -> Result<Step<'_>, Limit> {
         match self.settled {
             Some(entry) => Ok(Step::Finish(entry)),
-            None if goal == Goal::Grundy => self.step_to_grundy(view),
-            None => Ok(self.step_to_heap(view, goal)),
+            None if need == Need::Grundy => self.step_to_grundy(view),
+            None => Ok(self.step_to_heap(view, need)),
         }
     }
 
@@ -268,7 +268,7 @@ impl Frame {
             } else if entry.has(Entry::NO_GRUNDY) || view.closes_loop(entry) {
                 return Ok(Step::Finish(Entry::NO_GRUNDY));
             } else if !(view.is_busy(entry) && self.defer()) {
-                return Ok(Step::Descend(self.keys.get(part), Goal::Grundy));
+                return Ok(Step::Descend(self.keys.get(part), Need::Grundy));
             }
         }
         if self.cut {
@@ -280,17 +280,17 @@ impl Frame {
 
     /// The position is won beside a heap if a move leaves a loss beside that heap, or if it is lost beside a smaller
     /// one. So it is lost beside the least heap with no such move.
-    fn step_to_heap(&mut self, view: View, goal: Goal) -> Step<'_> {
+    fn step_to_heap(&mut self, view: View, need: Need) -> Step<'_> {
         loop {
             let wins = self.wins();
             let least = wins.trailing_ones();
             let all_known = view.space == Space::Parts && self.pending.is_empty() && !self.cut && !self.failed;
-            let heap = match goal {
+            let heap = match need {
                 _ if least < HEAPS && (all_known || self.cleared == Some(least)) => {
                     return Step::Finish(Entry::lost_beside(least));
                 }
-                Goal::Beside(heap) if wins >> heap & 1 == 1 => return Step::Finish(Entry::won_beside(wins)),
-                Goal::Beside(heap) if self.cleared.is_none() => heap.into(),
+                Need::Beside(heap) if wins >> heap & 1 == 1 => return Step::Finish(Entry::won_beside(wins)),
+                Need::Beside(heap) if self.cleared.is_none() => heap.into(),
                 _ if least >= HEAPS => return Step::Deepen,
                 _ => least,
             };
@@ -316,7 +316,7 @@ impl Frame {
                 Verdict::Needs(_, _, entry) if view.closes_loop(entry) => self.flags = Entry::DOUBT,
                 // All threads search the first move, which is the likeliest to make the others needless.
                 Verdict::Needs(_, _, entry) if self.next > 0 && view.is_busy(entry) && self.defer() => continue,
-                Verdict::Needs(part, goal, _) => return Step::Descend(self.keys.get(part), goal),
+                Verdict::Needs(part, need, _) => return Step::Descend(self.keys.get(part), need),
             }
             self.next += 1;
         }

@@ -19,10 +19,10 @@ mod team;
 
 use std::ops::Range;
 
-use lastmove_game::{Budget, Error, Limit, Outcome, Reservation, Result, Sum};
+use lastmove_game::{Budget, Error, Goal, Limit, Outcome, Reservation, Result, Sum};
 use lastmove_rules::{Game, Machine};
 
-use entry::{Entry, Goal};
+use entry::{Entry, Need};
 use frame::Verdict;
 use graph::Graph;
 use keys::{Key, Keys};
@@ -40,12 +40,6 @@ const LONG: u64 = 1 << 16;
 const DETOUR: u64 = 1 << 21;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Want {
-    Outcome,
-    Grundy,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Finding {
     Outcome(Outcome),
     /// A value answers a question about the outcome too.
@@ -55,7 +49,7 @@ pub enum Finding {
 /// What is to be done next for a question.
 enum Task {
     Report(Finding),
-    Dive(Space, usize, Goal),
+    Dive(Space, usize, Need),
     /// Only the breadth-first search can go on.
     Stuck,
 }
@@ -68,7 +62,7 @@ impl Task {
             Verdict::Won => Self::Report(Finding::Outcome(Outcome::Win)),
             Verdict::Drawn => Self::Report(Finding::Outcome(Outcome::Draw)),
             Verdict::Doubt => Self::Stuck,
-            Verdict::Needs(part, goal, _) => Self::Dive(team.space, part, goal),
+            Verdict::Needs(part, need, _) => Self::Dive(team.space, part, need),
         }
     }
 }
@@ -79,7 +73,7 @@ struct Attempt {
     /// The keys of the parts and then, once it is needed, that of their sum.
     keys: Keys,
     parts: usize,
-    want: Option<Want>,
+    goal: Option<Goal>,
     work: u64,
     graph: Option<Graph>,
     /// A failure of the rules, and the `work` at which it is reported if the answer is still open.
@@ -165,12 +159,12 @@ impl Search {
     }
 
     /// Makes this the question in hand. If it is already, its search goes on from where it was.
-    pub fn ask(&mut self, sum: &Sum, want: Want) -> Result<()> {
+    pub fn ask(&mut self, sum: &Sum, goal: Goal) -> Result<()> {
         let keys =
             sum.iter().map(|part| self.lead.machine.key(part)).collect::<Result<smallvec::SmallVec<[_; 1]>>>()?;
         let Attempt { keys: before, parts, .. } = &self.attempt;
         let same = *parts == keys.len() && keys.iter().enumerate().all(|(at, key)| before.get(at).bytes == *key);
-        if !same || self.attempt.want != Some(want) {
+        if !same || self.attempt.goal != Some(goal) {
             self.conclude();
             // A long position is held three times over: in `sum`, in `keys` and in the attempt.
             let bytes = 3 * keys.iter().map(Vec::len).filter(|&bytes| bytes > keys::INLINE).sum::<usize>();
@@ -178,7 +172,7 @@ impl Search {
                 self.asked.resize(bytes)?;
             }
             keys.iter().for_each(|key| self.attempt.keys.push(Key::new(key)));
-            (self.attempt.parts, self.attempt.want) = (keys.len(), Some(want));
+            (self.attempt.parts, self.attempt.goal) = (keys.len(), Some(goal));
         }
         Ok(())
     }
@@ -213,7 +207,7 @@ impl Search {
                 Task::Stuck => return self.explore(true).map(|()| None),
                 Task::Dive(..) if self.attempt.dive_failed => return self.explore(true).map(|()| None),
                 Task::Dive(..) if self.attempt.work >= until => return self.explore(false).map(|()| None),
-                Task::Dive(space, part, goal) => self.dive(space, part, goal, until - self.attempt.work)?,
+                Task::Dive(space, part, need) => self.dive(space, part, need, until - self.attempt.work)?,
             }
         }
     }
@@ -234,10 +228,10 @@ impl Search {
     }
 
     fn next_task(&mut self) -> Result<Task> {
-        let Attempt { keys, parts, want, .. } = &self.attempt;
+        let Attempt { keys, parts, goal, .. } = &self.attempt;
         let (parts, misere) = (*parts, self.game.misere());
         let by_parts = match self.graph_space() {
-            _ if *want == Some(Want::Grundy) => {
+            _ if *goal == Some(Goal::Grundy) => {
                 return Ok(if misere { Task::Report(Finding::Grundy(None)) } else { self.grundy_task() });
             }
             Space::Positions => return Ok(Task::of(&self.parts, keys, 0..1)),
@@ -265,7 +259,7 @@ impl Search {
             match entry.grundy() {
                 Some(code) => value ^= u64::from(memo.value(code)),
                 None if entry.has(Entry::NO_GRUNDY) => return Task::Report(Finding::Grundy(None)),
-                None => open = open.or(Some(Task::Dive(self.parts.space, part, Goal::Grundy))),
+                None => open = open.or(Some(Task::Dive(self.parts.space, part, Need::Grundy))),
             }
         }
         open.unwrap_or(Task::Report(Finding::Grundy(Some(value))))
@@ -283,7 +277,7 @@ impl Search {
 
     fn graph_space(&self) -> Space {
         let alone = self.parts.space == Space::Positions && self.attempt.parts == 1;
-        if alone || self.attempt.want == Some(Want::Grundy) { self.parts.space } else { Space::Sums }
+        if alone || self.attempt.goal == Some(Goal::Grundy) { self.parts.space } else { Space::Sums }
     }
 
     fn spend(&mut self, work: u64, failure: Option<Error>) {
@@ -298,7 +292,7 @@ impl Search {
         }
     }
 
-    fn dive(&mut self, space: Space, part: usize, goal: Goal, work: u64) -> Result<()> {
+    fn dive(&mut self, space: Space, part: usize, need: Need, work: u64) -> Result<()> {
         let helped = self.attempt.work >= LONG && self.attempt.failure.is_none() && !self.attempt.frugal;
         while helped && self.helpers.len() + 1 < self.threads {
             match Lister::new(&self.game, self.budget()) {
@@ -308,7 +302,7 @@ impl Search {
         }
         let team = if space == Space::Sums { &mut self.sums } else { &mut self.parts };
         let (helpers, before) = (if helped { &mut self.helpers[..] } else { &mut [] }, team.lead.work);
-        let ran = team.run(&mut self.lead, helpers, (self.attempt.keys.get(part), goal), work);
+        let ran = team.run(&mut self.lead, helpers, (self.attempt.keys.get(part), need), work);
         let (done, failure) = (team.lead.work - before, team.lead.failure.take());
         self.spend(done, failure);
         match ran {

@@ -10,7 +10,7 @@ use std::thread;
 use lastmove_game::{Budget, Limit, Result};
 
 use super::dive::{Dive, Pause};
-use super::entry::{Entry, Goal};
+use super::entry::{Entry, Need};
 use super::frame::{Verdict, View, judge};
 use super::keys::{Key, Keys};
 use super::lister::{Lister, Space};
@@ -68,7 +68,7 @@ impl Team {
     }
 
     /// Works on `task` until it is done or the lead has listed about `work` moves.
-    pub fn run(&mut self, lead: &mut Lister, helpers: &mut [Lister], task: (Key, Goal), work: u64) -> Result<()> {
+    pub fn run(&mut self, lead: &mut Lister, helpers: &mut [Lister], task: (Key, Need), work: u64) -> Result<()> {
         let until = self.lead.work + work;
         while self.helpers.len() < helpers.len() {
             self.helpers.push(Some(Dive::new(&lead.budget)));
@@ -79,7 +79,7 @@ impl Team {
         Ok(())
     }
 
-    fn round(&mut self, lead: &mut Lister, helpers: &mut [Lister], task: (Key, Goal), until: u64) -> Result<Pause> {
+    fn round(&mut self, lead: &mut Lister, helpers: &mut [Lister], task: (Key, Need), until: u64) -> Result<Pause> {
         let view = View { memo: &self.memo, space: self.space, scale: self.scale, ending: lead.ending, rank: 0 };
         if helpers.is_empty() || self.helpers.iter().all(Option::is_none) {
             return self.lead.run(lead, view, task, until, false);

@@ -1,6 +1,6 @@
 use itertools::Itertools;
 use lastmove_game::Outcome::{Loss, Win};
-use lastmove_game::{Outcome, Position, Result, Sum};
+use lastmove_game::{Goal, Outcome, Position, Result, Sum};
 use lastmove_rules::Listing;
 use lastmove_solve::{Detail, Explanation, LineEnd, Oracle, Solver, best_move, explain, line};
 
@@ -12,7 +12,7 @@ fn winning(explanation: &Explanation) -> Vec<&str> {
 
 #[test]
 fn each_losing_move_has_its_reply() {
-    let detail = Detail { grundy: true, ..Detail::default() };
+    let detail = Detail { goal: Goal::Grundy, ..Detail::default() };
     let why = explain(&mut searcher(&load("theorems/divisor"), 1), &heaps(&[6]), detail).unwrap();
     assert_eq!((why.outcome, why.grundy, why.listing), (Win, Some(1), Listing::Complete));
     let rows = why.choices.iter().map(|choice| {

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use lastmove_game::{Budget, Error, Limit};
+use lastmove_game::{Budget, Error, Goal, Limit};
 use lastmove_solve::{Region, Solver, Summary};
 
 use crate::{GAMES, load, question, searcher};
@@ -26,11 +26,12 @@ fn every_listed_position_has_its_answer() {
         let rows: Vec<serde_json::Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
         let usual = Solver::new(&game, &Budget::unlimited()).unwrap();
         // Outcomes go from the largest position down, so that they are searched and not built up row by row.
-        for (mut solver, grundy) in [(searcher(&game, 2), false), (usual, true)] {
+        for (mut solver, goal) in [(searcher(&game, 2), Goal::Wins), (usual, Goal::Grundy)] {
             for at in 0..rows.len() {
-                let row = &rows[if grundy { at } else { rows.len() - 1 - at }];
-                let answer = solver.answer(&question(&game, row["position"].as_str().unwrap()), grundy);
-                let expected = (row["outcome"].as_str().unwrap(), row["grundy"].as_u64().filter(|_| grundy));
+                let row = &rows[if goal == Goal::Grundy { at } else { rows.len() - 1 - at }];
+                let answer = solver.answer(&question(&game, row["position"].as_str().unwrap()), goal);
+                let expected =
+                    (row["outcome"].as_str().unwrap(), row["grundy"].as_u64().filter(|_| goal == Goal::Grundy));
                 assert_eq!(answer.map(|found| (found.outcome.name(), found.grundy)), Ok(expected), "{folder:?} {row}");
             }
         }
@@ -51,13 +52,13 @@ fn neither_threads_nor_interruptions_change_an_answer() {
     for (folder, text) in LARGE {
         let (game, whole) = (load(folder), Budget::unlimited());
         let position = question(&game, text);
-        for grundy in [false, true] {
-            let expected = searcher(&game, 1).answer(&position, grundy).unwrap();
-            assert_eq!(searcher(&game, 5).answer(&position, grundy), Ok(expected), "{folder}");
+        for goal in [Goal::Wins, Goal::Grundy] {
+            let expected = searcher(&game, 1).answer(&position, goal).unwrap();
+            assert_eq!(searcher(&game, 5).answer(&position, goal), Ok(expected), "{folder}");
             let mut solver = searcher(&game, 2);
             let mut sliced = (1..).map(|slices| {
                 solver.set_budget(&whole.slice(Some(Duration::from_micros(100 * slices))));
-                solver.answer(&position, grundy)
+                solver.answer(&position, goal)
             });
             assert_eq!(sliced.find(|answer| *answer != Err(Error::Limit(Limit::Time))), Some(Ok(expected)), "{folder}");
         }
@@ -79,7 +80,7 @@ fn kernels_and_search_make_the_same_tables() {
     ];
     for (folder, ranges) in tables {
         let (game, region) = (load(folder), Region { ranges: ranges.into_iter().map(Some).collect(), size: None });
-        for grundy in [false, true] {
+        for goal in [Goal::Wins, Goal::Grundy] {
             let usual = || Solver::new(&game, &Budget::unlimited()).unwrap();
             let [plain, fast] = [searcher(&game, 1), usual()].map(|mut solver| {
                 let mut rows = Vec::new();
@@ -87,15 +88,15 @@ fn kernels_and_search_make_the_same_tables() {
                     rows.push((Clone::clone(position), answer));
                     ControlFlow::Continue(())
                 };
-                solver.table(&region, grundy, keep).unwrap();
+                solver.table(&region, goal, keep).unwrap();
                 rows
             });
             assert!(plain.len() > 50 && plain == fast, "{folder}");
             let mut summary = Summary::default();
             plain.iter().for_each(|&(_, answer)| summary.add(answer));
-            assert_eq!(usual().summary(&region, grundy), Ok(summary), "{folder}");
+            assert_eq!(usual().summary(&region, goal), Ok(summary), "{folder}");
             let (last, answer) = plain.last().unwrap();
-            assert_eq!(usual().answer(last, grundy), Ok(*answer), "{folder}");
+            assert_eq!(usual().answer(last, goal), Ok(*answer), "{folder}");
         }
     }
 }
