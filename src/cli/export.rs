@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use lastmove_contest::{Export, Language, export};
+use lastmove_export::{Export, Language, export};
 use lastmove_files::write_files;
 
 use super::options::GameArgs;

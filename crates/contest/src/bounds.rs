@@ -62,6 +62,11 @@ impl Bounds {
         Ok(bounds)
     }
 
+    /// The range of every integer in a field, if it has one.
+    pub fn integers(&self, field: usize) -> Option<&Range> {
+        self.0[field].values.as_ref()
+    }
+
     pub fn contains(&self, question: &Position) -> bool {
         self.0.iter().zip(question.iter()).all(|(bounds, value)| bounds.admit(value, &bounds.len))
     }

@@ -6,23 +6,23 @@ use lastmove_rules::Game;
 /// Where each field of a question stands in a judge's input.
 #[derive(Clone, Debug)]
 pub struct Layout {
-    pub(crate) fields: Vec<Field>,
+    pub fields: Vec<Field>,
     /// One case. A slot that takes several lines is alone in its entry.
     pub(crate) lines: Vec<Vec<Slot>>,
     /// For each field, where its length comes from.
-    pub(crate) lengths: Vec<Option<Length>>,
-    pub(crate) counted: bool,
+    pub lengths: Vec<Option<Length>>,
+    pub counted: bool,
 }
 
 /// One `{...}` of `INPUT`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Slot {
+pub struct Slot {
     pub field: usize,
     pub part: Part,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Part {
+pub enum Part {
     /// `{x}`: a value, the items of a collection, or the edges of a tree.
     Body,
     /// `{len(x)}`
@@ -36,7 +36,7 @@ pub(crate) enum Part {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Length {
+pub enum Length {
     /// The number in an earlier slot.
     At(Slot),
     Fixed(usize),
@@ -63,7 +63,7 @@ impl Layout {
         self.counted
     }
 
-    pub(crate) fn slots(&self) -> impl Iterator<Item = Slot> {
+    pub fn slots(&self) -> impl Iterator<Item = Slot> {
         self.lines.iter().flatten().copied()
     }
 
@@ -88,7 +88,7 @@ impl Layout {
         self.slots().enumerate().all(|(at, slot)| slot.field == at && self.fields[at].kind == Kind::Int)
     }
 
-    pub(crate) fn has_strings(&self) -> bool {
+    pub fn has_strings(&self) -> bool {
         self.fields.iter().any(|field| holds(&field.kind, &Kind::Str))
     }
 
@@ -96,7 +96,7 @@ impl Layout {
         self.fields.iter().any(|field| holds(&field.kind, &Kind::Bool))
     }
 
-    pub(crate) fn has_tree(&self) -> bool {
+    pub fn has_tree(&self) -> bool {
         self.fields.iter().any(|field| field.kind == Kind::Tree)
     }
 
@@ -250,7 +250,7 @@ pub(crate) fn is_tall(kind: &Kind) -> bool {
 }
 
 /// Whether `part` is `kind` or a type inside it.
-pub(crate) fn holds(kind: &Kind, part: &Kind) -> bool {
+pub fn holds(kind: &Kind, part: &Kind) -> bool {
     kind == part
         || matches!(kind, Kind::Record(kinds) if kinds.iter().any(|kind| holds(kind, part)))
         || kind.item().is_some_and(|item| holds(item, part))

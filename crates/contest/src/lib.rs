@@ -1,5 +1,4 @@
-//! The contest workflow: reads and writes judges' formats, checks samples, stresses solutions, makes tests and exports
-//! a law as a program.
+//! The contest workflow: reads and writes judges' formats, checks samples, stresses solutions and makes tests.
 //!
 //! ```
 //! use lastmove_contest::{Layout, Reading, judge};
@@ -22,10 +21,9 @@
 mod bounds;
 mod case;
 mod difference;
-mod export;
 mod input;
 mod judge;
-mod layout;
+pub mod layout;
 mod questions;
 mod sample;
 mod stress;
@@ -35,7 +33,6 @@ mod turns;
 pub use bounds::Bounds;
 pub use case::Case;
 pub use difference::Difference;
-pub use export::{Claim, Export, Language, export, program};
 pub use input::plural;
 pub use judge::{Reading, judge};
 pub use layout::Layout;

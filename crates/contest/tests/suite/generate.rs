@@ -1,11 +1,10 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
-use std::process::Command;
 
-use lastmove_contest::{Export, Language, Layout, Order, Package, Suite, export};
+use lastmove_contest::{Layout, Order, Package, Suite};
 use lastmove_game::{Budget, Outcome, Position, Value};
 
-use crate::{bounds, build, engine, game};
+use crate::{bounds, engine, game};
 
 const ORDER: Order = Order { tests: 20, cases: 10, seed: 1 };
 
@@ -125,29 +124,4 @@ fn outcomes_are_level_where_no_question_is_small() {
 fn a_grid_is_never_written_with_empty_rows() {
     let rules = "INPUT = '{len(g)} {len(g[0])} {g}'\ndef moves(g: tuple[tuple[int, ...], ...]):\n    return []";
     assert_eq!(generate(rules, &[], Order { tests: 4, ..ORDER }).0.tests.len(), 4);
-}
-
-#[test]
-#[ignore = "needs a C++ compiler and online-judge-tools"]
-fn oj_accepts_the_export_and_rejects_a_wrong_solution() {
-    let (folder, game) = (tempfile::tempdir().unwrap(), game("leaves"));
-    let (suite, _) = generate("leaves", &[], ORDER);
-    let tests = folder.path().join("test");
-    std::fs::create_dir(&tests).unwrap();
-    suite.files(Package::Oj).into_iter().for_each(|(path, text)| std::fs::write(tests.join(path), text).unwrap());
-    let Ok(Export::Program(right)) = export(&game, Language::Cpp, &bounds(&game, &[]), false, &Budget::unlimited())
-    else {
-        panic!()
-    };
-    // The `oj` command asks a website for its latest version first, so its `test` is called directly.
-    let script =
-        "import sys, logging; from onlinejudge_command import main; from onlinejudge_command.subcommand import test
-logging.basicConfig(level=logging.INFO, stream=sys.stdout)
-sys.exit(not test.run(main.get_parser().parse_args(['test', '-c', './main'])))";
-    for (source, verdict) in [(right.clone(), "20 cases"), (right.replace("<= 1", "== 1"), "19 AC / 20 cases")] {
-        build(&source, Language::Cpp, folder.path());
-        let ran = Command::new("python3").args(["-c", script]).current_dir(&folder).output().unwrap();
-        let log = String::from_utf8_lossy(&ran.stdout) + String::from_utf8_lossy(&ran.stderr);
-        assert!(ran.status.success() == (source == right) && log.contains(verdict), "{log}");
-    }
 }

@@ -16,6 +16,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use itertools::Itertools;
+use lastmove_contest::{Bounds, Layout};
 use lastmove_game::{Budget, Error, Outcome, Result, check_room_for_stack};
 use lastmove_ir::{Atom, Const};
 use lastmove_laws::{Evidence, Finding, Goal, Judgement, find, prove};
@@ -23,7 +24,6 @@ use lastmove_rules::{Entry, Game};
 use lastmove_solve::{Questions, Solver};
 use textwrap::{Options, WordSplitter};
 
-use crate::{Bounds, Layout};
 use excerpt::Module;
 
 /// The translation recurses over the law's expressions, which can be as deep as their text is long.

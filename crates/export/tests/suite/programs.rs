@@ -4,7 +4,8 @@ use std::process::{Command, Output};
 
 use fastrand::Rng;
 use itertools::Itertools;
-use lastmove_contest::{Case, Claim, Effort, Export, Language, Layout, Solution, export, program, stress};
+use lastmove_contest::{Case, Effort, Layout, Order, Package, Solution, Suite, stress};
+use lastmove_export::{Claim, Export, Language, export, program};
 use lastmove_game::{Budget, Kind, Outcome, Position, Tree, Value, notation};
 use lastmove_laws::Evidence;
 use lastmove_rules::{Game, Settings, Source, catalog};
@@ -181,6 +182,17 @@ fn a_program_stops_at_an_input_that_its_law_does_not_speak_of() {
 }
 
 #[test]
+#[ignore = "needs Python"]
+fn a_recursive_law_that_fails_makes_the_program_fail() {
+    let game = game_with("def wins(n):\n    return 1 // n > 0 if n < 2 else wins(n - 2)\n");
+    let folder = tempfile::tempdir().unwrap();
+    let solution = build(&translated(&game, Language::Python).unwrap(), Language::Python, folder.path());
+    let (deep, failed) = (run(&solution, "1 100001"), run(&solution, "1 4"));
+    assert_eq!((deep.status.code(), &deep.stdout[..]), (Some(0), &b"First\n"[..]));
+    assert_eq!(failed.status.code(), Some(1));
+}
+
+#[test]
 fn a_long_chain_of_or_stays_short() {
     let chain = (2..60).map(|divisor| format!("n % {divisor}")).join(" or ");
     assert!(
@@ -264,5 +276,31 @@ fn every_proved_test_game_exports() {
             let is_proved = stress_exports(Source::read(&folder.join("game.py")).unwrap(), &far);
             assert!(is_proved || kind != "theorems", "{}", folder.display());
         }
+    }
+}
+
+#[test]
+#[ignore = "needs a C++ compiler and online-judge-tools"]
+fn oj_accepts_the_export_and_rejects_a_wrong_solution() {
+    let (folder, game) = (tempfile::tempdir().unwrap(), game("leaves"));
+    let (layout, order) = (Layout::of(&game).unwrap(), Order { tests: 20, cases: 10, seed: 1 });
+    let suite = Suite::generate(&mut engine(&game), &layout, &bounds(&game, &[]), order).unwrap();
+    let tests = folder.path().join("test");
+    std::fs::create_dir(&tests).unwrap();
+    suite.files(Package::Oj).into_iter().for_each(|(path, text)| std::fs::write(tests.join(path), text).unwrap());
+    let Ok(Export::Program(right)) = export(&game, Language::Cpp, &bounds(&game, &[]), false, &Budget::unlimited())
+    else {
+        panic!()
+    };
+    // The `oj` command asks a website for its latest version first, so its `test` is called directly.
+    let script =
+        "import sys, logging; from onlinejudge_command import main; from onlinejudge_command.subcommand import test
+logging.basicConfig(level=logging.INFO, stream=sys.stdout)
+sys.exit(not test.run(main.get_parser().parse_args(['test', '-c', './main'])))";
+    for (source, verdict) in [(right.clone(), "20 cases"), (right.replace("<= 1", "== 1"), "19 AC / 20 cases")] {
+        build(&source, Language::Cpp, folder.path());
+        let ran = Command::new("python3").args(["-c", script]).current_dir(&folder).output().unwrap();
+        let log = String::from_utf8_lossy(&ran.stdout) + String::from_utf8_lossy(&ran.stderr);
+        assert!(ran.status.success() == (source == right) && log.contains(verdict), "{log}");
     }
 }

@@ -12,7 +12,7 @@ use super::code::Type;
 use super::expression::{aliases, negated};
 use super::scope::{Extent, spelling};
 use super::{Translation, Translator, braced, indented};
-use crate::export::names::Names;
+use crate::names::Names;
 
 /// The variable that stands for a function's result.
 pub const RETURNED: &str = "<returned>";

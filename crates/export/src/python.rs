@@ -1,6 +1,7 @@
 //! The export in Python: the law as it is written, between the helpers that it needs and a reader.
 
 use itertools::Itertools;
+use lastmove_contest::layout::{Layout, Part};
 use lastmove_game::{Kind, Outcome, quote};
 use lastmove_rules::Game;
 
@@ -9,7 +10,6 @@ use super::excerpt::{Excerpt, Module};
 use super::names::Names;
 use super::variables::Variables;
 use super::{Translation, fresh, snippets, words};
-use crate::layout::{Layout, Part};
 
 /// The names that the reader uses, which a field must not hide.
 const CALLED: &str = "int next range tuple sorted frozenset print iter sys wins Tree read_natural _";
@@ -31,8 +31,10 @@ pub fn program(game: &Game, layout: &Layout, law: &Excerpt, domains: &[Domain]) 
 
     let main = fresh("main", &mut words(&law.code));
     let run = if names.may_recurse {
+        // Only a new thread can have a large stack. `result` raises here what failed there, so the exit code shows it.
         format!(
-            "sys.setrecursionlimit(1 << 30)\nthreading.stack_size(200 << 20)\nthreading.Thread(target={main}).start()"
+            "sys.setrecursionlimit(1 << 30)\nthreading.stack_size(200 << 20)\n\
+             concurrent.futures.ThreadPoolExecutor().submit({main}).result()"
         )
     } else {
         format!("{main}()")
@@ -41,7 +43,7 @@ pub fn program(game: &Game, layout: &Layout, law: &Excerpt, domains: &[Domain]) 
     let frame = format!("{helpers}\n{links}{ending}");
     check_unhidden(&frame, law)?;
 
-    let needed = ["itertools", "math", "sys", "threading", "types"]
+    let needed = ["concurrent.futures", "itertools", "math", "sys", "threading", "types"]
         .into_iter()
         .filter(|name| frame.contains(&format!("{name}.")));
     let imports = law.imports.iter().cloned().chain(needed.map(|name| format!("import {name}")));

@@ -19,6 +19,7 @@ mod statement;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use itertools::Itertools;
+use lastmove_contest::Layout;
 use lastmove_game::{Budget, Field};
 use lastmove_rules::Game;
 use ruff_python_ast::Stmt;
@@ -26,7 +27,6 @@ use ruff_python_ast::Stmt;
 use super::domain::Domain;
 use super::excerpt::{Excerpt, Module};
 use super::{Translation, snippets, words};
-use crate::Layout;
 use code::{Code, Type};
 use interval::Interval;
 use scope::Scopes;

@@ -3,16 +3,16 @@
 use std::collections::{BTreeSet, HashSet};
 
 use itertools::Itertools;
+use lastmove_contest::layout::{Layout, Part};
 use lastmove_game::{Kind, Outcome};
 use lastmove_rules::Game;
 
 use super::braced;
 use super::code::{Type, string};
 use super::scope::spelling;
-use crate::export::domain::Domain;
-use crate::export::fresh;
-use crate::export::variables::Variables;
-use crate::layout::{Layout, Part};
+use crate::domain::Domain;
+use crate::fresh;
+use crate::variables::Variables;
 
 struct Reader<'a> {
     taken: HashSet<String>,

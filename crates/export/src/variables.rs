@@ -1,4 +1,4 @@
-use crate::layout::{Layout, Length, Part, Slot};
+use lastmove_contest::layout::{Layout, Length, Part, Slot};
 
 /// The variable that an exported reader keeps each slot of a layout in.
 pub struct Variables {

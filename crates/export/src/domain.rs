@@ -3,6 +3,8 @@
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
+use lastmove_contest::Bounds;
+use lastmove_contest::layout::holds;
 use lastmove_game::{Field, Kind};
 use lastmove_ir::{Const, Data};
 use lastmove_rules::{Entry, Game};
@@ -10,8 +12,6 @@ use ruff_python_ast::{BoolOp, CmpOp, Expr, Stmt, UnaryOp};
 
 use super::excerpt::Module;
 use super::{Claim, Translation};
-use crate::Bounds;
-use crate::bounds::has_integers;
 
 /// The integers in one field.
 pub struct Domain {
@@ -25,7 +25,7 @@ pub struct Domain {
 pub fn of(game: &Game, claim: &Claim, rules: &Module, bounds: &Bounds) -> Translation<Vec<Domain>> {
     let valid = rules.body.iter().filter_map(Stmt::as_function_def_stmt).rfind(|function| &function.name == "valid");
     let domain = |(at, Field { name, kind }): (usize, &Field)| {
-        let (mut range, given) = ((i64::MIN, i64::MAX), &bounds.0[at].values);
+        let (mut range, given) = ((i64::MIN, i64::MAX), bounds.integers(at));
         if let Some(valid) = valid
             && let Some(parameter) = valid.parameters.iter_non_variadic_params().nth(at)
             && let Some(Stmt::Return(exit)) = valid.body.iter().find(|stmt| !stmt.is_expr_stmt())
@@ -40,7 +40,7 @@ pub fn of(game: &Game, claim: &Claim, rules: &Module, bounds: &Bounds) -> Transl
         // Without `valid` a law speaks of integers from 0, and so does every period and every proof about heaps.
         let is_natural =
             !game.has(Entry::Valid) || claim.omits_negatives || claim.evidence.proved && kind.item().is_some();
-        let is_guarded = is_natural && range.0 < 0 && has_integers(kind);
+        let is_guarded = is_natural && range.0 < 0 && holds(kind, &Kind::Int);
         let range = if is_guarded { 0 } else { range.0 }..=range.1;
         let assumed = match given {
             Some(_) if is_guarded => {

@@ -11,7 +11,7 @@ use super::expression::aliases;
 use super::loops::element;
 use super::scope::{Key, spelling};
 use super::{Translation, Translator, Width};
-use crate::export::names::Names;
+use crate::names::Names;
 
 impl<'a> Translator<'a> {
     pub(super) fn assignment(&mut self, target: &'a Expr, value: &'a Expr, is_outermost: bool) -> Translation<()> {

@@ -10,7 +10,7 @@ use super::code::{Binding, Code, Type};
 use super::interval::Interval;
 use super::scope::{Extent, spelling};
 use super::{Translation, Translator, Width};
-use crate::export::words;
+use crate::words;
 
 /// Writes the statements that take one item.
 pub type Body<'b, 'a> = &'b mut dyn FnMut(&mut Translator<'a>, Code) -> Translation<()>;
