@@ -66,7 +66,9 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
             out.flush()?;
             return Ok(Exit::Done);
         }
-        Export::Unproved(evidence) => format!("the law is {}. Pass --trust to export it all the same.", evidence.scope),
+        Export::Unproved(evidence) => {
+            format!("the law is {}. Pass --trust to export it all the same.", evidence.scope())
+        }
         Export::Draws => "the game has draws, and a law only says when the first player wins.".into(),
         Export::NoLaw => "no law was found. If you know one, write it as `wins` in the game file.".into(),
     };

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use lastmove_game::Error;
-use lastmove_laws::{Clues, Evidence, Expr, Finding, Goal, Law};
+use lastmove_laws::{Clues, Evidence, Expr, Finding, Goal, Law, Section};
 use serde_json::{Value, json};
 
 use super::exit::Failure;
@@ -45,7 +45,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let mut out = console.output();
     match (&finding, args.format) {
         (_, Format::Json) => writeln!(out, "{}", object(&finding))?,
-        (Finding::Law(law), _) if args.python => write!(out, "# {}\n{}", law.evidence.scope, law.source)?,
+        (Finding::Law(law), _) if args.python => write!(out, "# {}\n{}", law.evidence.scope(), law.source)?,
         (Finding::Nothing(clues), _) if args.python => console.note(format!("No law found. {}", clues.summary)),
         (Finding::Law(law), _) => write_law(&mut out, law)?,
         (Finding::Nothing(clues), _) => write_clues(&mut out, clues)?,
@@ -75,7 +75,7 @@ fn object(finding: &Finding) -> Value {
                 (object["period"], object["preperiod"]) = (period.period.into(), period.preperiod.into());
             }
             (object["scope"], object["steps"], object["draws"]) =
-                (json!(evidence.scope), json!(evidence.steps), json!(draws));
+                (json!(evidence.scope()), json!(evidence.steps()), json!(draws));
             object
         }
     }
@@ -104,14 +104,15 @@ pub fn write_statement(out: &mut Output, goal: Goal, formula: &str) -> io::Resul
 }
 
 pub fn write_evidence(out: &mut Output, evidence: &Evidence) -> io::Result<()> {
-    let mut scope = evidence.scope.clone();
+    let mut scope = evidence.scope();
     scope.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
     writeln!(out, "{}", out.paint(if evidence.proved { GOOD } else { DOUBTFUL }, scope + "."))?;
-    for (title, text) in evidence.steps.iter().map(|step| step.split_once(": ").unwrap_or(("", step))) {
+    for Section { title, text, items } in &evidence.sections {
         writeln!(out, "\n{}", out.paint(STRONG, title))?;
-        for line in text.lines() {
-            write_wrapped(out, "  ", if line.starts_with("- ") { "    " } else { "  " }, line)?;
+        if !text.is_empty() {
+            write_wrapped(out, "  ", "  ", text)?;
         }
+        items.iter().try_for_each(|item| write_wrapped(out, "  - ", "    ", item))?;
     }
     Ok(())
 }

@@ -60,7 +60,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
 fn object(judgement: &Judgement) -> Value {
     match judgement {
         Judgement::Holds(evidence) => {
-            json!({"status": evidence.status(), "counterexample": null, "scope": evidence.scope, "steps": evidence.steps})
+            json!({"status": evidence.status(), "counterexample": null, "scope": evidence.scope(), "steps": evidence.steps()})
         }
         Judgement::Refuted(Refutation { counterexample, steps, hint }) => {
             json!({"status": "refuted", "counterexample": counterexample.to_string(), "steps": steps, "hint": hint})

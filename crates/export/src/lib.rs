@@ -13,15 +13,12 @@ mod snippets;
 mod variables;
 
 use std::collections::HashSet;
-use std::time::Duration;
 
 use itertools::Itertools;
 use lastmove_contest::{Bounds, Layout};
-use lastmove_game::{Budget, Error, Outcome, Result, check_room_for_stack};
-use lastmove_ir::{Atom, Const};
-use lastmove_laws::{Evidence, Finding, Goal, Judgement, find, prove};
+use lastmove_game::{Budget, Error, Result, check_room_for_stack};
+use lastmove_laws::{Evidence, Finding, Goal, Judgement, Section, find, prove};
 use lastmove_rules::{Entry, Game};
-use lastmove_solve::{Questions, Solver};
 use textwrap::{Options, WordSplitter};
 
 use excerpt::Module;
@@ -75,7 +72,12 @@ pub fn export(game: &Game, language: Language, bounds: &Bounds, trust: bool, bud
     if let Some(Ok(program)) = claims.first().filter(|own| own.evidence.proved).map(write) {
         return Ok(program);
     }
-    match find(game, Goal::Wins, budget)? {
+    let finding = find(game, Goal::Wins, budget)?;
+    let may_draw = match &finding {
+        Finding::Law(law) => law.may_draw,
+        Finding::Nothing(clues) => clues.may_draw,
+    };
+    match finding {
         Finding::Law(law) if law.draws => return Ok(Export::Draws),
         // Only a proved law may stand in for the file's own, which is the one that `judge --trust` answers by.
         Finding::Law(law) if law.evidence.proved || claims.is_empty() => {
@@ -91,7 +93,7 @@ pub fn export(game: &Game, language: Language, bounds: &Bounds, trust: bool, bud
     // A proof also shows that there is no draw.
     if claims.iter().any(|claim| claim.evidence.proved) {
         claims.retain(|claim| claim.evidence.proved);
-    } else if may_draw(game, budget) {
+    } else if may_draw {
         return Ok(Export::Draws);
     }
     match claims.pop() {
@@ -99,23 +101,6 @@ pub fn export(game: &Game, language: Language, bounds: &Bounds, trust: bool, bud
         Some(claim) => Ok(Export::Unproved(claim.evidence)),
         None => Ok(Export::NoLaw),
     }
-}
-
-/// Whether the rules can declare a draw, or one of the small questions is one.
-fn may_draw(game: &Game, budget: &Budget) -> bool {
-    let is_draw = |atom: &Atom| matches!(atom, Atom::Const(Const::Str(word)) if **word == *Outcome::Draw.name());
-    let declared = game.program().statements(Entry::Result).iter().any(|stmt| stmt.atoms().iter().any(is_draw));
-    let brief = budget.slice(Some(Duration::from_millis(200)));
-    let search = || -> Result<bool> {
-        let mut solver = Solver::new(game, &brief)?;
-        for question in Questions::smallest_first(game, &Default::default(), &brief)?.take(100) {
-            if solver.outcome(&question?)? == Outcome::Draw {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    };
-    declared || search().unwrap_or(false)
 }
 
 /// The program that reads the game's input and applies `claim`, which is taken as it is.
@@ -147,7 +132,7 @@ fn untranslated(cause: String) -> Error {
 }
 
 fn header(game: &Game, claim: &Claim, notes: Vec<String>) -> Vec<String> {
-    let Evidence { proved, scope, steps } = &claim.evidence;
+    let Evidence { proved, sections, .. } = &claim.evidence;
     // Python reads an encoding from the first two lines, so no text of the user's goes there.
     let mut lines = vec![
         if *proved {
@@ -161,11 +146,10 @@ fn header(game: &Game, claim: &Claim, notes: Vec<String>) -> Vec<String> {
     lines.extend(game.doc().lines().find(|line| !line.trim().is_empty()).map(|line| line.trim().to_owned()));
     lines.extend(game.settings().constants.iter().map(|(name, value)| format!("Here {name} = {value}.")));
     lines.extend(game.settings().misere.then(|| "Here play is misere: whoever cannot move wins.".to_owned()));
-    lines.push(format!("The first player wins exactly when `wins` is true: {scope}."));
-    for step in steps {
-        let (first, rest) = step.split_once('\n').unwrap_or((step, ""));
-        lines.push(format!("- {first}"));
-        lines.extend(rest.lines().map(|line| format!("  {}", line.trim())));
+    lines.push(format!("The first player wins exactly when `wins` is true: {}.", claim.evidence.scope()));
+    for Section { title, text, items } in sections {
+        lines.push(format!("- {title}: {text}"));
+        lines.extend(items.iter().map(|item| format!("  - {item}")));
     }
     lines.extend((!notes.is_empty()).then(String::new).into_iter().chain(notes));
     lines

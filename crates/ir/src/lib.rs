@@ -5,6 +5,7 @@
 //! can, so most entries are one function without calls. Every [`Op`] means what it means in Python, on unbounded
 //! integers.
 
+mod draws;
 mod op;
 mod print;
 mod program;

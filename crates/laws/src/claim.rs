@@ -7,7 +7,7 @@ use lastmove_rules::{Entry, Game, Source};
 use crate::inquiry::{Aim, Inquiry, Trial};
 use crate::question::size;
 use crate::statement::Statement;
-use crate::{Evidence, Goal, Refutation, words};
+use crate::{Evidence, Goal, Refutation, Section, words};
 
 const MODULES: [&str; 4] = ["functools", "itertools", "math", "operator"];
 /// The names that a claim may use bare, with their modules.
@@ -42,7 +42,7 @@ pub fn prove(game: &Game, claim: Option<&str>, goal: Goal, budget: &Budget) -> R
             Some(wrong) if !wrong.is_empty() => Trial::Wrong(wrong),
             Some(_) if !inquiry.survey.rows.is_empty() => {
                 let mut evidence = inquiry.evidence();
-                evidence.steps.push(format!("Stopped: The work ended early because {limit}."));
+                evidence.sections.push(Section::new("Stopped", format!("The work ended early because {limit}.")));
                 return Ok(Judgement::Holds(evidence));
             }
             _ => return Ok(Judgement::Holds(Evidence::unchecked(limit))),

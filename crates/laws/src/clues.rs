@@ -18,17 +18,19 @@ pub struct Clues {
     pub lines: Vec<(String, String)>,
     /// The limit that cut the work short, if one did.
     pub stopped: Option<Limit>,
+    /// Whether some questions may be draws.
+    pub may_draw: bool,
 }
 
 impl Clues {
     /// The clues when a limit came before any question was settled.
     pub fn stopped(limit: Limit) -> Self {
-        Self { summary: "No question was settled.".to_owned(), lines: Vec::new(), stopped: Some(limit) }
+        Self { summary: "No question was settled.".to_owned(), stopped: Some(limit), ..Self::default() }
     }
 
     pub(crate) fn of(inquiry: &Inquiry, stopped: Option<Limit>) -> Self {
         let survey = &inquiry.survey;
-        let mut clues = Self { stopped, ..Self::default() };
+        let mut clues = Self { stopped, may_draw: inquiry.may_draw(), ..Self::default() };
         let with = |outcome| survey.settled().filter(move |row| row.outcome == outcome).map(|row| &row.question);
         let (total, losses) = (survey.settled().len(), with(Outcome::Loss).count());
         clues.summary = match &survey.valueless {

@@ -1,11 +1,11 @@
 //! A law, and the reason to believe it.
 
-use lastmove_game::{Budget, Error, Goal, Limit, Result};
-use lastmove_prover::Proof;
+use lastmove_game::{Budget, Error, Goal, Result};
+use lastmove_prover::Section;
 use lastmove_rules::Game;
 
 use crate::inquiry::{Aim, Inquiry, Warrant};
-use crate::{Clues, Expr, period};
+use crate::{Clues, Evidence, Expr, period};
 
 /// What [`find`] came to.
 #[derive(Clone, Debug)]
@@ -34,14 +34,15 @@ pub fn find(game: &Game, goal: Goal, budget: &Budget) -> Result<Finding> {
         Warrant::Checked => inquiry.evidence(),
     };
     if let Some(shorter) = inquiry.standing.as_ref().filter(|_| evidence.proved) {
-        let formula = &shorter.formula;
-        evidence.steps.push(format!("A shorter form: `{formula}` agrees with search too, but it is not proved."));
+        let text = format!("`{}` agrees with search too, but it is not proved.", shorter.formula);
+        evidence.sections.push(Section::new("A shorter form", text));
     }
     let period = inquiry.period.as_ref().and_then(|period| period::repetition(period, goal));
     let draws = inquiry.survey.has_draws();
+    let may_draw = !evidence.proved && inquiry.may_draw();
     let omits_negatives = matches!(found.warrant, Warrant::Period(_)) && period::omits_negatives(game, budget);
     let (formula, source) = (found.formula, found.source);
-    Ok(Finding::Law(Law { goal, formula, source, evidence, period, draws, omits_negatives }))
+    Ok(Finding::Law(Law { goal, formula, source, evidence, period, draws, may_draw, omits_negatives }))
 }
 
 #[derive(Clone, Debug)]
@@ -55,6 +56,8 @@ pub struct Law {
     pub period: Option<Repetition>,
     /// Whether some questions are draws. The formula is then false for draws and losses alike.
     pub draws: bool,
+    /// Whether some may be, although search may have met none. A proof rules that out.
+    pub may_draw: bool,
     /// Whether `valid` may accept negative heaps, of which the period that proves this law says nothing.
     pub omits_negatives: bool,
 }
@@ -70,35 +73,5 @@ impl Law {
     /// The words that the formula follows.
     pub fn lead(&self) -> &'static str {
         self.goal.lead()
-    }
-}
-
-/// Why a law is believed, in words for its reader.
-#[derive(Clone, Debug)]
-pub struct Evidence {
-    /// Whether it is proved for every question. Otherwise it is only checked.
-    pub proved: bool,
-    /// Such as `proved for every n >= 1`, or `checked for every n up to 100,000; not proved`.
-    pub scope: String,
-    /// The proof, a sentence or two for each step; or how it was checked and what stopped the proof. Each
-    /// step is a title, a colon and the text, in which a line that starts with "- " is an item of a list.
-    pub steps: Vec<String>,
-}
-
-impl Evidence {
-    pub(crate) fn of(proof: &Proof, budget: &Budget) -> Self {
-        let steps = proof.sections(budget).into_iter().map(|section| format!("{}: {}", section.title, section.text));
-        Self { proved: true, scope: format!("proved {}", proof.domain()), steps: steps.collect() }
-    }
-
-    /// The evidence for a claim when a limit came before any question was settled.
-    pub fn unchecked(limit: Limit) -> Self {
-        let steps = vec![format!("Stopped: No question was settled, because {limit}.")];
-        Self { proved: false, scope: "neither proved nor checked".to_owned(), steps }
-    }
-
-    /// `proved` or `checked`.
-    pub fn status(&self) -> &'static str {
-        if self.proved { "proved" } else { "checked" }
     }
 }

@@ -19,6 +19,7 @@
 mod claim;
 mod clues;
 mod engine;
+mod evidence;
 mod expr;
 mod fit;
 mod inquiry;
@@ -35,7 +36,9 @@ mod words;
 pub use claim::{Judgement, prove};
 pub use clues::Clues;
 pub use engine::{Basis, Engine, Options};
+pub use evidence::Evidence;
 pub use expr::{Each, Expr, Op};
 pub use lastmove_game::Goal;
-pub use law::{Evidence, Finding, Law, Repetition, find};
+pub use lastmove_prover::Section;
+pub use law::{Finding, Law, Repetition, find};
 pub use refutation::Refutation;

@@ -9,7 +9,7 @@ use lastmove_terms::{Formula, Term, is_theorem};
 
 use crate::fit::Periodic;
 use crate::words::count;
-use crate::{Evidence, Goal, Repetition};
+use crate::{Evidence, Goal, Repetition, Section};
 
 /// What a law for `goal` says of each heap, if the period tells.
 pub fn sequence(period: &Period, goal: Goal) -> Option<Periodic> {
@@ -54,6 +54,6 @@ pub fn argument(period: &Period) -> [String; 2] {
 
 pub fn evidence(period: &Period, field: &str) -> Evidence {
     let [seen, why] = argument(period);
-    let steps = vec![format!("The period: {seen}"), format!("Why it lasts: {why}")];
-    Evidence { proved: true, scope: format!("proved for every {field} >= 0"), steps }
+    let sections = vec![Section::new("The period", seen), Section::new("Why it lasts", why)];
+    Evidence { proved: true, extent: Some(format!("for every {field} >= 0")), sections }
 }

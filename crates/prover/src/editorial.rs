@@ -11,16 +11,7 @@ use crate::domain::without_repeats;
 use crate::proof::Basis;
 use crate::strategy::{self, Pick, residues};
 use crate::termination::Measure;
-use crate::{Claim, Proof};
-
-/// One step of an editorial.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Section {
-    /// Such as "Why play ends".
-    pub title: &'static str,
-    /// Sentences, not wrapped. A line that starts with "- " is an item of a list.
-    pub text: String,
-}
+use crate::{Claim, Proof, Section};
 
 /// The longest formula that is written into a sentence.
 const SHORT: usize = 70;
@@ -69,10 +60,6 @@ fn automaton_states(law: &Law) -> Option<usize> {
     states
 }
 
-fn list(items: impl IntoIterator<Item = String>) -> String {
-    items.into_iter().map(|item| format!("\n- {item}")).join("")
-}
-
 impl Proof {
     /// The questions that the claim is proved for, such as "for every n >= 1".
     pub fn domain(&self) -> String {
@@ -92,29 +79,33 @@ impl Proof {
 
     /// The editorial. It looks for a formula for the winning move, which takes some milliseconds.
     pub fn sections(&self, budget: &Budget) -> Vec<Section> {
-        let theorem = &*self.theorem;
-        let mut sections = Vec::new();
-        let mut add = |title, text: Option<String>| sections.extend(text.map(|text| Section { title, text }));
-        match &theorem.basis {
-            Basis::Period(why) => add("The period", Some(why.clone())),
-            Basis::Induction(measures) => {
-                add("The invariant", Some(self.invariant()));
-                add("Why the loser cannot escape", Some(self.no_escape(budget)));
-                add("The winning move", Some(self.strategy(budget)));
-                add("Why play ends", Some(self.ending(measures)));
-            }
+        let basis = &self.theorem.basis;
+        let mut sections = match basis {
+            Basis::Period(why) => vec![Section::new("The period", why)],
+            Basis::Induction(measures) => vec![
+                Section::new("The invariant", self.invariant()),
+                Section::new("Why the loser cannot escape", self.no_escape(budget)),
+                self.strategy(budget),
+                self.ending(measures),
+            ],
+        };
+        sections.extend(self.sums().map(|text| Section::new("Sums", text)));
+        sections.extend(self.question().map(|text| Section::new("The question", text)));
+        if !self.lemmas.is_empty() {
+            sections.push(Section::new("Lemmas relied on", "").listing(self.lemmas()));
         }
-        add("Sums", self.sums());
-        add("The question", self.question());
-        let lemmas = list(self.lemmas().into_iter().map(String::from));
-        add("Lemmas relied on", lemmas.strip_prefix('\n').map(String::from));
+        if let Basis::Induction(_) = basis {
+            sections.push(Section::new("How it was checked", self.method()));
+        }
+        sections
+    }
+
+    fn method(&self) -> String {
         let digits = match self.numeration() {
             Numeration::Base(base) => format!("digits in base {base}"),
             Numeration::Zeckendorf => "Zeckendorf digits".into(),
         };
-        let checked = format!("Each step was decided for all integers at once, by automata over their {digits}.");
-        add("How it was checked", matches!(theorem.basis, Basis::Induction(_)).then_some(checked));
-        sections
+        format!("Each step was decided for all integers at once, by automata over their {digits}.")
     }
 
     /// The claim as its author wrote it. For a mere call of `wins`, what that comes to is better if it is short.
@@ -239,35 +230,34 @@ impl Proof {
         }
     }
 
-    fn strategy(&self, budget: &Budget) -> String {
+    fn strategy(&self, budget: &Budget) -> Section {
         let theorem = &*self.theorem;
-        let (mut text, from) = match theorem.law {
+        let (opening, from, goal) = match theorem.law {
             Law::Grundy(_) => (
-                "Every smaller value is one move away, so the value is the Grundy value. ".to_owned(),
+                "Every smaller value is one move away, so the value is the Grundy value. ",
                 "a value that is not zero",
+                "zero",
             ),
-            _ if theorem.model.misere => ("A player without a move has won. ".into(), "any other winning position"),
-            _ => (String::new(), "a winning position"),
-        };
-        let goal = if matches!(theorem.law, Law::Grundy(_)) { "zero" } else { "a losing position" };
-        let rule = if matches!(theorem.law, Law::Tallies(_)) { None } else { strategy::rule(theorem, budget) };
-        let moves =
-            rule.iter().flat_map(|rule| &rule.moves).map(|(clause, pick)| self.describe(clause, pick)).collect_vec();
-        text += &match (rule, &moves[..]) {
-            (Some(_), [only]) => format!("From {from}, {only}. That is always legal, and leads to {goal}."),
-            (Some(rule), _) if rule.in_order => {
-                format!(
-                    "From {from}, the first of these that is legal leads to {goal}, and one always is:{}",
-                    list(moves)
-                )
+            _ if theorem.model.misere => {
+                ("A player without a move has won. ", "any other winning position", "a losing position")
             }
-            (Some(_), _) => format!("From {from}, at least one of these is legal and leads to {goal}:{}", list(moves)),
-            (None, _) => format!("From {from}, some move leads to {goal}."),
+            _ => ("", "a winning position", "a losing position"),
         };
-        text
+        let section = |advice: String| Section::new("The winning move", format!("{opening}From {from}, {advice}"));
+
+        let rule = if matches!(theorem.law, Law::Tallies(_)) { None } else { strategy::rule(theorem, budget) };
+        let Some(rule) = rule else { return section(format!("some move leads to {goal}.")) };
+        let moves = rule.moves.iter().map(|(clause, pick)| self.describe(clause, pick)).collect_vec();
+        match &moves[..] {
+            [only] => section(format!("{only}. That is always legal, and leads to {goal}.")),
+            _ if rule.in_order => {
+                section(format!("the first of these that is legal leads to {goal}, and one always is:")).listing(moves)
+            }
+            _ => section(format!("at least one of these is legal and leads to {goal}:")).listing(moves),
+        }
     }
 
-    fn ending(&self, measures: &[Measure]) -> String {
+    fn ending(&self, measures: &[Measure]) -> Section {
         let model = &self.theorem.model;
         let falls = |measure: &Measure| {
             let rises = measure.term.parts().iter().all(|part| part.1 < 0 && matches!(part.0, Factor::Var(_)));
@@ -285,13 +275,12 @@ impl Proof {
         } else {
             ""
         };
+        let section = |text: String| Section::new("Why play ends", text);
         match measures {
-            [] => "Every move ends the game.".into(),
-            [only] => format!("{subject} {}.{parts}", falls(only)),
-            _ => format!(
-                "{subject} does one of these, and undoes none that comes before it.{parts}{}",
-                list(measures.iter().map(falls))
-            ),
+            [] => section("Every move ends the game.".into()),
+            [only] => section(format!("{subject} {}.{parts}", falls(only))),
+            _ => section(format!("{subject} does one of these, and undoes none that comes before it.{parts}"))
+                .listing(measures.iter().map(falls)),
         }
     }
 

@@ -26,7 +26,7 @@
 //! |---|---|
 //! | The game and the claim | `model` and `claim`, with `heaps` for a game on many heaps; `sample` holds the model against the compiled rules |
 //! | Proving | `prover`, with `domain`, `termination`, `obligation` and `tally` |
-//! | Using a proof | `proof` and `choice` for answers and winning moves; `editorial` and `strategy` for its words |
+//! | Using a proof | `proof` and `choice` for answers and winning moves; `editorial`, `strategy` and `section` for its words |
 #![forbid(unsafe_code)]
 
 mod choice;
@@ -42,13 +42,14 @@ mod prover;
 #[path = "../tests/suite/random.rs"]
 mod random;
 mod sample;
+mod section;
 mod strategy;
 mod tally;
 mod termination;
 mod unproved;
 
 pub use claim::Claim;
-pub use editorial::Section;
 pub use proof::{Proof, Theorem};
 pub use prover::Prover;
+pub use section::Section;
 pub use unproved::Unproved;

@@ -33,9 +33,9 @@ impl Details {
 
 impl Verdict {
     fn holding(formula: String, evidence: Evidence) -> Self {
-        let status = evidence.status();
-        let scope = evidence.scope.trim_start_matches(status).trim_end_matches("; not proved").trim().into();
-        Self { status, formula: Some(formula), scope, steps: evidence.steps, ..Self::default() }
+        let (status, steps) = (evidence.status(), evidence.steps());
+        let scope = evidence.extent.clone().unwrap_or_else(|| evidence.scope());
+        Self { status, formula: Some(formula), scope, steps, ..Self::default() }
     }
 }
 

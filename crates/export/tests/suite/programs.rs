@@ -16,7 +16,7 @@ const LANGUAGES: [Language; 2] = [Language::Cpp, Language::Python];
 
 /// The program for the game's own `wins`, true or not.
 fn translated(game: &Game, language: Language) -> Result<String, String> {
-    let evidence = Evidence { proved: false, scope: "assumed".into(), steps: Vec::new() };
+    let evidence = Evidence { proved: false, extent: None, sections: Vec::new() };
     let claim = Claim { source: None, evidence, omits_negatives: false };
     program(game, &claim, language, &bounds(game, &[]), &Budget::unlimited()).map_err(|error| error.to_string())
 }

@@ -83,7 +83,7 @@ impl Known {
                 let (name, at) = (goal.name(), words::assignment(game.question(), question));
                 Err(Error::Input(format!("cannot trust the file's `{name}`: it is wrong at {at}")))
             }
-            None => Ok(Self { draws: may_draw(inquiry), ..Self::stated(game, *goal, Basis::Trusted) }),
+            None => Ok(Self { draws: inquiry.may_draw(), ..Self::stated(game, *goal, Basis::Trusted) }),
         }
     }
 
@@ -105,12 +105,6 @@ impl Known {
             _ if matches!(found.formula, Expr::Call(..)) => "an automaton over the digits".to_owned(),
             (text, _) => text,
         };
-        Self { form, text, basis, proof, draws: basis == Basis::Trusted && may_draw(inquiry) }
+        Self { form, text, basis, proof, draws: basis == Basis::Trusted && inquiry.may_draw() }
     }
-}
-
-/// A proof rules draws out, but a law that is only checked says "no win" of draws and losses alike.
-fn may_draw(inquiry: &Inquiry) -> bool {
-    let mentions_draws = inquiry.game.has(Entry::Result) && inquiry.game.source().text().contains("DRAW");
-    inquiry.goal == Goal::Wins && (mentions_draws || inquiry.survey.has_draws())
 }

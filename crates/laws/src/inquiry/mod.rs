@@ -117,6 +117,11 @@ impl Inquiry {
         self.prover.is_some()
     }
 
+    /// Whether a question that a checked law calls no win may be a draw.
+    pub fn may_draw(&self) -> bool {
+        self.goal == Goal::Wins && (self.game.program().may_declare_draw() || self.survey.has_draws())
+    }
+
     /// The best law: a certified period, a proved formula, a proved automaton, or a checked formula.
     pub fn discover(&mut self, aim: Aim) -> Result<Option<Discovery>> {
         if self.certify(EARLY_HEAPS, 1)? && aim.heaps > EARLY_HEAPS {

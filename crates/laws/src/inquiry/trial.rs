@@ -10,7 +10,7 @@ use lastmove_rules::Entry;
 use super::Inquiry;
 use crate::fit::Effort;
 use crate::statement::Statement;
-use crate::{Evidence, words};
+use crate::{Evidence, Section, words};
 
 pub enum Trial {
     Proved(Proof),
@@ -83,16 +83,21 @@ impl Inquiry {
     pub fn evidence(&self) -> Evidence {
         let (extent, beyond) = (self.survey.extent(), self.survey.beyond());
         let more = beyond.map(|beyond| format!(", and on {beyond}")).unwrap_or_default();
-        let mut steps =
-            vec![format!("How it was checked: It agrees with search on {extent}{more}. It may fail further out.")];
+        let checked = format!("It agrees with search on {extent}{more}. It may fail further out.");
+        let mut sections = vec![Section::new("How it was checked", checked)];
+
         if let Some(draw) = self.survey.rows.iter().find(|row| row.outcome == Outcome::Draw) {
             let at = words::assignment(self.game.question(), &draw.question);
-            steps.push(format!("Draws: Where it is false, the game is lost or drawn. The first draw is at {at}."));
+            let text = format!("Where it is false, the game is lost or drawn. The first draw is at {at}.");
+            sections.push(Section::new("Draws", text));
         }
-        steps.extend(self.obstacle.as_ref().map(|Obstacle { reason, span }| match span.is_nowhere() {
-            true => format!("Why it is not proved: The proof stopped because {reason}."),
-            false => format!("Why it is not proved: At line {}, {reason}.", self.game.source().line(*span)),
-        }));
-        Evidence { proved: false, scope: format!("checked on {extent}; not proved"), steps }
+        if let Some(Obstacle { reason, span }) = &self.obstacle {
+            let text = match span.is_nowhere() {
+                true => format!("The proof stopped because {reason}."),
+                false => format!("At line {}, {reason}.", self.game.source().line(*span)),
+            };
+            sections.push(Section::new("Why it is not proved", text));
+        }
+        Evidence { proved: false, extent: Some(format!("on {extent}")), sections }
     }
 }

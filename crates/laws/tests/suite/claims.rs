@@ -62,12 +62,12 @@ fn a_draw_is_no_win_and_no_loss() {
     let text = "def moves(n):\n    if n == 5:\n        yield n\n    elif n > 0:\n        yield n - 1";
     assert!(refutation(text, "n % 2 == 1", Goal::Wins).steps[1].contains("draw"));
     let Judgement::Holds(evidence) = judged(text, "n in (1, 3)", Goal::Wins) else { panic!() };
-    assert!(!evidence.proved && evidence.steps.iter().any(|step| step.starts_with("Draws: ")));
+    assert!(!evidence.proved && evidence.sections.iter().any(|section| section.title == "Draws"));
 }
 
 #[test]
 fn the_extent_of_a_check_is_told_where_valid_questions_lie_far_out() {
     let text = "def valid(n):\n    return n >= 10**15\ndef moves(n):\n    return [n]";
     let Judgement::Holds(evidence) = judged(text, "False", Goal::Wins) else { panic!() };
-    assert!(evidence.scope.starts_with("checked on every n up to 1,000,000,000,"), "{}", evidence.scope);
+    assert!(evidence.scope().starts_with("checked on every n up to 1,000,000,000,"), "{}", evidence.scope());
 }

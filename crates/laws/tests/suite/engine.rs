@@ -87,6 +87,19 @@ fn a_trusted_law_does_not_call_a_draw_a_loss() {
 }
 
 #[test]
+fn a_draw_is_expected_from_what_the_rules_do_and_not_from_their_words() {
+    let may_draw = |module: &str, ending: &str| {
+        let result = format!("def result(n):\n    if n == 10**15: return {ending}");
+        compile(&format!("from lastmove import *\n{module}\n{result}\n{TAKE_THREE}")).program().may_declare_draw()
+    };
+    assert!(may_draw("", "DRAW"));
+    assert!(may_draw("", "'draw'"));
+    assert!(may_draw("ENDINGS = [WIN, DRAW]", "ENDINGS[n % 3]"));
+    assert!(may_draw("def tie(n): return DRAW if n < 0 else tie(-n)", "tie(n)"));
+    assert!(!may_draw("from lastmove import DRAW  # There is no DRAW.\nWITHDRAWN = 1", "(WIN, LOSE)[n % 2]"));
+}
+
+#[test]
 fn far_tables_and_far_moves_come_from_the_law() {
     let mut engine =
         engine("def moves(n):\n    for k in range(1, n // 2 + 1):\n        yield n - k", Options::default());

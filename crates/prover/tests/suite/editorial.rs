@@ -7,10 +7,7 @@ use crate::{game, prove};
 
 fn text(file: &str) -> String {
     let proof = prove(&game(file), Entry::Wins).unwrap();
-    let sections = proof
-        .sections(&Budget::unlimited())
-        .into_iter()
-        .map(|section| format!("{}: {}\n", section.title, section.text));
+    let sections = proof.sections(&Budget::unlimited()).into_iter().map(|section| format!("{section}\n"));
     format!("{}\n{}", proof.domain(), sections.collect::<String>())
 }
 
