@@ -1,7 +1,6 @@
 //! The command line. Each command is one file with its `Args` and a `run`.
 
 mod activity;
-mod addresses;
 mod completions;
 mod console;
 mod exit;
@@ -11,6 +10,7 @@ mod generate;
 mod judge;
 mod lines;
 mod list;
+mod memory;
 mod new;
 mod options;
 mod play;
@@ -66,7 +66,7 @@ enum Command {
 }
 
 pub fn main() -> Exit {
-    addresses::share_one_heap();
+    memory::share_one_heap();
     let command = Cli::parse().command;
     Console::supervise(|console| match command {
         Command::Solve(args) => solve::run(args, console),

@@ -6,9 +6,8 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::{Args, ValueEnum, ValueHint};
-use lastmove_game::Budget;
+use lastmove_game::{Budget, notation};
 use lastmove_rules::Settings;
-use sysinfo::{MemoryRefreshKind, System};
 
 /// Which game, and what the work on it may use. Open it with [`Console::open`](super::Console::open).
 #[derive(Args)]
@@ -58,7 +57,7 @@ pub struct Limits {
     /// Stop after this long
     #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Limits")]
     pub time: Option<Duration>,
-    /// Use at most this much memory, such as 512M or 4G [default: half of the machine's]
+    /// Use at most this much memory, such as 512M or 4G [default: half of what this process may use]
     #[arg(long, value_name = "SIZE", value_parser = bytes, help_heading = "Limits")]
     pub memory: Option<usize>,
     /// Use this many threads [default: one for each core]
@@ -69,19 +68,14 @@ pub struct Limits {
 impl Limits {
     /// The memory limit in bytes.
     pub fn memory(&self) -> usize {
-        let half = || {
-            let mut system = System::new().ok()?;
-            system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-            let total = system.cgroup_limits().map_or(system.total_memory(), |container| container.total_memory);
-            usize::try_from(total / 2).ok().filter(|&half| half > 0)
-        };
-        self.memory.or_else(half).unwrap_or(2 << 30).min(super::addresses::room())
+        let half = || Some(super::memory::available()? / 2);
+        self.memory.or_else(half).unwrap_or(2 << 30).min(super::memory::room_in_address_space())
     }
 
     /// As many as are wanted, or as `ulimit -v` leaves room for: search and the kernels each have a stack for every one.
     pub fn threads(&self) -> usize {
         let wanted = self.threads.map_or_else(cores, NonZeroUsize::get);
-        wanted.min(super::addresses::room() / (2 * Budget::LEAST_STACK)).max(1)
+        wanted.min(super::memory::room_in_address_space() / (2 * Budget::LEAST_STACK)).max(1)
     }
 }
 
@@ -93,9 +87,13 @@ pub enum Format {
     Json,
 }
 
-fn constant(text: &str) -> Result<(String, String), &'static str> {
-    let parts = text.split_once('=').map(|(name, value)| (name.trim().to_owned(), value.trim().to_owned()));
-    parts.filter(|(name, value)| !name.is_empty() && !value.is_empty()).ok_or("write NAME=VALUE, such as K=5")
+fn constant(text: &str) -> Result<(String, String), String> {
+    match text.split_once('=').map(|(name, value)| (name.trim(), value.trim())) {
+        Some((name, value)) if !name.is_empty() && !value.is_empty() => {
+            Ok((name.to_owned(), notation::exact_python(value).map_err(|error| error.to_string())?))
+        }
+        _ => Err("write NAME=VALUE, such as K=5".into()),
+    }
 }
 
 /// Reads a positive number of seconds.

@@ -92,6 +92,35 @@ fn a_line_that_is_no_text_is_named() {
 }
 
 #[test]
+fn a_game_file_that_is_no_text_is_named_by_its_line() {
+    let game = b"# coding: cp1251\r\n\r# \xe8\xe3\xf0\xe0\ndef moves(n): pass\n";
+    lastmove("solve g.py 1").file("g.py", game).assert_refused("line 3 of g.py: this is not UTF-8; save the file as");
+    lastmove("solve g.py 1").file("g.py", format!("#{}", "é".repeat(2 << 20))).assert_refused("1 MiB");
+}
+
+#[test]
+fn a_line_that_begins_with_a_hash_is_a_position_wherever_it_can_be_one() {
+    for (kind, line, position) in [
+        ("tuple[str, ...]", "#. ..", "('#.', '..')"),
+        ("frozenset[str]", "#", "frozenset({'#'})"),
+        ("tuple[str, int]", "#. 3", "('#.', 3)"),
+        ("tuple[int, str]", "# a comment", ""),
+    ] {
+        let game = format!("def moves(field: {kind}): pass");
+        let answers = lastmove("solve g.py --positions -").file("g.py", game).input(line).json();
+        assert_eq!(column(&answers, "position"), position);
+    }
+}
+
+#[test]
+fn a_constant_is_read_as_a_position_is() {
+    let solve = |arguments| lastmove(arguments).file("g.py", "K = 3\ndef moves(n):\n    if n > K: yield 0\n");
+    assert_eq!(column(&solve("solve g.py 1e18+1 --set K=1e18+1").json(), "outcome"), "loss");
+    assert_eq!(column(&solve("solve g.py 1e18+2 --set K=1e18+1").json(), "outcome"), "win");
+    solve("solve g.py 8 --set K=10^9").assert_refused("write a power with `**`");
+}
+
+#[test]
 fn a_long_move_is_still_described() {
     let game = "def moves(left, middle, right):\n    if left:\n        yield 0, middle - left, right + left\n";
     let out = lastmove("solve g.py 100 200 300").file("g.py", game).out();

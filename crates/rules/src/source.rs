@@ -30,12 +30,20 @@ impl Source {
 
     /// Reads UTF-8, or UTF-16 with a byte order mark.
     pub fn read(path: &Path) -> Result<Self> {
-        let mut text = String::new();
+        let (name, mut bytes) = (path.display().to_string(), Vec::new());
         // Twice the limit is enough for the compiler to refuse the file, whatever its line endings.
+        let enough = 2 * Self::LARGEST + 4;
         File::open(path)
-            .and_then(|file| decode(file).take(2 * Self::LARGEST as u64 + 4).read_to_string(&mut text))
-            .map_err(|error| Error::Input(format!("cannot read {}: {error}", path.display())))?;
-        Ok(Self::new(&path.display().to_string(), &text))
+            .and_then(|file| decode(file).take(enough as u64).read_to_end(&mut bytes))
+            .map_err(|error| Error::Input(format!("cannot read {name}: {error}")))?;
+        let text = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        let source = Self::new(&name, text);
+        // A file that is too large may have been cut inside a character.
+        if text.len() == bytes.len() || source.text.len() > Self::LARGEST {
+            return Ok(source);
+        }
+        let line = 1 + source.text.matches('\n').count();
+        Err(Error::Input(format!("line {line} of {name}: this is not UTF-8; save the file as UTF-8")))
     }
 
     pub fn name(&self) -> &str {

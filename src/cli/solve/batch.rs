@@ -59,8 +59,7 @@ pub fn run(args: &Args, path: &Path, engine: &mut Engine, console: &Console) -> 
 /// flushed before each read.
 fn next_question(lines: &mut Lines, engine: &Engine, rows: &mut dyn Rows) -> Result<Option<Position>> {
     let fields = engine.game().question();
-    // A string without quotes may begin with `#`.
-    let has_comments = fields[0].kind != Kind::Str;
+    let has_comments = !begins_with_text(&fields[0].kind);
     while let Some(line) = lines.next(|| rows.flush())?.map(str::trim) {
         if line.is_empty() || has_comments && line.starts_with('#') {
             continue;
@@ -74,4 +73,13 @@ fn next_question(lines: &mut Lines, engine: &Engine, rows: &mut dyn Rows) -> Res
         };
     }
     Ok(None)
+}
+
+/// Whether the first word of such a value is a string, which needs no quotes and so may begin with `#`.
+fn begins_with_text(kind: &Kind) -> bool {
+    match kind {
+        Kind::Str => true,
+        Kind::Record(kinds) => kinds.first().is_some_and(begins_with_text),
+        _ => kind.item().is_some_and(begins_with_text),
+    }
 }

@@ -8,6 +8,9 @@ const DEEPEST: usize = 100;
 /// The most items that `*` and `range` may make in one position.
 const MOST_MADE: usize = 1 << 22;
 
+/// 10^18 is 24 in Python, which nobody who types it means.
+pub const NO_POWER: &str = "write a power with `**`, as in 10**18";
+
 /// Each operator with its precedence. One that begins with another comes first.
 const OPERATORS: [(&str, u8); 10] =
     [("**", POWER), ("//", 4), ("<<", 2), (">>", 2), ("*", 4), ("%", 4), ("/", 4), ("+", 3), ("-", 3), ("^", 1)];
@@ -181,8 +184,7 @@ fn arithmetic(a: i128, operator: &str, b: i128) -> Result<i128, &'static str> {
         "+" => a.checked_add(b),
         "-" => a.checked_sub(b),
         "*" => a.checked_mul(b),
-        // 10^18 is 24 in Python, which nobody who types it means.
-        "^" => return Err("write a power with `**`, as in 10**18"),
+        "^" => return Err(NO_POWER),
         "/" => return Err("write `//` to divide integers"),
         "//" | "%" if b == 0 => return Err("this divides by zero"),
         "//" => floor_divide(a, b),

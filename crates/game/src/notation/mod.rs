@@ -12,6 +12,7 @@
 
 mod cursor;
 mod expression;
+mod python;
 mod term;
 #[cfg(test)]
 mod tests;
@@ -46,6 +47,13 @@ pub fn integer(text: &str) -> Result<i64> {
     let mut cursor = Cursor::new(text);
     let read = cursor.expression(false).and_then(|term| cursor.finish().and(term.integer()));
     read.map_err(|mistake| cursor.explain(&mistake))
+}
+
+/// Rewrites a Python expression so that its numbers mean what they mean in a position: `1e18+1` is exact, and `10^9`
+/// is refused.
+pub fn exact_python(text: &str) -> Result<String> {
+    let mut cursor = Cursor::new(text);
+    cursor.with_exact_numbers().map_err(|mistake| cursor.explain(&mistake))
 }
 
 /// The place of `name` among `names`, or an error that suggests the nearest.
