@@ -220,6 +220,11 @@ operations! {
     Depth ".depth" "self v",
     Subtree ".subtree" "self v",
 
+    /// A position as it is now, whatever later happens to the lists and sets in it.
+    Freeze "_freeze" "position",
+    /// The part with this name, such as `"wins"`, of the solution of a frozen position, or of the opening for `None`.
+    Solve "_solve" "position part",
+
     Iter "builtins.iter" "x",
     /// The next item of an iterator, or [`crate::Const::Unbound`] at its end.
     Next "_next" "iterator",

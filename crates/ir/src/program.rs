@@ -43,8 +43,10 @@ pub enum Entry {
     Moves,
     /// Takes the fields. Returns `None`, or one of the strings `"win"`, `"loss"` and `"draw"`.
     Result,
-    /// Takes the question. Yields the opening, once, in the form of a move.
+    /// Takes the question. Yields the opening, once, in the form of a move. Beside an `answer` it may yield none.
     Start,
+    /// Takes the question, after `start`. Returns what a judge prints: one line, or an iterator of them.
+    Answer,
     /// Takes the question. Returns a `bool`.
     Valid,
     /// Takes the question. Returns a `bool`.
@@ -68,10 +70,16 @@ impl Entry {
             Self::Moves => "moves",
             Self::Result => "result",
             Self::Start => "start",
+            Self::Answer => "answer",
             Self::Valid => "valid",
             Self::Wins => "wins",
             Self::Grundy => "grundy",
         }
+    }
+
+    /// Whether it sees what `start` has stored. The others see the module as it ran.
+    pub fn is_on_the_board(self) -> bool {
+        matches!(self, Self::Moves | Self::Result | Self::Answer)
     }
 }
 
@@ -88,6 +96,8 @@ pub struct Program {
     pub locals: Vec<String>,
     /// How many [`Temp`]s there are.
     pub temps: u32,
+    /// What the user should be told about the file, such as a function that was passed over.
+    pub notes: Vec<String>,
 }
 
 impl Program {
@@ -100,7 +110,7 @@ impl Program {
         match entry {
             Entry::Module => &[],
             Entry::Moves | Entry::Result => &self.fields,
-            Entry::Start | Entry::Valid | Entry::Wins | Entry::Grundy => &self.question,
+            Entry::Start | Entry::Answer | Entry::Valid | Entry::Wins | Entry::Grundy => &self.question,
         }
     }
 

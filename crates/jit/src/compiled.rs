@@ -14,7 +14,8 @@ use crate::inference::Precision;
 pub struct Compiled {
     program: Program,
     splits: bool,
-    reads_globals: bool,
+    /// The entries, other than the module, that read a global.
+    readers: Vec<Entry>,
     code: Mutex<HashMap<(Entry, Precision), EntryCode>>,
 }
 
@@ -28,8 +29,8 @@ impl Compiled {
         let entries = || program.entries.keys().copied();
         let splits = entries().flat_map(|entry| program.statements(entry)).any(names_split);
         let rules = entries().filter(|&entry| entry != Entry::Module);
-        let reads_globals = rules.flat_map(|entry| program.statements(entry)).any(reads_global);
-        Arc::new(Self { program, splits, reads_globals, code: Mutex::default() })
+        let readers = rules.filter(|&entry| program.statements(entry).into_iter().any(reads_global)).collect();
+        Arc::new(Self { program, splits, readers, code: Mutex::default() })
     }
 
     pub fn program(&self) -> &Program {
@@ -42,8 +43,12 @@ impl Compiled {
     }
 
     /// Whether the rules need the module to have run in their own context.
-    pub(crate) fn reads_globals(&self) -> bool {
-        self.reads_globals
+    pub(crate) fn needs_module(&self) -> bool {
+        !self.readers.is_empty()
+    }
+
+    pub(crate) fn reads_globals(&self, entry: Entry) -> bool {
+        self.readers.contains(&entry)
     }
 
     /// A context for this program, in which the module has not run.

@@ -5,7 +5,7 @@
 //! types.
 //!
 //! Each function is first compiled on the bet that integers fit in 64 bits. A call that loses the bet is run again
-//! by code that makes none. If a call that ends early has changed the module's data, the module runs again first.
+//! by code that makes none. If a call that ends early has changed the module's data, that is restored first.
 
 // This crate is the boundary with generated code. The blocks are in `code` and `machine`.
 #![allow(unsafe_code)]
@@ -27,5 +27,5 @@ mod types;
 mod variables;
 
 pub use compiled::Compiled;
-pub use lastmove_runtime::KeyMoves;
+pub use lastmove_runtime::{KeyMoves, Solve};
 pub use machine::{Listing, Machine};

@@ -149,6 +149,9 @@ impl Emitter<'_> {
             let (old, next) = (self.cold_block(), self.next_block());
             self.b.ins().brif(is_old, old, &[], next, &[]);
             self.enter(old);
+            let checkpoint = self.load(self.context, offsets::CHECKPOINT_CALL);
+            let is_unsaved = self.b.ins().icmp(IntCC::UnsignedLessThan, born, checkpoint);
+            self.give_up_if(is_unsaved);
             self.raise(offsets::MID_CHANGE);
             self.b.ins().jump(next, &[]);
             self.enter(next);

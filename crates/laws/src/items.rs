@@ -144,7 +144,7 @@ impl Heap {
         });
         let lone = if valid.is_empty() { refused } else { valid };
         let mut value = |model: &Position, heaps: &[Value]| {
-            let opening = survey.solver.machine().start(&question(model, heaps))?;
+            let opening = survey.solver.start(&question(model, heaps))?;
             survey.solver.sum_grundy(&opening)
         };
         let few = lone.iter().map(|it| it.0).dedup().take(7).cloned().collect_vec();

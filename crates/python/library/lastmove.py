@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from ._primitives import _MISSING, _freeze, _solve
+
 WIN = "win"
 LOSE = "loss"
 DRAW = "draw"
@@ -13,3 +15,9 @@ def Heaps(heaps: Any) -> Any:
 
 def Node(node: Any) -> Any:
     return node
+
+
+def solve(position: Any = _MISSING) -> Any:
+    """A solution is a function of the name of a part, and the translation reads `.wins` as a call of it."""
+    frozen = None if position is _MISSING else _freeze(position)
+    return lambda part: _solve(frozen, part)

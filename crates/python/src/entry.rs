@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use lastmove_game::{Fault, Kind, Span, did_you_mean};
-use lastmove_ir::{self as ir, Arity, Entry, Global, Op, Program, walk};
+use lastmove_ir::{self as ir, Arity, Atom, Entry, Global, Op, Program, walk};
 use ruff_python_ast::{Expr, Stmt};
 
 use crate::function::Call;
@@ -11,7 +11,7 @@ use crate::lowering::{Frame, Lowering, Returned};
 use crate::names::Names;
 use crate::scope::{Binding, ScopeId};
 use crate::symbol::{Body, Consumer, Definition, Symbol};
-use crate::{Result, field, syntax};
+use crate::{Result, answer, field, syntax};
 
 /// Constants that `--set` can give even if the file does not.
 const SETTINGS: [&str; 4] = ["MISERE", "PLAYERS", "INPUT", "TEST_COUNT"];
@@ -65,11 +65,31 @@ impl<'a> Lowering<'a> {
             self.outlined.clear();
             let is_scalar = |kind: &Kind| kind.is_word() || matches!(kind, Kind::Str | Kind::Tree);
             self.streams_lists = !names.mutates || self.program.fields.iter().all(|field| is_scalar(&field.kind));
+            self.answer(body, &names, scope)?;
             for entry in [Entry::Moves, Entry::Result, Entry::Start, Entry::Valid, Entry::Wins, Entry::Grundy] {
                 self.entry(entry, scope)?;
             }
         }
         Ok(self.program)
+    }
+
+    fn answer(&mut self, body: &[Stmt], names: &Names<'a>, module: ScopeId) -> Result<()> {
+        if answer::uses_solve(body, names) {
+            return self.entry(Entry::Answer, module);
+        }
+        if self.defined(Entry::Answer, module).is_ok_and(|definition| definition.is_some()) {
+            self.program.notes.push(answer::PASSED_OVER.to_owned());
+        }
+        Ok(())
+    }
+
+    /// Yields what `start` returns, unless that is `None`.
+    fn yield_opening(&mut self, opening: Symbol<'a>, span: Span) -> Result<()> {
+        let is_none = match &opening {
+            Symbol::Atom(atom) => self.op(Op::Is, [atom.clone(), Atom::NONE], span),
+            _ => Atom::bool(false),
+        };
+        self.branch(is_none, span, |_| Ok(()), |this| this.yield_value(opening, span))
     }
 
     fn defined(&self, entry: Entry, module: ScopeId) -> Result<Option<Definition<'a>>> {
@@ -101,6 +121,10 @@ impl<'a> Lowering<'a> {
             let moves = Consumer { take: Rc::new(Self::yield_value), moves: true };
             match entry {
                 Entry::Moves => this.inline_items(&call, &moves).map(|()| Symbol::NONE),
+                Entry::Start if this.program.entries.contains_key(&Entry::Answer) => {
+                    let opening = Consumer { take: Rc::new(Self::yield_opening), moves: true };
+                    this.inline_into(&call, Returned::Whole(opening), None).map(|()| Symbol::NONE)
+                }
                 Entry::Start => this.inline_into(&call, Returned::Whole(moves), None).map(|()| Symbol::NONE),
                 Entry::Valid | Entry::Wins => {
                     let value = this.inline(call).and_then(|value| this.atom(value, span))?;

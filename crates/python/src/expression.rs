@@ -9,6 +9,7 @@ use num_bigint::BigInt;
 use ruff_python_ast::{self as ast, Expr, Number, Operator, UnaryOp};
 
 use crate::Result;
+use crate::answer::SOLUTION_PARTS;
 use crate::lowering::{Frame, Lowering};
 use crate::symbol::{Consumer, Definition, Symbol};
 
@@ -211,6 +212,9 @@ impl<'a> Lowering<'a> {
         let owner = self.expression(&attribute.value, frame)?;
         let class = match &owner {
             Symbol::Module(module) => return self.required_member(module, name, span),
+            _ if SOLUTION_PARTS.contains(&name) => {
+                return self.call(owner, vec![Atom::str(name).into()].into(), frame.span(attribute), frame);
+            }
             Symbol::Atom(Atom::Const(Const::Op(op))) => Some(op.signature().name()),
             Symbol::Function(function) if let ("cache_clear", Some(cache)) = (name, &function.cache) => {
                 return Ok(Symbol::Method(Rc::new(Op::Clear.into()), cache.clone()));

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use lastmove_game::{Budget, Fault, Field, Outcome, Result, Span};
+use lastmove_game::{Budget, Fault, Field, Outcome, Position, Result, Span};
 use lastmove_ir::{Const, Data, Entry, Program};
 use lastmove_jit::{Compiled, Machine};
 use lastmove_python::translate;
@@ -18,7 +18,11 @@ pub struct Settings {
 
 /// A compiled game file. Clones are cheap, and can be sent to other threads.
 #[derive(Clone)]
-pub struct Game(Arc<Loaded>);
+pub struct Game {
+    loaded: Arc<Loaded>,
+    /// The question whose board the rules are played on.
+    board: Option<Arc<Position>>,
+}
 
 struct Loaded {
     source: Source,
@@ -72,7 +76,7 @@ impl Game {
         let globals = Machine::globals(&Compiled::new(module), budget)?;
         let rules = translate(source.text(), &settings.constants, Some(globals))?;
         let (program, names) = (&rules.program, constant(&rules.program, "PLAYERS", r#"("Alice", "Bob")"#, players)?);
-        Ok(Self(Arc::new(Loaded {
+        let loaded = Loaded {
             misere: constant(program, "MISERE", "True", flag)?.unwrap_or(false) || settings.misere,
             players: names.unwrap_or_else(|| ["First", "Second", "Draw"].map(str::to_owned)),
             input: constant(program, "INPUT", r#""{n} {k}""#, text)?,
@@ -81,7 +85,8 @@ impl Game {
             compiled: Compiled::new(rules.program),
             settings: settings.clone(),
             source,
-        })))
+        };
+        Ok(Self { loaded: Arc::new(loaded), board: None })
     }
 
     /// Compiles `text` with default settings and no limits.
@@ -96,20 +101,25 @@ impl Game {
     }
 
     pub fn source(&self) -> &Source {
-        &self.0.source
+        &self.loaded.source
     }
 
     pub fn settings(&self) -> &Settings {
-        &self.0.settings
+        &self.loaded.settings
     }
 
     /// The module's docstring, or nothing.
     pub fn doc(&self) -> &str {
-        &self.0.doc
+        &self.loaded.doc
+    }
+
+    /// What the user should be told about the file, such as a function that was passed over.
+    pub fn notes(&self) -> &[String] {
+        &self.program().notes
     }
 
     pub fn program(&self) -> &Program {
-        self.0.compiled.program()
+        self.loaded.compiled.program()
     }
 
     /// The parameters of `moves`.
@@ -128,16 +138,16 @@ impl Game {
 
     /// Whether a move or an opening can be anything but exactly one position: the file uses `split` or `END`.
     pub fn splits(&self) -> bool {
-        self.0.compiled.splits()
+        self.loaded.compiled.splits()
     }
 
     pub fn misere(&self) -> bool {
-        self.0.misere
+        self.loaded.misere
     }
 
     /// What a judge prints when the first player has this outcome.
     pub fn player(&self, outcome: Outcome) -> &str {
-        let [first, second, draw] = &self.0.players;
+        let [first, second, draw] = &self.loaded.players;
         match outcome {
             Outcome::Win => first,
             Outcome::Loss => second,
@@ -147,16 +157,28 @@ impl Game {
 
     /// The file's `INPUT`.
     pub fn input(&self) -> Option<&str> {
-        self.0.input.as_deref()
+        self.loaded.input.as_deref()
     }
 
     /// The file's `TEST_COUNT`.
     pub fn test_count(&self) -> bool {
-        self.0.test_count
+        self.loaded.test_count
+    }
+
+    /// This game on a board that [`Machine::board`] has given. All its machines play on that board.
+    #[must_use]
+    pub fn on_board(&self, board: Option<Arc<Position>>) -> Self {
+        Self { loaded: self.loaded.clone(), board }
+    }
+
+    pub fn board(&self) -> Option<&Arc<Position>> {
+        self.board.as_ref()
     }
 
     /// A machine to run the rules on one thread. It may run the module again, so keep it for many calls.
     pub fn machine(&self, budget: &Budget) -> Result<Machine> {
-        Machine::new(&self.0.compiled, budget)
+        let mut machine = Machine::new(&self.loaded.compiled, budget)?;
+        machine.set_board(self.board.clone());
+        Ok(machine)
     }
 }

@@ -17,6 +17,14 @@ struct Chunk {
     _counted: Reservation,
 }
 
+/// How far an arena had been filled at some moment.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    cursor: *mut u8,
+    end: *mut u8,
+    begun: usize,
+}
+
 #[repr(C)]
 pub struct Arena {
     /// The free part of the current chunk, always aligned to 8. Generated code allocates from it too.
@@ -26,7 +34,7 @@ pub struct Arena {
     /// How many chunks have been begun.
     begun: usize,
     /// The state to go back to: all before it is kept.
-    kept: (*mut u8, *mut u8, usize),
+    kept: Mark,
     /// The start and the exact end of the latest text, which can grow in place while it is last.
     latest_text: (*mut char, *mut char),
     budget: Budget,
@@ -41,7 +49,7 @@ impl Arena {
             end: none,
             chunks,
             begun: 0,
-            kept: (none, none, 0),
+            kept: Mark { cursor: none, end: none, begun: 0 },
             latest_text: (none.cast(), none.cast()),
             budget,
         }
@@ -136,21 +144,31 @@ impl Arena {
         }
     }
 
-    /// Makes all that has been allocated last for good.
+    pub fn mark(&self) -> Mark {
+        Mark { cursor: self.cursor, end: self.end, begun: self.begun }
+    }
+
+    /// Makes all that has been allocated outlast [`Arena::rewind`].
     pub fn keep(&mut self) {
-        self.kept = (self.cursor, self.end, self.begun);
+        self.kept = self.mark();
+    }
+
+    /// Frees what has been allocated since `mark`, kept or not.
+    pub fn free_since(&mut self, mark: Mark) {
+        self.kept = mark;
+        self.rewind();
     }
 
     /// Whether anything has been allocated since the last [`Arena::keep`].
     #[inline]
     pub fn is_in_use(&self) -> bool {
-        self.cursor != self.kept.0 || self.begun != self.kept.2
+        self.cursor != self.kept.cursor || self.begun != self.kept.begun
     }
 
     /// Frees what has been allocated since the last [`Arena::keep`].
     #[inline]
     pub fn rewind(&mut self) {
-        (self.cursor, self.end, self.begun) = self.kept;
+        Mark { cursor: self.cursor, end: self.end, begun: self.begun } = self.kept;
         self.latest_text = (std::ptr::null_mut(), std::ptr::null_mut());
         while self.chunks.len() > self.begun && self.chunks[self.chunks.len() - 1].words.capacity() * 8 >= LARGEST_CHUNK
         {

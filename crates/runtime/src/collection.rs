@@ -141,8 +141,7 @@ pub fn set_item(cx: &mut Context, of: Value, key: Value, value: Value) -> Result
     }
     let list = list::target(cx, "assign to an item of", of)?;
     let at = sequence::place(cx, of, key)?;
-    cx.touch_with(list.born, value);
-    list.change(cx, |items| items[at] = value);
+    list.set(cx, at, value);
     Ok(())
 }
 

@@ -5,7 +5,9 @@ use std::sync::atomic::AtomicU8;
 use lastmove_game::{Budget, Error, Fault, Field, Limit, Span};
 
 use crate::arena::Arena;
+use crate::journal::{Changeable, Checkpoint, Journal};
 use crate::sink::Sink;
+use crate::solution::Caller;
 use crate::{Result, Tag, Value};
 
 /// How a function of generated code or of the runtime ended.
@@ -43,6 +45,10 @@ pub struct Context {
     globals_start: *mut Value,
     /// Counts the calls that allocate. An object that can change remembers the call in which it was born.
     pub(crate) call: u64,
+    /// The count of calls at the checkpoint, or zero if there is none. An object born before it is not yet saved.
+    pub(crate) checkpoint_call: u64,
+    pub(crate) checkpoint: Option<Checkpoint>,
+    pub(crate) journal: Journal,
     /// An object from an earlier call may point to one from this call.
     must_keep: bool,
     /// This call has changed a global, or an object from an earlier call, and has not been left at a `yield`.
@@ -50,17 +56,21 @@ pub struct Context {
     /// Where the failure was: the start of a span, and its end in the high half. Zero until it is known.
     site: u64,
     fault: Fault,
-    globals: Vec<Value>,
+    /// Who answers `solve`, and the error that it gave.
+    pub(crate) caller: Option<Caller>,
+    callers_error: Option<Error>,
+    pub(crate) globals: Vec<Value>,
     /// The trees that values stand for, and how many of them are kept.
     pub(crate) trees: Vec<lastmove_game::Tree>,
-    kept_trees: usize,
+    pub(crate) kept_trees: usize,
     /// How many trees this call has been given.
     pub(crate) trees_given: usize,
     pub(crate) budget: Budget,
 }
 
 // SAFETY: a context's pointers lead only to memory that it owns, to its budget's atomic flag, and to constants and
-// code, which never change. The stack limit is set again by each thread that calls.
+// code, which never change. The stack limit is set again by each thread that calls, and the caller of `answer` is
+// held only during that call.
 unsafe impl Send for Context {}
 
 /// Where generated code finds things, in bytes.
@@ -77,6 +87,7 @@ pub mod offsets {
     pub const STACK_LIMIT: i32 = offset_of!(Context, stack_limit) as i32;
     pub const GLOBALS: i32 = offset_of!(Context, globals_start) as i32;
     pub const CALL: i32 = offset_of!(Context, call) as i32;
+    pub const CHECKPOINT_CALL: i32 = offset_of!(Context, checkpoint_call) as i32;
     pub const MUST_KEEP: i32 = offset_of!(Context, must_keep) as i32;
     pub const MID_CHANGE: i32 = offset_of!(Context, mid_change) as i32;
     pub const SITE: i32 = offset_of!(Context, site) as i32;
@@ -105,10 +116,15 @@ impl Context {
             stack_limit: 0,
             globals_start: globals.as_mut_ptr(),
             call: 0,
+            checkpoint_call: 0,
+            checkpoint: None,
+            journal: Journal::new(budget),
             must_keep: false,
             mid_change: false,
             site: 0,
             fault: Fault::default(),
+            caller: None,
+            callers_error: None,
             globals,
             trees: Vec::new(),
             kept_trees: 0,
@@ -160,23 +176,35 @@ impl Context {
         self.call += 1;
     }
 
-    /// To be called before the rules change an object that was `born` in that call.
+    /// To be called before the rules change `object`.
     #[inline]
-    pub(crate) fn change(&mut self, born: u64) {
-        self.mid_change |= born != self.call;
+    pub(crate) fn change(&mut self, object: &impl Changeable) {
+        if object.born().get() != self.call {
+            self.mid_change = true;
+            self.preserve(object);
+        }
     }
 
-    /// To be called before an object that was `born` in that call is made to point to something new.
+    /// To be called before `object` is made to point to something new.
     #[inline]
-    pub(crate) fn touch(&mut self, born: u64) {
-        self.must_keep |= born != self.call;
+    pub(crate) fn touch(&mut self, object: &impl Changeable) {
+        if object.born().get() != self.call {
+            self.must_keep = true;
+            self.preserve(object);
+        }
     }
 
     /// Both of those, for storing `value`.
     #[inline]
-    pub(crate) fn touch_with(&mut self, born: u64, value: Value) {
-        self.change(born);
-        self.must_keep |= born != self.call && value.tag() >= Tag::Big;
+    pub(crate) fn touch_with(&mut self, object: &impl Changeable, value: Value) {
+        self.change(object);
+        self.note_stored(object, value);
+    }
+
+    /// Keeps `value` alive for as long as `object`, in which it is being stored.
+    #[inline]
+    pub(crate) fn note_stored(&mut self, object: &impl Changeable, value: Value) {
+        self.must_keep |= object.born().get() != self.call && value.tag() >= Tag::Big;
     }
 
     #[inline]
@@ -200,6 +228,13 @@ impl Context {
     #[cold]
     pub fn fail_with<T>(&mut self, cause: impl Into<String>, help: impl Into<String>) -> Result<T> {
         self.fault = Fault::new(Span::default(), cause).help(help);
+        Err(Status::Failed)
+    }
+
+    /// Fails with an error that comes from outside the rules.
+    #[cold]
+    pub(crate) fn pass_on<T>(&mut self, error: Error) -> Result<T> {
+        self.callers_error = Some(error);
         Err(Status::Failed)
     }
 
@@ -243,6 +278,9 @@ impl Context {
     #[cold]
     pub fn error(&mut self, status: Status) -> Error {
         let site = std::mem::take(&mut self.site);
+        if let Some(error) = self.callers_error.take() {
+            return error;
+        }
         let fault = match status {
             Status::Stopped => return self.budget.check().err().unwrap_or(Limit::Work).into(),
             Status::OutOfMemory => return Limit::Memory.into(),

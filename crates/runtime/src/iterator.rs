@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use lastmove_ir::Arity;
 
+use crate::journal::{Changeable, Journal};
 use crate::list::List;
 use crate::sequence;
 use crate::{Context, Result, Status, Tag, Value};
@@ -36,6 +37,19 @@ pub struct Iterator {
     /// The place of the next item.
     next: Cell<usize>,
     state: Cell<State>,
+    born: Cell<u64>,
+}
+
+impl Changeable for Iterator {
+    fn born(&self) -> &Cell<u64> {
+        &self.born
+    }
+
+    fn save_contents(&self, journal: &mut Journal) {
+        if let Source::Generator { frame, slots, .. } = self.source {
+            journal.save(frame, slots);
+        }
+    }
 }
 
 enum Source {
@@ -45,7 +59,7 @@ enum Source {
     Generator {
         code: Code,
         frame: *mut Value,
-        born: u64,
+        slots: usize,
     },
 }
 
@@ -94,13 +108,14 @@ pub fn call(cx: &mut Context, function: Value, arguments: &[Value]) -> Result {
 
 impl Iterator {
     fn new(cx: &mut Context, source: Source) -> Result<&'static Self> {
-        Ok(cx.arena.object(Self { source, next: Cell::new(0), state: Cell::new(State::Ready) })?)
+        let (next, state, born) = (Cell::new(0), Cell::new(State::Ready), Cell::new(cx.call));
+        Ok(cx.arena.object(Self { source, next, state, born })?)
     }
 
     pub fn generator(cx: &mut Context, routine: &Routine, arguments: &[Value]) -> Result {
         let slots = [Value::UNBOUND; FRAME_START].into_iter().chain(arguments.iter().copied());
         let frame = cx.arena.slice(routine.slots, slots.chain(std::iter::repeat(Value::UNBOUND)))?.as_mut_ptr();
-        Self::new(cx, Source::Generator { code: routine.code, frame, born: cx.call }).map(Value::of_iterator)
+        Self::new(cx, Source::Generator { code: routine.code, frame, slots: routine.slots }).map(Value::of_iterator)
     }
 
     #[inline]
@@ -110,6 +125,7 @@ impl Iterator {
             State::Running => return cx.fail("this generator asks itself for its next item"),
             State::Finished => return Ok(None),
         }
+        cx.change(self);
         let at = self.next.replace(self.next.get() + 1);
         let item = match self.source {
             Source::Sequence(of) => match (of.items(), of.text()) {
@@ -121,9 +137,8 @@ impl Iterator {
                 return cx.fail_with("a set or dict changed size during a loop over it", "loop over `list(...)` of it");
             }
             Source::Table(table, _) => table.next_key(at).inspect(|&(_, next)| self.next.set(next)).map(|(key, _)| key),
-            Source::Generator { code, frame, born } => {
-                cx.change(born);
-                cx.touch(born);
+            Source::Generator { code, frame, .. } => {
+                cx.touch(self);
                 self.state.set(State::Running);
                 // SAFETY: the frame was made for this code, and the state keeps anything else from using it.
                 let item = unsafe { run(cx, code, frame) }?;

@@ -1,5 +1,6 @@
 //! Storing into a set or dict from an earlier call, such as a cache, without keeping all that this call made.
 
+use crate::journal::Changeable;
 use crate::table::{Missing, Table};
 use crate::{Context, Result, Tag, Value};
 
@@ -7,9 +8,9 @@ use crate::{Context, Result, Tag, Value};
 const LARGEST_COPY: usize = 1000;
 
 impl Context {
-    /// Runs `allocate` on the arena that is never emptied, if it is for an object `born` in an earlier call.
-    pub(crate) fn for_object<T>(&mut self, born: u64, allocate: impl FnOnce(&mut Self) -> T) -> T {
-        if born == self.call {
+    /// Runs `allocate` on the arena that is never emptied, if it is for an object from an earlier call.
+    pub(crate) fn for_object<T>(&mut self, object: &impl Changeable, allocate: impl FnOnce(&mut Self) -> T) -> T {
+        if object.born().get() == self.call {
             return allocate(self);
         }
         std::mem::swap(&mut self.arena, &mut self.lasting);
@@ -18,15 +19,15 @@ impl Context {
         allocated
     }
 
-    /// `value`, or a copy that cannot be told from it, fit to be stored in an object `born` in that call.
+    /// `value`, or a copy that cannot be told from it, fit to be stored in `object`.
     #[inline]
-    pub(crate) fn outliving(&mut self, born: u64, value: Value) -> Result {
-        if born == self.call || value.tag() < Tag::Big {
+    pub(crate) fn outliving(&mut self, object: &impl Changeable, value: Value) -> Result {
+        if object.born().get() == self.call || value.tag() < Tag::Big {
             Ok(value)
         } else if can_be_copied(value, &mut { LARGEST_COPY }) {
-            self.for_object(born, |cx| copy(cx, value))
+            self.for_object(object, |cx| copy(cx, value))
         } else {
-            self.touch(born);
+            self.touch(object);
             Ok(value)
         }
     }

@@ -11,8 +11,8 @@
 //! [`Context::finish`], and must not be kept past it or be shown to another context. The references that values hand
 //! out are written `'static` for want of a name for that time, so this crate is for the JIT alone.
 
-// This crate is the boundary with generated code. The blocks are in `value`, `arena`, `list`, `sink`, `iterator`
-// and `natives`.
+// This crate is the boundary with generated code. The blocks are in `value`, `arena`, `journal`, `list`, `sink`,
+// `solution`, `iterator` and `natives`.
 #![allow(unsafe_code)]
 
 mod arena;
@@ -22,6 +22,7 @@ mod context;
 mod convert;
 mod format;
 mod iterator;
+mod journal;
 mod key;
 mod lasting;
 mod list;
@@ -31,6 +32,7 @@ mod operator;
 mod range;
 mod sequence;
 mod sink;
+mod solution;
 mod sort;
 mod table;
 mod text;
@@ -44,6 +46,7 @@ pub use iterator::{Code, FRAME_START, Routine};
 pub use key::KeyMoves;
 pub use natives::{Native, Service, native};
 pub use sink::{Form, WIDEST_MOVE};
+pub use solution::Solve;
 pub use value::{Tag, Value};
 
 type Result<T = Value> = std::result::Result<T, Status>;

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use crate::journal::{Changeable, Journal};
 use crate::sequence::{place, slice_places};
 use crate::{Context, Result, Tag, Value, iterator};
 
@@ -10,14 +11,29 @@ pub struct List {
     pub items: Cell<*mut Value>,
     pub length: Cell<usize>,
     pub capacity: Cell<usize>,
-    pub born: u64,
+    pub born: Cell<u64>,
+}
+
+impl Changeable for List {
+    fn born(&self) -> &Cell<u64> {
+        &self.born
+    }
+
+    fn save_contents(&self, journal: &mut Journal) {
+        journal.save(self.items.get(), self.length.get());
+    }
 }
 
 impl List {
     #[inline]
     pub fn of(cx: &mut Context, items: &'static mut [Value]) -> Result {
         let (length, items) = (Cell::new(items.len()), Cell::new(items.as_mut_ptr()));
-        Ok(Value::of_list(cx.arena.object(Self { items, capacity: length.clone(), length, born: cx.call })?))
+        Ok(Value::of_list(cx.arena.object(Self {
+            items,
+            capacity: length.clone(),
+            length,
+            born: Cell::new(cx.call),
+        })?))
     }
 
     #[inline]
@@ -28,7 +44,7 @@ impl List {
 
     pub fn empty(cx: &mut Context) -> Result<&'static Self> {
         let (items, length, capacity) = (Cell::new(cx.arena.raw(0)?), Cell::new(0), Cell::new(0));
-        Ok(cx.arena.object(Self { items, length, capacity, born: cx.call })?)
+        Ok(cx.arena.object(Self { items, length, capacity, born: Cell::new(cx.call) })?)
     }
 
     /// The items, which must not be held while the list might change.
@@ -41,9 +57,27 @@ impl List {
     /// Runs `change`, which must not look at the list by another way.
     #[inline]
     pub fn change<T>(&self, cx: &mut Context, change: impl FnOnce(&mut [Value]) -> T) -> T {
-        cx.change(self.born);
+        cx.change(self);
         // SAFETY: as for `items`, and no two lists share their items.
         change(unsafe { std::slice::from_raw_parts_mut(self.items.get(), self.length.get()) })
+    }
+
+    /// Replaces an item that is in the list. A question that sets a few items of the module's long list saves only
+    /// those, until the journal has grown to where saving the whole list costs about as much.
+    #[inline]
+    pub fn set(&self, cx: &mut Context, at: usize, item: Value) {
+        const ITEMS_FOR_EACH_ENTRY: usize = 8;
+        assert!(at < self.length.get());
+        let slot = self.items.get().wrapping_add(at);
+        if self.born.get() < cx.checkpoint_call && cx.journal.len() < self.length.get() / ITEMS_FOR_EACH_ENTRY {
+            cx.journal.save(slot, 1);
+            cx.mid_change = true;
+        } else {
+            cx.change(self);
+        }
+        cx.note_stored(self, item);
+        // SAFETY: the assertion keeps the slot inside the list.
+        unsafe { slot.write(item) };
     }
 
     #[inline]
@@ -53,7 +87,7 @@ impl List {
             let room = cx.arena.raw::<Value>(capacity)?;
             // SAFETY: the room is fresh, and larger than the items.
             unsafe { room.copy_from_nonoverlapping(self.items.get(), self.length.get()) };
-            cx.touch(self.born);
+            cx.touch(self);
             self.items.set(room);
             self.capacity.set(capacity);
         }
@@ -64,7 +98,7 @@ impl List {
     pub fn push(&self, cx: &mut Context, item: Value) -> Result<()> {
         let length = self.length.get();
         self.reserve(cx, length + 1)?;
-        cx.touch_with(self.born, item);
+        cx.touch_with(self, item);
         // SAFETY: there is room for one more.
         unsafe { self.items.get().add(length).write(item) };
         self.length.set(length + 1);
@@ -76,8 +110,8 @@ impl List {
         let length = self.length.get();
         assert!(places.start <= places.end && places.end <= length);
         self.reserve(cx, length - places.len() + new.len())?;
-        cx.change(self.born);
-        new.iter().for_each(|&item| cx.touch_with(self.born, item));
+        cx.change(self);
+        new.iter().for_each(|&item| cx.touch_with(self, item));
         if places.start == 0 && new.is_empty() {
             // So that a list can serve as a queue.
             self.items.set(self.items.get().wrapping_add(places.end));

@@ -15,7 +15,7 @@ use crate::sequence::{self, optional};
 use crate::table::Missing;
 use crate::tree::Tree;
 use crate::value::Variable;
-use crate::{Context, Result, Status, Tag, Value, collection, format, number, operator, sort, text};
+use crate::{Context, Result, Status, Tag, Value, collection, format, number, operator, solution, sort, text};
 
 /// Takes the context, the arguments and their number, and a place for the result.
 pub type Native = unsafe extern "C" fn(*mut Context, *const Value, usize, *mut Value) -> Status;
@@ -210,6 +210,9 @@ natives! { |cx, a, op|
     Depth => tree(cx, a[0])?.depth(cx, a[1])?,
     Subtree => tree(cx, a[0])?.subtree(cx, a[1])?,
 
+    Freeze => solution::freeze(cx, a[0])?,
+    Solve => solution::solve(cx, a[0], a[1])?,
+
     Iter => Value::of_iterator(iterator::iterate(cx, a[0])?),
     Next => match a[0].iterator() {
         Some(iterator) => iterator.next(cx)?.unwrap_or(Value::UNBOUND),
@@ -220,13 +223,13 @@ natives! { |cx, a, op|
     Default => if a[0].is(Tag::Unbound) { a[1] } else { a[0] },
     IsInstance => operator::is_instance(cx, a[0], a[1])?,
     Type => Value::of_op(operator::type_of(cx, a[0])?),
-    Cell => Value::of_variable(cx.arena.object(Variable { born: cx.call, value: Cell::new(Value::UNBOUND) })?),
+    Cell => Value::of_variable(cx.arena.object(Variable { born: Cell::new(cx.call), value: Cell::new(Value::UNBOUND) })?),
     LoadCell => match a[0].variable().map(|variable| variable.value.get()) {
         Some(value) if !value.is(Tag::Unbound) => value,
         _ => unassigned(cx, a[1])?,
     },
     StoreCell => a[0].variable().into_iter().for_each(|variable| {
-        cx.touch_with(variable.born, a[1]);
+        cx.touch_with(variable, a[1]);
         variable.value.set(a[1]);
     }),
     Fail => cx.fail::<()>(format::abridged(&String::from_iter(a[0].text().unwrap_or_default())))?,

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use crate::compare::{hash, matches};
+use crate::journal::{Changeable, Journal};
 use crate::{Context, Result, Tag, Value};
 
 #[derive(Clone, Copy)]
@@ -35,14 +36,25 @@ pub struct Table {
     live: Cell<usize>,
     /// All the entries before this place are removed.
     first: Cell<usize>,
-    born: u64,
+    born: Cell<u64>,
     pub missing: Missing,
+}
+
+impl Changeable for Table {
+    fn born(&self) -> &Cell<u64> {
+        &self.born
+    }
+
+    fn save_contents(&self, journal: &mut Journal) {
+        journal.save(self.entries.get().as_ptr(), self.entries.get().len());
+        journal.save(self.slots.get().as_ptr(), self.slots.get().len());
+    }
 }
 
 impl Table {
     pub fn new(cx: &mut Context, missing: Missing) -> Result<&'static Self> {
         let (entries, slots, used, live, first) = Default::default();
-        Ok(cx.arena.object(Self { entries, slots, used, live, first, born: cx.call, missing })?)
+        Ok(cx.arena.object(Self { entries, slots, used, live, first, born: Cell::new(cx.call), missing })?)
     }
 
     pub fn len(&self) -> usize {
@@ -92,8 +104,8 @@ impl Table {
     #[inline]
     pub fn insert(&self, cx: &mut Context, key: Value, value: Value) -> Result<()> {
         let hash = hash(cx, key)?;
-        let value = cx.outliving(self.born, value)?;
-        cx.change(self.born);
+        let value = cx.outliving(self, value)?;
+        cx.change(self);
         if let Some(entry) = self.find(cx, hash, key)? {
             entry.set(Entry { value, ..entry.get() });
             return Ok(());
@@ -101,7 +113,7 @@ impl Table {
         if self.used.get() == self.entries.get().len() {
             self.refill(cx, self)?;
         }
-        let key = cx.outliving(self.born, key)?;
+        let key = cx.outliving(self, key)?;
         self.push(Entry { hash, key, value });
         Ok(())
     }
@@ -141,8 +153,8 @@ impl Table {
         let capacity = (source.len() + source.len() / 2 + 1).next_power_of_two().max(FIRST_CAPACITY);
         u32::try_from(capacity).map_err(|_| crate::Status::OutOfMemory)?;
         let old = &source.entries.get()[..source.used.get()];
-        let entries = cx.for_object(self.born, |cx| cx.arena.slice(capacity, std::iter::repeat(Cell::new(REMOVED))))?;
-        let slots = cx.for_object(self.born, |cx| cx.arena.slice(4 * capacity, std::iter::repeat(Cell::new(0))))?;
+        let entries = cx.for_object(self, |cx| cx.arena.slice(capacity, std::iter::repeat(Cell::new(REMOVED))))?;
+        let slots = cx.for_object(self, |cx| cx.arena.slice(4 * capacity, std::iter::repeat(Cell::new(0))))?;
         self.clear(cx);
         self.entries.set(entries);
         self.slots.set(slots);
@@ -160,7 +172,7 @@ impl Table {
     pub fn remove(&self, cx: &mut Context, key: Value) -> Result<Option<Value>> {
         let hash = hash(cx, key)?;
         let Some(entry) = self.find(cx, hash, key)? else { return Ok(None) };
-        cx.change(self.born);
+        cx.change(self);
         let value = entry.replace(Entry { hash, ..REMOVED }).value;
         self.live.set(self.live.get() - 1);
         self.trim();
@@ -172,7 +184,7 @@ impl Table {
     }
 
     pub fn clear(&self, cx: &mut Context) {
-        cx.change(self.born);
+        cx.change(self);
         self.first.set(0);
         self.entries.set(&[]);
         self.slots.set(&[]);

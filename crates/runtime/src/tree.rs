@@ -5,6 +5,7 @@ use std::cell::Cell;
 use lastmove_game::shape;
 
 use crate::format::fail_about;
+use crate::journal::Changeable;
 use crate::list::List;
 use crate::sequence::optional;
 use crate::table::{Missing, Table};
@@ -39,7 +40,13 @@ pub struct Tree {
     places: Cell<Option<&'static Table>>,
     /// The halves of a small tree's bracket word, or zero until it is needed.
     word: Cell<[u64; 2]>,
-    born: u64,
+    born: Cell<u64>,
+}
+
+impl Changeable for Tree {
+    fn born(&self) -> &Cell<u64> {
+        &self.born
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -55,7 +62,8 @@ impl Tree {
     #[inline]
     fn value(cx: &mut Context, size: usize, root: Value, origin: Origin, nodes: &'static [Node]) -> Result {
         let (nodes, places, word) = (Cell::new(nodes), Cell::new(None), Cell::new([0; 2]));
-        Ok(Value::of_tree(cx.arena.object(Self { size, root, origin, nodes, places, word, born: cx.call })?))
+        let born = Cell::new(cx.call);
+        Ok(Value::of_tree(cx.arena.object(Self { size, root, origin, nodes, places, word, born })?))
     }
 
     /// The tree with these labels and depths, in canonical preorder.
@@ -116,7 +124,7 @@ impl Tree {
 
     fn list_nodes(&self, cx: &mut Context) -> Result<()> {
         let _sorting = cx.budget.reserve(self.size * SORTING_BYTES)?;
-        cx.touch(self.born);
+        cx.touch(self);
         self.nodes.set(match self.origin {
             Origin::Listed => return Ok(()),
             Origin::Given(at) => {
@@ -180,7 +188,7 @@ impl Tree {
         if self.places.get().is_none() {
             let places = Table::new(cx, Missing::Fail)?;
             nodes.iter().enumerate().try_for_each(|(at, node)| places.insert(cx, node.label, at.into()))?;
-            cx.touch(self.born);
+            cx.touch(self);
             self.places.set(Some(places));
         }
         match self.places.get().map(|places| places.get(cx, label)).transpose()?.flatten() {

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use num_bigint::{BigInt, Sign};
 
 use crate::iterator::{Closure, Iterator};
+use crate::journal::Changeable;
 use crate::list::List;
 use crate::range::Range;
 use crate::table::Table;
@@ -75,8 +76,14 @@ pub struct Value {
 
 /// A variable that a function captures.
 pub struct Variable {
-    pub born: u64,
+    pub born: Cell<u64>,
     pub value: Cell<Value>,
+}
+
+impl Changeable for Variable {
+    fn born(&self) -> &Cell<u64> {
+        &self.born
+    }
 }
 
 macro_rules! objects {

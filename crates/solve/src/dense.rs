@@ -53,6 +53,15 @@ impl Dense {
         (self.outcomes, self.values) = Default::default();
     }
 
+    /// Moves to another board, when search has done this much `work` in all.
+    pub fn play_on(&mut self, game: &Game, work: u64) {
+        if let Some(kernels) = Kernels::new(game) {
+            self.kernels = kernels;
+        }
+        self.forget();
+        (self.outcomes.since, self.values.since) = (work, work);
+    }
+
     /// About how many positions a table for `region` holds.
     pub fn size(&self, region: &[RangeInclusive<i64>]) -> u64 {
         self.kernels.size(region)

@@ -97,7 +97,7 @@ impl Explanation {
                 None => self.choices.push(Choice { play, outcome: Some(outcome), grundy: None, reply: None }),
             }
         }
-        let work = SIDE_WORK + SIDE_FACTOR * oracle.solver().search.work;
+        let work = SIDE_WORK + SIDE_FACTOR * oracle.solver().work();
         let open =
             (0..self.choices.len()).filter(|&at| goal != Goal::Wins || self.choices[at].outcome.is_none()).collect();
         let failure = share_out(oracle, open, work, |oracle, at| {
@@ -127,11 +127,11 @@ fn share_out<O: Oracle>(
     work: u64,
     mut ask: impl FnMut(&mut O, usize) -> Result<()>,
 ) -> Result<Option<Error>> {
-    let (end, mut failure) = (oracle.solver().search.work + work, None);
+    let (end, mut failure) = (oracle.solver().work() + work, None);
     for turn in [0, work >> 12, work >> 8, work >> 4, work] {
         for at in std::mem::take(&mut open) {
             oracle.solver().budget().check()?;
-            let left = end.saturating_sub(oracle.solver().search.work);
+            let left = end.saturating_sub(oracle.solver().work());
             match within(oracle, turn.min(left), |oracle| ask(oracle, at)) {
                 Ok(Some(())) => {}
                 Ok(None) => open.push(at),

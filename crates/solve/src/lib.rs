@@ -21,6 +21,7 @@
 mod dense;
 mod description;
 mod explanation;
+mod instance;
 mod moves;
 mod oracle;
 mod play;
@@ -33,7 +34,7 @@ pub use explanation::{Choice, Detail, Explanation, explain};
 pub use lastmove_game::{Answer, Goal};
 pub use lastmove_kernels::Summary;
 pub use moves::{Move, moves};
-pub use oracle::Oracle;
+pub use oracle::{Oracle, answer};
 pub use play::{Line, LineEnd, best_move, line};
 pub use questions::{Questions, Region, alphabet, trees};
 pub use solver::{Options, Solver};

@@ -40,7 +40,7 @@ impl Oracle for Solver {
 }
 
 /// The outcome, and what else `goal` asks for.
-pub(crate) fn answer(oracle: &mut impl Oracle, sum: &Sum, goal: Goal) -> Result<Answer> {
+pub fn answer(oracle: &mut impl Oracle, sum: &Sum, goal: Goal) -> Result<Answer> {
     let grundy = if goal == Goal::Grundy { oracle.grundy_of(sum)? } else { None };
     Ok(Answer { outcome: grundy.map_or_else(|| oracle.outcome_of(sum), |value| Ok(Outcome::of(value != 0)))?, grundy })
 }
@@ -52,7 +52,7 @@ pub(crate) fn within<O: Oracle, T>(
     ask: impl FnOnce(&mut O) -> Result<T>,
 ) -> Result<Option<T>> {
     let solver = oracle.solver();
-    (solver.patience, solver.lost_patience) = (solver.search.work.saturating_add(work), false);
+    (solver.patience, solver.lost_patience) = (solver.work().saturating_add(work), false);
     let answer = ask(oracle);
     let solver = oracle.solver();
     solver.patience = u64::MAX;

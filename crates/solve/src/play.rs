@@ -45,7 +45,7 @@ fn choose(oracle: &mut impl Oracle, sum: &Sum, lookahead: u64) -> Result<Option<
         // Coming back to a position suggests a loop, so each return looks further.
         let returns = solver.strategy.unmeasured.get(sum).map_or(0, |&count| count.min(16));
         let work = (lookahead << returns) / (1 + cells(sum) as u64 / 16);
-        if let Some(play) = solver.measured_move(sum, work, !ends && solver.search.wanders)? {
+        if let Some(play) = solver.measured_move(sum, work, !ends && solver.instance.search.wanders)? {
             return Ok(Some(play));
         }
         if !ends {
@@ -63,11 +63,11 @@ fn choose(oracle: &mut impl Oracle, sum: &Sum, lookahead: u64) -> Result<Option<
 
 impl Solver {
     fn ends(&mut self, sum: &Sum) -> bool {
-        self.search.has_grundy(sum) || self.dense.as_ref().is_some_and(|dense| dense.ends(sum))
+        self.instance.search.has_grundy(sum) || self.instance.dense.as_ref().is_some_and(|dense| dense.ends(sum))
     }
 
     fn measured_move(&mut self, sum: &Sum, work: u64, persist: bool) -> Result<Option<Move>> {
-        let (search, kept) = (&mut self.search, &mut self.strategy.remoteness);
+        let (search, kept) = (&mut self.instance.search, &mut self.strategy.remoteness);
         let mut known = kept.as_ref().map(|kept| kept.of(search, sum)).transpose()?.flatten();
         if known.is_none() || !kept.as_ref().is_some_and(Remoteness::is_exact) {
             let fresh = Remoteness::measure(search, sum, work, persist && known.is_none())?;
@@ -84,7 +84,7 @@ impl Solver {
             for part in 0..sum.len() {
                 for leaves in Listed::of(self, sum, part, limit)?.moves {
                     let to = after(sum, part, &leaves);
-                    let then = self.strategy.remoteness.as_ref().map(|kept| kept.of(&mut self.search, &to));
+                    let then = self.strategy.remoteness.as_ref().map(|kept| kept.of(&mut self.instance.search, &to));
                     if then.transpose()?.flatten() == Some((outcome.opposite(), distance - 1)) {
                         return Ok(Some(Move::new(self, sum, part, leaves)));
                     }
@@ -123,7 +123,7 @@ pub fn line(oracle: &mut impl Oracle, sum: &Sum, limit: usize) -> Result<Line> {
         sorted.0.sort_unstable();
         match seen.insert(sorted, moves.len()) {
             Some(first) if drawn => break LineEnd::Repeats(first),
-            Some(_) if !std::mem::replace(&mut oracle.solver().search.wanders, true) => {
+            Some(_) if !std::mem::replace(&mut oracle.solver().instance.search.wanders, true) => {
                 return line(oracle, sum, limit);
             }
             _ => {}

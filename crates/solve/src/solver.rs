@@ -2,12 +2,9 @@ use lastmove_game::{Budget, Error, Goal, Limit, Outcome, Position, Result, Sum};
 use lastmove_rules::{Game, Machine};
 
 use crate::Answer;
-use crate::dense::Dense;
+use crate::instance::Instance;
 use crate::play::Strategy;
-use crate::search::{Finding, Search};
-
-/// A step down a path counts as this many moves against a cap on work, so that an endless branch is soon left.
-const DEPTH_COST: u64 = 64;
+use crate::search::Finding;
 
 /// How a [`Solver`] works. No option changes an answer.
 #[derive(Clone, Copy, Debug)]
@@ -26,10 +23,11 @@ impl Default for Options {
 
 /// Answers questions about one game by search, and remembers what it has found.
 ///
+/// Where the file's `start` stores a board, positions are played on that of the latest question.
+///
 /// After `Error::Limit` the work done is kept: give it a new budget and ask again.
 pub struct Solver {
-    pub(crate) search: Search,
-    pub(crate) dense: Option<Dense>,
+    pub(crate) instance: Instance,
     pub(crate) strategy: Strategy,
     /// The total work at which a question fails with [`Limit::Work`].
     pub(crate) patience: u64,
@@ -43,8 +41,7 @@ impl Solver {
 
     pub fn with_options(game: &Game, options: Options, budget: &Budget) -> Result<Self> {
         Ok(Self {
-            search: Search::new(game, options.threads, budget)?,
-            dense: options.kernels.then(|| Dense::new(game, options.threads)).flatten(),
+            instance: Instance::new(game, options, budget)?,
             strategy: Strategy::default(),
             patience: u64::MAX,
             lost_patience: false,
@@ -52,34 +49,53 @@ impl Solver {
     }
 
     pub fn game(&self) -> &Game {
-        self.search.game()
+        self.instance.game()
     }
 
     pub fn budget(&self) -> &Budget {
-        self.search.budget()
+        self.instance.search.budget()
     }
 
     pub fn set_budget(&mut self, budget: &Budget) {
-        self.search.set_budget(budget);
+        self.instance.search.set_budget(budget);
     }
 
     pub fn machine(&mut self) -> &mut Machine {
-        self.search.machine()
+        self.instance.search.machine()
     }
 
     /// Frees all that is remembered, as after `Limit::Memory`.
     pub fn forget(&mut self) {
-        self.search.forget();
-        self.dense.iter_mut().for_each(Dense::forget);
+        self.instance.forget();
         self.strategy = Strategy::default();
     }
 
     /// What a question starts play from. It is an `Error::Input` if `valid` refuses the question.
     pub fn opening(&mut self, question: &Position) -> Result<Sum> {
+        self.check_valid(question)?;
+        self.start(question)
+    }
+
+    /// Fails with `Error::Input` if `valid` refuses the question.
+    pub fn check_valid(&mut self, question: &Position) -> Result<()> {
         if !self.machine().valid(question)? {
             return Err(Error::Input(format!("{question} is not a position of this game: `valid` refuses it")));
         }
-        self.machine().start(question)
+        Ok(())
+    }
+
+    /// What a question starts play from, valid or not.
+    pub fn start(&mut self, question: &Position) -> Result<Sum> {
+        self.open(question)?.ok_or_else(|| self.machine().no_opening())
+    }
+
+    /// The same, but a file with an `answer` need not give an opening.
+    pub fn open(&mut self, question: &Position) -> Result<Option<Sum>> {
+        let (opening, is_another_board) = self.instance.open(question)?;
+        if is_another_board {
+            self.strategy = Strategy::default();
+        }
+        Ok(opening)
     }
 
     /// The outcome of a valid question, and what else `goal` asks for.
@@ -114,27 +130,13 @@ impl Solver {
     }
 
     fn find(&mut self, sum: &Sum, goal: Goal) -> Result<Finding> {
-        let mut asked = false;
-        loop {
-            if let Some(finding) = self.dense.as_ref().and_then(|dense| dense.finding(sum, goal)) {
-                return Ok(finding);
-            }
-            if !std::mem::replace(&mut asked, true) {
-                self.search.ask(sum, goal)?;
-            }
-            let allowed = self.patience.saturating_sub(self.search.work + DEPTH_COST * self.search.depth() as u64);
-            let finding = self.search.advance(allowed)?;
-            if finding.is_none() && allowed == 0 {
-                self.lost_patience = true;
-                return Err(Limit::Work.into());
-            }
-            // Many small questions can pay for a table as well as one large one.
-            let offered =
-                self.dense.as_mut().map_or(Ok(()), |dense| dense.offer(sum, goal, finding.is_some(), &self.search));
-            if let Some(finding) = finding {
-                return Ok(finding);
-            }
-            offered?;
-        }
+        let finding = self.instance.find(sum, goal, self.patience.saturating_sub(self.work()))?;
+        self.lost_patience |= finding.is_none();
+        finding.ok_or(Limit::Work.into())
+    }
+
+    /// The moves that search has listed, over all questions.
+    pub(crate) fn work(&self) -> u64 {
+        self.instance.search.work
     }
 }

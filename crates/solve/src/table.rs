@@ -24,22 +24,21 @@ impl Solver {
         let direct = !self.game().has(Entry::Start);
         let (mut question, mut staged) = (Position(Vec::new()), None);
         while questions.advance(&mut question)? {
-            let mut known = self.dense.as_ref().filter(|_| direct).and_then(|dense| dense.get(&question, goal));
+            let mut known =
+                self.instance.dense.as_ref().filter(|_| direct).and_then(|dense| dense.get(&question, goal));
             if known.is_none()
                 && let (Some(dense), Some(ranges), first @ Some(word)) =
-                    (&mut self.dense, &ranges, question.first().and_then(|value| value.word()))
+                    (&mut self.instance.dense, &ranges, question.first().and_then(|value| value.word()))
                 && first > staged
             {
                 let stage = stage(ranges, word);
                 staged = Some(*stage[0].end());
-                dense.tabulate(stage, goal, &self.search)?;
+                dense.tabulate(stage, goal, &self.instance.search)?;
                 known = dense.get(&question, goal);
             }
             let answer = match known {
                 Some(answer) => answer,
-                None => {
-                    self.machine().start(&question).and_then(|opening| crate::oracle::answer(self, &opening, goal))?
-                }
+                None => self.start(&question).and_then(|opening| crate::oracle::answer(self, &opening, goal))?,
             };
             if row(&question, answer).is_break() {
                 break;
@@ -52,8 +51,8 @@ impl Solver {
     pub fn summary(&mut self, region: &Region, goal: Goal) -> Result<Summary> {
         let region = region.or_default(self.game(), self.budget())?;
         if let Some(ranges) = self.kernel_box(&Questions::table(self.game(), &region, self.budget())?)
-            && let Some(dense) = &mut self.dense
-            && let Some(summary) = dense.summary(ranges, goal, &self.search)?
+            && let Some(dense) = &mut self.instance.dense
+            && let Some(summary) = dense.summary(ranges, goal, &self.instance.search)?
         {
             return Ok(summary);
         }
@@ -69,7 +68,7 @@ impl Solver {
     /// would make for it. Those few questions may be quick to search.
     fn kernel_box(&self, questions: &Questions) -> Option<Vec<RangeInclusive<i64>>> {
         let ranges = questions.ranges().filter(|ranges| !self.game().has(Entry::Start) && cells(ranges) > 0)?;
-        (i128::from(self.dense.as_ref()?.size(ranges)) / 64 <= cells(ranges)).then(|| ranges.to_vec())
+        (i128::from(self.instance.dense.as_ref()?.size(ranges)) / 64 <= cells(ranges)).then(|| ranges.to_vec())
     }
 }
 

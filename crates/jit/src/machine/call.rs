@@ -1,10 +1,13 @@
 //! One call: its arguments, its stack, and running it again if a bet on either is lost.
 
+use std::cell::RefCell;
+
 use lastmove_game::{Error, Field, Kind, Position, Result, are_words, check_room_for_stack};
 use lastmove_ir::Entry;
-use lastmove_runtime::{Code, Context, Form, Status, Value, abridged};
+use lastmove_runtime::{Code, Context, Form, Solve, Status, Value, abridged};
 
 use super::Machine;
+use super::board::Contents;
 use crate::inference::Precision;
 
 /// A call that fills its thread's stack is run again on one of this size, or of half the memory limit.
@@ -60,8 +63,8 @@ impl Machine {
     /// The code of an entry, with the machine made ready to run it.
     #[inline]
     pub(super) fn code(&mut self, entry: Entry) -> Result<Code> {
-        if self.spoilt && entry != Entry::Module {
-            self.restart()?;
+        if self.contents != self.contents_for(entry) && entry != Entry::Module {
+            self.restore(self.contents_for(entry))?;
         }
         self.code[entry as usize].map_or_else(|| self.compile(entry, Precision::Word), |(code, _)| Ok(code))
     }
@@ -84,7 +87,9 @@ impl Machine {
         match unsafe { code(&raw mut self.context, self.slots.as_mut_ptr()) } {
             Status::Done => Ok(()),
             status => {
-                self.spoilt |= self.context.is_mid_change();
+                if self.context.is_mid_change() {
+                    self.contents = Contents::Stale;
+                }
                 Err(status)
             }
         }
@@ -128,6 +133,25 @@ impl Machine {
         }
     }
 
+    /// Calls `answer`, whose generator, if it is one, runs as its lines are read.
+    pub(super) fn call_answer(&mut self, question: &Position, solve: &mut Solve<'_>) -> Result<Vec<String>> {
+        let (entry, input, solve) = (Entry::Answer, Input::Position(question), RefCell::new(solve));
+        let attempt = |this: &mut Self, code| {
+            let mut solve = solve.borrow_mut();
+            // SAFETY: `solve` stays borrowed, and is not used here, until the context has let go of it.
+            unsafe { this.context.lend_solve(&this.compiled.program().fields, *solve) };
+            let read = |context: &mut Context, answer| Ok((context.lines(answer)?, context.is_mid_change()));
+            let printed = this.attempt(code, entry, input, None, read);
+            this.context.take_back_solve();
+            if !matches!(printed, Ok((_, false))) {
+                this.contents = Contents::Stale;
+            }
+            printed.map(|(lines, _)| lines)
+        };
+        let code = self.code(entry)?;
+        attempt(self, code).or_else(|status| Ok(self.recover(status, entry, input, &attempt)?.unwrap_or_default()))
+    }
+
     /// Tries a failed call again with exact integers or a larger stack, if either might help.
     #[cold]
     fn recover<T>(
@@ -163,7 +187,10 @@ impl Machine {
     }
 
     fn naming_the_call(&mut self, mut error: Error, entry: Entry, input: Input<'_>) -> Error {
-        if let (Error::Rules(fault), true) = (&mut error, entry != Entry::Module) {
+        if let Error::Rules(fault) = &mut error
+            && entry != Entry::Module
+            && fault.call.is_none()
+        {
             let position = match input {
                 Input::Position(position) => Ok(position.clone()),
                 Input::Key(key) => self.position(key),

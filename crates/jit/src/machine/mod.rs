@@ -1,5 +1,6 @@
 //! Calls into compiled rules.
 
+mod board;
 mod call;
 mod rows;
 
@@ -11,6 +12,7 @@ use lastmove_runtime::{Code, Context, Form, KeyMoves, Status, Value};
 
 use crate::Compiled;
 use crate::inference::Precision;
+use board::Contents;
 use call::{Input, load};
 
 /// How the listing of a position's moves ended.
@@ -36,8 +38,8 @@ pub struct Machine {
     /// The code in use for each entry, once it has been called.
     code: [Option<(Code, Precision)>; ENTRIES],
     has: [bool; ENTRIES],
-    /// A call ended while it was changing the module's data, so the module must run again before the next.
-    spoilt: bool,
+    board: Option<Arc<Position>>,
+    contents: Contents,
     /// Where each position's moves end, for [`Machine::word_moves_along`].
     ends: Vec<u32>,
     budget: Budget,
@@ -47,7 +49,7 @@ pub struct Machine {
 impl Machine {
     pub fn new(compiled: &Arc<Compiled>, budget: &Budget) -> Result<Self> {
         let mut machine = Self::idle(compiled, budget);
-        if compiled.reads_globals() {
+        if compiled.needs_module() {
             machine.run_module()?;
         }
         Ok(machine)
@@ -68,7 +70,17 @@ impl Machine {
         compiled.program().entries.keys().for_each(|&entry| has[entry as usize] = true);
         let (context, budget, compiled) = (compiled.context(budget), budget.clone(), compiled.clone());
         let (slots, ends) = Default::default();
-        Self { context, slots, code: [None; ENTRIES], has, spoilt: false, ends, budget, compiled }
+        Self {
+            context,
+            slots,
+            code: [None; ENTRIES],
+            has,
+            board: None,
+            contents: Contents::Module,
+            ends,
+            budget,
+            compiled,
+        }
     }
 
     fn run_module(&mut self) -> Result<()> {
@@ -76,15 +88,12 @@ impl Machine {
             self.compile(Entry::Module, Precision::Exact)?;
             self.call(Entry::Module, Input::Words(&[]), None, |_, _| Ok(()))?;
         }
-        self.spoilt = false;
+        self.contents = Contents::Module;
+        // Elsewhere the data is seldom restored, and running the module again is cheaper than keeping a journal.
+        if self.has[Entry::Start as usize] || self.has[Entry::Answer as usize] {
+            self.context.take_checkpoint();
+        }
         Ok(())
-    }
-
-    /// Forgets all that the rules have stored.
-    #[cold]
-    fn restart(&mut self) -> Result<()> {
-        self.context = self.compiled.context(&self.budget);
-        self.run_module()
     }
 
     /// Replaces the budget that calls obey.
@@ -119,15 +128,6 @@ impl Machine {
     /// Calls `valid`, `wins` or `grundy` on a question whose fields are all words.
     pub fn ask_words(&mut self, entry: Entry, question: &[i64]) -> Result<u64> {
         self.ask(entry, Input::Words(question))
-    }
-
-    /// The file's `start`, or the question itself where there is none.
-    pub fn start(&mut self, question: &Position) -> Result<Sum> {
-        if !self.has[Entry::Start as usize] {
-            return Ok(question.clone().into());
-        }
-        self.call(Entry::Start, Input::Position(question), Some((Form::Sums, 1)), |_, _| Ok(()))?;
-        Ok(self.context.sums().pop().unwrap_or_default())
     }
 
     #[inline]

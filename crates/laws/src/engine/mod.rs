@@ -5,6 +5,7 @@
 
 mod known;
 mod oracle;
+mod printed;
 mod table;
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -81,6 +82,8 @@ pub struct Engine {
     own: [Standing; 2],
     /// Each runs the law of `own`, once it has been asked.
     machines: [Option<Machine>; 2],
+    /// Runs the file's `answer`, once that has been asked.
+    answering: Option<Machine>,
     /// The slice of the budget that search has until the next look.
     patience: Option<Budget>,
     has_valid: bool,
@@ -115,6 +118,7 @@ impl Engine {
             shared,
             own,
             machines: [None, None],
+            answering: None,
             patience: None,
             has_valid: game.has(Entry::Valid),
             basis: Basis::Search,
@@ -123,6 +127,11 @@ impl Engine {
 
     pub fn game(&self) -> &Game {
         self.solver.game()
+    }
+
+    /// Whether the latest question that was searched had a board, so that it shared no work with any other.
+    pub fn has_board(&self) -> bool {
+        self.game().board().is_some()
     }
 
     pub fn options(&self) -> Options {
@@ -137,7 +146,8 @@ impl Engine {
     pub fn set_budget(&mut self, budget: &Budget) {
         (self.budget, self.patience) = (budget.clone(), None);
         self.solver.set_budget(budget);
-        self.machines.iter_mut().flatten().for_each(|machine| machine.set_budget(budget));
+        let machines = self.machines.iter_mut().chain([&mut self.answering]);
+        machines.flatten().for_each(|machine| machine.set_budget(budget));
     }
 
     /// What a question starts play from. It is an `Error::Input` if `valid` refuses the question, as in the next three.

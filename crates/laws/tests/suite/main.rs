@@ -1,3 +1,4 @@
+mod boards;
 mod built_ins;
 mod claims;
 mod engine;

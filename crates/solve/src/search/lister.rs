@@ -76,6 +76,10 @@ impl Lister {
         self.budget = budget.clone();
     }
 
+    pub fn forget_parts(&mut self) {
+        (self.parts, self.parts_bytes) = Default::default();
+    }
+
     /// Gives `reader` about `limit` moves. Where the rules fail, it gets the moves before the failure, as one of
     /// them may win. The only error is that the budget has stopped.
     #[inline]
@@ -153,7 +157,7 @@ impl Lister {
 
     fn list_sum(&mut self, key: &[u8], limit: usize) -> Result<Listing> {
         if self.parts_bytes > MOST_PART_BYTES.min(self.budget.memory_limit() / 16) {
-            (self.parts, self.parts_bytes) = Default::default();
+            self.forget_parts();
         }
         let (dropped, parts) = read_sum(key);
         let (mut listing, mut after) = (Listing::Complete, Vec::new());

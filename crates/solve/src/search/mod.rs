@@ -131,11 +131,27 @@ impl Search {
         &mut self.lead.machine
     }
 
-    pub fn forget(&mut self) {
+    /// Moves to the board of `game`, which the lead's machine is on already. The machines keep their modules.
+    pub fn play_on(&mut self, game: &Game) {
+        self.game = game.clone();
+        self.forget_positions();
+        self.lead.forget_parts();
+        for helper in &mut self.helpers {
+            helper.machine.set_board(game.board().cloned());
+            helper.forget_parts();
+        }
+    }
+
+    fn forget_positions(&mut self) {
         self.parts.forget(&self.lead.budget);
         self.sums.forget(&self.lead.budget);
-        (self.attempt, self.helpers) = Default::default();
+        self.attempt = Attempt::default();
         self.asked = self.budget().reservation();
+    }
+
+    pub fn forget(&mut self) {
+        self.forget_positions();
+        self.helpers.clear();
         // The old machine keeps the room that its longest listing took.
         if let Ok(lead) = Lister::new(&self.game, self.budget()) {
             self.lead = lead;

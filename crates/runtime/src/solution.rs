@@ -1,0 +1,149 @@
+//! What a file's `answer` needs: `solve`, which asks whoever called it, and the lines that it prints.
+
+use std::ptr::NonNull;
+use std::sync::Arc;
+
+use lastmove_game::{self as game, Answer, Field, Goal, Kind, Outcome, Sum};
+
+use crate::sink::Form;
+use crate::{Context, Result, Status, Tag, Value, collection, format, iterator};
+
+/// Answers a call of `solve`, which gives no position where it asks about the opening.
+pub type Solve<'a> = dyn FnMut(Option<&Sum>, Goal) -> game::Result<Answer> + 'a;
+
+/// The caller of `answer`, for as long as that runs.
+pub(crate) struct Caller {
+    solve: NonNull<Solve<'static>>,
+    fields: Arc<[Field]>,
+}
+
+impl Context {
+    /// Sends the file's calls of `solve`, on positions with these fields, to `solve`.
+    ///
+    /// # Safety
+    /// `solve` must stay alive, and not be used otherwise, until [`Context::take_back_solve`].
+    pub unsafe fn lend_solve(&mut self, fields: &[Field], solve: &mut Solve<'_>) {
+        // SAFETY: only the lifetime changes, and the caller promises what it stood for.
+        let solve = unsafe { std::mem::transmute::<NonNull<Solve<'_>>, NonNull<Solve<'static>>>(solve.into()) };
+        self.caller = Some(Caller { solve, fields: fields.into() });
+    }
+
+    pub fn take_back_solve(&mut self) {
+        self.caller = None;
+    }
+
+    /// The lines that a judge prints for what `answer` returned: one, or one for each item of an iterator.
+    pub fn lines(&mut self, answer: Value) -> Result<Vec<String>> {
+        let (mut lines, mut memory) = (Vec::new(), self.budget.reservation());
+        let mut print = |cx: &mut Self, value| {
+            let line = line(cx, value)?;
+            memory.resize(memory.bytes() + line.len())?;
+            memory.make_room(&mut lines, 1)?;
+            lines.push(line);
+            Ok(())
+        };
+        match answer.tag() {
+            Tag::Iterator => iterator::each(self, answer, print)?,
+            _ => print(self, answer)?,
+        }
+        Ok(lines)
+    }
+}
+
+/// A list or a tuple is printed with spaces between its items.
+fn line(cx: &mut Context, value: Value) -> Result<String> {
+    let mut line = String::new();
+    for (at, &item) in value.items().unwrap_or(&[value]).iter().enumerate() {
+        if at > 0 {
+            line.push(' ');
+        }
+        line.extend(format::str(cx, item)?.text().unwrap_or_default());
+    }
+    Ok(line)
+}
+
+fn caller(cx: &mut Context) -> Result<&Caller> {
+    if cx.caller.is_none() {
+        let help = "the rules say which moves there are, and lastmove works out who wins";
+        return cx.fail_with("only `answer` may call `solve`", help);
+    }
+    cx.caller.as_ref().ok_or(Status::Failed)
+}
+
+/// `position`, with a copy of each list and set in it, so that it stays as it was when `solve` was called. What is no
+/// position is left for [`solve`] to complain of.
+pub(crate) fn freeze(cx: &mut Context, position: Value) -> Result {
+    if position.is(Tag::None) {
+        return cx.fail_with("`solve` is given None", "give it a position, or nothing for the opening");
+    }
+    let fields = caller(cx)?.fields.clone();
+    let freeze_part = |cx: &mut Context, _, part: Value| match (&fields[..], part.items()) {
+        ([only], _) => freeze_field(cx, &only.kind, part),
+        (_, Some(values)) if values.len() == fields.len() => {
+            copy_each(cx, values, |cx, at, value| freeze_field(cx, &fields[at].kind, value)).map(Value::of_tuple)
+        }
+        _ => Ok(part),
+    };
+    match position.split() {
+        Some(parts) => copy_each(cx, parts, freeze_part).map(Value::of_split),
+        None => freeze_part(cx, 0, position),
+    }
+}
+
+fn freeze_field(cx: &mut Context, kind: &Kind, value: Value) -> Result {
+    let is_flat = kind.item().is_some_and(|item| item.is_word() || *item == Kind::Str);
+    match (kind, value.tag()) {
+        (_, Tag::Set) => collection::new_set(cx, Tag::FrozenSet, Some(value)),
+        (_, Tag::Tuple) if is_flat => Ok(value),
+        (Kind::Record(kinds), _) if value.items().is_none_or(|items| items.len() != kinds.len()) => Ok(value),
+        (Kind::Heaps, Tag::Iterator) | (Kind::Heaps | Kind::Sequence(_) | Kind::Record(_), Tag::Tuple | Tag::List) => {
+            let items = iterator::all(cx, value)?;
+            copy_each(cx, items, |cx, at, item| freeze_field(cx, kind.item_at(at), item)).map(Value::of_tuple)
+        }
+        _ => Ok(value),
+    }
+}
+
+fn copy_each(
+    cx: &mut Context,
+    items: &[Value],
+    copy: impl Fn(&mut Context, usize, Value) -> Result,
+) -> Result<&'static [Value]> {
+    let copies = cx.arena.copy(items)?;
+    for (at, item) in copies.iter_mut().enumerate() {
+        *item = copy(cx, at, *item)?;
+    }
+    Ok(copies)
+}
+
+/// One part of the solution of a frozen position, or of the opening if that is `None`.
+pub(crate) fn solve(cx: &mut Context, position: Value, part: Value) -> Result {
+    let part = String::from_iter(part.text().unwrap_or_default());
+    let goal = match &part[..] {
+        "wins" | "outcome" => Goal::Wins,
+        "grundy" => Goal::Grundy,
+        _ => return cx.fail_with("a solution cannot be called", "read one of its parts, as in `solve().wins`"),
+    };
+    let sum = if position.is(Tag::None) { None } else { Some(sum_of(cx, position)?) };
+    // What `answer` caches of one question's opening does not hold for the next.
+    cx.mid_change |= sum.is_none();
+    let mut solve = caller(cx)?.solve;
+    // SAFETY: whoever lent it keeps it alive and unused for as long as the context holds it.
+    let answer = match unsafe { solve.as_mut() }(sum.as_ref(), goal) {
+        Ok(answer) => answer,
+        Err(error) => return cx.pass_on(error),
+    };
+    let count =
+        |cx: &mut Context, count: Option<u64>| count.map_or(Ok(Value::NONE), |n| Ok(cx.arena.big(&n.into())?));
+    match goal {
+        Goal::Wins if part == "wins" => Ok((answer.outcome == Outcome::Win).into()),
+        Goal::Wins => Ok(cx.arena.text(answer.outcome.name())?),
+        Goal::Grundy => count(cx, answer.grundy),
+    }
+}
+
+fn sum_of(cx: &mut Context, position: Value) -> Result<Sum> {
+    cx.begin_moves(Form::Sums, 1);
+    cx.add_move(&position)?;
+    Ok(cx.sums().pop().unwrap_or_default())
+}
