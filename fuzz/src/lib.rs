@@ -79,6 +79,13 @@ pub fn judges_answer_or_refuse(data: &[u8]) {
             ("t: Tree", "t.degree(t.root) < 2", ""),
             ("s: str, k", "len(s) > k", "INPUT = '{len(s)} {k}\\n{s}'"),
             ("a: tuple[tuple[int, int], ...], h: Heaps", "len(a) > len(h)", "TEST_COUNT = False"),
+            ("a, b", "a < b", "UNTIL = '0 0'\nOUTPUT = 'Case #{case}: {answer}'"),
+            ("g: tuple[str, ...], k", "len(g) > k", "HEADER = '{cases} {k}'\nINPUT = '{n} {m}\\n{g:n,m}'"),
+            (
+                "a: tuple[int, ...], g: tuple[tuple[int, ...], ...], t: Tree",
+                "len(a) > len(g)",
+                "HEADER = '{a}'\nINPUT = '{n} {g:n - 1,sum(a) // n} {t:2 ** n % 7}'\nUNTIL = 'END'",
+            ),
         ];
         let text = |(fields, law, layout)| {
             format!("from lastmove import *\n{layout}\ndef moves({fields}): pass\ndef wins({fields}): return {law}")

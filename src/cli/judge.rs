@@ -34,6 +34,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let mut engine = console.engine(&args.engine)?;
     let game = engine.game().clone();
     let (layout, options) = (Layout::of(&game)?, engine.options());
+    layout.notes().iter().for_each(|note| console.note(format!("note: {note}")));
     let (input, mut out) = (console.input(&args.file)?, console.output());
     let is_standard = args.file == Path::new("-");
 

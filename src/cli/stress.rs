@@ -67,7 +67,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let (layout, bounds) = (Layout::of(&game)?, bounds(&game, &args.ranges)?);
     let solution =
         Solution { program: args.command[0].clone(), arguments: args.command[1..].to_vec(), timeout: args.timeout };
-    let runs = args.runs.map_or(if layout.is_counted() { 100 } else { 500 }, usize::from);
+    let runs = args.runs.map_or(if layout.holds_many() { 100 } else { 500 }, usize::from);
     let report =
         stress(&mut engine, &layout, &bounds, &solution, Effort { runs, cases: args.cases.get(), seed: args.seed })?;
 

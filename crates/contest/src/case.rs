@@ -5,7 +5,7 @@ use std::fmt::Write;
 use fastrand::Rng;
 use lastmove_game::{Kind, Position, Tree, Value};
 
-use crate::layout::{Layout, Part, is_tall, items, length};
+use crate::layout::{Cases, Layout, Measure, Part, Slot, Template, is_tall, items};
 
 /// A question, and one of the ways to write it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -23,46 +23,58 @@ impl From<Position> for Case {
 }
 
 impl Layout {
-    /// The input that holds `cases`, each of which [`Layout::fits`].
+    /// The input that holds `cases`, each of which [`Layout::fits`], and all of which [`Layout::share_header`].
     pub fn write<'a>(&self, cases: impl IntoIterator<Item = &'a Case, IntoIter: ExactSizeIterator>) -> String {
-        let cases = cases.into_iter();
-        let mut page = Page { text: String::new(), rng: None };
-        if self.counted {
-            page.token(cases.len());
+        let (mut cases, mut page) = (cases.into_iter().peekable(), Page::default());
+        let count = cases.len();
+        if let Some(first) = cases.peek() {
+            let mut values = self.values(&first.question);
+            if let Cases::Counted(variable) = self.cases {
+                values[variable] = Value::Int(count as i64);
+            }
+            self.fill(&self.header, &values, first.shuffle, &mut page);
+        }
+        cases.for_each(|case| self.fill(&self.case, &self.values(&case.question), case.shuffle, &mut page));
+        if let Cases::Until(ending) = &self.cases
+            && !ending.is_empty()
+        {
+            ending.iter().for_each(|token| page.token(token));
             page.end_line();
         }
-        cases.for_each(|case| self.write_case(case, &mut page));
         page.text
     }
 
     /// The lines of one case.
     pub fn show(&self, case: &Case) -> String {
-        let mut page = Page { text: String::new(), rng: None };
-        self.write_case(case, &mut page);
+        let mut page = Page::default();
+        self.fill(&self.case, &self.values(&case.question), case.shuffle, &mut page);
         page.text
     }
 
-    fn write_case(&self, case: &Case, page: &mut Page) {
-        page.rng = case.shuffle.map(Rng::with_seed);
+    /// Writes a template, given a value for each variable.
+    fn fill(&self, template: &Template, values: &[Value], shuffle: Option<u64>, page: &mut Page) {
+        page.rng = shuffle.map(Rng::with_seed);
         let label = |(field, value): (usize, &Value)| match value {
-            Value::Tree(tree) => labels(tree, self.has(field, Part::Root), self.has(field, Part::Parents), page),
+            Value::Tree(tree) if template.mentions(field) => {
+                labels(tree, self.has(field, Part::Root), self.has(field, Part::Parents), page)
+            }
             _ => Vec::new(),
         };
-        let labels: Vec<_> = case.question.iter().enumerate().map(label).collect();
-        for line in &self.lines {
-            for slot in line {
-                let (value, labels) = (&case.question[slot.field], &labels[slot.field]);
-                match (slot.part, value) {
-                    (Part::Len, _) => page.token(length(value).unwrap_or(0)),
-                    (Part::Width, _) => page.token(items(value).first().and_then(length).unwrap_or(0)),
+        let labels: Vec<_> = values.iter().enumerate().map(label).collect();
+        for line in &template.0 {
+            for &Slot { variable, part } in line {
+                let (value, labels) = (&values[variable], &labels[variable]);
+                match (part, value) {
+                    (Part::Len, _) => page.token(Measure::Len.of(value).unwrap_or(0)),
+                    (Part::Width, _) => page.token(Measure::Width.of(value).unwrap_or(0)),
                     (Part::Root, Value::Tree(tree)) => page.token(labels[tree.root() as usize]),
                     (Part::Parents, Value::Tree(tree)) => page.parents(tree, labels),
                     (_, Value::Tree(tree)) => page.edges(tree, labels),
-                    _ => page.body(value, &self.fields[slot.field].kind, !self.has(slot.field, Part::Width)),
+                    _ => page.body(value, &self.variable(variable).kind, self.dimensions(variable).len()),
                 }
             }
             // A line of no items is still a line, for a solution that reads by lines.
-            if !line.iter().any(|slot| slot.part == Part::Body && is_tall(&self.fields[slot.field].kind)) {
+            if !line.iter().any(|slot| slot.part == Part::Body && is_tall(&self.variable(slot.variable).kind)) {
                 page.end_line();
             }
         }
@@ -80,6 +92,7 @@ fn labels(tree: &Tree, any_root: bool, parents_first: bool, page: &mut Page) -> 
     labels
 }
 
+#[derive(Default)]
 struct Page {
     text: String,
     rng: Option<Rng>,
@@ -113,29 +126,32 @@ impl Page {
         }
     }
 
-    /// A whole field, without its length. With `row_lengths`, each row that is a collection begins with its own.
-    fn body(&mut self, value: &Value, kind: &Kind, row_lengths: bool) {
+    /// A whole field, of which the input states `stated` lengths: its own, that of its rows, and so on.
+    fn body(&mut self, value: &Value, kind: &Kind, stated: usize) {
         match kind.item() {
             Some(row_kind) if is_tall(kind) => {
                 for row in self.ordered(value, kind) {
-                    self.value(row, row_kind, row_lengths);
+                    self.value(row, row_kind, stated - 1);
                     self.end_line();
                 }
             }
-            _ => self.value(value, kind, false),
+            _ => self.value(value, kind, stated),
         }
     }
 
-    fn value(&mut self, value: &Value, kind: &Kind, with_length: bool) {
+    /// A collection whose length is not stated begins with it.
+    fn value(&mut self, value: &Value, kind: &Kind, stated: usize) {
         match (value, kind, kind.item()) {
             (_, _, Some(item_kind)) => {
-                if with_length {
+                if stated == 0 {
                     self.token(items(value).len());
                 }
-                self.ordered(value, kind).into_iter().for_each(|item| self.value(item, item_kind, true));
+                for item in self.ordered(value, kind) {
+                    self.value(item, item_kind, stated.saturating_sub(1));
+                }
             }
             (_, Kind::Record(kinds), _) => {
-                items(value).iter().zip(kinds).for_each(|(item, kind)| self.value(item, kind, true));
+                items(value).iter().zip(kinds).for_each(|(item, kind)| self.value(item, kind, 0));
             }
             (Value::Str(text), ..) if text.is_empty() => {}
             (Value::Str(text), ..) => self.token(text),

@@ -35,13 +35,13 @@ pub fn judge<E: From<Error> + Send>(
     write: impl FnMut(&[u8]) -> Result<(), E> + Send,
 ) -> Result<(), E> {
     let reader = Reader::new(layout, input, engine.budget());
-    let names = Names::of(engine.game());
+    let names = Names::of(engine.game(), layout);
     let (output, over) = (Turns::new((write, Ok(()))), AtomicBool::new(false));
     let work = |engine: &mut Engine, after_batch: &mut dyn FnMut(&Engine, u64)| {
         let (mut batch, mut outcomes, mut text) = (reader.batch(), Vec::new(), Vec::new());
         while !over.load(Relaxed) && reader.fill(&mut batch) {
             let error = answer(engine, layout, &batch, &mut outcomes).err().or(batch.error.take());
-            let lines = names.spell(&outcomes, &mut text);
+            let lines = names.spell(batch.before, &outcomes, &mut text);
             output.take(batch.number, |(write, ending)| {
                 if ending.is_ok() {
                     *ending = write(lines).and(error.map_or(Ok(()), |error| Err(error.into())));
@@ -86,22 +86,32 @@ fn answer(engine: &mut Engine, layout: &Layout, batch: &Batch, outcomes: &mut Ve
 }
 
 /// The line for each outcome.
-struct Names([String; 3]);
+struct Names<'a> {
+    layout: &'a Layout,
+    players: [String; 3],
+}
 
-impl Names {
-    fn of(game: &Game) -> Self {
-        Self([Outcome::Win, Outcome::Loss, Outcome::Draw].map(|outcome| format!("{}\n", game.player(outcome))))
+impl<'a> Names<'a> {
+    fn of(game: &Game, layout: &'a Layout) -> Self {
+        Self {
+            layout,
+            players: [Outcome::Win, Outcome::Loss, Outcome::Draw].map(|outcome| game.player(outcome).into()),
+        }
     }
 
-    fn spell<'a>(&self, outcomes: &[Outcome], text: &'a mut Vec<u8>) -> &'a [u8] {
+    /// The lines for `outcomes`, which come after `before` other cases.
+    fn spell<'t>(&self, before: u64, outcomes: &[Outcome], text: &'t mut Vec<u8>) -> &'t [u8] {
         const SHORT: usize = 16;
-        if self.0.iter().any(|line| line.len() > SHORT) {
+        let lines = self.players.each_ref().map(|player| self.layout.output(1, player) + "\n");
+        if self.layout.output.is_numbered() || lines.iter().any(|line| line.len() > SHORT) {
             text.clear();
-            outcomes.iter().for_each(|&outcome| text.extend_from_slice(self.0[outcome as usize].as_bytes()));
+            for (case, &outcome) in (before + 1..).zip(outcomes) {
+                self.layout.output.write_line(case, &self.players[outcome as usize], text);
+            }
             return text;
         }
         // A copy of a fixed size is one instruction, with no branch on the outcome.
-        let padded = self.0.each_ref().map(|line| {
+        let padded = lines.each_ref().map(|line| {
             let bytes: [u8; SHORT] = std::array::from_fn(|at| line.as_bytes().get(at).copied().unwrap_or(0));
             (bytes, line.len())
         });

@@ -55,16 +55,24 @@ pub fn compare(
     let enough = (cases.len() as u64 + 1024) * 1024;
     let read = decode(answer).take(enough).read_to_string(&mut official);
     read.map_err(|error| Error::Input(format!("cannot read the expected answer: {error}")))?;
-    let difference = Difference::between(cases.iter().map(|case| game.player(case.outcome)), &official);
-    let hints = if difference.is_some() { hints(engine, options, &cases, &official)? } else { Vec::new() };
+    let lines = (1..).zip(&cases).map(|(number, case)| layout.output(number, game.player(case.outcome))).collect_vec();
+    let difference = Difference::between(lines.iter().map(String::as_str), &official);
+    let hints = if difference.is_some() { hints(engine, options, layout, &cases, &official)? } else { Vec::new() };
     Ok(Comparison { cases, difference, hints })
 }
 
-fn hints(engine: &Engine, options: Options, cases: &[SampleCase], official: &str) -> Result<Vec<String>> {
+fn hints(
+    engine: &Engine,
+    options: Options,
+    layout: &Layout,
+    cases: &[SampleCase],
+    official: &str,
+) -> Result<Vec<String>> {
     let game = engine.game();
     let matches = |outcomes: &[Outcome], swapped: bool| {
         let name = |&outcome: &Outcome| game.player(if swapped { outcome.opposite() } else { outcome });
-        Difference::between(outcomes.iter().map(name), official).is_none()
+        let lines = outcomes.iter().zip(1..).map(|(outcome, case)| layout.output(case, name(outcome))).collect_vec();
+        Difference::between(lines.iter().map(String::as_str), official).is_none()
     };
     let outcomes: Vec<_> = cases.iter().map(|case| case.outcome).collect();
     let swap = players(game, |outcome| game.player(outcome.opposite()));

@@ -77,7 +77,7 @@ impl Suite {
     /// The same arguments always give the same tests.
     pub fn generate(engine: &mut Engine, layout: &Layout, bounds: &Bounds, order: Order) -> Result<Self> {
         let (game, mut memory) = (engine.game().clone(), engine.budget().reservation());
-        let cases = if layout.counted { order.cases.max(1) } else { 1 };
+        let cases = if layout.holds_many() && !layout.has_shared() { order.cases.max(1) } else { 1 };
         let referee = Referee::new(engine, layout, bounds, PATIENCE)?;
         let (mut sampler, small) =
             Sampler::new(referee, order.seed, order.tests.saturating_mul(cases).clamp(200, 1 << 20))?;
@@ -109,7 +109,11 @@ impl Suite {
             if theme != Theme::Sample {
                 picker.sampler.dice.rng.shuffle(&mut trials);
             }
-            let answer = trials.iter().flat_map(|trial| [game.player(trial.outcome), "\n"]).collect();
+            let answer = trials
+                .iter()
+                .zip(1..)
+                .map(|(trial, case)| layout.output(case, game.player(trial.outcome)) + "\n")
+                .collect();
             tests.push(Test {
                 theme: theme.name(),
                 input: layout.write(trials.iter().map(|trial| &trial.case)),
@@ -141,7 +145,7 @@ impl Suite {
 /// A tenth of the tests are samples, and as many each small and medium. A fifth are boundaries, and the rest large.
 fn themes(layout: &Layout, tests: usize) -> impl Iterator<Item = Theme> {
     let tenth = (tests / 10).max(1);
-    let samples = if layout.counted { 1 } else { tenth.min(2) };
+    let samples = if layout.holds_many() { 1 } else { tenth.min(2) };
     let early = [(Theme::Sample, samples), (Theme::Small, tenth), (Theme::Boundary, 2 * tenth), (Theme::Medium, tenth)];
     // However few tests there are, half are large.
     let early = early.into_iter().flat_map(|(theme, count)| std::iter::repeat_n(theme, count)).take(tests / 2);

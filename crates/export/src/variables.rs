@@ -1,54 +1,90 @@
-use lastmove_contest::layout::{Layout, Length, Part, Slot};
+//! The variables in which an exported reader keeps the slots of a layout, and the lengths in terms of them.
 
-/// The variable that an exported reader keeps each slot of a layout in.
-pub struct Variables {
-    names: Vec<(Slot, String)>,
-    lengths: Vec<Option<String>>,
+use lastmove_contest::layout::{Layout, Length, Measure, Operator, Part, Slot};
+use lastmove_game::Kind;
+
+/// How a language spells the parts of a [`Length`]. Each is given and returned as a name, a call, or in brackets.
+pub trait Arithmetic {
+    fn measure(&mut self, measure: Measure, list: &str) -> String;
+
+    fn absolute(&mut self, number: &str) -> String;
+
+    fn operation(&mut self, left: &str, operator: Operator, right: &str) -> String;
 }
 
-impl Variables {
+pub struct Variables<'a> {
+    layout: &'a Layout,
+    names: Vec<(Slot, String)>,
+}
+
+impl<'a> Variables<'a> {
     /// `unique` turns the name wanted into one that is free. The fields get the first choice.
-    pub fn new(layout: &Layout, mut unique: impl FnMut(&str) -> String) -> Self {
+    pub fn new(layout: &'a Layout, mut unique: impl FnMut(&str) -> String) -> Self {
         let mut slots: Vec<_> = layout.slots().collect();
-        slots.sort_by_key(|slot| slot.part != Part::Body);
+        slots.sort_by_key(|slot| (slot.part != Part::Body, slot.variable >= layout.fields.len()));
         let mut name = |slot: Slot| {
-            let field = &layout.fields[slot.field];
+            let field = layout.variable(slot.variable);
             unique(&match slot.part {
-                Part::Body if field.kind != lastmove_game::Kind::Tree => field.name.clone(),
+                Part::Body if field.kind != Kind::Tree => field.name.clone(),
                 Part::Body | Part::Parents => format!("{}_edges", field.name),
                 Part::Len => format!("{}_size", field.name),
                 Part::Width => format!("{}_width", field.name),
                 Part::Root => format!("{}_root", field.name),
             })
         };
-        let mut variables =
-            Self { names: slots.into_iter().map(|slot| (slot, name(slot))).collect(), lengths: Vec::new() };
-        let length = |length: Length| match length {
-            Length::At(slot) => variables.name(slot).to_owned(),
-            Length::Fixed(len) => len.to_string(),
-        };
-        variables.lengths = layout.lengths.iter().map(|stated| stated.map(length)).collect();
-        variables
+        Self { layout, names: slots.into_iter().map(|slot| (slot, name(slot))).collect() }
     }
 
     pub fn name(&self, slot: Slot) -> &str {
-        self.find(slot.field, slot.part).unwrap_or_default()
+        self.find(slot.variable, slot.part).unwrap_or_default()
     }
 
-    /// An expression for the length of a field, if the input states it.
-    pub fn length(&self, field: usize) -> Option<&str> {
-        self.lengths[field].as_deref()
+    /// The name of a variable's value, or of a tree's edges.
+    pub fn content(&self, variable: usize) -> &str {
+        self.find(variable, Part::Body).or(self.find(variable, Part::Parents)).unwrap_or_default()
     }
 
-    pub fn width(&self, field: usize) -> Option<&str> {
-        self.find(field, Part::Width)
+    /// The argument that passes a field to the law.
+    pub fn argument(&self, field: usize) -> String {
+        match self.layout.fields[field].kind {
+            Kind::Tree => format!("Tree({}, {})", self.content(field), self.find(field, Part::Root).unwrap_or("1")),
+            _ => self.content(field).into(),
+        }
     }
 
-    pub fn root(&self, field: usize) -> &str {
-        self.find(field, Part::Root).unwrap_or("1")
+    /// An expression for each length that the input states for a variable. One that is a sum or the like has brackets.
+    pub fn lengths(&self, variable: usize, arithmetic: &mut impl Arithmetic) -> Vec<String> {
+        self.layout.dimensions(variable).iter().map(|dimension| self.spell(&dimension.length, arithmetic)).collect()
     }
 
-    fn find(&self, field: usize, part: Part) -> Option<&str> {
-        self.names.iter().find(|(slot, _)| *slot == Slot { field, part }).map(|(_, name)| name.as_str())
+    fn spell(&self, length: &Length, arithmetic: &mut impl Arithmetic) -> String {
+        match *length {
+            Length::Number(n @ 0..) => n.to_string(),
+            Length::Number(n) => format!("({n})"),
+            Length::Of(variable, measure) => match measure.part().and_then(|part| self.find(variable, part)) {
+                Some(name) => name.into(),
+                None if self.layout.variable(variable).kind == Kind::Tree => {
+                    format!("({} + 1)", arithmetic.measure(measure, self.content(variable)))
+                }
+                None => arithmetic.measure(measure, self.content(variable)),
+            },
+            Length::Abs(ref number) => {
+                let number = self.spell(number, arithmetic);
+                arithmetic.absolute(&number)
+            }
+            Length::Binary(ref left, operator, ref right) => {
+                let (left, right) = (self.spell(left, arithmetic), self.spell(right, arithmetic));
+                arithmetic.operation(&left, operator, &right)
+            }
+        }
     }
+
+    fn find(&self, variable: usize, part: Part) -> Option<&str> {
+        self.names.iter().find(|(slot, _)| *slot == Slot { variable, part }).map(|(_, name)| name.as_str())
+    }
+}
+
+/// One of [`Variables::lengths`], for a place where it needs no brackets.
+pub fn bare(length: &str) -> &str {
+    length.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).unwrap_or(length)
 }

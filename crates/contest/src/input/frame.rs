@@ -1,13 +1,16 @@
-//! Finds where a case ends, and builds its question.
+//! Finds where the header or a case ends, and builds its values.
 
 use lastmove_game::{Field, Kind, Position, Tree, Value, quote};
 
 use super::digits::{self, UNREAD};
 use super::tokens::Tokens;
-use crate::layout::{Layout, Length, Part, Slot, is_stray, length};
+use crate::layout::{Layout, Measure, Part, Slot, Template, is_stray, length};
 
 /// The greatest length of a collection or string, and size of a tree, in a judge's input.
 pub const LONGEST: usize = 1_000_000_000;
+
+/// Rows of nothing take no token, so more of them would let a few bytes claim any amount of memory.
+const MOST_EMPTY_ROWS: usize = 1000;
 
 /// Something wrong with an input.
 pub struct Flaw {
@@ -31,29 +34,44 @@ impl From<Flaw> for Cut {
     }
 }
 
-/// Reads the cases in some tokens, one after another.
+/// Reads the header, or the cases in some tokens one after another.
 pub struct Frame<'a> {
     layout: &'a Layout,
     tokens: &'a Tokens,
-    /// For each field and each [`Part`] of it, the token at which that part begins in the case measured last.
-    starts: Vec<[usize; 5]>,
+    /// The variables that the header holds. It is empty while the header itself is read.
+    shared: &'a [Option<Value>],
+    /// What is known of each variable in the case measured last.
+    places: Vec<Located>,
+}
+
+#[derive(Clone, Default)]
+struct Located {
+    /// For each [`Part`] that has a slot, the token at which it begins.
+    starts: [Option<usize>; 5],
+    /// The value of each of its dimensions.
+    lens: Vec<usize>,
 }
 
 impl<'a> Frame<'a> {
-    pub fn new(layout: &'a Layout, tokens: &'a Tokens) -> Self {
-        Self { layout, tokens, starts: vec![[0; 5]; layout.fields.len()] }
+    pub fn new(layout: &'a Layout, tokens: &'a Tokens, shared: &'a [Option<Value>]) -> Self {
+        Self { layout, tokens, shared, places: vec![Located::default(); layout.variables().len()] }
     }
 
-    /// Where the case that begins at `at` ends. It reads only the lengths.
-    pub fn measure(&mut self, mut at: usize) -> Result<usize, Cut> {
-        for slot in self.layout.slots() {
-            self.starts[slot.field][slot.part as usize] = at;
-            let kind = &self.layout.fields[slot.field].kind;
-            at = match (slot.part, kind) {
-                (Part::Len | Part::Width | Part::Root, _) => at + 1,
-                (Part::Parents, _) => at + self.len(slot.field)?.unwrap_or(1) - 1,
-                (_, Kind::Tree) => at + 2 * (self.len(slot.field)?.unwrap_or(1) - 1),
-                _ => self.skip(slot, kind, at, self.len(slot.field)?, self.width(slot.field)?)?,
+    /// Where `template` ends if it begins at `at`. It reads only what the lengths need.
+    pub fn measure(&mut self, template: &Template, mut at: usize) -> Result<usize, Cut> {
+        for slot in template.slots() {
+            let kind = &self.layout.variable(slot.variable).kind;
+            self.places[slot.variable].starts[slot.part as usize] = Some(at);
+            at = if !slot.part.is_content() || kind.is_word() {
+                at + 1
+            } else {
+                self.work_out_lengths(slot.variable, at)?;
+                let lens = &self.places[slot.variable].lens;
+                match (slot.part, kind) {
+                    (Part::Parents, _) => at + lens[0] - 1,
+                    (_, Kind::Tree) => at + 2 * (lens[0] - 1),
+                    _ => self.skip(slot, kind, at, lens)?,
+                }
             };
             if at > self.tokens.values().len() {
                 return Err(Cut::Short { slot, end: at });
@@ -64,75 +82,96 @@ impl<'a> Frame<'a> {
 
     /// The question of the case measured last.
     pub fn question(&self) -> Result<Position, Flaw> {
-        let field = |(field, Field { name, kind }): (usize, &Field)| match kind {
-            Kind::Tree => self.tree(field).map(Value::Tree),
-            _ => self.value(name, kind, &mut self.start(field, Part::Body), self.len(field)?, self.width(field)?),
-        };
-        self.layout.fields.iter().enumerate().map(field).collect::<Result<_, _>>().map(Position)
+        let variables = self.layout.variables();
+        // No question holds the extras, but they are integers all the same.
+        variables.skip(self.layout.fields.len()).try_for_each(|extra| self.variable(extra).map(drop))?;
+        (0..self.layout.fields.len()).map(|field| self.variable(field)).collect::<Result<_, _>>().map(Position)
     }
 
-    fn start(&self, field: usize, part: Part) -> usize {
-        self.starts[field][part as usize]
-    }
-
-    fn len(&self, field: usize) -> Result<Option<usize>, Flaw> {
-        let least = usize::from(self.layout.fields[field].kind == Kind::Tree);
-        match self.layout.lengths[field] {
-            Some(Length::At(slot)) => self.count(self.start(slot.field, slot.part), least, || self.layout.spell(slot)),
-            Some(Length::Fixed(len)) => Ok(len),
-            None => return Ok(None),
+    /// The value of a variable that has been measured, or that the header holds.
+    pub fn variable(&self, variable: usize) -> Result<Value, Flaw> {
+        let Field { name, kind } = self.layout.variable(variable);
+        match (self.shared.get(variable), kind) {
+            (Some(Some(value)), _) => Ok(value.clone()),
+            (_, Kind::Tree) => self.tree(variable).map(Value::Tree),
+            _ => {
+                self.value(name, kind, &mut self.start(variable, Part::Body).unwrap_or(0), &self.places[variable].lens)
+            }
         }
-        .map(Some)
     }
 
-    fn width(&self, field: usize) -> Result<Option<usize>, Flaw> {
-        let part = Part::Width;
-        if !self.layout.has(field, part) {
-            return Ok(None);
+    pub fn start(&self, variable: usize, part: Part) -> Option<usize> {
+        self.places[variable].starts[part as usize]
+    }
+
+    /// Evaluates the dimensions of a variable whose content begins at the token `at`.
+    fn work_out_lengths(&mut self, variable: usize, at: usize) -> Result<(), Flaw> {
+        let mut least = usize::from(self.layout.variable(variable).kind == Kind::Tree);
+        let mut rows = 1usize;
+        self.places[variable].lens.clear();
+        for dimension in self.layout.dimensions(variable) {
+            // A fault is blamed on the last token that went into the length.
+            let (mut token, mut flaw) = (at, None);
+            let len = dimension.length.evaluate(&mut |variable, measure| {
+                self.number(variable, measure, &mut token).map_err(|found| flaw = Some(found)).ok()?
+            });
+            let Some(len) = len else {
+                let cause =
+                    format!("`{}` has no value: it overflows, divides by zero or needs a missing item", dimension.text);
+                return Err(flaw.unwrap_or(Flaw { token, cause }));
+            };
+            let len = checked_length(len, least, token, || dimension.text.clone())?;
+            self.places[variable].lens.push(len);
+            rows = rows.saturating_mul(len);
+            least = usize::from(rows > MOST_EMPTY_ROWS);
         }
-        // Rows of nothing would let a few bytes claim any amount of memory.
-        let least = usize::from(self.len(field)? != Some(0));
-        self.count(self.start(field, part), least, || self.layout.spell(Slot { field, part })).map(Some)
+        Ok(())
     }
 
-    fn count(&self, token: usize, least: usize, name: impl Fn() -> String) -> Result<usize, Flaw> {
-        let count = integer(self.tokens, token, || format!(" for `{}`", name()))?;
-        usize::try_from(count).ok().filter(|count| (least..=LONGEST).contains(count)).ok_or_else(|| Flaw {
-            token,
-            cause: format!("`{}` is {count}, but it must be from {least} to {LONGEST}", name()),
+    /// A number that a length is made of. If one token states it, that becomes `token`.
+    #[inline]
+    fn number(&self, variable: usize, measure: Measure, token: &mut usize) -> Result<Option<i64>, Flaw> {
+        if let Some(part) = measure.part()
+            && let Some(start) = self.start(variable, part)
+        {
+            *token = start;
+            return integer(self.tokens, start, || format!(" for `{}`", self.layout.spell(Slot { variable, part })))
+                .map(Some);
+        }
+        Ok(match (self.shared.get(variable), measure, self.places[variable].lens.first()) {
+            (Some(Some(value)), ..) => measure.of(value),
+            (_, Measure::Len, Some(&len)) => Some(len as i64),
+            _ => measure.of(&self.variable(variable)?),
         })
     }
 
     /// The length with which a collection inside another begins.
     fn own_len(&self, name: &str, at: &mut usize) -> Result<usize, Flaw> {
+        let (token, name) = (*at, || format!("len({name}[i])"));
         *at += 1;
-        self.count(*at - 1, 0, || format!("len({name}[i])"))
+        checked_length(integer(self.tokens, token, || format!(" for `{}`", name()))?, 0, token, name)
     }
 
-    /// The end of a value, or a lower bound for it that lies past the last token.
-    fn skip(
-        &self,
-        slot: Slot,
-        kind: &Kind,
-        mut at: usize,
-        len: Option<usize>,
-        width: Option<usize>,
-    ) -> Result<usize, Flaw> {
+    /// The end of a value, or a lower bound for it that lies past the last token. `lens` are its stated lengths.
+    fn skip(&self, slot: Slot, kind: &Kind, mut at: usize, lens: &[usize]) -> Result<usize, Flaw> {
         let available = self.tokens.values().len();
         if let Kind::Record(kinds) = kind {
-            return kinds.iter().try_fold(at, |at, kind| self.skip(slot, kind, at, None, None));
+            return kinds.iter().try_fold(at, |at, kind| self.skip(slot, kind, at, &[]));
         }
-        let Some(item) = kind.item() else { return Ok(at.saturating_add(usize::from(len != Some(0)))) };
-        let len = match len {
-            Some(len) => len,
+        let Some(item) = kind.item() else { return Ok(at.saturating_add(usize::from(lens != [0]))) };
+        let (len, inner) = match lens.split_first() {
+            Some((&len, inner)) => (len, inner),
             None if at >= available => return Ok(at.saturating_add(1)),
-            None => self.own_len(&self.layout.fields[slot.field].name, &mut at)?,
+            None => (self.own_len(&self.layout.variable(slot.variable).name, &mut at)?, lens),
         };
+        if inner.contains(&0) {
+            return Ok(at);
+        }
         if let Some(each) = fixed_size(item) {
             return Ok(at.saturating_add(len.saturating_mul(each)));
         }
         for left in (0..len).rev() {
-            at = self.skip(slot, item, at, width, None)?;
+            at = self.skip(slot, item, at, inner)?;
             if at > available {
                 return Ok(at.saturating_add(left));
             }
@@ -140,23 +179,17 @@ impl<'a> Frame<'a> {
         Ok(at)
     }
 
-    fn value(
-        &self,
-        name: &str,
-        kind: &Kind,
-        at: &mut usize,
-        len: Option<usize>,
-        width: Option<usize>,
-    ) -> Result<Value, Flaw> {
+    fn value(&self, name: &str, kind: &Kind, at: &mut usize, lens: &[usize]) -> Result<Value, Flaw> {
+        let (len, inner) = (lens.first().copied(), lens.get(1..).unwrap_or_default());
         if let Kind::Record(kinds) = kind {
-            let items = kinds.iter().map(|kind| self.value(name, kind, at, None, None));
+            let items = kinds.iter().map(|kind| self.value(name, kind, at, &[]));
             return items.collect::<Result<_, _>>().map(Value::Tuple);
         }
         if let Some(item) = kind.item() {
             let (token, len) = (*at, len.map_or_else(|| self.own_len(name, at), Ok)?);
             let mut items = Vec::with_capacity(len);
             for _ in 0..len {
-                items.push(self.value(name, item, at, width, None)?);
+                items.push(self.value(name, item, at, inner)?);
             }
             let value = kind.collect(items);
             if length(&value) != Some(len) {
@@ -183,16 +216,18 @@ impl<'a> Frame<'a> {
 
     fn tree(&self, field: usize) -> Result<Tree, Flaw> {
         let (name, values) = (&self.layout.fields[field].name, self.tokens.values());
-        let size = self.len(field)?.unwrap_or(1);
+        let size = self.places[field].lens[0];
         let node = |token| match integer(self.tokens, token, || format!(" for a node of `{name}`"))? {
             node if (1..=size as i64).contains(&node) => Ok(node),
             node => {
                 Err(Flaw { token, cause: format!("there is no node {node}: the nodes are numbered from 1 to {size}") })
             }
         };
-        let root = if self.layout.has(field, Part::Root) { node(self.start(field, Part::Root))? } else { 1 };
-        let (part, step) = if self.layout.has(field, Part::Parents) { (Part::Parents, 1) } else { (Part::Body, 2) };
-        let tokens = self.start(field, part)..self.start(field, part) + step * (size - 1);
+        let root = self.start(field, Part::Root).map_or(Ok(1), node)?;
+        let (part, step) =
+            if self.start(field, Part::Parents).is_some() { (Part::Parents, 1) } else { (Part::Body, 2) };
+        let start = self.start(field, part).unwrap_or(0);
+        let tokens = start..start + step * (size - 1);
         let tree = match part {
             Part::Body => Tree::from_numbered(values[tokens.clone()].as_chunks().0, root),
             _ => Tree::from_numbered(
@@ -205,6 +240,13 @@ impl<'a> Frame<'a> {
             Err(Flaw { token: tokens.start + step * error.edge().unwrap_or(0), cause: error.to_string() })
         })
     }
+}
+
+fn checked_length(len: i64, least: usize, token: usize, name: impl Fn() -> String) -> Result<usize, Flaw> {
+    usize::try_from(len).ok().filter(|len| (least..=LONGEST).contains(len)).ok_or_else(|| Flaw {
+        token,
+        cause: format!("`{}` is {len}, but it must be from {least} to {LONGEST}", name()),
+    })
 }
 
 /// The string that a token should be, of `len` characters if that is stated.

@@ -6,19 +6,21 @@
 
 mod digits;
 mod frame;
+mod progress;
 mod tokens;
 
 use std::io::{ErrorKind, Read};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use lastmove_game::{Budget, Error, Kind, Position, Result, Value};
 use lastmove_rules::decode;
 
-use crate::layout::{Layout, Part, Slot};
+use crate::layout::{Layout, Part, Slot, Template};
 use crate::turns::Turns;
-use digits::{UNREAD, is_space};
+use digits::is_space;
 pub use frame::LONGEST;
-use frame::{Cut, Flaw, Frame, describe};
+use frame::{Flaw, Frame};
+use progress::{Header, Progress};
 use tokens::{Shelf, Tokens};
 
 /// The most bytes read at once. Its text and values fit a second-level cache.
@@ -41,16 +43,6 @@ struct Source<'a> {
     ended: bool,
 }
 
-struct Progress {
-    unfinished: Tokens,
-    /// The unfinished case has at least this many tokens.
-    needed: usize,
-    done: u64,
-    /// How many cases the input holds, once that has been read.
-    total: Option<u64>,
-    failed: bool,
-}
-
 /// The cases that end in one block.
 pub(crate) struct Batch {
     /// Batches are numbered from 0, without gaps.
@@ -59,11 +51,12 @@ pub(crate) struct Batch {
     pub error: Option<Error>,
     /// Whether no case is left.
     pub is_last: bool,
+    /// How many cases came before these.
+    pub before: u64,
+    pub count: usize,
     tokens: Tokens,
     start: usize,
-    /// How many cases came before these.
-    before: u64,
-    count: usize,
+    header: Option<Arc<Header>>,
 }
 
 /// Where a case is written.
@@ -81,15 +74,14 @@ impl<'a> Reader<'a> {
             stride: 1 << 14,
             ended: false,
         };
-        let total = (!layout.counted).then_some(1);
-        let progress = Progress { unfinished: Tokens::new(budget), needed: 0, done: 0, total, failed: false };
+        let progress = Progress::new(budget);
         Self { layout, budget: budget.clone(), source: Mutex::new(source), progress: Turns::new(progress) }
     }
 
     /// An empty batch, for [`Reader::fill`].
     pub fn batch(&self) -> Batch {
         let tokens = Tokens::new(&self.budget);
-        Batch { number: 0, error: None, is_last: false, tokens, start: 0, before: 0, count: 0 }
+        Batch { number: 0, error: None, is_last: false, tokens, start: 0, before: 0, count: 0, header: None }
     }
 
     /// Replaces `batch` with the next one, if there is one.
@@ -109,7 +101,7 @@ impl<'a> Reader<'a> {
         self.progress.take(batch.number, |progress| {
             batch.error = read.and_then(|()| progress.advance(self.layout, batch, ended)).err();
             progress.failed |= batch.error.is_some();
-            batch.is_last = progress.total == Some(progress.done);
+            batch.is_last = progress.is_over();
         });
         true
     }
@@ -142,81 +134,6 @@ impl Source<'_> {
     }
 }
 
-impl Progress {
-    /// Finds the whole cases in `batch`, and keeps the rest for the next one.
-    fn advance(&mut self, layout: &Layout, batch: &mut Batch, ended: bool) -> Result<()> {
-        if self.failed {
-            return Ok(());
-        }
-        batch.before = self.done;
-        batch.tokens.prepend(&mut self.unfinished)?;
-        let tokens = &batch.tokens;
-        let available = tokens.values().len();
-        if self.total.is_none() && available > 0 {
-            (self.total, batch.start) = (Some(case_count(tokens)?), 1);
-        }
-        let total = match self.total {
-            Some(total) => total,
-            None if ended => {
-                return Err(Error::Input("the input is empty; it should begin with the number of cases".into()));
-            }
-            None => 0,
-        };
-
-        let mut at = batch.start;
-        if layout.is_plain() {
-            batch.count =
-                ((available - at) / layout.fields.len()).min((total - self.done).try_into().unwrap_or(usize::MAX));
-            (at, self.done) = (at + batch.count * layout.fields.len(), self.done + batch.count as u64);
-        }
-        let mut frame = Frame::new(layout, tokens);
-        while self.done < total && (available - at >= self.needed || ended) {
-            match frame.measure(at) {
-                Ok(end) => (at, self.done, self.needed, batch.count) = (end, self.done + 1, 0, batch.count + 1),
-                Err(Cut::Short { end, .. }) if !ended => self.needed = end - at,
-                Err(Cut::Short { slot, end }) => {
-                    let cause = if at == available && layout.counted {
-                        format!("the input ends after {} of its {total} cases", self.done)
-                    } else {
-                        let missing = plural(end - available, "more token");
-                        format!("the input ends too soon: `{}` needs at least {missing}", layout.spell(slot))
-                    };
-                    return Err(self.blame(layout, tokens, at, Flaw { token: available, cause }));
-                }
-                Err(Cut::Flawed(flaw)) => return Err(self.blame(layout, tokens, at, flaw)),
-            }
-        }
-        if self.done == total && at < available {
-            let (line, word) = (tokens.line(at), describe(tokens.word(at)));
-            let hint = match (layout.counted, total) {
-                (false, _) => "TEST_COUNT = False allows one case".to_owned(),
-                _ => format!("its first number says that it holds {}", plural(total as usize, "case")),
-            };
-            return Err(Error::Input(format!(
-                "after case {total}, line {line}: the input goes on with {word}, but {hint}"
-            )));
-        }
-        Ok(batch.tokens.split_off(at, &mut self.unfinished)?)
-    }
-
-    /// The error for a case that cannot be measured. An earlier token that is no number is the likelier cause.
-    fn blame(&self, layout: &Layout, tokens: &Tokens, start: usize, flaw: Flaw) -> Error {
-        let numbers_only = !layout.has_strings() && !layout.has_truth_values();
-        let mut earlier = (start..flaw.token).filter(|&token| numbers_only && tokens.values()[token] == UNREAD);
-        let earlier = earlier.find_map(|token| frame::integer(tokens, token, String::new).err());
-        locate(tokens, self.done + 1, earlier.unwrap_or(flaw))
-    }
-}
-
-fn case_count(tokens: &Tokens) -> Result<u64> {
-    let count = frame::integer(tokens, 0, || " for the number of cases".into()).map_err(|flaw| flaw.cause);
-    let count = count.and_then(|count| count.try_into().or(Err(format!("the number of cases is {count}"))));
-    count.map_err(|cause| {
-        let line = tokens.line(0);
-        Error::Input(format!("line {line}: {cause}; if the input is one case with no count, set TEST_COUNT = False"))
-    })
-}
-
 fn locate(tokens: &Tokens, case: u64, flaw: Flaw) -> Error {
     Error::Input(format!("case {case}, line {}: {}", tokens.line(flaw.token), flaw.cause))
 }
@@ -242,10 +159,11 @@ impl Batch {
         budget: &Budget,
         mut visit: impl FnMut(Position, &Place) -> Result<()>,
     ) -> Result<()> {
-        let _memory = budget.reserve(self.bytes_of_questions(layout))?;
-        let (mut frame, mut at) = (Frame::new(layout, &self.tokens), self.start);
+        let Some(header) = &self.header else { return Ok(()) };
+        let _memory = budget.reserve(header.memory.bytes() + bytes_of_values(layout, &layout.case, &self.tokens))?;
+        let (mut frame, mut at) = (Frame::new(layout, &self.tokens, &header.values), self.start);
         for case in (self.before + 1..).take(self.count) {
-            let Ok(end) = frame.measure(at) else { break };
+            let Ok(end) = frame.measure(&layout.case, at) else { break };
             let question = frame.question().map_err(|flaw| locate(&self.tokens, case, flaw))?;
             visit(question, &Place { tokens: &self.tokens, span: at..end }).map_err(|error| match error {
                 Error::Input(cause) => locate(&self.tokens, case, Flaw { token: at, cause }),
@@ -255,20 +173,24 @@ impl Batch {
         }
         Ok(())
     }
+}
 
-    /// Enough memory for any one question of the batch.
-    fn bytes_of_questions(&self, layout: &Layout) -> usize {
-        let tokens = self.tokens.values().len();
-        let is_edges = |slot: Slot| slot.part != Part::Parents && layout.fields[slot.field].kind == Kind::Tree;
-        if layout.slots().all(|slot| is_edges(slot) || layout.fields[slot.field].kind.is_word()) {
-            // A node has two tokens, and takes up to 16 bytes while its tree is checked.
-            8 * tokens
-        } else if layout.has_strings() {
-            // Each string is an allocation of its own.
-            2 * size_of::<Value>() * tokens + self.tokens.text.live().len()
-        } else {
-            size_of::<Value>() * tokens
-        }
+/// Enough memory for the values of `template`, wherever in `tokens` it stands.
+fn bytes_of_values(layout: &Layout, template: &Template, tokens: &Tokens) -> usize {
+    let (count, kind) = (tokens.values().len(), |slot: Slot| &layout.variable(slot.variable).kind);
+    if template.slots().all(|slot| kind(slot).is_word()) {
+        0
+    } else if template
+        .slots()
+        .all(|slot| kind(slot).is_word() || *kind(slot) == Kind::Tree && slot.part != Part::Parents)
+    {
+        // A node has two tokens, and takes up to 16 bytes while its tree is checked.
+        8 * count
+    } else if layout.has_strings() {
+        // Each string is an allocation of its own.
+        2 * size_of::<Value>() * count + tokens.text.live().len()
+    } else {
+        size_of::<Value>() * count
     }
 }
 

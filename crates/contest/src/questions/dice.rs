@@ -10,7 +10,7 @@ use lastmove_laws::Basis;
 
 use super::{Referee, Shape};
 use crate::bounds::FieldBounds;
-use crate::layout::{Part, has_length, items, length};
+use crate::layout::{has_length, items, length};
 
 type Range = RangeInclusive<i64>;
 
@@ -49,7 +49,7 @@ impl Dice {
             let or = |given: &Option<Range>, default: Range| given.clone().unwrap_or(default);
             let (values, len, width) =
                 (or(&bounds.values, 0..=value), or(&bounds.len, 1..=len), or(&bounds.width, 1..=width));
-            Extent { kind, values, len, width, even: layout.has(at, Part::Width) }
+            Extent { kind, values, len, width, even: layout.is_even(at) }
         };
         let fields: Vec<_> = bounds.0.iter().enumerate().map(extent).collect();
         let weight = |extent: &Extent| {

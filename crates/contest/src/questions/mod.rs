@@ -14,7 +14,7 @@ use lastmove_solve::{Questions, Region};
 
 use crate::Case;
 use crate::bounds::FieldBounds;
-use crate::layout::{Length, Part, Slot, items, length};
+use crate::layout::length;
 use dice::Dice;
 pub use dice::round_numbers;
 pub use measure::{Weight, size, weight};
@@ -184,31 +184,8 @@ impl<'a> Sampler<'a> {
     }
 
     /// `question` with the lengths that the layout ties together made equal, if it may then be asked.
-    fn admit(&mut self, mut question: Position) -> Result<Option<Position>> {
-        let layout = self.referee.layout;
-        let mut told = Vec::new();
-        for (field, stated) in layout.lengths.iter().enumerate() {
-            let wanted = match *stated {
-                Some(Length::Fixed(len)) => Some(len),
-                Some(Length::At(Slot { field, part: Part::Len })) => length(&question[field]),
-                Some(Length::At(slot)) if told.contains(&slot) => question[slot.field].word().map(|len| len as usize),
-                Some(Length::At(slot)) => {
-                    told.push(slot);
-                    question.0[slot.field] = Value::Int(length(&question[field]).unwrap_or(0) as i64);
-                    None
-                }
-                None => None,
-            };
-            if let Some(len) = wanted.filter(|&len| Some(len) != length(&question[field])) {
-                question.0[field] = match &question[field] {
-                    Value::Str(text) => Value::Str(text.chars().cycle().take(len).collect()),
-                    Value::Tree(_) => Value::Tree(Shape::Random.grow(len.max(1), &mut self.dice.rng)),
-                    value => {
-                        layout.fields[field].kind.collect(items(value).iter().cycle().take(len).cloned().collect())
-                    }
-                };
-            }
-        }
+    fn admit(&mut self, question: Position) -> Result<Option<Position>> {
+        let question = self.referee.layout.conform(question, None);
         Ok(self.referee.admits(&question)?.then_some(question))
     }
 }

@@ -34,6 +34,7 @@ pub struct Referee<'a> {
 
 impl<'a> Referee<'a> {
     pub fn new(engine: &'a mut Engine, layout: &'a Layout, bounds: &'a Bounds, patience: Patience) -> Result<Self> {
+        layout.check_writable()?;
         let basis = engine.seek_law(Goal::Wins)?.unwrap_or(Basis::Search);
         Ok(Self { engine, layout, bounds, basis, missed: 0, patience, spent: Duration::ZERO, timer: None })
     }

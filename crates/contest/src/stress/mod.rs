@@ -110,7 +110,7 @@ pub fn stress(
     effort: Effort,
 ) -> Result<Report> {
     let referee = Referee::new(engine, layout, bounds, PATIENCE)?;
-    let cases = if layout.counted { effort.cases.max(1) } else { 1 };
+    let cases = if layout.holds_many() && !layout.has_shared() { effort.cases.max(1) } else { 1 };
     let writings = if layout.can_shuffle() { 3 } else { 1 };
     let (mut sampler, small) =
         Sampler::new(referee, effort.seed, (effort.runs.saturating_mul(cases) / 3 / writings).clamp(1, 1 << 20))?;
@@ -272,7 +272,9 @@ impl Session<'_> {
         }
         let Referee { engine, layout, .. } = &self.sampler.referee;
         let input = layout.write(trials.iter().map(|trial| &trial.case));
-        let answers = trials.iter().map(|trial| engine.game().player(trial.outcome));
+        let answer = |(trial, case): (&Trial, u64)| layout.output(case, engine.game().player(trial.outcome));
+        let answers: Vec<_> = trials.iter().zip(1..).map(answer).collect();
+        let answers = answers.iter().map(String::as_str);
         let expected: String = answers.clone().flat_map(|answer| [answer, "\n"]).collect();
         let run = self.solution.run(&input, expected.len(), engine.budget())?;
         let verdict = match run.ending {

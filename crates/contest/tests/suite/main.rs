@@ -1,6 +1,7 @@
 //! Tests of the contest workflow.
 
 mod fixtures;
+mod formats;
 mod generate;
 mod reader;
 #[cfg(unix)]

@@ -1,10 +1,15 @@
 use std::io::{self, Read};
 
 use fastrand::Rng;
+use lastmove_contest::layout::Format;
 use lastmove_contest::{Case, Layout, Reading, judge};
 use lastmove_game::{Budget, Error, Field, Kind, Position, notation};
 
 use crate::{engine, game};
+
+fn layout(fields: &[Field], input: &str) -> Result<Layout, Error> {
+    Layout::new(fields, Format { input: Some(input).filter(|input| !input.is_empty()), ..Format::default() })
+}
 
 fn sequence(item: Kind) -> Kind {
     Kind::Sequence(Box::new(item))
@@ -16,8 +21,7 @@ fn examples() -> Vec<(Layout, Position, &'static str)> {
     let example = |kinds: Vec<Kind>, template: &str, python: &str, text| {
         let fields: Vec<_> =
             kinds.into_iter().zip('a'..).map(|(kind, name)| Field { name: name.into(), kind }).collect();
-        let layout = Layout::new(&fields, Some(template).filter(|template| !template.is_empty()), true).unwrap();
-        (layout, notation::position(python, &fields).unwrap(), text)
+        (layout(&fields, template).unwrap(), notation::position(python, &fields).unwrap(), text)
     };
     let tree = "Tree([(1, 2), (2, 3)], root=1)";
     vec![
@@ -46,11 +50,21 @@ fn examples() -> Vec<(Layout, Position, &'static str)> {
         example(vec![Tree], "{len(a)}\n{a}", tree, "3\n1 2\n2 3\n"),
         example(vec![Tree], "{len(a)}\n{a}\n{a.root}", tree, "3\n1 2\n2 3\n1\n"),
         example(vec![Tree], "{len(a)}\n{a.parents}", tree, "3\n1 2\n"),
+        example(vec![Tree], "{edges}\n{a:edges + 1}", tree, "2\n1 2\n2 3\n"),
+        example(vec![Int, sequence(Int)], "{a} {b}", "7, (5, 6)", "7 2 5 6\n"),
+        example(vec![Int, sequence(Record(vec![Int, Int]))], "{a} {b:a - 1,2}", "2, ((1, 2),)", "2\n1 2\n"),
+        example(vec![Str, Str], "{n}\n{a:2 * n}\n{b:len(a) + 1}", "'ab', 'xyz'", "1\nab\nxyz\n"),
+        example(vec![Str, Heaps], "{a}\n{b:len(a)}", "'né', (1, 2)", "né\n1 2\n"),
+        example(vec![sequence(Int)], "{n}\n{a:n * (n - 1) // 2}", "(4, 5, 6)", "3\n4 5 6\n"),
+        example(vec![sequence(Int), Str], "{a:2} {b:sum(a) - a[-1] % 2}", "(2, 1), 'ab'", "2 1 ab\n"),
+        example(vec![sequence(Str)], "{n} {m}\n{a:n,m}", "('.#.', '007')", "2 3\n.#.\n007\n"),
+        example(vec![Int, sequence(sequence(Int))], "{a}\n{b:a,1 << a}", "1, ((8, 9),)", "1\n8 9\n"),
+        example(vec![sequence(sequence(sequence(Int)))], "{n} {a:1,2,n}", "(((1, 2), (3, 4)),)", "2\n1 2 3 4\n"),
     ]
 }
 
 /// Bytes that arrive in pieces of random sizes, as through a pipe.
-struct Dribble<'a>(&'a [u8], Rng, usize);
+pub struct Dribble<'a>(pub &'a [u8], pub Rng, pub usize);
 
 impl Read for Dribble<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -59,7 +73,7 @@ impl Read for Dribble<'_> {
     }
 }
 
-fn judged(name: &str, input: impl Read + Send, threads: usize) -> (String, Option<String>) {
+pub fn judged(name: &str, input: impl Read + Send, threads: usize) -> (String, Option<String>) {
     let (game, mut output) = (game(name), Vec::new());
     let write = |lines: &[u8]| {
         output.extend_from_slice(lines);
@@ -153,7 +167,7 @@ fn a_string_holds_no_character_that_cannot_be_seen() {
 #[test]
 fn a_case_of_no_tokens_is_refused() {
     for (kind, template) in [(Kind::Tree, "{a:1}"), (Kind::Tree, "{a.parents:1}"), (Kind::Heaps, "{a:0}")] {
-        let layout = Layout::new(&[Field { name: "a".into(), kind }], Some(template), true);
+        let layout = layout(&[Field { name: "a".into(), kind }], template);
         assert!(layout.unwrap_err().to_string().contains("must hold something"));
     }
 }
@@ -162,7 +176,12 @@ fn a_case_of_no_tokens_is_refused() {
 fn bad_layouts_say_what_to_write() {
     let fields = [("heaps", Kind::Heaps), ("k", Kind::Int)].map(|(name, kind)| Field { name: name.into(), kind });
     let causes = [
-        ("{heaps} {k}", "put {len(heaps)} before it"),
+        ("{n} {k} {heaps}", "write {heaps:n}, or put {len(heaps)} before it"),
+        ("{k} {heaps:k / 2}", "cannot use `k / 2` in a length"),
+        ("{k} {heaps:k +}", "cannot read the length `k +`"),
+        ("{k} {heaps:k,k}", "has 1 length, not 2"),
+        ("{k} {heaps:sum(k)}", "`k` is of type int"),
+        ("{heaps} {k:2}", "takes no length"),
         ("{len(heaps)} {heaps}", "{k} is missing"),
         ("{len(heaps)} {heap} {k}", "`heaps`"),
         ("{len(k)}", "`k` is of type int"),
@@ -171,7 +190,7 @@ fn bad_layouts_say_what_to_write() {
         ("n {k}", "only fields in braces"),
     ];
     for (template, cause) in causes {
-        let message = Layout::new(&fields, Some(template), true).unwrap_err().to_string();
+        let message = layout(&fields, template).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
 }

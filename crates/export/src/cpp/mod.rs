@@ -143,13 +143,15 @@ fn notes(layout: &Layout, domains: &[Domain], width: Width, is_checked: bool) ->
 fn includes(code: &str) -> String {
     let words = words(code);
     let headers = [
-        ("algorithm", &["sort", "reverse", "count", "find", "min", "max"][..]),
+        ("algorithm", &["sort", "reverse", "count", "find", "min", "max", "min_element", "max_element"][..]),
         ("cassert", &["assert"]),
-        ("cstdlib", &["abort"]),
+        ("cstdlib", &["abort", "llabs"]),
         ("functional", &["function"]),
         ("iostream", &["cout"]),
         ("map", &["map"]),
+        ("numeric", &["accumulate"]),
         ("set", &["set"]),
+        ("sstream", &["stringstream"]),
         ("string", &["string"]),
         ("vector", &["vector"]),
     ];

@@ -23,7 +23,7 @@ const RESERVED: &str = "alignas alignof and_eq asm auto bitand bitor bool case c
     Int Tree law main std min max sort reverse vector set map pair string function abort cin cout ios \
     at absolute square power power_mod signed_power_mod isqrt is_prime divisors prime_factors decimal joined repeated \
     floor_div floor_mod gcd_of bit_length bit_count slice_of count_of index_of sorted_copy reversed_copy checked_add \
-    checked_sub checked_mul checked_power checked_word read_int read_natural read_word";
+    checked_sub checked_mul checked_power checked_word read_int read_natural read_word is_over";
 
 /// A Python name as C++ can spell it.
 pub fn spelling(name: &str) -> String {

@@ -32,7 +32,7 @@ fn run(solution: &Solution, input: &str) -> Output {
 fn assert_answers(solution: &Solution, game: &Game, answers: &[(Position, Outcome)], source: &str) {
     let layout = Layout::of(game).unwrap();
     let answers = answers.iter().filter(|(question, _)| layout.fits(question)).collect_vec();
-    for file in answers.chunks(if layout.is_counted() { usize::MAX } else { 1 }) {
+    for file in answers.chunks(if layout.holds_many() { usize::MAX } else { 1 }) {
         let cases =
             file.iter().zip(0..).map(|((question, _), seed)| Case { question: question.clone(), shuffle: Some(seed) });
         let ran = run(solution, &layout.write(&cases.collect_vec()));
@@ -190,6 +190,45 @@ fn a_recursive_law_that_fails_makes_the_program_fail() {
     let (deep, failed) = (run(&solution, "1 100001"), run(&solution, "1 4"));
     assert_eq!((deep.status.code(), &deep.stdout[..]), (Some(0), &b"First\n"[..]));
     assert_eq!(failed.status.code(), Some(1));
+}
+
+#[test]
+#[ignore = "needs a C++ compiler and Python"]
+fn every_layout_is_read_and_printed_as_judge_does() {
+    let layouts = [
+        ("HEADER = '{cases} {k}'\nOUTPUT = 'Case #{case}: {answer}'", "n, k", "(n + k) % 2", "2 3\n4\n5\n"),
+        ("HEADER = '{a} {cases}'", "a: Heaps, n", "n in a", "2 9 4 3\n4 5 9\n"),
+        ("HEADER = '{k}'\nOUTPUT = '{case}\"{{\\n{answer}'", "n, k", "n > k", "2 3"),
+        ("UNTIL = '0 0'\nOUTPUT = '{case}. {answer}'", "a, b", "a < b", "0 1\n1 0\n0 0\n"),
+        ("UNTIL = '0 0'\nINPUT = '{a} {b} {c}'", "a, b, c", "a > b", "0 1 1\n1 0 0"),
+        ("UNTIL = ''", "s: str", "len(s) > 1", "ab\nc\n\n"),
+        ("INPUT = '{n} {m} {spare} {g:n,m}'", "g: tuple[str, ...]", "g[-1][-1] == 'x'", "2\n2 1 0 a x\n1 3 0 xxa"),
+        (
+            "INPUT = '{len} {g:len,1 << len - 1} {a:len(g[0]) * (len + 1) // 2 % 5} {s:sum(a) - a[-1]}'",
+            "g: tuple[tuple[int, ...], ...], a: tuple[int, ...], s: str",
+            "s == 'abc'",
+            "2\n2 1 2 3 4 1 2 9 abc\n1 7 5",
+        ),
+        (
+            "INPUT = '{a:2} {t:max(a)} {s:min(len(t), abs(min(a) - 3), 9)}'",
+            "a: Heaps, t: Tree, s: str",
+            "t.degree(t.root) == len(s)",
+            "2\n3 1 1 2 1 3 ab\n1 3 1 2 2 3 ab",
+        ),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    for (settings, fields, law, input) in layouts {
+        let game = game_with(&format!("from lastmove import *\n{settings}\ndef wins({fields}):\n    return {law}\n"));
+        let (layout, mut machine) = (Layout::of(&game).unwrap(), game.machine(&Budget::unlimited()).unwrap());
+        let questions = layout.read(input.as_bytes(), &Budget::unlimited()).unwrap();
+        let line = |(question, case)| layout.output(case, game.player(Outcome::of(machine.wins(question).unwrap())));
+        let expected = questions.iter().zip(1..).map(line).join("\n") + "\n";
+        for language in LANGUAGES {
+            let source = translated(&game, language).unwrap();
+            let ran = run(&build(&source, language, folder.path()), input);
+            assert!(ran.status.success() && ran.stdout == expected.as_bytes(), "{ran:?}\n{source}");
+        }
+    }
 }
 
 #[test]

@@ -1,18 +1,17 @@
 //! The export in Python: the law as it is written, between the helpers that it needs and a reader.
 
+mod reader;
+
 use itertools::Itertools;
-use lastmove_contest::layout::{Layout, Part};
-use lastmove_game::{Kind, Outcome, quote};
+use lastmove_contest::Layout;
+use lastmove_game::Kind;
 use lastmove_rules::Game;
 
 use super::domain::Domain;
 use super::excerpt::{Excerpt, Module};
 use super::names::Names;
-use super::variables::Variables;
 use super::{Translation, fresh, snippets, words};
 
-/// The names that the reader uses, which a field must not hide.
-const CALLED: &str = "int next range tuple sorted frozenset print iter sys wins Tree read_natural _";
 /// The names that mean something only to lastmove.
 const UNEXPORTED: [&str; 6] = ["split", "END", "WIN", "LOSE", "DRAW", "__name__"];
 
@@ -39,11 +38,11 @@ pub fn program(game: &Game, layout: &Layout, law: &Excerpt, domains: &[Domain]) 
     } else {
         format!("{main}()")
     };
-    let ending = format!("def {main}() -> None:\n{}\n\n{run}\n", main_body(game, layout, domains));
+    let ending = format!("def {main}() -> None:\n{}\n\n{run}\n", reader::main_body(game, layout, domains));
     let frame = format!("{helpers}\n{links}{ending}");
     check_unhidden(&frame, law)?;
 
-    let needed = ["concurrent.futures", "itertools", "math", "sys", "threading", "types"]
+    let needed = ["collections", "concurrent.futures", "itertools", "math", "sys", "threading", "types"]
         .into_iter()
         .filter(|name| frame.contains(&format!("{name}.")));
     let imports = law.imports.iter().cloned().chain(needed.map(|name| format!("import {name}")));
@@ -94,80 +93,5 @@ fn check_unhidden(frame: &str, law: &Excerpt) -> Translation<()> {
     match defined.filter(|&name| name != "wins" && frame.read.contains(name)).min() {
         Some(name) => Err(format!("it defines `{name}`, which the rest of the program needs")),
         None => Ok(()),
-    }
-}
-
-fn main_body(game: &Game, layout: &Layout, domains: &[Domain]) -> String {
-    let mut taken = words(CALLED);
-    let variables = Variables::new(layout, |name| fresh(name, &mut taken));
-    let tokens = fresh("tokens", &mut taken);
-    let reader = Reader { word: format!("next({tokens})"), number: format!("int(next({tokens}))") };
-    let natural = format!("read_natural(next({tokens}))");
-    let (mut lines, mut arguments) = (Vec::new(), vec![String::new(); layout.fields.len()]);
-    for slot in layout.slots() {
-        let (field, name, number) = (slot.field, variables.name(slot), &reader.number);
-        let value = match (slot.part, &layout.fields[field].kind, variables.length(field)) {
-            (Part::Len | Part::Width | Part::Root, ..) => number.clone(),
-            (part, Kind::Tree, Some(len)) => {
-                arguments[field] = format!("Tree({name}, {})", variables.root(field));
-                match part {
-                    Part::Parents => format!("[({number}, v + 2) for v in range({len} - 1)]"),
-                    _ => format!("[({number}, {number}) for _ in range({len} - 1)]"),
-                }
-            }
-            (_, kind, len) => {
-                arguments[field] = name.to_owned();
-                reader.value(
-                    kind,
-                    len,
-                    variables.width(field),
-                    if domains[field].is_guarded { &natural } else { number },
-                )
-            }
-        };
-        lines.push(format!("{name} = {value}"));
-    }
-    let [first, second] = [Outcome::Win, Outcome::Loss].map(|outcome| quote(game.player(outcome)));
-    lines.push(format!("print({first} if wins({}) else {second})", arguments.join(", ")));
-
-    let mut body = format!("    {tokens} = iter(sys.stdin.read().split())\n");
-    if layout.counted {
-        body += &format!("    for _ in range({}):\n", reader.number);
-    }
-    let indent = if layout.counted { "        " } else { "    " };
-    body + &lines.iter().flat_map(|line| [indent, line, "\n"]).collect::<String>()
-}
-
-/// Expressions that read the next token.
-struct Reader {
-    word: String,
-    number: String,
-}
-
-impl Reader {
-    /// `integer` reads each integer of the value.
-    fn value(&self, kind: &Kind, len: Option<&str>, width: Option<&str>, integer: &str) -> String {
-        match (kind, kind.item(), len) {
-            (_, Some(item), len) => {
-                let items = format!(
-                    "{} for _ in range({})",
-                    self.value(item, width, None, integer),
-                    len.unwrap_or(&self.number)
-                );
-                match kind {
-                    Kind::Heaps => format!("tuple(sorted({items}))"),
-                    Kind::Set(_) => format!("frozenset({items})"),
-                    _ => format!("tuple({items})"),
-                }
-            }
-            (Kind::Record(kinds), ..) => {
-                let items = kinds.iter().map(|kind| self.value(kind, None, None, integer)).join(", ");
-                format!("({items}{})", if kinds.len() == 1 { "," } else { "" })
-            }
-            (Kind::Str, _, Some(len)) => format!("{} if {len} else ''", self.word),
-            (Kind::Str, ..) => self.word.clone(),
-            (Kind::Bool, ..) => format!("{}[0] in '1tT'", self.word),
-            _ => integer.into(),
-        }
     }
 }
