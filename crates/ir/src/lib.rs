@@ -4,11 +4,21 @@
 //! use of it; only a [`Local`] changes. The front end inlines helpers, generators and comprehensions wherever it
 //! can, so most entries are one function without calls. Every [`Op`] means what it means in Python, on unbounded
 //! integers.
+//!
+//! [`Types`] says what each value can be, and [`Bounds`] what `valid` allows of a question.
 
+#![forbid(unsafe_code)]
+
+mod analysis;
 mod draws;
+mod interval;
 mod op;
 mod print;
 mod program;
+mod tag;
 
+pub use analysis::{Bounds, Object, Precision, Type, Types, integer_result};
+pub use interval::{I256, Interval};
 pub use op::{Op, Signature};
 pub use program::*;
+pub use tag::{Tag, Tags};

@@ -53,6 +53,16 @@ impl Op {
         Op::ALL.iter().copied().find(|op| op.signature().path == path)
     }
 
+    /// Whether it can change its first operand, where that is a list, set, dict or cell. Reading an item of a
+    /// `defaultdict` can too, and a function that is called can change anything.
+    pub fn changes_its_receiver(self) -> bool {
+        use Op::*;
+        self != self.plain()
+            || matches!(self, SetItem | DelItem | SetSlice | DelSlice | Sort | Reverse | Clear | StoreCell)
+            || matches!(self, Append | AppendLeft | Extend | Insert | Pop | PopLeft | PopItem | Remove)
+            || matches!(self, SetAdd | Discard | Update | Subtract | SetDefault)
+    }
+
     /// The plain operator behind an augmented assignment, which is all that it does to immutable values.
     pub fn plain(self) -> Op {
         match self {

@@ -1,10 +1,15 @@
-//! A listing of a program, for tests and for people who work on its readers.
+//! A listing of a program with its types, for whoever wants to know what the compiler made of a game file.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 
 use lastmove_game::quote;
 
-use crate::{Atom, Const, Expr, Iterable, Program, Stmt};
+use crate::{Atom, Const, Expr, Iterable, Program, Stmt, Tag, Tags, Type, Types};
+
+/// The column at which types begin, and how many levels of items they show.
+const TYPE_COLUMN: usize = 44;
+const DEEPEST: usize = 4;
 
 impl Display for Atom {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -22,8 +27,42 @@ fn commas(atoms: &[Atom]) -> String {
     atoms.iter().map(Atom::to_string).collect::<Vec<_>>().join(", ")
 }
 
+impl Types {
+    /// A type in words, such as `list[(int 0..9, str)] | None`.
+    pub fn describe(&self, ty: &Type) -> String {
+        self.describe_to(ty, DEEPEST)
+    }
+
+    fn describe_to(&self, ty: &Type, depth: usize) -> String {
+        match ty.tags() {
+            Tags::NONE => return "never".into(),
+            tags if tags.is_unknown() => return "any".into(),
+            _ if depth == 0 => return "...".into(),
+            _ => {}
+        }
+        let inner = |ty: &Type| self.describe_to(ty, depth - 1);
+        let one = |tag: Tag| {
+            let (name, part) = (format!("{tag:?}").to_lowercase(), ty.only(tag));
+            match tag {
+                Tag::None => "None".into(),
+                Tag::Int | Tag::Big => format!("int {}", ty.values()),
+                Tag::Tuple | Tag::Split if let Some(items) = ty.record() => {
+                    let items: Vec<_> = items.iter().map(inner).collect();
+                    format!("{}({})", if tag == Tag::Split { "split" } else { "" }, items.join(", "))
+                }
+                Tag::Dict => format!("dict[{}, {}]", inner(&self.item(&part)), inner(&self.value(&part))),
+                Tag::Cell | Tag::Closure => format!("{name}[{}]", inner(&self.value(&part))),
+                _ if part.may_be(Tags::FIXED | Tags::OBJECT) => format!("{name}[{}]", inner(&self.item(&part))),
+                _ => name,
+            }
+        };
+        let tags = if ty.may_be(Tag::Int) { ty.tags().without(Tag::Big) } else { ty.tags() };
+        tags.iter().map(one).collect::<Vec<_>>().join(" | ")
+    }
+}
+
 impl Program {
-    fn list(&self, f: &mut Formatter<'_>, block: &[Stmt], indent: usize) -> fmt::Result {
+    fn list(&self, f: &mut Formatter<'_>, types: &Types, block: &[Stmt], indent: usize) -> fmt::Result {
         let local = |local: &crate::Local| format!("{}#{}", self.locals[local.index()], local.0);
         for stmt in block {
             let (line, body): (String, &[Stmt]) = match stmt {
@@ -50,13 +89,19 @@ impl Program {
                 Stmt::Yield(atom, _) => (format!("yield {atom}"), &[]),
                 Stmt::Return(atom) => (format!("return {atom}"), &[]),
             };
-            writeln!(f, "{:indent$}{line}", "")?;
-            self.list(f, body, indent + 2)?;
+            let line = format!("{:indent$}{line}", "");
+            match *stmt {
+                Stmt::Let(temp, ..) | Stmt::For(temp, ..) if types.temp(temp).tags() != Tag::None.into() => {
+                    writeln!(f, "{line:TYPE_COLUMN$} # {}", types.describe(types.temp(temp)))?;
+                }
+                _ => writeln!(f, "{line}")?,
+            }
+            self.list(f, types, body, indent + 2)?;
             if let Stmt::If(_, _, otherwise) = stmt
                 && !otherwise.is_empty()
             {
                 writeln!(f, "{:indent$}else:", "")?;
-                self.list(f, otherwise, indent + 2)?;
+                self.list(f, types, otherwise, indent + 2)?;
             }
         }
         Ok(())
@@ -65,10 +110,14 @@ impl Program {
 
 impl Display for Program {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        for (id, function) in self.functions.iter().enumerate() {
-            let params: Vec<_> = function.params.iter().copied().map(Atom::Temp).collect();
-            writeln!(f, "f{id} {}({}):", function.name, commas(&params))?;
-            self.list(f, &function.body, 2)?;
+        let types = Types::of(self);
+        let used: BTreeSet<_> = self.entries.values().flat_map(|&id| self.reachable(id)).collect();
+        for id in used {
+            let (id, function) = (id.0, &self.functions[id.index()]);
+            let param = |&temp| format!("{}: {}", Atom::Temp(temp), types.describe(types.temp(temp)));
+            let params: Vec<_> = function.params.iter().map(param).collect();
+            writeln!(f, "f{id} {}({}):", function.name, params.join(", "))?;
+            self.list(f, &types, &function.body, 2)?;
         }
         Ok(())
     }

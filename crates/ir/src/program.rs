@@ -11,6 +11,7 @@ macro_rules! indices {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub struct $name(pub u32);
+        cranelift_entity::entity_impl!($name);
 
         impl $name {
             pub fn index(self) -> usize {
@@ -241,6 +242,10 @@ pub enum Atom {
 
 impl Atom {
     pub const NONE: Self = Self::Const(Const::None);
+
+    pub fn temp(&self) -> Option<Temp> {
+        if let Self::Temp(temp) = *self { Some(temp) } else { None }
+    }
 
     pub fn int(n: i64) -> Self {
         Self::Const(Const::Int(n))

@@ -3,11 +3,10 @@
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F64, I64};
-use lastmove_ir::Op;
+use lastmove_ir::{Interval, Op, Tags, integer_result};
 use lastmove_runtime::Tag;
 
 use crate::emitter::{Emitter, Operand, Word};
-use crate::types::Tags;
 
 fn condition(op: Op) -> Option<IntCC> {
     Some(match op {
@@ -26,7 +25,7 @@ impl Emitter<'_> {
         use Op::*;
         let is_inline = match operands {
             [_] => matches!(op, Neg | Pos | Int | Invert | Abs | Isqrt | BitLength | BitCount),
-            [_, exponent] if op == Pow => exponent.number == Some(2),
+            [base, exponent] if op == Pow => base.number() == Some(2) || exponent.number() == Some(2),
             [_, _] => {
                 matches!(op, Add | Sub | Mul | FloorDiv | Mod | Shl | Shr | And | Or | Xor | Min | Max)
                     || condition(op).is_some()
@@ -38,7 +37,8 @@ impl Emitter<'_> {
         }
         // An unknown value is nearly always an int and seldom a bool, and one tag is quicker to test than two.
         let word = |&operand: &Operand| {
-            self.require(operand, if operand.ty.is_unknown() { Tag::Int.into() } else { Tags::WORD })
+            let word = self.require(operand, if operand.ty.is_unknown() { Tag::Int.into() } else { Tags::WORD });
+            Operand { values: word.values.meet(Interval::WORD), ..word }
         };
         let operands: Vec<_> = operands.iter().map(word).collect();
         let (a, b) = (operands[0], operands[operands.len() - 1]);
@@ -58,25 +58,28 @@ impl Emitter<'_> {
                 };
                 // The result is a bool only if both are.
                 const { assert!(Tag::Bool as u8 | Tag::Int as u8 == Tag::Int as u8) };
-                Operand { head: self.b.ins().bor(a.head, b.head), data, ty: Tags::WORD.into(), number: None }
+                Operand { head: self.b.ins().bor(a.head, b.head), data, ty: Tags::WORD, values: Interval::ALL }
             }
             _ if let Some(condition) = condition(op) => {
                 let holds = self.b.ins().icmp(condition, a.data, b.data);
                 self.boolean(holds)
             }
             _ => {
-                let data = if operands.len() == 1 { self.unary(op, a.data) } else { self.binary(op, a.data, b) };
+                let data = if operands.len() == 1 { self.unary(op, a) } else { self.binary(op, a, b) };
                 self.tagged(Tag::Int, data)
             }
         })
     }
 
-    fn unary(&mut self, op: Op, a: Word) -> Word {
+    fn unary(&mut self, op: Op, Operand { data: a, values, .. }: Operand) -> Word {
+        let size = |this: &mut Self| if values.is_natural() { a } else { this.b.ins().iabs(a) };
         match op {
             Op::Neg | Op::Abs => {
-                let has_no_opposite = self.b.ins().icmp_imm_s(IntCC::Equal, a, i64::MIN);
-                self.overflow_if(has_no_opposite);
-                if op == Op::Neg { self.b.ins().ineg(a) } else { self.b.ins().iabs(a) }
+                if values.contains(i64::MIN) {
+                    let has_no_opposite = self.b.ins().icmp_imm_s(IntCC::Equal, a, i64::MIN);
+                    self.overflow_if(has_no_opposite);
+                }
+                if op == Op::Neg { self.b.ins().ineg(a) } else { size(self) }
             }
             Op::Invert => self.b.ins().bnot(a),
             Op::Isqrt => {
@@ -88,35 +91,46 @@ impl Emitter<'_> {
                 self.b.ins().fcvt_to_sint_sat(I64, root)
             }
             Op::BitLength => {
-                let (size, bits) = (self.b.ins().iabs(a), self.int(64));
+                let (size, bits) = (size(self), self.int(64));
                 let zeros = self.b.ins().clz(size);
                 self.b.ins().isub(bits, zeros)
             }
             Op::BitCount => {
-                let size = self.b.ins().iabs(a);
+                let size = size(self);
                 self.b.ins().popcnt(size)
             }
             _ => a,
         }
     }
 
-    fn binary(&mut self, op: Op, a: Word, b: Operand) -> Word {
+    fn binary(&mut self, op: Op, a: Operand, b: Operand) -> Word {
+        let fits = integer_result(op, &[a.values, b.values]).is_some_and(|result| result.is_within(Interval::WORD));
         let (result, overflow) = match op {
-            Op::Add => self.b.ins().sadd_overflow(a, b.data),
-            Op::Sub => self.b.ins().ssub_overflow(a, b.data),
-            Op::Mul => self.b.ins().smul_overflow(a, b.data),
-            Op::Pow => self.b.ins().smul_overflow(a, a),
+            Op::Add if fits => return self.b.ins().iadd(a.data, b.data),
+            Op::Sub if fits => return self.b.ins().isub(a.data, b.data),
+            Op::Mul if fits => return self.b.ins().imul(a.data, b.data),
+            Op::Add => self.b.ins().sadd_overflow(a.data, b.data),
+            Op::Sub => self.b.ins().ssub_overflow(a.data, b.data),
+            Op::Mul => self.b.ins().smul_overflow(a.data, b.data),
+            Op::Pow if b.number() == Some(2) => return self.binary(Op::Mul, a, a),
+            Op::Pow => {
+                let one = self.literal(1i64.into(), Tag::Int.into());
+                return self.binary(Op::Shl, one, b);
+            }
             Op::Shl | Op::Shr => {
-                if !matches!(b.number, Some(0..64)) {
+                if !b.values.is_within(Interval::new(0, 63)) {
                     let is_far = self.b.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, b.data, 63);
                     self.give_up_if(is_far);
                 }
                 if op == Op::Shr {
-                    return self.b.ins().sshr(a, b.data);
+                    return self.b.ins().sshr(a.data, b.data);
                 }
-                let shifted = self.b.ins().ishl(a, b.data);
+                let shifted = self.b.ins().ishl(a.data, b.data);
+                if fits {
+                    return shifted;
+                }
                 let back = self.b.ins().sshr(shifted, b.data);
-                (shifted, self.b.ins().icmp(IntCC::NotEqual, back, a))
+                (shifted, self.b.ins().icmp(IntCC::NotEqual, back, a.data))
             }
             _ => return self.divide(op, a, b),
         };
@@ -125,25 +139,28 @@ impl Emitter<'_> {
     }
 
     /// `//` or `%` by a positive number.
-    fn divide(&mut self, op: Op, a: Word, b: Operand) -> Word {
-        match b.number {
-            Some(n @ 1..) if n.count_ones() == 1 && op == Op::Mod => return self.b.ins().band_imm_u(a, n - 1),
-            Some(n @ 1..) if n.count_ones() == 1 => return self.b.ins().sshr_imm_u(a, i64::from(n.ilog2())),
-            Some(1..) => {}
+    fn divide(&mut self, op: Op, a: Operand, b: Operand) -> Word {
+        match b.number() {
+            Some(n @ 1..) if n.count_ones() == 1 && op == Op::Mod => return self.b.ins().band_imm_u(a.data, n - 1),
+            Some(n @ 1..) if n.count_ones() == 1 => return self.b.ins().sshr_imm_u(a.data, i64::from(n.ilog2())),
+            _ if b.values.low() > 0 => {}
             _ => {
                 let is_not_positive = self.b.ins().icmp_imm_s(IntCC::SignedLessThanOrEqual, b.data, 0);
                 self.give_up_if(is_not_positive);
             }
         }
+        if a.values.is_natural() {
+            return if op == Op::Mod { self.b.ins().urem(a.data, b.data) } else { self.b.ins().udiv(a.data, b.data) };
+        }
         // For a negative a, the floor of a / b is ~(~a / b).
-        let sign = self.b.ins().sshr_imm_u(a, 63);
-        let size = self.b.ins().bxor(a, sign);
+        let sign = self.b.ins().sshr_imm_u(a.data, 63);
+        let size = self.b.ins().bxor(a.data, sign);
         let quotient = self.b.ins().udiv(size, b.data);
         let quotient = self.b.ins().bxor(quotient, sign);
         if op == Op::FloorDiv {
             return quotient;
         }
         let taken = self.b.ins().imul(quotient, b.data);
-        self.b.ins().isub(a, taken)
+        self.b.ins().isub(a.data, taken)
     }
 }

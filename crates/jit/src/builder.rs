@@ -4,28 +4,42 @@
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_frontend::Variable;
-use lastmove_ir::{Atom, Op, Temp};
+use lastmove_ir::{Atom, Expr, Function, Op, Stmt, Tags, Temp, walk};
 use lastmove_runtime::{Value, native, offsets};
 
 use crate::emitter::{Emitter, Operand, Result, VALUE_SIZE};
-use crate::types::Type;
 
 impl Emitter<'_> {
+    /// Notes which lists of the function are such lists.
+    pub fn find_builders(&mut self, function: &Function) {
+        let lists = &mut self.state.builders;
+        walk(&function.body, &mut |stmt| {
+            let others = match stmt {
+                Stmt::Let(_, Expr::Op(Op::Append | Op::Seal, atoms), _) => &atoms[1..],
+                _ => stmt.atoms(),
+            };
+            others.iter().filter_map(Atom::temp).for_each(|temp| _ = lists.remove(&temp));
+            if let Stmt::Let(list, Expr::Op(Op::List, items), _) = stmt {
+                lists.extend(items.is_empty().then_some((*list, None)));
+            }
+        });
+    }
+
     /// Writes the operation that defines `temp`, if it is on such a list.
-    pub fn build(&mut self, temp: Temp, op: Op, atoms: &[Atom], ty: Type) -> Result<Option<Operand>> {
-        if self.types.builders.contains_key(&temp) {
-            let list = self.operation(op, atoms, ty)?;
+    pub fn build(&mut self, temp: Temp, op: Op, atoms: &[Atom], ty: Tags) -> Result<Option<Operand>> {
+        if self.state.builders.contains_key(&temp) {
+            let list = self.operation(temp, op, atoms)?;
             let ends = [self.variable(list.data), self.variable(list.data)];
             self.read_ends(list, ends);
-            self.state.builders.insert(temp, ends);
+            self.state.builders.insert(temp, Some(ends));
             return Ok(Some(list));
         }
         let [Atom::Temp(list), ..] = atoms else { return Ok(None) };
-        let Some(&ends @ [next, limit]) = self.state.builders.get(list) else { return Ok(None) };
+        let Some(&Some(ends @ [next, limit])) = self.state.builders.get(list) else { return Ok(None) };
         let operands = self.atoms(atoms)?;
         let &[list, item] = &operands[..] else {
             self.write_length(operands[0], next);
-            return self.operation(op, atoms, ty).map(Some);
+            return self.operation(temp, op, atoms).map(Some);
         };
         let inline = |this: &mut Self| {
             let (address, limit) = (this.b.use_var(next), this.b.use_var(limit));

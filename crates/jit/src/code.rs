@@ -9,12 +9,11 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{FuncId, Module, ModuleError, default_libcall_names};
 use lastmove_game::{Budget, Error, Fault, Limit, Result, Span};
-use lastmove_ir::{Entry, Expr, FunctionId, Program, Stmt, Use, walk};
-use lastmove_runtime::{Code, Constants, FRAME_START, Routine, Tag};
+use lastmove_ir::{Entry, Expr, FunctionId, Precision, Stmt, Types, Use, walk};
+use lastmove_runtime::{Code, Constants, FRAME_START, Routine};
 
+use crate::Compiled;
 use crate::emitter::{Emitter, Role, State};
-use crate::inference::{Precision, infer};
-use crate::types::Type;
 
 /// An entry with more statements than this is not optimised, which would take too long.
 const LARGE: usize = 20_000;
@@ -56,13 +55,10 @@ fn signature(module: &JITModule, words: usize) -> Signature {
 }
 
 impl EntryCode {
-    pub fn compile(
-        program: &Program,
-        entry: Entry,
-        precision: Precision,
-        splits: bool,
-        budget: &Budget,
-    ) -> Result<Self> {
+    pub fn compile(compiled: &Compiled, entry: Entry, precision: Precision, budget: &Budget) -> Result<Self> {
+        let program = compiled.program();
+        let bets = (precision == Precision::Word).then(|| compiled.types().betting(program, entry));
+        let types = bets.as_ref().unwrap_or(compiled.types());
         let statements = program.statements(entry);
         let is_quick = entry == Entry::Module && program.temps < 16 || statements.len() > LARGE;
         let flags = [
@@ -87,7 +83,7 @@ impl EntryCode {
 
         let routines: Box<[_]> = program.functions.iter().map(|_| OnceLock::new()).collect();
         let constants = Constants::new(budget);
-        let mut unit = Unit { module, program, entry, precision, splits, ids, routines: &routines, constants };
+        let mut unit = Unit { module, compiled, types, entry, precision, ids, routines: &routines, constants };
         let frames = functions.iter().map(|id| unit.define(*id, roles[id], budget)).collect::<Result<Vec<_>>>()?;
         let Unit { module, ids, constants, .. } = unit;
         module.finalize_definitions().map_err(failed)?;
@@ -107,10 +103,10 @@ impl EntryCode {
 
 struct Unit<'a> {
     module: &'a mut JITModule,
-    program: &'a Program,
+    compiled: &'a Compiled,
+    types: &'a Types,
     entry: Entry,
     precision: Precision,
-    splits: bool,
     ids: HashMap<FunctionId, FuncId>,
     routines: &'a [OnceLock<Routine>],
     constants: Constants,
@@ -119,21 +115,20 @@ struct Unit<'a> {
 impl Unit<'_> {
     /// Compiles one function, and gives the number of slots that it needs as a generator.
     fn define(&mut self, id: FunctionId, role: Role, budget: &Budget) -> Result<usize> {
-        let (program, function) = (self.program, &self.program.functions[id.index()]);
-        let params = match role {
-            Role::Entry => program.parameters(self.entry).iter().map(|field| Type::of_kind(&field.kind)).collect(),
-            _ => vec![Type::ANY | Tag::Unbound; function.params.len()],
-        };
-        let types = infer(program, function, &params, self.precision, self.entry != Entry::Module);
-
+        let program = self.compiled.program();
+        let function = &program.functions[id.index()];
         let (mut context, mut scratch_space) = (self.module.make_context(), FunctionBuilderContext::new());
         context.func.signature = signature(self.module, 2);
         let mut callees = HashMap::new();
         walk(&function.body, &mut |stmt| {
             if let Stmt::Let(_, Expr::Function(Use::Call, callee, _), _) = stmt {
-                callees
-                    .entry(*callee)
-                    .or_insert_with(|| self.module.declare_func_in_func(self.ids[callee], &mut context.func));
+                callees.entry(*callee).or_insert_with(|| {
+                    let callee = self.module.declare_func_in_func(self.ids[callee], &mut context.func);
+                    // Functions are mapped one by one, at any distance. A near call reaches only 2 GiB on x86-64 and
+                    // 128 MiB on ARM, so each call takes the whole address.
+                    context.func.dfg.ext_funcs[callee].colocated = false;
+                    callee
+                });
             }
         });
         let mut b = FunctionBuilder::new(&mut context.func, &mut scratch_space);
@@ -152,7 +147,8 @@ impl Unit<'_> {
             constants: &mut self.constants,
             routines: self.routines,
             callees,
-            types,
+            types: self.types,
+            is_checked: self.compiled.is_checked,
             precision: self.precision,
             role,
             failure,
@@ -162,7 +158,7 @@ impl Unit<'_> {
         };
         emitter.enter(start);
         if (role, self.entry) == (Role::Entry, Entry::Moves) {
-            emitter.begin_moves(function, self.splits);
+            emitter.begin_moves(function, self.compiled.splits());
         }
         emitter.function(function)?;
         let slots = FRAME_START + function.params.len().max(emitter.state.most_live.div_ceil(2));

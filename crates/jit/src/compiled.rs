@@ -1,18 +1,19 @@
 //! A program and its machine code, which all threads share.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use lastmove_game::{Budget, Result};
-use lastmove_ir::{Atom, Const, Entry, Expr, Op, Program, Stmt};
+use lastmove_ir::{Atom, Const, Entry, Expr, Op, Precision, Program, Stmt, Types};
 use lastmove_runtime::{Code, Context};
 
 use crate::code::EntryCode;
-use crate::inference::Precision;
 
 /// Each entry is compiled when a machine first calls it.
 pub struct Compiled {
     program: Program,
+    types: OnceLock<Types>,
+    pub(crate) is_checked: bool,
     splits: bool,
     /// The entries, other than the module, that read a global.
     readers: Vec<Entry>,
@@ -21,6 +22,15 @@ pub struct Compiled {
 
 impl Compiled {
     pub fn new(program: Program) -> Arc<Self> {
+        Self::with_checks(program, false)
+    }
+
+    /// Slower code, for tests: it fails wherever a value is not of the type that was inferred for it.
+    pub fn checked(program: Program) -> Arc<Self> {
+        Self::with_checks(program, true)
+    }
+
+    fn with_checks(program: Program, is_checked: bool) -> Arc<Self> {
         let names_split = |stmt: &Stmt| {
             matches!(stmt, Stmt::Let(_, Expr::Op(Op::Split, _), _))
                 || stmt.atoms().contains(&Atom::Const(Const::Op(Op::Split)))
@@ -30,11 +40,15 @@ impl Compiled {
         let splits = entries().flat_map(|entry| program.statements(entry)).any(names_split);
         let rules = entries().filter(|&entry| entry != Entry::Module);
         let readers = rules.filter(|&entry| program.statements(entry).into_iter().any(reads_global)).collect();
-        Arc::new(Self { program, splits, readers, code: Mutex::default() })
+        Arc::new(Self { program, types: OnceLock::new(), is_checked, splits, readers, code: Mutex::default() })
     }
 
     pub fn program(&self) -> &Program {
         &self.program
+    }
+
+    pub fn types(&self) -> &Types {
+        self.types.get_or_init(|| Types::of(&self.program))
     }
 
     /// Whether a move can leave anything but exactly one position: the file uses `split` or `END`.
@@ -62,7 +76,7 @@ impl Compiled {
         if let Some(known) = compiled.get(&(entry, precision)) {
             return Ok(known.code);
         }
-        let compile = || EntryCode::compile(&self.program, entry, precision, self.splits, budget);
+        let compile = || EntryCode::compile(self, entry, precision, budget);
         let new = stacker::maybe_grow(1 << 20, 4 << 20, compile)?;
         Ok(compiled.entry((entry, precision)).or_insert(new).code)
     }

@@ -8,12 +8,10 @@ use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{self as clif, Block, FuncRef, InstBuilder, MemFlagsData, SigRef, StackSlot};
 use cranelift_frontend::{FunctionBuilder, Variable};
 use lastmove_game::{Budget, Limit, Reservation, Span};
-use lastmove_ir::{Atom, Const, FunctionId, Label, Local, Op, Program, Temp};
+use lastmove_ir::{Atom, Const, FunctionId, Interval, Label, Local, Op, Precision, Program, Tags, Temp, Type, Types};
 use lastmove_runtime::{Constants, Native, Routine, Status, Tag, Value, offsets};
 
-use crate::inference::{Precision, Types};
 use crate::moves::Words;
-use crate::types::{Tags, Type};
 use crate::variables::{Lifetimes, Variables};
 
 pub type Word = clif::Value;
@@ -26,9 +24,16 @@ pub const VALUE_SIZE: i32 = size_of::<Value>() as i32;
 pub struct Operand {
     pub head: Word,
     pub data: Word,
-    pub ty: Type,
-    /// Its value, if it is a constant `int`.
-    pub number: Option<i64>,
+    pub ty: Tags,
+    /// What it can be if it is an integer.
+    pub values: Interval,
+}
+
+impl Operand {
+    /// Its value, if it is an `int` that is known.
+    pub fn number(self) -> Option<i64> {
+        self.values.constant().filter(|_| self.ty.must_be(Tag::Int))
+    }
 }
 
 /// Where paths join, each giving a value.
@@ -54,7 +59,9 @@ pub struct Emitter<'a> {
     pub constants: &'a mut Constants,
     pub routines: &'a [OnceLock<Routine>],
     pub callees: HashMap<FunctionId, FuncRef>,
-    pub types: Types,
+    pub types: &'a Types,
+    /// Whether the code tests what the types say: see [`crate::Compiled::checked`].
+    pub is_checked: bool,
     pub precision: Precision,
     pub role: Role,
     pub context: Word,
@@ -79,8 +86,8 @@ pub struct State<'a> {
     pub known: HashMap<Temp, Value>,
     /// Temps that are not computed until they are used, if at all.
     pub deferred: HashMap<Temp, (Op, &'a [Atom], Span)>,
-    /// For each of [`Types::builders`], where its next item goes and where its room ends.
-    pub builders: HashMap<Temp, [Variable; 2]>,
+    /// For each list that is only appended to and then sealed, where its next item goes and where its room ends.
+    pub builders: HashMap<Temp, Option<[Variable; 2]>>,
     pub variables: Variables,
     pub lifetimes: Lifetimes,
     /// The most variables that a generator has had to keep.
@@ -97,8 +104,8 @@ pub struct State<'a> {
 }
 
 /// The head of a value with this tag, if the tag is all that is in it.
-fn plain_head(ty: Type) -> Option<i64> {
-    ty.tag()
+fn plain_head(ty: Tags) -> Option<i64> {
+    ty.single()
         .filter(|tag| !matches!(tag, Tag::Node | Tag::Big | Tag::Str | Tag::Tuple | Tag::Split))
         .map(|tag| tag as i64)
 }
@@ -122,18 +129,18 @@ impl Emitter<'_> {
         self.b.ins().store(MemFlagsData::trusted(), yes, self.context, offset);
     }
 
-    pub fn operand(&mut self, head: Word, data: Word, ty: Type) -> Operand {
-        Operand { head: plain_head(ty).map_or(head, |tag| self.int(tag)), data, ty, number: None }
+    pub fn operand(&mut self, head: Word, data: Word, ty: Tags) -> Operand {
+        Operand { head: plain_head(ty).map_or(head, |tag| self.int(tag)), data, ty, values: Interval::ALL }
     }
 
     pub fn tagged(&mut self, tag: Tag, data: Word) -> Operand {
-        Operand { head: self.int(tag as i64), data, ty: tag.into(), number: None }
+        Operand { head: self.int(tag as i64), data, ty: tag.into(), values: Interval::ALL }
     }
 
     /// A tuple or a string.
-    pub fn view(&mut self, tag: Word, start: Word, length: Word, ty: Type) -> Operand {
+    pub fn view(&mut self, tag: Word, start: Word, length: Word, ty: Tags) -> Operand {
         let shifted = self.b.ins().ishl_imm_u(length, Value::LENGTH_SHIFT);
-        Operand { head: self.b.ins().bor(shifted, tag), data: start, ty, number: None }
+        Operand { head: self.b.ins().bor(shifted, tag), data: start, ty, values: Interval::ALL }
     }
 
     pub fn boolean(&mut self, condition: Word) -> Operand {
@@ -141,22 +148,22 @@ impl Emitter<'_> {
         self.tagged(Tag::Bool, data)
     }
 
-    pub fn literal(&mut self, value: Value, ty: Type) -> Operand {
+    pub fn literal(&mut self, value: Value, ty: Tags) -> Operand {
         let [head, data] = value.words().map(|word| self.int(word as i64));
-        Operand { head, data, ty, number: value.int().filter(|_| value.tag() == Tag::Int) }
+        Operand { head, data, ty, values: value.int().map_or(Interval::ALL, Interval::exactly) }
     }
 
     pub fn constant(&mut self, constant: &Const) -> Result<Operand> {
         let value = self.constants.value(constant)?;
-        Ok(self.literal(value, Type::of_constant(constant)))
+        Ok(self.literal(value, Type::of_constant(constant).tags()))
     }
 
-    pub fn load_value(&mut self, address: Word, offset: i32, ty: Type) -> Operand {
+    pub fn load_value(&mut self, address: Word, offset: i32, ty: Tags) -> Operand {
         let head = match plain_head(ty) {
-            Some(tag) => self.int(tag),
-            None => self.load(address, offset),
+            Some(tag) if !self.is_checked => self.int(tag),
+            _ => self.load(address, offset),
         };
-        Operand { head, data: self.load(address, offset + 8), ty, number: None }
+        Operand { head, data: self.load(address, offset + 8), ty, values: Interval::ALL }
     }
 
     pub fn store_value(&mut self, value: Operand, address: Word, offset: i32) {
@@ -172,25 +179,39 @@ impl Emitter<'_> {
     }
 
     pub fn define(&mut self, temp: Temp, value: Operand) {
-        let head = plain_head(self.types.of(&Atom::Temp(temp))).is_none().then(|| self.variable(value.head));
+        self.check_type(value, self.types.temp(temp));
+        let head = plain_head(self.types.temp(temp).tags()).is_none().then(|| self.variable(value.head));
         let data = self.variable(value.data);
         self.state.temps.insert(temp, (head, data));
     }
 
+    pub fn tags(&self, atom: &Atom) -> Tags {
+        self.types.atom(atom).tags()
+    }
+
+    /// The value, with what is known of it at one of its uses.
+    pub fn narrowed(&mut self, value: Operand, ty: &Type) -> Operand {
+        if ty.is_never() {
+            return value;
+        }
+        self.check_type(value, ty);
+        Operand { values: ty.values(), ..self.operand(value.head, value.data, ty.tags().only(value.ty)) }
+    }
+
     pub fn atom(&mut self, atom: &Atom) -> Result<Operand> {
-        let ty = self.types.of(atom);
+        let ty = self.tags(atom);
         match atom {
             Atom::Const(constant) => self.constant(constant),
             Atom::Temp(temp) if let Some(&value) = self.state.known.get(temp) => Ok(self.literal(value, ty)),
             Atom::Temp(temp) if let Some(&(head, data)) = self.state.temps.get(temp) => {
                 let data = self.b.use_var(data);
                 let head = head.map_or(data, |head| self.b.use_var(head));
-                Ok(self.operand(head, data, ty))
+                Ok(Operand { values: self.types.temp(*temp).values(), ..self.operand(head, data, ty) })
             }
             Atom::Temp(temp) => {
                 let (op, atoms, span) = self.state.deferred[temp];
                 let outer = std::mem::replace(&mut self.state.span, span);
-                let value = stacker::maybe_grow(64 << 10, 1 << 20, || self.operation(op, atoms, ty));
+                let value = stacker::maybe_grow(64 << 10, 1 << 20, || self.operation(*temp, op, atoms));
                 self.state.span = outer;
                 value
             }
@@ -270,7 +291,7 @@ impl Emitter<'_> {
     }
 
     pub fn tag(&mut self, value: Operand) -> Word {
-        match value.ty.tag() {
+        match value.ty.single() {
             Some(tag) => self.int(tag as i64),
             None => self.b.ins().band_imm_u(value.head, 0xff),
         }
@@ -287,7 +308,7 @@ impl Emitter<'_> {
             return self.b.ins().icmp_imm_u(IntCC::NotEqual, value.head, head);
         }
         // A shift takes its count modulo 64, which leaves just the tag.
-        let mask = self.int(!i64::from(possible.tags().0));
+        let mask = self.int(!i64::from(possible.bits()));
         let shifted = self.b.ins().ushr(mask, value.head);
         self.b.ins().band_imm_u(shifted, 1)
     }
@@ -308,23 +329,23 @@ impl Emitter<'_> {
     }
 
     /// Calls the runtime, and checks that the result is of the type `ty`.
-    pub fn native(&mut self, native: Native, arguments: &[Operand], ty: Type) -> Operand {
+    pub fn native(&mut self, native: Native, arguments: &[Operand], ty: Tags) -> Operand {
         let scratch = self.spill(arguments);
         let start = self.b.ins().iadd_imm_u(scratch, i64::from(VALUE_SIZE));
         self.native_at(native, start, arguments.len(), ty)
     }
 
-    pub fn native_at(&mut self, native: Native, arguments: Word, count: usize, ty: Type) -> Operand {
+    pub fn native_at(&mut self, native: Native, arguments: Word, count: usize, ty: Tags) -> Operand {
         let (code, count, scratch) = (self.int(native as usize as i64), self.int(count as i64), self.spill(&[]));
         let call = self.b.ins().call_indirect(self.native_signature, code, &[self.context, arguments, count, scratch]);
         self.check(call);
         // Nothing is read from the data of `None`, so it needs no check.
-        if ty.tag() == Some(Tag::None) {
+        if ty.single() == Some(Tag::None) {
             return self.literal(Value::NONE, ty);
         }
-        let result = self.load_value(scratch, 0, Type::ANY | Tag::Unbound);
-        if !result.ty.must_be(ty.tags()) {
-            let unexpected = self.is_not(result, ty.tags());
+        let result = self.load_value(scratch, 0, Tags::ANY | Tag::Unbound);
+        if !result.ty.must_be(ty) {
+            let unexpected = self.is_not(result, ty);
             self.fail_if(unexpected, Status::Overflow);
         }
         self.operand(result.head, result.data, ty)
@@ -342,10 +363,10 @@ impl Emitter<'_> {
     }
 
     /// The value that was given, of which only what its type leaves open takes a register.
-    pub fn meet(&mut self, meeting: Meeting, ty: Type) -> Operand {
+    pub fn meet(&mut self, meeting: Meeting, ty: Tags) -> Operand {
         self.enter(meeting.block);
         [meeting.data, meeting.head].into_iter().for_each(|variable| self.state.variables.release(variable));
-        if ty.tag() == Some(Tag::None) {
+        if ty.single() == Some(Tag::None) {
             return self.literal(Value::NONE, ty);
         }
         let data = self.b.use_var(meeting.data);

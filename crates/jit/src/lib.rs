@@ -1,8 +1,8 @@
 //! Compiles the IR to machine code with Cranelift, and runs it.
 //!
-//! Types are inferred as sets of tags. Where a type is known the code is what a C compiler would write; where it
-//! is not, the common case is tested for inline and the runtime does the rest. So no program is refused for its
-//! types.
+//! Where the IR's analysis knows a value's type, the code is what a C compiler would write, and a check that its
+//! intervals rule out is left out. Elsewhere the common case is tested for inline and the runtime does the rest. So
+//! no program is refused for its types.
 //!
 //! Each function is first compiled on the bet that integers fit in 64 bits. A call that loses the bet is run again
 //! by code that makes none. If a call that ends early has changed the module's data, that is restored first.
@@ -12,18 +12,16 @@
 
 mod arithmetic;
 mod builder;
+mod checks;
 mod code;
 mod compiled;
 mod emitter;
-mod inference;
 mod loops;
 mod machine;
 mod moves;
 mod operation;
-mod results;
 mod sequence;
 mod statement;
-mod types;
 mod variables;
 
 pub use compiled::Compiled;

@@ -4,11 +4,10 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder};
 use cranelift_frontend::Variable;
 use lastmove_game::Span;
-use lastmove_ir::{Atom, Const, Expr, Iterable, Op, Stmt, Temp, walk};
+use lastmove_ir::{Atom, Const, Expr, Iterable, Op, Stmt, Tags, Temp, walk};
 use lastmove_runtime::{Tag, native, offsets};
 
 use crate::emitter::{Emitter, Operand, Result, VALUE_SIZE, Word};
-use crate::types::{Tags, Type};
 
 impl<'a> Emitter<'a> {
     /// Begins a loop. The caller seals the block once it has jumped back to it.
@@ -28,7 +27,7 @@ impl<'a> Emitter<'a> {
         self.state.span = span;
         let head = match over {
             Iterable::Range(bounds) => self.range_loop(item, bounds, body, after)?,
-            Iterable::Items(items) if self.types.of(items).tag() == Some(Tag::Tuple) => {
+            Iterable::Items(items) if self.tags(items).single() == Some(Tag::Tuple) => {
                 self.tuple_loop(item, items, body, after)?
             }
             Iterable::Items(items) => self.items_loop(item, items, body, after)?,
@@ -52,7 +51,7 @@ impl<'a> Emitter<'a> {
         };
         let plain = |this: &mut Self| {
             bounds.iter().for_each(|&bound| _ = this.require(bound, Tags::WORD));
-            if matches!(bounds[2].number, None | Some(0)) {
+            if matches!(bounds[2].number(), None | Some(0)) {
                 let is_zero = this.b.ins().icmp_imm_u(IntCC::Equal, bounds[2].data, 0);
                 this.must_fail_if(is_zero);
             }
@@ -108,7 +107,7 @@ impl<'a> Emitter<'a> {
                     let is_cheap = matches!(op.plain(), Op::Add | Op::Sub | Op::Xor | Op::Min | Op::Max | Op::Bool);
                     let is_test = matches!(op, Op::Eq | Op::Ne | Op::Lt | Op::Le | Op::Gt | Op::Ge);
                     *op == Op::Append
-                        || (is_cheap || is_test) && atoms.iter().all(|atom| self.types.of(atom).must_be(Tags::WORD))
+                        || (is_cheap || is_test) && atoms.iter().all(|atom| self.tags(atom).must_be(Tags::WORD))
                 }
                 _ => !matches!(
                     stmt,
@@ -128,7 +127,7 @@ impl<'a> Emitter<'a> {
         let (address, end) = (self.b.use_var(next), self.b.use_var(end));
         let is_done = self.b.ins().icmp(IntCC::Equal, address, end);
         self.branch_if(is_done, after);
-        let value = self.load_value(address, 0, self.types.of(&Atom::Temp(item)));
+        let value = self.load_value(address, 0, self.types.temp(item).tags());
         let following = self.b.ins().iadd_imm_u(address, i64::from(VALUE_SIZE));
         self.b.def_var(next, following);
         self.round(item, value, body, head)
@@ -136,7 +135,7 @@ impl<'a> Emitter<'a> {
 
     /// The body of a loop for one item, and the jump back to `head`.
     fn round(&mut self, item: Temp, value: Operand, body: &'a [Stmt], head: Block) -> Result<Block> {
-        if value.ty.is_never() {
+        if value.ty.is_empty() {
             self.impossible();
             return Ok(head);
         }
@@ -154,7 +153,7 @@ impl<'a> Emitter<'a> {
         if !given.ty.must_be(Tags::SEQUENCE) {
             ty = ty | Tag::Iterator;
         }
-        let as_it_is = |this: &mut Self| given.ty.may_be(ty.tags()).then(|| this.require(given, ty.tags()));
+        let as_it_is = |this: &mut Self| given.ty.may_be(ty).then(|| this.require(given, ty));
         let source =
             self.guarded(ty, as_it_is, |this| Ok(this.native(native(Op::Iter), &[given], Tag::Iterator.into())))?;
         let zero = self.int(0);
@@ -164,7 +163,7 @@ impl<'a> Emitter<'a> {
             self.loop_head(self.state.span, !ty.must_be(Tags::of(&[Tag::Tuple, Tag::Str])) || !self.is_brief(body));
         let [source_head, source_data, at] =
             [source_head, source_data, counter].map(|variable| self.b.use_var(variable));
-        let (item_type, found) = (self.types.of(&Atom::Temp(item)), self.meeting());
+        let (item_type, found) = (self.types.temp(item).tags(), self.meeting());
         let mut left = ty;
         for tags in [Tags::of(&[Tag::Tuple, Tag::List]), Tag::Str.into(), Tag::Iterator.into()] {
             if !left.may_be(tags) {
@@ -172,7 +171,7 @@ impl<'a> Emitter<'a> {
             }
             let source = self.operand(source_head, source_data, left);
             left = left.without(tags);
-            let others = (!left.is_never()).then(|| {
+            let others = (!left.is_empty()).then(|| {
                 let (others, is_other) = (self.b.create_block(), self.is_not(source, tags));
                 self.branch_if(is_other, others);
                 others
@@ -188,7 +187,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// The item at the place `at`; or a jump to `after` if there is none.
-    fn next_item(&mut self, source: Operand, at: Word, ty: Type, after: Block) -> Operand {
+    fn next_item(&mut self, source: Operand, at: Word, ty: Tags, after: Block) -> Operand {
         if source.ty.must_be(Tag::Iterator) {
             let item = self.native(native(Op::Next), &[source], ty | Tag::Unbound);
             self.branch_unless(item.head, after);

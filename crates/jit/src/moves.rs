@@ -7,11 +7,10 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_frontend::Variable;
 use lastmove_game::{Kind, are_words};
-use lastmove_ir::{Atom, Expr, Function, Op, Stmt, walk};
+use lastmove_ir::{Atom, Expr, Function, Op, Stmt, Tags, walk};
 use lastmove_runtime::{Service, Tag, Value, WIDEST_MOVE, offsets};
 
 use crate::emitter::{Emitter, Operand, Result};
-use crate::types::Tags;
 
 /// The list of moves, while it is kept in registers.
 #[derive(Clone, Copy)]
@@ -49,7 +48,7 @@ impl<'a> Emitter<'a> {
         while let Some(atom) = wanted.pop() {
             let Atom::Temp(temp) = atom else { continue };
             let Some(&(op, atoms, span)) = definitions.get(temp).filter(|_| uses[temp] == 1) else { continue };
-            let all = |tag: Tag| atoms.iter().all(|atom| self.types.of(atom).tag() == Some(tag));
+            let all = |tag: Tag| atoms.iter().all(|atom| self.tags(atom).single() == Some(tag));
             if matches!(op, Op::Tuple | Op::Split) || op == Op::Add && (all(Tag::Tuple) || all(Tag::Str)) {
                 self.state.deferred.insert(*temp, (op, atoms, span));
                 wanted.extend(atoms);
@@ -105,7 +104,7 @@ impl<'a> Emitter<'a> {
         };
         let fields: Vec<_> =
             parts.iter().copied().map(fields_of).collect::<Option<Vec<_>>>()?.into_iter().flatten().collect();
-        let are_words = fields.iter().all(|field| self.types.of(field).may_be(Tags::WORD));
+        let are_words = fields.iter().all(|field| self.tags(field).may_be(Tags::WORD));
         (are_words && parts.len() <= WIDEST_MOVE).then_some(fields)
     }
 

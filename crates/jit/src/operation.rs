@@ -2,22 +2,25 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder};
-use lastmove_ir::{Atom, Op};
+use lastmove_ir::{Atom, Interval, Op, Precision, Tags, Temp};
 use lastmove_runtime::{Status, Tag, Value, native};
 
 use crate::emitter::{Emitter, Operand, Result, Word};
-use crate::inference::Precision;
-use crate::types::{Tags, Type};
 
 impl Emitter<'_> {
-    pub fn operation(&mut self, op: Op, atoms: &[Atom], ty: Type) -> Result<Operand> {
+    /// The value of `temp`, which is defined by this operation.
+    pub fn operation(&mut self, temp: Temp, op: Op, atoms: &[Atom]) -> Result<Operand> {
+        let ty = self.types.temp(temp).tags();
         if atoms.len() > 8
             && let Some(items) = self.constant_tuple(atoms)?
         {
             let start = self.int(items.words()[1] as i64);
             return Ok(self.native_at(native(op), start, atoms.len(), ty));
         }
-        let operands = self.atoms(atoms)?;
+        let mut operands = self.atoms(atoms)?;
+        for (at, operand) in operands.iter_mut().enumerate() {
+            *operand = self.narrowed(*operand, self.types.operand(temp, at));
+        }
         self.guarded(ty, |this| this.inline(op, &operands, ty), |this| Ok(this.native(native(op), &operands, ty)))
     }
 
@@ -37,14 +40,14 @@ impl Emitter<'_> {
     /// Writes `fast`, and `general` wherever that gives up. If `fast` gives no value it must have written nothing.
     pub fn guarded(
         &mut self,
-        ty: Type,
+        ty: Tags,
         fast: impl FnOnce(&mut Self) -> Option<Operand>,
         general: impl Fn(&mut Self) -> Result<Operand>,
     ) -> Result<Operand> {
-        let Some(value) = (!ty.is_never()).then(|| fast(self)).flatten() else { return general(self) };
+        let Some(value) = (!ty.is_empty()).then(|| fast(self)).flatten() else { return general(self) };
         let (slow, failing) = (self.state.slow.take(), self.state.failing.take());
         if slow.is_none() && failing.is_none() {
-            return Ok(Operand { ty, ..value });
+            return Ok(Operand { ty, values: Interval::ALL, ..value });
         }
         let meeting = self.meeting();
         self.give(value, meeting);
@@ -96,9 +99,9 @@ impl Emitter<'_> {
         Operand { ty: value.ty.only(tags), ..value }
     }
 
-    fn inline(&mut self, op: Op, operands: &[Operand], ty: Type) -> Option<Operand> {
+    fn inline(&mut self, op: Op, operands: &[Operand], ty: Tags) -> Option<Operand> {
         let is_marker =
-            |value: Operand| value.ty.must_be(Tags::of(&[Tag::None, Tag::Unbound])) && value.ty.tag().is_some();
+            |value: Operand| value.ty.must_be(Tags::of(&[Tag::None, Tag::Unbound])) && value.ty.single().is_some();
         match (op, operands) {
             (Op::Is, &[a, b]) if is_marker(b) => {
                 let same = self.b.ins().icmp(IntCC::Equal, a.head, b.head);

@@ -1,13 +1,11 @@
 //! Operations on tuples, lists and strings, inline.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I32;
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData};
-use lastmove_ir::Op;
+use lastmove_ir::{Interval, Op, Tags};
 use lastmove_runtime::{Tag, Value, offsets};
 
 use crate::emitter::{Emitter, Operand, VALUE_SIZE, Word};
-use crate::types::{Tags, Type};
 
 const ITEMS: Tags = Tags::of(&[Tag::Tuple, Tag::List]);
 /// The room in a list that starts empty, which is usually about to be filled.
@@ -16,7 +14,7 @@ const FIRST_CAPACITY: usize = 16;
 const LONGEST_DISPLAY: usize = 64;
 
 impl Emitter<'_> {
-    pub fn inline_sequence(&mut self, op: Op, operands: &[Operand], ty: Type) -> Option<Operand> {
+    pub fn inline_sequence(&mut self, op: Op, operands: &[Operand], ty: Tags) -> Option<Operand> {
         let is_index = |index: Operand| index.ty.may_be(Tag::Int);
         let is_bound = |bound: Operand| is_index(bound) || bound.ty.must_be(Tag::None);
         Some(match (op, operands) {
@@ -28,6 +26,15 @@ impl Emitter<'_> {
             (Op::Seal, &[list]) => {
                 let ((start, length), tag) = (self.items(list), self.int(Tag::Tuple as i64));
                 self.view(tag, start, length, ty)
+            }
+            (Op::Ord | Op::Int, &[text]) if text.ty.must_be(Tag::Str) => {
+                let mut code = self.code_point(text);
+                if op == Op::Int {
+                    code = self.b.ins().iadd_imm_s(code, -i64::from(b'0'));
+                    let is_no_digit = self.b.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, code, 9);
+                    self.give_up_if(is_no_digit);
+                }
+                self.tagged(Tag::Int, code)
             }
             (Op::ToTuple, &[tuple]) if tuple.ty.must_be(Tag::Tuple) => tuple,
             (Op::Unpack, &[tuple, count, _]) if tuple.ty.may_be(Tag::Tuple) => {
@@ -49,7 +56,7 @@ impl Emitter<'_> {
                 self.load_value(address, 0, ty)
             }
             (Op::GetSlice, &[of, start, stop, step])
-                if matches!(of.ty.tag(), Some(Tag::Tuple | Tag::Str))
+                if matches!(of.ty.single(), Some(Tag::Tuple | Tag::Str))
                     && is_bound(start)
                     && is_bound(stop)
                     && step.ty.must_be(Tag::None) =>
@@ -77,11 +84,7 @@ impl Emitter<'_> {
             (Op::Eq | Op::Ne, &[a, b])
                 if [(a, b), (b, a)].iter().any(|(x, y)| x.ty.must_be(Tag::Str) && y.ty.may_be(Tag::Str)) =>
             {
-                let [a, b] = [a, b].map(|text| {
-                    let is_no_character = self.b.ins().icmp_imm_u(IntCC::NotEqual, text.head, Self::CHARACTER);
-                    self.give_up_if(is_no_character);
-                    self.b.ins().load(I32, MemFlagsData::trusted(), text.data, 0)
-                });
+                let [a, b] = [a, b].map(|text| self.code_point(text));
                 let holds = self.b.ins().icmp(if op == Op::Eq { IntCC::Equal } else { IntCC::NotEqual }, a, b);
                 self.boolean(holds)
             }
@@ -92,13 +95,20 @@ impl Emitter<'_> {
     /// The head of a string of one character.
     const CHARACTER: i64 = 1 << Value::LENGTH_SHIFT | Tag::Str as i64;
 
+    /// The code of a string of one character. Anything else is left to the runtime.
+    fn code_point(&mut self, text: Operand) -> Word {
+        let is_no_character = self.b.ins().icmp_imm_u(IntCC::NotEqual, text.head, Self::CHARACTER);
+        self.give_up_if(is_no_character);
+        self.b.ins().uload32(MemFlagsData::trusted(), text.data, 0)
+    }
+
     pub fn character(&mut self, text: Operand, at: Word) -> Operand {
         let offset = self.b.ins().imul_imm_u(at, size_of::<char>() as i64);
         Operand {
             head: self.int(Self::CHARACTER),
             data: self.b.ins().iadd(text.data, offset),
             ty: Tag::Str.into(),
-            number: None,
+            values: Interval::ALL,
         }
     }
 
@@ -136,7 +146,7 @@ impl Emitter<'_> {
             self.give(Operand { head, data, ..of }, meeting);
             next.into_iter().for_each(|block| self.enter(block));
         }
-        let both = self.meet(meeting, Type::ANY);
+        let both = self.meet(meeting, Tags::ANY);
         (both.head, both.data)
     }
 
@@ -164,7 +174,7 @@ impl Emitter<'_> {
     /// `index`, counted from the start even if it is negative.
     fn forwards(&mut self, index: Operand, length: Word) -> Word {
         let index = self.require(index, Tag::Int);
-        if matches!(index.number, Some(0..)) {
+        if index.values.is_natural() {
             return index.data;
         }
         let sign = self.b.ins().sshr_imm_u(index.data, 63);
@@ -179,7 +189,7 @@ impl Emitter<'_> {
         at
     }
 
-    fn slice(&mut self, of: Operand, start: Operand, stop: Operand, ty: Type) -> Operand {
+    fn slice(&mut self, of: Operand, start: Operand, stop: Operand, ty: Tags) -> Operand {
         let (zero, length) = (self.int(0), self.length(of));
         let mut bound = |bound: Operand, default, least| {
             if bound.ty.must_be(Tag::None) {
@@ -196,7 +206,7 @@ impl Emitter<'_> {
         self.view(tag, first, count, ty)
     }
 
-    fn display(&mut self, op: Op, items: &[Operand], ty: Type) -> Operand {
+    fn display(&mut self, op: Op, items: &[Operand], ty: Tags) -> Operand {
         let capacity = if op == Op::List && items.is_empty() { FIRST_CAPACITY } else { items.len() };
         let header = if op == Op::List { offsets::LIST_SIZE } else { 0 };
         let (object, end) = (self.load(self.context, offsets::CURSOR), self.load(self.context, offsets::END));

@@ -6,11 +6,10 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder};
 use cranelift_frontend::Switch;
-use lastmove_ir::{Atom, Const, Expr, Function, FunctionId, Op, Stmt, Temp, Use};
+use lastmove_ir::{Atom, Const, Expr, Function, FunctionId, Op, Stmt, Tags, Temp, Use};
 use lastmove_runtime::{FRAME_START, Service, Status, Tag, Value, offsets};
 
 use crate::emitter::{Emitter, Operand, Result, Role, State, VALUE_SIZE, Word};
-use crate::types::{Tags, Type};
 use crate::variables::Lifetimes;
 
 /// Where a generator's frame says which yield it waits at, and where its variables start.
@@ -25,6 +24,7 @@ impl<'a> Emitter<'a> {
     pub fn function(&mut self, function: &'a Function) -> Result {
         let operands = |temp| self.state.deferred.get(&temp).map_or(&[][..], |deferred| deferred.1);
         self.state.lifetimes = Lifetimes::of(&function.body, &operands);
+        self.find_builders(function);
         if self.role != Role::Entry {
             let (here, limit) = (self.b.ins().get_stack_pointer(I64), self.load(self.context, offsets::STACK_LIMIT));
             let is_too_deep = self.b.ins().icmp(IntCC::UnsignedLessThan, here, limit);
@@ -39,7 +39,7 @@ impl<'a> Emitter<'a> {
         });
         for (&param, at) in function.params.iter().zip(0..) {
             let offset = at * VALUE_SIZE + if dispatch.is_some() { SAVED } else { 0 };
-            let value = self.load_value(self.slots, offset, self.types.of(&Atom::Temp(param)));
+            let value = self.load_value(self.slots, offset, self.types.temp(param).tags());
             self.define(param, value);
         }
         if self.block(&function.body)? {
@@ -114,22 +114,26 @@ impl<'a> Emitter<'a> {
 
     fn statement(&mut self, stmt: &'a Stmt) -> Result<bool> {
         match stmt {
+            _ if stmt.atoms().iter().any(|atom| self.tags(atom).is_empty()) => {
+                self.impossible();
+                return Ok(false);
+            }
             Stmt::Let(temp, ..) if self.state.deferred.contains_key(temp) => {}
             Stmt::Let(temp, Expr::Op(Op::Tuple, items), _) if let Some(tuple) = self.constant_tuple(items)? => {
                 self.state.known.insert(*temp, tuple);
             }
             Stmt::Let(temp, expr, span) => {
                 self.state.span = *span;
-                let ty = self.types.of(&Atom::Temp(*temp));
+                let ty = self.types.temp(*temp).tags();
                 let value = self.expression(*temp, expr, ty)?;
-                if ty.is_never() {
+                if ty.is_empty() {
                     self.impossible();
                     return Ok(false);
                 }
                 self.define(*temp, value);
             }
             Stmt::Declare(local) => {
-                let unbound = self.literal(Value::UNBOUND, Type::ANY);
+                let unbound = self.literal(Value::UNBOUND, Tags::ANY);
                 let variables = (self.variable(unbound.head), self.variable(unbound.data));
                 self.state.locals.insert(*local, variables);
             }
@@ -179,24 +183,24 @@ impl<'a> Emitter<'a> {
         Ok(true)
     }
 
-    fn expression(&mut self, temp: Temp, expr: &Expr, ty: Type) -> Result<Operand> {
+    fn expression(&mut self, temp: Temp, expr: &Expr, ty: Tags) -> Result<Operand> {
         match expr {
             Expr::Load(local) => {
                 let (head, data) = self.state.locals[local];
                 let (head, data) = (self.b.use_var(head), self.b.use_var(data));
-                if self.types.unsure.contains(&temp) {
+                if self.types.may_be_unassigned(temp) {
                     self.check_assigned(head, &self.program.locals[local.index()])?;
                 }
                 Ok(self.operand(head, data, ty))
             }
             Expr::Global(id) => {
                 let globals = self.load(self.context, offsets::GLOBALS);
-                let value = self.load_value(globals, id.0 as i32 * VALUE_SIZE, Type::ANY);
+                let value = self.load_value(globals, id.0 as i32 * VALUE_SIZE, Tags::ANY);
                 self.check_assigned(value.head, &self.program.globals[id.index()].name)?;
                 Ok(self.operand(value.head, value.data, ty))
             }
             Expr::Op(op, atoms) if let Some(value) = self.build(temp, *op, atoms, ty)? => Ok(value),
-            Expr::Op(op, atoms) => self.operation(*op, atoms, ty),
+            Expr::Op(op, atoms) => self.operation(temp, *op, atoms),
             Expr::Function(how, id, atoms) => self.use_function(*how, *id, atoms, ty),
         }
     }
@@ -213,7 +217,7 @@ impl<'a> Emitter<'a> {
         Ok(())
     }
 
-    fn use_function(&mut self, how: Use, id: FunctionId, atoms: &[Atom], ty: Type) -> Result<Operand> {
+    fn use_function(&mut self, how: Use, id: FunctionId, atoms: &[Atom], ty: Tags) -> Result<Operand> {
         let mut arguments = self.atoms(atoms)?;
         if how == Use::Call {
             let scratch = self.spill(&arguments);

@@ -38,6 +38,8 @@ def _extreme(args: tuple[Any, ...], key: Any, default: Any, largest: bool) -> An
         rank = item if key is None else key(item)
         if not found:
             found, best, best_rank = True, item, rank
+        elif key is None:
+            best = _max(best, item) if largest else _min(best, item)
         elif rank > best_rank if largest else rank < best_rank:
             best, best_rank = item, rank
     if found:

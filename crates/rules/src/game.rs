@@ -122,6 +122,11 @@ impl Game {
         self.loaded.compiled.program()
     }
 
+    /// The IR that the rules were compiled to, with the type of each value.
+    pub fn listing(&self) -> String {
+        self.program().to_string()
+    }
+
     /// The parameters of `moves`.
     pub fn fields(&self) -> &[Field] {
         &self.program().fields

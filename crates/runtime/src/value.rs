@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+pub use lastmove_ir::Tag;
 use num_bigint::{BigInt, Sign};
 
 use crate::iterator::{Closure, Iterator};
@@ -10,61 +11,6 @@ use crate::list::List;
 use crate::range::Range;
 use crate::table::Table;
 use crate::tree::Tree;
-
-macro_rules! tags {
-    ($($(#[$doc:meta])* $tag:ident $name:literal,)*) => {
-        /// The type of a [`Value`]. Those from `Big` on point into the arena.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        #[repr(u8)]
-        pub enum Tag {
-            $($(#[$doc])* $tag,)*
-        }
-
-        impl Tag {
-            pub const ALL: &[Tag] = &[$(Tag::$tag,)*];
-
-            /// The type's name in a message.
-            pub fn name(self) -> &'static str {
-                match self {
-                    $(Tag::$tag => $name,)*
-                }
-            }
-        }
-    };
-}
-
-tags! {
-    /// No value: a variable before its first assignment, or an argument left out.
-    Unbound "nothing",
-    None "None",
-    Bool "a bool",
-    Int "an int",
-    Float "a float",
-    /// The data is a label, and the length tells the trees of one position apart.
-    Node "a tree's node",
-    /// The data is an index into `Op::ALL`.
-    Op "a function",
-    /// An integer outside 64 bits. The length counts its bytes, in two's complement.
-    Big "an int",
-    /// The data points to `char`s, so that indexing and slicing take no time.
-    Str "a str",
-    /// The data points to values, which may be a part of another tuple's.
-    Tuple "a tuple",
-    /// Laid out as the tuple of its parts.
-    Split "a split",
-    /// A deque too.
-    List "a list",
-    Set "a set",
-    FrozenSet "a frozenset",
-    Dict "a dict",
-    Range "a range",
-    Tree "a Tree",
-    Iterator "an iterator",
-    Closure "a function",
-    Cell "a variable",
-    /// What the key made by `cmp_to_key` gives: laid out as the tuple of the function and the item.
-    Ranked "a sort key",
-}
 
 /// Any Python value. The head holds the [`Tag`] in its low byte and a length above it.
 #[derive(Clone, Copy, Debug)]

@@ -3,12 +3,11 @@
 use std::cell::RefCell;
 
 use lastmove_game::{Error, Field, Kind, Position, Result, are_words, check_room_for_stack};
-use lastmove_ir::Entry;
+use lastmove_ir::{Entry, Precision};
 use lastmove_runtime::{Code, Context, Form, Solve, Status, Value, abridged};
 
 use super::Machine;
 use super::board::Contents;
-use crate::inference::Precision;
 
 /// A call that fills its thread's stack is run again on one of this size, or of half the memory limit.
 const LARGE_STACK: usize = 256 << 20;

@@ -7,11 +7,10 @@ mod rows;
 use std::sync::Arc;
 
 use lastmove_game::{Budget, Field, Limit, Outcome, Position, Result, Sum};
-use lastmove_ir::{Entry, Global};
+use lastmove_ir::{Entry, Global, Precision};
 use lastmove_runtime::{Code, Context, Form, KeyMoves, Status, Value};
 
 use crate::Compiled;
-use crate::inference::Precision;
 use board::Contents;
 use call::{Input, load};
 

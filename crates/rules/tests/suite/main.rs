@@ -2,3 +2,4 @@ mod cpython;
 mod faults;
 mod limits;
 mod machine;
+mod types;

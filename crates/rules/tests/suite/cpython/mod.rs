@@ -38,7 +38,11 @@ fn theirs(game: &Game, said: &Value) -> Said {
 
 fn difference(case: &Value) -> Result<Option<String>> {
     let game = Game::from_text(case["source"].as_str().unwrap())?;
-    let mut machine = game.machine(&Budget::unlimited())?;
+    // Half of the programs run as code that also tests every type that was inferred.
+    let mut machine = match game.source().text().len() % 2 {
+        0 => game.machine(&Budget::unlimited())?,
+        _ => Machine::new(&lastmove_jit::Compiled::checked(game.program().clone()), &Budget::unlimited())?,
+    };
     for listing in case["listings"].as_array().unwrap() {
         let position = notation::position(listing[0].as_str().unwrap(), game.fields())?;
         match (ours(&mut machine, &position), theirs(&game, &listing[1])) {
