@@ -76,7 +76,7 @@ fn a_repeating_sequence_gets_its_least_period_and_its_exceptions() {
     assert!(Periodic::guess(0, &(0..200).map(|n| is_prime(n).into()).collect_vec()).is_none());
 }
 
-/// Holds the evaluator against the compiler, by way of the printed Python.
+/// Holds the evaluator against the compiler, by way of the printed Python. Where one fails, so must the other.
 fn mean_what_they_print(fields: &[Field], questions: &[Position], formulas: impl IntoIterator<Item = Expr>) {
     for formula in formulas {
         let shifted = Expr::Int(1 << 40).with(Op::Add, &formula);
@@ -84,7 +84,7 @@ fn mean_what_they_print(fields: &[Field], questions: &[Position], formulas: impl
         let mut statement = Statement::compile(&source, Goal::Grundy, fields, &Budget::unlimited()).expect(&source);
         for question in questions {
             let own = Table::new(fields, [(&question[..], 0)].into_iter()).column(&shifted).map(|it| it[0] as u64);
-            assert!(own.is_none() || statement.value(question).ok() == own, "{formula} at {question}");
+            assert_eq!(statement.value(question).ok(), own, "{formula} at {question}");
         }
     }
 }

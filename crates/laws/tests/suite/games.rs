@@ -2,14 +2,13 @@
 
 use std::fs;
 use std::path::Path;
-use std::time::Duration;
 
-use lastmove_game::{Budget, Outcome};
-use lastmove_laws::{Basis, Engine, Finding, Goal, Law, Options, prove};
+use lastmove_game::Outcome;
+use lastmove_laws::{Basis, Engine, Goal, Law, Options, prove};
 use lastmove_rules::{Game, catalog};
 use serde_json::Value;
 
-use crate::{budget, compile, find, is_proved, question};
+use crate::{budget, compile, find, is_turned_down, question};
 
 const GAMES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/games");
 
@@ -68,14 +67,12 @@ fn an_engine_reaches_far_questions_by_itself() {
 }
 
 #[test]
-fn no_trap_is_proved() {
+fn no_trap_is_turned_down() {
     for case in cases("traps") {
-        let brief = || Budget::new(Some(Duration::from_millis(500)), 1 << 30);
-        let judgement = prove(&case.game, case.about["claim"].as_str(), Goal::Wins, &brief()).unwrap();
-        assert!(!is_proved(&judgement), "{}", case.name);
-        match lastmove_laws::find(&case.game, Goal::Wins, &brief()).unwrap() {
-            Finding::Law(law) if law.evidence.proved => assert_right(&case, &law),
-            _ => {}
+        let judgement = prove(&case.game, case.about["claim"].as_str(), Goal::Wins, &budget()).unwrap();
+        assert!(is_turned_down(&judgement), "{}: {judgement:?}", case.name);
+        if let Some(law) = find(&case.game, Goal::Wins).filter(|law| law.evidence.proved) {
+            assert_right(&case, &law);
         }
     }
 }

@@ -33,3 +33,10 @@ fn find(game: &Game, goal: Goal) -> Option<Law> {
 fn is_proved(judgement: &Judgement) -> bool {
     matches!(judgement, Judgement::Holds(evidence) if evidence.proved)
 }
+
+/// Whether the claim was refuted, or the prover gave its reason. A limit that cuts the work short does neither.
+fn is_turned_down(judgement: &Judgement) -> bool {
+    let Judgement::Holds(evidence) = judgement else { return true };
+    let has = |title| evidence.sections.iter().any(|section| section.title == title);
+    !evidence.proved && has("Why it is not proved") && !has("Stopped")
+}

@@ -1,13 +1,11 @@
 //! No false claim is proved, and every proved law agrees with search.
 
-use std::time::Duration;
-
 use fastrand::Rng;
-use lastmove_game::{Budget, Outcome, Position};
-use lastmove_laws::{Basis, Engine, Goal, Options, prove};
+use lastmove_game::{Outcome, Position};
+use lastmove_laws::{Basis, Engine, Goal, Judgement, Options, prove};
 use lastmove_solve::Solver;
 
-use crate::{budget, compile, find, is_proved};
+use crate::{budget, compile, find, is_proved, is_turned_down};
 
 fn random_game(rng: &mut Rng) -> String {
     let mut text = format!("MISERE = {}\ndef moves(n):\n", if rng.u8(..4) == 0 { "True" } else { "False" });
@@ -31,11 +29,7 @@ fn proved_laws_of_random_games_agree_with_search() {
         let text = random_game(&mut Rng::with_seed(seed));
         let game = compile(&text);
         let mut engine = Engine::new(&game, Options::default(), &budget()).unwrap();
-        // A game whose law is hard to find tells nothing here, so it is given up early.
-        let patience = if proved < 6 { None } else { Some(Duration::from_millis(200)) };
-        engine.set_budget(&Budget::new(patience, 1 << 30));
-        if let Ok(Some(_)) = engine.seek_law(Goal::Wins) {
-            engine.set_budget(&budget());
+        if engine.seek_law(Goal::Wins).unwrap().is_some() {
             let mut solver = Solver::new(&game, &budget()).unwrap();
             let (heaps, mut outcomes) = (Vec::from_iter(0..10_000), Vec::new());
             engine.outcomes_of_rows(&heaps, &mut outcomes).unwrap();
@@ -55,17 +49,17 @@ fn a_law_or_a_rule_that_is_changed_far_out_is_never_proved() {
         ("for k in range(1, n // 2 + 1):\n        yield n - k", "n & (n + 1) != 0", "2**45 - 1"),
         ("for d in range(1, n):\n        if n % d == 0:\n            yield n - d", "n % 2 == 0 and n > 0", "10**9 + 7"),
     ];
-    let holds = |moves: &str, claim: &str, patience| {
-        let game = compile(&format!("def moves(n):\n    {moves}"));
-        is_proved(&prove(&game, Some(claim), Goal::Wins, &Budget::new(patience, 1 << 30)).unwrap())
+    let judged = |moves: &str, claim: &str| {
+        prove(&compile(&format!("def moves(n):\n    {moves}")), Some(claim), Goal::Wins, &budget()).unwrap()
     };
-    let brief = Some(Duration::from_millis(250));
     for (moves, law, far_loss) in laws {
-        assert!(holds(moves, law, None), "{law}");
-        assert!(!holds(moves, &format!("{law} or n == {far_loss}"), brief), "{law}");
-        assert!(!holds(moves, &format!("{law} and n != {far_loss} + 1"), brief), "{law}");
-        assert!(!holds(&format!("if n == {far_loss}:\n        yield 0\n    {moves}"), law, brief), "{law}");
-        assert!(!holds(&format!("if n == {far_loss} + 1:\n        return\n    {moves}"), law, brief), "{law}");
+        assert!(is_proved(&judged(moves, law)), "{law}");
+        for claim in [format!("{law} or n == {far_loss}"), format!("{law} and n != {far_loss} + 1")] {
+            assert!(matches!(judged(moves, &claim), Judgement::Refuted(_)), "{claim}");
+        }
+        for change in [format!("if n == {far_loss}: yield 0"), format!("if n == {far_loss} + 1: return")] {
+            assert!(is_turned_down(&judged(&format!("{change}\n    {moves}"), law)), "{law} with `{change}`");
+        }
     }
 }
 
