@@ -20,7 +20,7 @@
 //! |---|---|
 //! | Search or rewrite an expression | [`Symbolic`] |
 //! | Compute it at one position | [`Assignment`] |
-//! | Print it as Python | [`Notation`] |
+//! | Print it as Python | [`Notation`], which writes with [`Python`] as the laws do |
 //! | Simplify it quickly, from bounds | [`Knowledge`] |
 //! | Decide it for all integers | [`Decider`] |
 #![forbid(unsafe_code)]
@@ -30,6 +30,7 @@ mod evaluation;
 mod formula;
 mod knowledge;
 mod notation;
+mod python;
 mod symbolic;
 mod term;
 
@@ -39,5 +40,6 @@ pub use formula::{Acceptor, Binder, Formula, Set};
 pub use knowledge::Knowledge;
 pub use lastmove_automata::Var;
 pub use notation::Notation;
+pub use python::{Infix, Python};
 pub use symbolic::{Node, Rewrite, Symbolic};
 pub use term::{Factor, Function, Term};

@@ -1,40 +1,21 @@
-//! Terms and formulas written as Python.
+//! Terms and formulas as a person would write them: `n >= k` for the normal form `n - k >= 0`.
 
 use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use crate::{Binder, Factor, Formula, Function, Set, Term, Var};
-
-/// How tightly an expression binds, as in Python.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
-    Choice,
-    Or,
-    And,
-    Comparison,
-    Bits,
-    Sum,
-    Product,
-    Atom,
-}
-
-type Text = (Level, String);
-
-fn within((level, text): Text, least: Level) -> String {
-    if level < least { format!("({text})") } else { text }
-}
+use crate::{Binder, Factor, Formula, Function, Infix, Python, Set, Term, Var};
 
 /// The names of variables.
 pub struct Notation<'a>(pub &'a HashMap<Var, String>);
 
 impl Notation<'_> {
     pub fn term(&self, term: &Term) -> String {
-        self.sum(term).1
+        self.sum(term).to_string()
     }
 
     pub fn formula(&self, formula: &Formula) -> String {
-        self.test(formula).1
+        self.test(formula).to_string()
     }
 
     pub fn var(&self, var: Var) -> String {
@@ -45,138 +26,132 @@ impl Notation<'_> {
     pub fn words(&self, words: &[Term]) -> String {
         match words {
             [only] => self.term(only),
-            _ => format!("({})", words.iter().map(|word| self.term(word)).join(", ")),
+            _ => Python::tuple(words.iter().map(|word| self.sum(word))).to_string(),
         }
     }
 
-    fn sum(&self, term: &Term) -> Text {
-        if let Some(factor) = term.as_factor() {
-            return self.factor(factor);
+    /// A part that is added comes first, if there is one: `3 - k`.
+    fn sum(&self, term: &Term) -> Python {
+        let mut parts = term.parts().iter().map(|(factor, times)| (Some(self.factor(factor)), *times)).collect_vec();
+        if term.offset() != 0 || parts.is_empty() {
+            parts.push((None, term.offset()));
         }
-        let part = |(factor, times): &(Factor, i128)| match times.abs() {
-            1 => (*times < 0, within(self.factor(factor), Level::Product)),
-            size => (*times < 0, format!("{size} * {}", within(self.factor(factor), Level::Atom))),
-        };
-        let offset = (term.offset() != 0 || term.parts().is_empty())
-            .then(|| (term.offset() < 0, term.offset().abs().to_string()));
-        let mut parts: Vec<(bool, String)> = term.parts().iter().map(part).chain(offset).collect();
-        if let Some(at) = parts.iter().position(|part| !part.0) {
+        if let Some(at) = parts.iter().position(|(_, times)| *times > 0) {
             parts[..=at].rotate_right(1);
         }
-        let (negative, first) = &parts[0];
-        let first = if *negative && first.contains(['/', '%']) { format!("({first})") } else { first.clone() };
-        let rest = parts[1..].iter().map(|(negative, text)| format!(" {} {text}", if *negative { '-' } else { '+' }));
-        let text = format!("{}{first}{}", if *negative { "-" } else { "" }, rest.format(""));
-        let level = match (parts.len(), term.as_constant()) {
-            (_, Some(0..)) => Level::Atom,
-            (1, _) => Level::Product,
-            _ => Level::Sum,
+
+        let multiple = |factor: &Option<Python>, times: i128| match (factor, times) {
+            (None, _) => Python::integer(times),
+            (Some(factor), 1) => factor.clone(),
+            (Some(factor), -1) => factor.minus(),
+            (Some(factor), _) => Python::integer(times).infix(Infix::Mul, factor),
         };
-        (level, text)
+        let (first, times) = &parts[0];
+        parts[1..].iter().fold(multiple(first, *times), |sum, (factor, times)| {
+            sum.infix(if *times < 0 { Infix::Sub } else { Infix::Add }, &multiple(factor, times.abs()))
+        })
     }
 
-    fn factor(&self, factor: &Factor) -> Text {
-        let atom = |text| (Level::Atom, text);
-        let operand = |term, level| within(self.sum(term), level);
+    fn factor(&self, factor: &Factor) -> Python {
         match factor {
-            Factor::Var(var) => atom(self.var(*var)),
+            Factor::Var(var) => Python::atom(self.var(*var)),
             Factor::If(choice) => {
-                let (then, otherwise) = (operand(&choice.1, Level::Or), self.term(&choice.2));
-                (Level::Choice, format!("{then} if {} else {otherwise}", self.formula(&choice.0)))
+                let (test, then, otherwise) = &**choice;
+                self.test(test).choose(&self.sum(then), &self.sum(otherwise))
             }
             Factor::First(search) => {
-                let (var, each) = (self.var(search.0.var), self.binder(&search.0));
-                atom(format!("next({var} {each} if {})", self.formula(&search.1)))
+                let (binder, test) = &**search;
+                Python::call("next", [self.each(&self.sum(&binder.term()), binder, Some(test))])
             }
             Factor::Fold(function, fold) => {
-                let name =
-                    if *function == Function::Add { "sum".into() } else { format!("{function:?}").to_lowercase() };
-                atom(format!("{name}({} {})", self.term(&fold.1), self.binder(&fold.0)))
+                let (binder, item) = &**fold;
+                Python::call(&name(*function), [self.each(&self.sum(item), binder, None)])
             }
-            Factor::Apply(function, arguments) => {
-                let infix = |level, sign, left, right| {
-                    (level, format!("{} {sign} {}", operand(&arguments[0], left), operand(&arguments[1], right)))
-                };
-                let bits = |sign| {
-                    let chained =
-                        |term: &Term| if term.as_applied(*function).is_some() { Level::Bits } else { Level::Product };
-                    infix(Level::Bits, sign, chained(&arguments[0]), chained(&arguments[1]))
-                };
-                let method = |name| atom(format!("{}.{name}()", operand(&arguments[0], Level::Atom)));
-                match function {
-                    Function::Add => infix(Level::Sum, "+", Level::Sum, Level::Product),
-                    Function::Mul => infix(Level::Product, "*", Level::Product, Level::Atom),
-                    Function::Div => infix(Level::Product, "//", Level::Product, Level::Atom),
-                    Function::Mod => infix(Level::Product, "%", Level::Product, Level::Atom),
-                    Function::Pow => infix(Level::Product, "**", Level::Atom, Level::Atom),
-                    Function::And => bits("&"),
-                    Function::Or => bits("|"),
-                    Function::Xor => bits("^"),
-                    Function::BitLength => method("bit_length"),
-                    Function::BitCount => method("bit_count"),
-                    _ => {
-                        let name = format!("{function:?}").to_lowercase();
-                        atom(format!("{name}({})", arguments.iter().map(|argument| self.term(argument)).join(", ")))
-                    }
-                }
-            }
+            Factor::Apply(function, arguments) => match (function, &arguments[..]) {
+                (_, [a, b]) if let Some(operator) = infix(*function) => self.sum(a).infix(operator, &self.sum(b)),
+                (Function::BitLength, [a]) => self.sum(a).method("bit_length", []),
+                (Function::BitCount, [a]) => self.sum(a).method("bit_count", []),
+                _ => self.call(&name(*function), arguments.iter()),
+            },
         }
     }
 
-    fn binder(&self, binder: &Binder) -> String {
+    fn call<'t>(&self, function: &str, arguments: impl IntoIterator<Item = &'t Term>) -> Python {
+        Python::call(function, arguments.into_iter().map(|argument| self.sum(argument)))
+    }
+
+    /// A generator of `item` for the values of the binder.
+    fn each(&self, item: &Python, binder: &Binder, filter: Option<&Formula>) -> Python {
         let set = match &binder.set {
             Set::Range { start, stop, step } => {
-                let bounds = [Some(self.term(start)), stop.as_ref().map(|stop| self.term(stop))];
-                let all = bounds.into_iter().flatten().chain((*step != 1).then(|| step.to_string())).join(", ");
-                format!("{}({all})", if stop.is_some() { "range" } else { "count" })
+                let step = (*step != 1).then(|| Term::from(*step));
+                self.call(if stop.is_some() { "range" } else { "count" }, [start].into_iter().chain(stop).chain(&step))
             }
-            Set::Powers(base) => format!("powers({base})"),
-            Set::Divisors(n) => format!("divisors({})", self.term(n)),
-            Set::Nodes { leaves, .. } => if *leaves { "leaves" } else { "inner_nodes" }.into(),
-            Set::Integers => "integers".into(),
+            Set::Powers(base) => Python::call("powers", [Python::integer(*base)]),
+            Set::Divisors(n) => self.call("divisors", [n]),
+            Set::Nodes { leaves, .. } => Python::atom(if *leaves { "leaves" } else { "inner_nodes" }),
+            Set::Integers => Python::atom("integers"),
         };
-        format!("for {} in {set}", self.var(binder.var))
+        item.for_each(&self.var(binder.var), &set, filter.map(|filter| self.test(filter)))
     }
 
-    /// `term sign 0`, with the negative parts moved to the right.
-    fn compare(&self, term: &Term, sign: &str) -> Text {
-        let positive = term.parts().iter().filter(|part| part.1 > 0);
+    /// `term` against zero, with the negative parts moved to the right.
+    fn compare(&self, term: &Term, operator: Infix) -> Python {
+        let positive = term.parts().iter().filter(|(_, times)| *times > 0);
         let left = positive.fold(Term::from(0), |sum, (factor, times)| sum + Term::from(factor.clone()) * *times);
         let right = &left - term;
-        let (left, sign, right) = match sign {
-            ">=" if left.parts().is_empty() => (&right - right.offset(), "<=", Term::from(-right.offset())),
-            ">=" if right.offset() == 1 && !right.parts().is_empty() => (left, ">", right - 1),
-            _ => (left, sign, right),
+        let (left, operator, right) = match operator {
+            Infix::Ge if left.parts().is_empty() => (&right - right.offset(), Infix::Le, Term::from(-right.offset())),
+            Infix::Ge if right.offset() == 1 && !right.parts().is_empty() => (left, Infix::Gt, right - 1),
+            _ => (left, operator, right),
         };
-        let [left, right] = [left, right].map(|side| within(self.sum(&side), Level::Bits));
-        (Level::Comparison, format!("{left} {sign} {right}"))
+        self.sum(&left).infix(operator, &self.sum(&right))
     }
 
-    fn test(&self, formula: &Formula) -> Text {
-        let join = |parts: &[Formula], level, word| {
-            (level, parts.iter().map(|part| within(self.test(part), Level::Comparison)).join(word))
+    fn test(&self, formula: &Formula) -> Python {
+        let join = |parts: &[Formula], operator| {
+            let joined = parts.iter().map(|part| self.test(part)).reduce(|all, part| all.infix(operator, &part));
+            joined.unwrap_or_else(|| Python::truth(operator == Infix::And))
         };
-        let remainder = |d, n: &Term, sign| (Level::Comparison, format!("{} {sign} 0", self.term(&n.modulo(d))));
+        let remainder = |d, n: &Term, operator| self.sum(&n.modulo(d)).infix(operator, &Python::integer(0));
         match formula {
-            Formula::Constant(truth) => (Level::Atom, if *truth { "True" } else { "False" }.into()),
-            Formula::Zero(term) => self.compare(term, "=="),
-            Formula::NonNegative(term) => self.compare(term, ">="),
-            Formula::Divides(d, n) => remainder(d, n, "=="),
-            Formula::Prime(n) => (Level::Atom, format!("is_prime({})", self.term(n))),
-            Formula::Square(n) => (Level::Atom, format!("is_square({})", self.term(n))),
-            Formula::Accepts(_, terms) => {
-                (Level::Atom, format!("accepts({})", terms.iter().map(|term| self.term(term)).join(", ")))
-            }
+            Formula::Constant(truth) => Python::truth(*truth),
+            Formula::Zero(term) => self.compare(term, Infix::Eq),
+            Formula::NonNegative(term) => self.compare(term, Infix::Ge),
+            Formula::Divides(d, n) => remainder(d, n, Infix::Eq),
+            Formula::Prime(n) => self.call("is_prime", [n]),
+            Formula::Square(n) => self.call("is_square", [n]),
+            Formula::Accepts(_, terms) => self.call("accepts", terms.iter()),
             Formula::Not(inner) => match &**inner {
-                Formula::Zero(term) => self.compare(term, "!="),
-                Formula::Divides(d, n) => remainder(d, n, "!="),
-                other => (Level::Comparison, format!("not {}", self.formula(other))),
+                Formula::Zero(term) => self.compare(term, Infix::Ne),
+                Formula::Divides(d, n) => remainder(d, n, Infix::Ne),
+                other => self.test(other).negated(),
             },
-            Formula::All(parts) => join(parts, Level::And, " and "),
-            Formula::Any(parts) => join(parts, Level::Or, " or "),
+            Formula::All(parts) => join(parts, Infix::And),
+            Formula::Any(parts) => join(parts, Infix::Or),
             Formula::Exists(search) => {
-                (Level::Atom, format!("any({} {})", self.formula(&search.1), self.binder(&search.0)))
+                let (binder, test) = &**search;
+                Python::call("any", [self.each(&self.test(test), binder, None)])
             }
         }
     }
+}
+
+fn infix(function: Function) -> Option<Infix> {
+    Some(match function {
+        Function::Add => Infix::Add,
+        Function::Mul => Infix::Mul,
+        Function::Div => Infix::FloorDiv,
+        Function::Mod => Infix::Mod,
+        Function::Pow => Infix::Pow,
+        Function::And => Infix::BitAnd,
+        Function::Or => Infix::BitOr,
+        Function::Xor => Infix::Xor,
+        _ => return None,
+    })
+}
+
+/// The name under which the function is called.
+fn name(function: Function) -> String {
+    if function == Function::Add { "sum".into() } else { format!("{function:?}").to_lowercase() }
 }

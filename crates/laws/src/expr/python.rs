@@ -4,8 +4,9 @@ use std::fmt;
 
 use itertools::Itertools;
 use lastmove_game::quote;
+use lastmove_terms::{Infix, Python};
 
-use super::{Each, Expr, Op};
+use super::{Expr, Op};
 
 /// Every global name that printed Python may use. A field with one of these names is printed under another.
 pub(crate) const RESERVED: &str = "ACCEPTING NEXT Tree abs accepts any diameter digits_of factors_of gcd is_fibonacci is_prime isqrt len max mex \
@@ -33,43 +34,27 @@ const HELPERS: [(&str, &[Op]); 9] = [
     ("mex_up", &[Op::MexUp]),
 ];
 
-/// How tightly Python binds, from the loosest.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
-    If,
-    Or,
-    And,
-    Not,
-    Comparison,
-    Bits,
-    Sum,
-    Product,
-    Sign,
-    Power,
-    Atom,
-}
-
-fn infix(op: Op) -> Option<(&'static str, Level)> {
+fn infix(op: Op) -> Option<Infix> {
     Some(match op {
-        Op::Or => ("or", Level::Or),
-        Op::And => ("and", Level::And),
-        Op::Eq => ("==", Level::Comparison),
-        Op::Ne => ("!=", Level::Comparison),
-        Op::Lt => ("<", Level::Comparison),
-        Op::Le => ("<=", Level::Comparison),
-        Op::Gt => (">", Level::Comparison),
-        Op::Ge => (">=", Level::Comparison),
-        Op::In => ("in", Level::Comparison),
-        Op::NotIn => ("not in", Level::Comparison),
-        Op::BitOr => ("|", Level::Bits),
-        Op::Xor => ("^", Level::Bits),
-        Op::BitAnd => ("&", Level::Bits),
-        Op::Shr => (">>", Level::Bits),
-        Op::Add => ("+", Level::Sum),
-        Op::Sub => ("-", Level::Sum),
-        Op::Mul => ("*", Level::Product),
-        Op::FloorDiv => ("//", Level::Product),
-        Op::Mod => ("%", Level::Product),
+        Op::Or => Infix::Or,
+        Op::And => Infix::And,
+        Op::Eq => Infix::Eq,
+        Op::Ne => Infix::Ne,
+        Op::Lt => Infix::Lt,
+        Op::Le => Infix::Le,
+        Op::Gt => Infix::Gt,
+        Op::Ge => Infix::Ge,
+        Op::In => Infix::In,
+        Op::NotIn => Infix::NotIn,
+        Op::BitOr => Infix::BitOr,
+        Op::Xor => Infix::Xor,
+        Op::BitAnd => Infix::BitAnd,
+        Op::Shr => Infix::Shr,
+        Op::Add => Infix::Add,
+        Op::Sub => Infix::Sub,
+        Op::Mul => Infix::Mul,
+        Op::FloorDiv => Infix::FloorDiv,
+        Op::Mod => Infix::Mod,
         _ => return None,
     })
 }
@@ -88,100 +73,84 @@ fn function(op: Op) -> &'static str {
         Op::Range => "range",
         Op::Sum => "sum",
         Op::Any => "any",
-        Op::BitLength => ".bit_length",
-        Op::BitCount => ".bit_count",
-        Op::Count => ".count",
-        Op::Index => ".index",
-        Op::Nodes => ".nodes",
-        Op::Leaves => ".leaves",
-        Op::Children => ".children",
-        Op::Degree => ".degree",
-        Op::Depth => ".depth",
-        _ => HELPERS.iter().find(|helper| helper.1[0] == op).map_or("", |helper| helper.0),
+        _ => HELPERS.iter().find(|(_, ops)| ops[0] == op).map_or("", |(name, _)| name),
     }
 }
 
-impl Each {
-    fn clauses(&self) -> String {
-        let filter = self.filter.as_ref().map(|filter| format!(" if {}", filter.at(Level::Or))).unwrap_or_default();
-        format!("{} for {} in {}{filter}", self.term.at(Level::Or), self.item, self.over.at(Level::Or))
-    }
+fn method(op: Op) -> Option<&'static str> {
+    Some(match op {
+        Op::BitLength => "bit_length",
+        Op::BitCount => "bit_count",
+        Op::Count => "count",
+        Op::Index => "index",
+        Op::Nodes => "nodes",
+        Op::Leaves => "leaves",
+        Op::Children => "children",
+        Op::Degree => "degree",
+        Op::Depth => "depth",
+        _ => return None,
+    })
 }
 
 impl Expr {
-    /// The text, in parentheses unless it binds at least as tightly as `level`.
-    fn at(&self, level: Level) -> String {
-        let (text, own) = self.text();
-        if own < level { format!("({text})") } else { text }
+    fn python(&self) -> Python {
+        match self {
+            _ if let Some(plainer) = self.spelt_out() => plainer.python(),
+            Self::Int(n) => Python::integer(*n),
+            Self::Bool(truth) => Python::truth(*truth),
+            Self::Char(c) => Python::atom(quote(&c.to_string())),
+            Self::Ints(items) => Python::tuple(items.iter().copied().map(Python::integer)),
+            Self::Name(name) => Python::atom(&**name),
+            Self::Each(_) => Python::list([self.iterable()]),
+            Self::Call(name, arguments) => Python::call(name, [Python::list(arguments.iter().map(Self::python))]),
+            Self::Op(op, arguments) => self.operation(*op, arguments),
+        }
     }
 
-    /// The text of a sequence that is only iterated over.
-    fn iterable(&self) -> String {
-        if let Self::Each(each) = self { format!("({})", each.clauses()) } else { self.to_string() }
+    /// A sequence that is only iterated over need not be a list.
+    fn iterable(&self) -> Python {
+        let Self::Each(each) = self else { return self.python() };
+        each.term.python().for_each(&each.item, &each.over.python(), each.filter.as_ref().map(Self::python))
     }
 
-    fn text(&self) -> (String, Level) {
-        let text = match self {
-            _ if let Some(plainer) = self.spelt_out() => return plainer.text(),
-            Self::Int(n) => return (n.to_string(), if *n < 0 { Level::Sign } else { Level::Power }),
-            Self::Bool(truth) => if *truth { "True" } else { "False" }.to_owned(),
-            Self::Char(c) => quote(&c.to_string()),
-            Self::Ints(items) => format!("({}{})", items.iter().join(", "), if items.len() == 1 { "," } else { "" }),
-            Self::Name(name) => name.to_string(),
-            Self::Each(each) => format!("[{}]", each.clauses()),
-            Self::Call(name, arguments) => format!("{name}([{}])", arguments.iter().join(", ")),
-            Self::Op(op, arguments) => return self.operation(*op, arguments),
-        };
-        (text, Level::Atom)
-    }
+    fn operation(&self, op: Op, arguments: &[Self]) -> Python {
+        let name = function(op);
+        let reduce =
+            |by, items: &Self| Python::call("reduce", [Python::atom(by), items.iterable(), Python::integer(0)]);
+        match (op, arguments) {
+            (_, [a, b]) if let Some(operator) = infix(op) => a.python().infix(operator, &b.python()),
+            (_, [receiver, rest @ ..]) if let Some(name) = method(op) => {
+                receiver.python().method(name, rest.iter().map(Self::python))
+            }
+            (Op::If, [test, a, b]) => test.python().choose(&a.python(), &b.python()),
+            (Op::Not, [a]) => a.python().negated(),
+            (Op::Neg, [a]) => a.python().minus(),
+            (Op::Square, [a]) => a.python().infix(Infix::Pow, &Python::integer(2)),
+            (Op::Min | Op::Max | Op::Gcd, _) => Python::call(name, self.chain(op).into_iter().map(Self::python)),
 
-    fn operation(&self, op: Op, arguments: &[Self]) -> (String, Level) {
-        let (name, first) = (function(op), || arguments[0].at(Level::Atom));
-        let text = match (op, arguments) {
-            (_, [a, b]) if let Some((sign, level)) = infix(op) => {
-                // Few readers know how `and` ranks against `or`, or bit operations against anything.
-                let (left, right) = match level {
-                    Level::Or | Level::And => (Level::Not, Level::Not),
-                    Level::Comparison => (Level::Bits, Level::Bits),
-                    Level::Bits => (Level::Sign, Level::Sign),
-                    Level::Sum => (Level::Sum, Level::Product),
-                    _ => (Level::Product, Level::Sign),
-                };
-                return match op {
-                    Op::Or | Op::And | Op::Xor | Op::BitOr | Op::BitAnd | Op::Add => {
-                        let mut parts = self.chain(op).into_iter().map(|part| part.at(left));
-                        (parts.join(&format!(" {sign} ")), level)
-                    }
-                    _ => (format!("{} {sign} {}", a.at(left), b.at(right)), level),
-                };
+            (Op::Item, [items, index]) => items.python().subscript([Some(index.python())]),
+            (Op::Slice, [items, from, to]) => {
+                let from = (*from != Self::Int(0)).then(|| from.python());
+                let to = (*to != items.apply(Op::Len)).then(|| to.python());
+                items.python().subscript([from, to])
             }
-            (Op::If, [test, a, b]) => {
-                return (format!("{} if {} else {b}", a.at(Level::Not), test.at(Level::Or)), Level::If);
+            (Op::Stride, [items, from, step]) => {
+                let from = (!matches!(from, Self::Int(0 | -1))).then(|| from.python());
+                items.python().subscript([from, None, Some(step.python())])
             }
-            (Op::Not, [a]) => return (format!("not {}", a.at(Level::Sign)), Level::Not),
-            (Op::Neg, [a]) => return (format!("-{}", a.at(Level::Power)), Level::Sign),
-            (Op::Square, _) => return (format!("{} ** 2", first()), Level::Power),
-            (Op::Min | Op::Max | Op::Gcd, _) => format!("{name}({})", self.chain(op).iter().join(", ")),
-            (Op::Item, [_, index]) => format!("{}[{index}]", first()),
-            (Op::Slice, [whole, from, to]) => {
-                let from = if *from == Self::Int(0) { String::new() } else { from.to_string() };
-                let to = if *to == whole.apply(Op::Len) { String::new() } else { to.to_string() };
-                format!("{}[{from}:{to}]", first())
+            (Op::XorAll, [items]) => reduce("xor", items),
+            (Op::GcdAll, [items]) => reduce("gcd", items),
+            (Op::Least | Op::Greatest, [items, default]) => {
+                Python::call(name, [items.iterable(), default.python().keyword("default")])
             }
-            (Op::Stride, [_, Self::Int(0 | -1), step]) => format!("{}[::{step}]", first()),
-            (Op::Stride, [_, from, step]) => format!("{}[{from}::{step}]", first()),
-            (Op::XorAll, [items]) => format!("reduce(xor, {}, 0)", items.iterable()),
-            (Op::GcdAll, [items]) => format!("reduce(gcd, {}, 0)", items.iterable()),
-            (Op::Least | Op::Greatest, [items, default]) => format!("{name}({}, default={default})", items.iterable()),
-            (Op::Sum | Op::Any | Op::Least | Op::Greatest | Op::Sorted, [items @ Self::Each(_)]) => {
-                format!("{name}{}", items.iterable())
+            (Op::Sum | Op::Any | Op::Least | Op::Greatest | Op::Sorted, [items]) => {
+                Python::call(name, [items.iterable()])
             }
-            (Op::Root, _) => format!("{}.root", first()),
-            (Op::SubtreeSize, [_, node]) => format!("len({}.subtree({node}))", first()),
-            _ if name.starts_with('.') => format!("{}{name}({})", first(), arguments[1..].iter().join(", ")),
-            _ => format!("{name}({})", arguments.iter().join(", ")),
-        };
-        (text, Level::Atom)
+
+            (Op::Root, [tree]) => tree.python().attribute("root"),
+            (Op::SubtreeSize, [tree, node]) => Python::call("len", [tree.python().method("subtree", [node.python()])]),
+            _ => Python::call(name, arguments.iter().map(Self::python)),
+        }
     }
 
     /// The import lines that the Python form needs.
@@ -203,6 +172,6 @@ impl Expr {
 
 impl fmt::Display for Expr {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text().0)
+        self.python().fmt(f)
     }
 }
