@@ -3,7 +3,7 @@
 use lastmove_game::Limit;
 
 use crate::dfa::{Dfa, alphabet};
-use crate::work::Work;
+use crate::work::Allowance;
 use crate::{BitOp, Linear, Numeration, Var};
 
 /// Coefficients and moduli past this would need more states than any allowance pays for.
@@ -20,14 +20,14 @@ struct Partial {
 }
 
 /// Reads a linear sum digit by digit.
-struct Reader {
+struct DigitReader {
     numeration: Numeration,
     vars: Vec<Var>,
     coefficients: Vec<i64>,
     letters: Vec<Vec<u8>>,
 }
 
-impl Reader {
+impl DigitReader {
     fn new(numeration: Numeration, sum: &Linear) -> Result<Self, Limit> {
         if sum.overflowed() || sum.terms().iter().any(|term| term.1.unsigned_abs() > LARGEST as u128) {
             return Err(Limit::Work);
@@ -76,8 +76,8 @@ impl Reader {
 }
 
 /// `sum == 0` or `sum >= 0`. The states number about the largest of the constant and the sum of the coefficients.
-pub fn compare(numeration: Numeration, sum: &Linear, equal: bool, work: &mut Work) -> Result<Dfa, Limit> {
-    let (reader, target) = (Reader::new(numeration, sum)?, -sum.constant() as i64);
+pub fn compare(numeration: Numeration, sum: &Linear, equal: bool, work: &mut Allowance) -> Result<Dfa, Limit> {
+    let (reader, target) = (DigitReader::new(numeration, sum)?, -sum.constant() as i64);
     // A state is `Err` once the verdict is certain.
     let settle = |partial| match (reader.stays_past(partial, target, 1), reader.stays_past(partial, target, -1)) {
         (false, false) => Ok(partial),
@@ -101,8 +101,8 @@ pub fn compare(numeration: Numeration, sum: &Linear, equal: bool, work: &mut Wor
 }
 
 /// `sum` is a multiple of `modulus`. The states number `modulus`, or its square in Zeckendorf's system.
-pub fn divisible(numeration: Numeration, sum: &Linear, modulus: i128, work: &mut Work) -> Result<Dfa, Limit> {
-    let (reader, rest) = (Reader::new(numeration, sum)?, sum.constant().rem_euclid(modulus) as i64);
+pub fn divisible(numeration: Numeration, sum: &Linear, modulus: i128, work: &mut Allowance) -> Result<Dfa, Limit> {
+    let (reader, rest) = (DigitReader::new(numeration, sum)?, sum.constant().rem_euclid(modulus) as i64);
     let modulus = if modulus > LARGEST { return Err(Limit::Work) } else { modulus as i64 };
     let reduce = |p: Partial| Partial { high: p.high.rem_euclid(modulus), low: p.low.rem_euclid(modulus), ..p };
     let (start, step) = (|signs| reduce(reader.start(signs)), |&p: &_, letter| reduce(reader.step(p, letter)));
@@ -111,7 +111,7 @@ pub fn divisible(numeration: Numeration, sum: &Linear, modulus: i128, work: &mut
 }
 
 /// `var == value`. The state counts the digits matched.
-pub fn constant(numeration: Numeration, var: Var, value: i128, work: &mut Work) -> Result<Dfa, Limit> {
+pub fn constant(numeration: Numeration, var: Var, value: i128, work: &mut Allowance) -> Result<Dfa, Limit> {
     let (digits, padding) = (numeration.digits(value), numeration.padding(value < 0));
     let step = |matched: &Option<usize>, digit: usize| match (*matched)? {
         0 if digit == usize::from(padding) => Some(0),
@@ -122,14 +122,14 @@ pub fn constant(numeration: Numeration, var: Var, value: i128, work: &mut Work) 
 }
 
 /// `a op b == result` on tracks 0, 1 and 2, in base 2. The signs obey the same rule as the digits.
-pub fn bits(op: BitOp, work: &mut Work) -> Result<Dfa, Limit> {
+pub fn bits(op: BitOp, work: &mut Allowance) -> Result<Dfa, Limit> {
     let agrees = |letter: usize| op.apply(letter as i128, letter as i128 >> 1) & 1 == letter as i128 >> 2;
     let step = |&alive: &bool, letter| alive && agrees(letter);
     Dfa::explore(Numeration::BINARY, (0..3).map(Var).collect(), work, agrees, step, |&alive| alive)
 }
 
 /// Track 0 is a one and then a multiple of `stride` zeros.
-pub fn power(numeration: Numeration, stride: u32, work: &mut Work) -> Result<Dfa, Limit> {
+pub fn power(numeration: Numeration, stride: u32, work: &mut Allowance) -> Result<Dfa, Limit> {
     // The inner option holds the zeros since the one.
     let step = |state: &Option<Option<u32>>, digit| match ((*state)?, digit) {
         (zeros, 0) => Some(zeros.map(|zeros| (zeros + 1) % stride)),

@@ -5,8 +5,8 @@ use std::sync::{Arc, LazyLock};
 use lastmove_game::Budget;
 
 use crate::dfa::{Dfa, alphabet};
-use crate::work::Work;
-use crate::{Formula, Linear, Numeration, Solver, Var};
+use crate::work::Allowance;
+use crate::{AutomataSolver, Automatic, Linear, Numeration, Var};
 
 /// A set of integer tuples, as a minimal deterministic automaton over their digits.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -25,7 +25,7 @@ impl Automaton {
         step: impl Fn(&S, &[u8]) -> S,
         accepts: impl Fn(&S) -> bool,
     ) -> Arc<Self> {
-        let (work, vars) = (&mut Work::unlimited(), (0..arity as u64).map(Var).collect());
+        let (work, vars) = (&mut Allowance::unlimited(), (0..arity as u64).map(Var).collect());
         let dfa = alphabet(numeration, arity).and_then(|letters| {
             let start = |signs| (signs == 0).then(|| start.clone());
             let step = |state: &Option<S>, letter: usize| Some(step(state.as_ref()?, &letters[letter]));
@@ -45,9 +45,11 @@ impl Automaton {
             let step = |due: &Option<u8>, digits: &[u8]| (*due == Some(digits[0])).then_some(digits[1]);
             let shift = Automaton::of_naturals(Numeration::Zeckendorf, 2, Some(0), step, |&due| due == Some(0));
             let vars = [Var(0), Var(1)];
-            let zero = Formula::all(vars.map(|var| Formula::eq(var, 0)));
-            let formula = Formula::any([zero, Formula::member(&shift, vars.map(|var| Linear::from(var) - 1))]);
-            Solver::new(Numeration::Zeckendorf, &Budget::unlimited()).automaton(&formula, &vars).expect("it is small")
+            let zero = Automatic::all(vars.map(|var| Automatic::eq(var, 0)));
+            let formula = Automatic::any([zero, Automatic::member(&shift, vars.map(|var| Linear::from(var) - 1))]);
+            AutomataSolver::new(Numeration::Zeckendorf, &Budget::unlimited())
+                .automaton(&formula, &vars)
+                .expect("it is small")
         });
         GOLDEN.clone()
     }
@@ -96,7 +98,9 @@ impl Automaton {
     ///
     /// The given numbers are read digit by digit. As constants in a formula they would cost a state for each unit.
     pub fn complete(&self, given: &[Option<i128>]) -> Option<Vec<i128>> {
-        given.iter().flatten().all(|&value| value >= 0).then_some(())?;
+        if given.iter().flatten().any(|&value| value < 0) {
+            return None;
+        }
         let numeration = self.numeration();
         let letters = alphabet(numeration, self.arity()).ok()?;
         let given: Vec<Option<Vec<u8>>> = given.iter().map(|value| Some(numeration.digits((*value)?))).collect();

@@ -8,7 +8,7 @@ use std::hash::Hash;
 use hashbrown::HashMap;
 use lastmove_game::Limit;
 
-use crate::work::Work;
+use crate::work::Allowance;
 use crate::{Numeration, Var};
 
 /// More letters than this would not leave room for a useful number of states.
@@ -56,7 +56,7 @@ impl Dfa {
     pub fn explore<S: Clone + Eq + Hash>(
         numeration: Numeration,
         vars: Vec<Var>,
-        work: &mut Work,
+        work: &mut Allowance,
         start: impl Fn(usize) -> S,
         mut step: impl FnMut(&S, usize) -> S,
         accepts: impl Fn(&S) -> bool,
@@ -105,7 +105,7 @@ impl Dfa {
 
     /// Moore's refinement. It takes as many rounds as the longest distinguishing word has letters, which here is
     /// about the number of digits in the largest constant, and each round reads the table in order.
-    fn minimised(self, work: &mut Work) -> Result<Self, Limit> {
+    fn minimised(self, work: &mut Allowance) -> Result<Self, Limit> {
         let (states, letters) = (self.accepts.len(), self.letters());
         let mut class: Vec<u32> = self.accepts.iter().map(|&accepts| accepts.into()).collect();
         let (mut rows, mut count) = (Vec::with_capacity(states * (letters + 1)), 0);
@@ -139,7 +139,7 @@ impl Dfa {
     }
 
     /// Rejects the words that are no numerals.
-    pub fn well_formed(self, work: &mut Work) -> Result<Self, Limit> {
+    pub fn well_formed(self, work: &mut Allowance) -> Result<Self, Limit> {
         if self.numeration != Numeration::Zeckendorf {
             return Ok(self);
         }
@@ -153,12 +153,12 @@ impl Dfa {
         Self::explore(self.numeration, self.vars.clone(), work, |signs| alive(self.starts[signs], 0), step, accepts)
     }
 
-    pub fn complement(&self, work: &mut Work) -> Result<Self, Limit> {
+    pub fn complement(&self, work: &mut Allowance) -> Result<Self, Limit> {
         Self { accepts: self.accepts.iter().map(|accepts| !accepts).collect(), ..self.clone() }.well_formed(work)
     }
 
     /// The intersection if `all`, else the union.
-    pub fn join(&self, other: &Self, all: bool, work: &mut Work) -> Result<Self, Limit> {
+    pub fn join(&self, other: &Self, all: bool, work: &mut Allowance) -> Result<Self, Limit> {
         const SETTLED: (u32, u32) = (u32::MAX, u32::MAX);
         let mut vars = [&self.vars[..], &other.vars].concat();
         vars.sort_unstable();
@@ -186,7 +186,7 @@ impl Dfa {
     }
 
     /// The automaton over `vars` that gives track i of this one the variable `tracks[i]`.
-    pub fn rewired(&self, tracks: &[Var], vars: Vec<Var>, work: &mut Work) -> Result<Self, Limit> {
+    pub fn rewired(&self, tracks: &[Var], vars: Vec<Var>, work: &mut Allowance) -> Result<Self, Limit> {
         let (signs, letters) = (restriction(2, &vars, tracks)?, restriction(self.numeration.radix(), &vars, tracks)?);
         let (unread, width) = (vars.iter().any(|var| !tracks.contains(var)), self.letters());
         let step = |&state: &u32, letter: usize| self.next[state as usize * width + letters[letter]];
@@ -197,7 +197,7 @@ impl Dfa {
 
     /// Drops the track of `var` by the subset construction. Its value may have more digits than the others, so the
     /// first subset holds every state that their padding reaches.
-    pub fn project(&self, var: Var, work: &mut Work) -> Result<Self, Limit> {
+    pub fn project(&self, var: Var, work: &mut Allowance) -> Result<Self, Limit> {
         let Some(track) = self.vars.iter().position(|&other| other == var) else { return Ok(self.clone()) };
         let vars: Vec<Var> = self.vars.iter().copied().filter(|&other| other != var).collect();
         let radix = self.numeration.radix();

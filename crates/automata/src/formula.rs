@@ -10,25 +10,25 @@ use crate::{Automaton, Linear, Var};
 ///
 /// Constructors fold what is constant.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Formula(Arc<Shared>);
+pub struct Automatic(Arc<SharedFormula>);
 
 #[derive(Debug, PartialEq, Eq)]
-struct Shared {
+struct SharedFormula {
     /// Computed once, so that hashing a formula does not walk it.
     hash: u64,
     free: Vec<Var>,
-    node: Node,
+    node: Connective,
 }
 
-impl Hash for Shared {
+impl Hash for SharedFormula {
     fn hash<H: Hasher>(&self, state: &mut H) {
         state.write_u64(self.hash);
     }
 }
 
-/// The outermost part of a [`Formula`].
+/// The outermost part of a [`Automatic`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Node {
+pub enum Connective {
     Constant(bool),
     Zero(Linear),
     NonNegative(Linear),
@@ -39,10 +39,10 @@ pub enum Node {
     /// The sum is a power of this base.
     Power(Linear, u32),
     Member(Arc<Automaton>, Vec<Linear>),
-    Not(Formula),
-    All(Vec<Formula>),
-    Any(Vec<Formula>),
-    Exists(Vec<Var>, Formula),
+    Not(Automatic),
+    All(Vec<Automatic>),
+    Any(Vec<Automatic>),
+    Exists(Vec<Var>, Automatic),
 }
 
 /// Python's `&`, `|` and `^`, on integers of both signs.
@@ -63,26 +63,29 @@ impl BitOp {
     }
 }
 
-impl Formula {
-    fn new(node: Node) -> Self {
+impl Automatic {
+    fn new(node: Connective) -> Self {
         let of_sums = |sums: &[Linear]| sums.iter().flat_map(Linear::terms).map(|term| term.0).collect();
         let mut free: Vec<Var> = match &node {
-            Node::Constant(_) => Vec::new(),
-            Node::Zero(sum) | Node::NonNegative(sum) | Node::Divisible(sum, _) | Node::Power(sum, _) => {
-                of_sums(std::slice::from_ref(sum))
+            Connective::Constant(_) => Vec::new(),
+            Connective::Zero(sum)
+            | Connective::NonNegative(sum)
+            | Connective::Divisible(sum, _)
+            | Connective::Power(sum, _) => of_sums(std::slice::from_ref(sum)),
+            Connective::Bits(_, sums) => of_sums(sums),
+            Connective::Member(_, sums) => of_sums(sums),
+            Connective::Not(inner) => inner.free().to_vec(),
+            Connective::All(parts) | Connective::Any(parts) => parts.iter().flat_map(Self::free).copied().collect(),
+            Connective::Exists(bound, inner) => {
+                inner.free().iter().copied().filter(|var| !bound.contains(var)).collect()
             }
-            Node::Bits(_, sums) => of_sums(sums),
-            Node::Member(_, sums) => of_sums(sums),
-            Node::Not(inner) => inner.free().to_vec(),
-            Node::All(parts) | Node::Any(parts) => parts.iter().flat_map(Self::free).copied().collect(),
-            Node::Exists(bound, inner) => inner.free().iter().copied().filter(|var| !bound.contains(var)).collect(),
         };
         free.sort_unstable();
         free.dedup();
-        Self(Arc::new(Shared { hash: FixedState::default().hash_one(&node), free, node }))
+        Self(Arc::new(SharedFormula { hash: FixedState::default().hash_one(&node), free, node }))
     }
 
-    pub fn node(&self) -> &Node {
+    pub fn node(&self) -> &Connective {
         &self.0.node
     }
 
@@ -92,19 +95,19 @@ impl Formula {
     }
 
     pub fn constant(truth: bool) -> Self {
-        Self::new(Node::Constant(truth))
+        Self::new(Connective::Constant(truth))
     }
 
-    fn atom(sum: Linear, holds: impl Fn(i128) -> bool, node: impl Fn(Linear) -> Node) -> Self {
+    fn atom(sum: Linear, holds: impl Fn(i128) -> bool, node: impl Fn(Linear) -> Connective) -> Self {
         sum.as_constant().map_or_else(|| Self::new(node(sum)), |value| Self::constant(holds(value)))
     }
 
     pub fn eq(a: impl Into<Linear>, b: impl Into<Linear>) -> Self {
-        Self::atom(a.into() - b, |value| value == 0, Node::Zero)
+        Self::atom(a.into() - b, |value| value == 0, Connective::Zero)
     }
 
     pub fn ge(a: impl Into<Linear>, b: impl Into<Linear>) -> Self {
-        Self::atom(a.into() - b, |value| value >= 0, Node::NonNegative)
+        Self::atom(a.into() - b, |value| value >= 0, Connective::NonNegative)
     }
 
     pub fn lt(a: impl Into<Linear>, b: impl Into<Linear>) -> Self {
@@ -116,7 +119,7 @@ impl Formula {
         match modulus.saturating_abs() {
             0 => Self::eq(sum, 0),
             1 => Self::constant(true),
-            modulus => Self::atom(sum.into(), |value| value % modulus == 0, |sum| Node::Divisible(sum, modulus)),
+            modulus => Self::atom(sum.into(), |value| value % modulus == 0, |sum| Connective::Divisible(sum, modulus)),
         }
     }
 
@@ -125,7 +128,7 @@ impl Formula {
         let (a, b) = (a.into(), b.into());
         match a.as_constant().zip(b.as_constant()) {
             Some((a, b)) => Self::eq(result, op.apply(a, b)),
-            None => Self::new(Node::Bits(op, [a, b, result.into()])),
+            None => Self::new(Connective::Bits(op, [a, b, result.into()])),
         }
     }
 
@@ -133,14 +136,14 @@ impl Formula {
     /// the numeration's base.
     pub fn power(sum: impl Into<Linear>, base: u32) -> Self {
         let holds = |value: i128| value > 0 && i128::from(base).pow(value.ilog(base.into())) == value;
-        Self::atom(sum.into(), holds, |sum| Node::Power(sum, base))
+        Self::atom(sum.into(), holds, |sum| Connective::Power(sum, base))
     }
 
     /// The automaton accepts these arguments, one for each track. It is decided in the automaton's numeration only.
     pub fn member(automaton: &Arc<Automaton>, arguments: impl IntoIterator<Item = impl Into<Linear>>) -> Self {
         let arguments: Vec<Linear> = arguments.into_iter().map(Into::into).collect();
         assert_eq!(arguments.len(), automaton.arity(), "one argument for each track");
-        Self::new(Node::Member(automaton.clone(), arguments))
+        Self::new(Connective::Member(automaton.clone(), arguments))
     }
 
     pub fn all(parts: impl IntoIterator<Item = Self>) -> Self {
@@ -155,16 +158,16 @@ impl Formula {
         let mut flat = Vec::new();
         for part in parts {
             match (part.node(), all) {
-                (&Node::Constant(truth), _) if truth == all => {}
-                (Node::Constant(_), _) => return part,
-                (Node::All(inner), true) | (Node::Any(inner), false) => flat.extend_from_slice(inner),
+                (&Connective::Constant(truth), _) if truth == all => {}
+                (Connective::Constant(_), _) => return part,
+                (Connective::All(inner), true) | (Connective::Any(inner), false) => flat.extend_from_slice(inner),
                 _ => flat.push(part),
             }
         }
         match flat.len() {
             0 => Self::constant(all),
             1 => flat.swap_remove(0),
-            _ => Self::new(if all { Node::All(flat) } else { Node::Any(flat) }),
+            _ => Self::new(if all { Connective::All(flat) } else { Connective::Any(flat) }),
         }
     }
 
@@ -173,7 +176,7 @@ impl Formula {
         let mut vars: Vec<Var> = vars.into_iter().filter(|var| body.free().contains(var)).collect();
         vars.sort_unstable();
         vars.dedup();
-        if vars.is_empty() { body } else { Self::new(Node::Exists(vars, body)) }
+        if vars.is_empty() { body } else { Self::new(Connective::Exists(vars, body)) }
     }
 
     /// This formula with each free variable for which `with` gives a sum replaced by it, all at once. Bound
@@ -185,17 +188,17 @@ impl Formula {
         }
         let sum = |sum: &Linear| sum.substitute(&with);
         match self.node() {
-            Node::Constant(_) => self.clone(),
-            Node::Zero(a) => Self::eq(sum(a), 0),
-            Node::NonNegative(a) => Self::ge(sum(a), 0),
-            Node::Divisible(a, modulus) => Self::divisible(sum(a), *modulus),
-            Node::Bits(op, [a, b, result]) => Self::bits(*op, sum(a), sum(b), sum(result)),
-            Node::Power(a, base) => Self::power(sum(a), *base),
-            Node::Member(automaton, arguments) => Self::member(automaton, arguments.iter().map(sum)),
-            Node::Not(inner) => !inner.substitute(with),
-            Node::All(parts) => Self::all(parts.iter().map(|part| part.substitute(with))),
-            Node::Any(parts) => Self::any(parts.iter().map(|part| part.substitute(with))),
-            Node::Exists(bound, inner) => {
+            Connective::Constant(_) => self.clone(),
+            Connective::Zero(a) => Self::eq(sum(a), 0),
+            Connective::NonNegative(a) => Self::ge(sum(a), 0),
+            Connective::Divisible(a, modulus) => Self::divisible(sum(a), *modulus),
+            Connective::Bits(op, [a, b, result]) => Self::bits(*op, sum(a), sum(b), sum(result)),
+            Connective::Power(a, base) => Self::power(sum(a), *base),
+            Connective::Member(automaton, arguments) => Self::member(automaton, arguments.iter().map(sum)),
+            Connective::Not(inner) => !inner.substitute(with),
+            Connective::All(parts) => Self::all(parts.iter().map(|part| part.substitute(with))),
+            Connective::Any(parts) => Self::any(parts.iter().map(|part| part.substitute(with))),
+            Connective::Exists(bound, inner) => {
                 let images: Vec<Linear> = self.free().iter().filter_map(|&var| with(var)).collect();
                 let captures = |var: Var| images.iter().any(|image| image.coefficient(var) != 0);
                 let rename = |&var: &Var| if captures(var) { Var::fresh() } else { var };
@@ -210,15 +213,15 @@ impl Formula {
     }
 }
 
-impl Not for Formula {
+impl Not for Automatic {
     type Output = Self;
 
     fn not(self) -> Self {
         match self.node() {
-            Node::Constant(truth) => Self::constant(!truth),
-            Node::Not(inner) => inner.clone(),
-            Node::NonNegative(sum) => Self::lt(sum, 0),
-            _ => Self::new(Node::Not(self)),
+            Connective::Constant(truth) => Self::constant(!truth),
+            Connective::Not(inner) => inner.clone(),
+            Connective::NonNegative(sum) => Self::lt(sum, 0),
+            _ => Self::new(Connective::Not(self)),
         }
     }
 }

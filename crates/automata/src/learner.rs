@@ -19,7 +19,7 @@ pub fn learn(
     member: impl Fn(&[i64]) -> bool,
 ) -> Option<Arc<Automaton>> {
     let letters = alphabet(numeration, arity).ok()?;
-    let mut table = Table { numeration, letters: &letters, member, names: HashMap::new(), rows: Vec::new() };
+    let mut table = TruthTable { numeration, letters: &letters, member, names: HashMap::new(), rows: Vec::new() };
     let cells = numeration.weights().nth(digits)?.checked_pow(arity as u32)?;
     let root = table.name(&vec![(0, 0); arity], 0, digits);
 
@@ -58,7 +58,7 @@ pub fn learn(
 }
 
 /// The tree of digit prefixes, in which equal subtrees share a name.
-struct Table<'a, F> {
+struct TruthTable<'a, F> {
     numeration: Numeration,
     letters: &'a [Vec<u8>],
     member: F,
@@ -67,7 +67,7 @@ struct Table<'a, F> {
     rows: Vec<(bool, Vec<u32>)>,
 }
 
-impl<F: Fn(&[i64]) -> bool> Table<'_, F> {
+impl<F: Fn(&[i64]) -> bool> TruthTable<'_, F> {
     fn intern(&mut self, row: (bool, Vec<u32>)) -> u32 {
         *self.names.entry(row).or_insert_with_key(|row| {
             self.rows.push(row.clone());

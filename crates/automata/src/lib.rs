@@ -33,8 +33,8 @@ mod solver;
 mod work;
 
 pub use automaton::Automaton;
-pub use formula::{BitOp, Formula, Node};
+pub use formula::{Automatic, BitOp, Connective};
 pub use learner::learn;
 pub use linear::{Linear, Var};
 pub use numeration::Numeration;
-pub use solver::{Solver, Undecided, Witness};
+pub use solver::{AutomataSolver, Undecided, Witness};

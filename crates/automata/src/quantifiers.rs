@@ -1,31 +1,31 @@
 //! Rewrites that remove a quantifier, or move it inward, before any automaton is built.
 
-use crate::{Formula, Linear, Node, Var};
+use crate::{Automatic, Connective, Linear, Var};
 
 /// Splitting a disjunction copies the other conjuncts, so it pays only where it sheds tracks.
 const FEW_TRACKS: usize = 3;
 
 pub enum Elimination {
     /// An equivalent formula.
-    Simpler(Formula),
+    Simpler(Automatic),
     /// No rewrite applies: these variables have to be projected from these conjuncts.
-    Left(Vec<Var>, Vec<Formula>),
+    Left(Vec<Var>, Vec<Automatic>),
 }
 
 /// Works on `exists vars: body`.
-pub fn eliminate(vars: &[Var], body: &Formula) -> Elimination {
+pub fn eliminate(vars: &[Var], body: &Automatic) -> Elimination {
     let (mut vars, mut parts) = (vars.to_vec(), Vec::new());
     gather(body, &mut vars, &mut parts);
-    let close = |parts: Vec<Formula>| Formula::exists(vars.iter().copied(), Formula::all(parts));
+    let close = |parts: Vec<Automatic>| Automatic::exists(vars.iter().copied(), Automatic::all(parts));
 
     if let Some((var, value)) = parts.iter().find_map(|part| solved(part, &vars, &parts)) {
         let with = |other: Var| (other == var).then(|| value.clone());
         return Elimination::Simpler(close(parts.iter().map(|part| part.substitute(&with)).collect()));
     }
-    let tracks = Formula::all(parts.iter().cloned()).free().len();
-    let splits = |part: &Formula| {
+    let tracks = Automatic::all(parts.iter().cloned()).free().len();
+    let splits = |part: &Automatic| {
         let cases = disjuncts(part)?;
-        let sheds = |case: &Formula| {
+        let sheds = |case: &Automatic| {
             let (mut vars, mut inner) = (vars.clone(), Vec::new());
             gather(case, &mut vars, &mut inner);
             inner.iter().any(|part| solved(part, &vars, &inner).is_some())
@@ -33,25 +33,25 @@ pub fn eliminate(vars: &[Var], body: &Formula) -> Elimination {
         (parts.len() == 1 || tracks > FEW_TRACKS && cases.iter().all(sheds) && is_widest(part, &parts)).then_some(cases)
     };
     if let Some((at, cases)) = parts.iter().enumerate().find_map(|(at, part)| Some((at, splits(part)?))) {
-        let with_case = |case: Formula| close([&parts[..at], &[case], &parts[at + 1..]].concat());
-        return Elimination::Simpler(Formula::any(cases.into_iter().map(with_case)));
+        let with_case = |case: Automatic| close([&parts[..at], &[case], &parts[at + 1..]].concat());
+        return Elimination::Simpler(Automatic::any(cases.into_iter().map(with_case)));
     }
     Elimination::Left(vars, parts)
 }
 
-fn is_widest(part: &Formula, parts: &[Formula]) -> bool {
+fn is_widest(part: &Automatic, parts: &[Automatic]) -> bool {
     part.free().len() > FEW_TRACKS && parts.iter().all(|other| other.free().len() <= part.free().len())
 }
 
 /// Lists the conjuncts of `formula`, and adds the variables of the quantifiers among them to `vars`.
-fn gather(formula: &Formula, vars: &mut Vec<Var>, parts: &mut Vec<Formula>) {
+fn gather(formula: &Automatic, vars: &mut Vec<Var>, parts: &mut Vec<Automatic>) {
     match formula.node() {
-        Node::All(inner) => inner.iter().for_each(|part| gather(part, vars, parts)),
-        Node::Not(inner) if let Node::Any(cases) = inner.node() => {
+        Connective::All(inner) => inner.iter().for_each(|part| gather(part, vars, parts)),
+        Connective::Not(inner) if let Connective::Any(cases) = inner.node() => {
             cases.iter().for_each(|case| gather(&!case.clone(), vars, parts));
         }
         // A narrow formula is better compiled whole, as it may be met again.
-        Node::Exists(bound, body)
+        Connective::Exists(bound, body)
             if parts.is_empty() && formula.free().len() > FEW_TRACKS || has_equation(body, vars) =>
         {
             let fresh: Vec<Var> = bound.iter().map(|_| Var::fresh()).collect();
@@ -64,15 +64,15 @@ fn gather(formula: &Formula, vars: &mut Vec<Var>, parts: &mut Vec<Formula>) {
 }
 
 /// Whether a conjunct of `formula` is an equation that gives one of `vars`, in a formula wide enough for that to help.
-fn has_equation(formula: &Formula, vars: &[Var]) -> bool {
-    let gives = |part: &Formula| matches!(part.node(), Node::Zero(sum) if vars.iter().any(|&var| sum.coefficient(var).abs() == 1));
-    formula.free().len() > FEW_TRACKS && matches!(formula.node(), Node::All(parts) if parts.iter().any(gives))
+fn has_equation(formula: &Automatic, vars: &[Var]) -> bool {
+    let gives = |part: &Automatic| matches!(part.node(), Connective::Zero(sum) if vars.iter().any(|&var| sum.coefficient(var).abs() == 1));
+    formula.free().len() > FEW_TRACKS && matches!(formula.node(), Connective::All(parts) if parts.iter().any(gives))
 }
 
-fn disjuncts(formula: &Formula) -> Option<Vec<Formula>> {
+fn disjuncts(formula: &Automatic) -> Option<Vec<Automatic>> {
     match formula.node() {
-        Node::Any(cases) => Some(cases.clone()),
-        Node::Not(inner) if let Node::All(parts) = inner.node() => {
+        Connective::Any(cases) => Some(cases.clone()),
+        Connective::Not(inner) if let Connective::All(parts) = inner.node() => {
             Some(parts.iter().map(|part| !part.clone()).collect())
         }
         _ => None,
@@ -83,12 +83,12 @@ fn disjuncts(formula: &Formula) -> Option<Vec<Formula>> {
 ///
 /// A variable may always stand for another. A longer sum may replace a variable only in comparisons: in any other
 /// atom it would need a track again.
-fn solved(part: &Formula, vars: &[Var], parts: &[Formula]) -> Option<(Var, Linear)> {
-    let Node::Zero(sum) = part.node() else { return None };
+fn solved(part: &Automatic, vars: &[Var], parts: &[Automatic]) -> Option<(Var, Linear)> {
+    let Connective::Zero(sum) = part.node() else { return None };
     sum.terms().iter().filter(|(var, times)| times.unsigned_abs() == 1 && vars.contains(var)).find_map(
         |&(var, times)| {
             let value = Linear::from(var) - sum.clone() * times;
-            let is_easy = |other: &Formula| !other.free().contains(&var) || is_comparison(other);
+            let is_easy = |other: &Automatic| !other.free().contains(&var) || is_comparison(other);
             (!value.overflowed()
                 && (value.as_var().is_some() || value.as_constant().is_some() || parts.iter().all(is_easy)))
             .then_some((var, value))
@@ -96,10 +96,10 @@ fn solved(part: &Formula, vars: &[Var], parts: &[Formula]) -> Option<(Var, Linea
     )
 }
 
-fn is_comparison(formula: &Formula) -> bool {
+fn is_comparison(formula: &Automatic) -> bool {
     match formula.node() {
-        Node::Zero(_) | Node::NonNegative(_) => true,
-        Node::Not(inner) => is_comparison(inner),
+        Connective::Zero(_) | Connective::NonNegative(_) => true,
+        Connective::Not(inner) => is_comparison(inner),
         _ => false,
     }
 }

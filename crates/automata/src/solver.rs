@@ -5,8 +5,8 @@ use lastmove_game::{Budget, Limit};
 
 use crate::dfa::Dfa;
 use crate::quantifiers::{Elimination, eliminate};
-use crate::work::Work;
-use crate::{Automaton, Formula, Linear, Node, Numeration, Var, atoms};
+use crate::work::Allowance;
+use crate::{Automatic, Automaton, Connective, Linear, Numeration, Var, atoms};
 
 /// A larger constant goes on a track of its own, where it costs a state for each digit rather than for each unit.
 const SMALL_CONSTANT: u128 = 32;
@@ -34,18 +34,18 @@ impl Witness {
 }
 
 /// Decides formulas in one numeration. It remembers what it has compiled, so keep it for related questions.
-pub struct Solver {
+pub struct AutomataSolver {
     numeration: Numeration,
-    work: Work,
-    compiled: HashMap<Formula, Arc<Dfa>>,
+    work: Allowance,
+    compiled: HashMap<Automatic, Arc<Dfa>>,
 }
 
-impl Solver {
+impl AutomataSolver {
     /// The allowance of a new solver. A unit is one transition built, and takes some 20 ns.
     pub const WORK: u64 = 50_000_000;
 
     pub fn new(numeration: Numeration, budget: &Budget) -> Self {
-        Self { numeration, work: Work::new(budget, Self::WORK), compiled: HashMap::new() }
+        Self { numeration, work: Allowance::new(budget, Self::WORK), compiled: HashMap::new() }
     }
 
     /// Sets the work that all later calls together may do.
@@ -54,7 +54,7 @@ impl Solver {
     }
 
     /// The smallest values that make `formula` true: those with the fewest digits, natural numbers first.
-    pub fn witness(&mut self, formula: &Formula) -> Result<Option<Witness>, Undecided> {
+    pub fn witness(&mut self, formula: &Automatic) -> Result<Option<Witness>, Undecided> {
         // Most formulas have none, and that is much cheaper to learn with every variable quantified.
         if formula.free().len() > 1 && !self.satisfiable(formula)? {
             return Ok(None);
@@ -63,12 +63,12 @@ impl Solver {
         Ok(dfa.smallest()?.map(|values| Witness(dfa.vars.iter().copied().zip(values).collect())))
     }
 
-    pub fn satisfiable(&mut self, formula: &Formula) -> Result<bool, Undecided> {
-        Ok(!self.compile(&Formula::exists(formula.free().iter().copied(), formula.clone()))?.is_empty())
+    pub fn satisfiable(&mut self, formula: &Automatic) -> Result<bool, Undecided> {
+        Ok(!self.compile(&Automatic::exists(formula.free().iter().copied(), formula.clone()))?.is_empty())
     }
 
     /// The set of `vars` for which `formula` is true. They must be distinct, and include its free variables.
-    pub fn automaton(&mut self, formula: &Formula, vars: &[Var]) -> Result<Arc<Automaton>, Undecided> {
+    pub fn automaton(&mut self, formula: &Automatic, vars: &[Var]) -> Result<Arc<Automaton>, Undecided> {
         let dfa = self.compile(formula)?;
         let track = |var: &Var| vars.iter().position(|other| other == var).expect("every free variable is listed");
         let tracks: Vec<Var> = dfa.vars.iter().map(|var| Var(track(var) as u64)).collect();
@@ -76,39 +76,39 @@ impl Solver {
     }
 
     /// The automaton's tracks are some of the formula's free variables; the others do not matter.
-    fn compile(&mut self, formula: &Formula) -> Result<Arc<Dfa>, Undecided> {
+    fn compile(&mut self, formula: &Automatic) -> Result<Arc<Dfa>, Undecided> {
         if let Some(known) = self.compiled.get(formula) {
             return Ok(known.clone());
         }
         self.work.spend(64)?;
         let (numeration, work) = (self.numeration, &mut self.work);
         let dfa = match formula.node() {
-            Node::Constant(truth) => Dfa::constant(numeration, *truth).into(),
-            Node::Zero(sum) => self.compare(sum, true)?.into(),
-            Node::NonNegative(sum) => self.compare(sum, false)?.into(),
-            Node::Divisible(sum, modulus) => self.divisible(sum, *modulus)?,
-            Node::Bits(op, sums) if numeration == Numeration::BINARY => {
+            Connective::Constant(truth) => Dfa::constant(numeration, *truth).into(),
+            Connective::Zero(sum) => self.compare(sum, true)?.into(),
+            Connective::NonNegative(sum) => self.compare(sum, false)?.into(),
+            Connective::Divisible(sum, modulus) => self.divisible(sum, *modulus)?,
+            Connective::Bits(op, sums) if numeration == Numeration::BINARY => {
                 let table = atoms::bits(*op, work)?;
                 self.apply(&table, sums)?
             }
-            Node::Power(sum, base) => {
+            Connective::Power(sum, base) => {
                 let stride = numeration.weights().position(|weight| weight == i128::from(*base));
                 let stride = stride.filter(|_| numeration != Numeration::Zeckendorf).ok_or(Undecided::Numeration)?;
                 let powers = atoms::power(numeration, stride as u32, work)?;
                 self.apply(&powers, std::slice::from_ref(sum))?
             }
-            Node::Member(set, sums) if set.numeration() == numeration => self.apply(&set.0, sums)?,
-            Node::Bits(..) | Node::Member(..) => return Err(Undecided::Numeration),
-            Node::Not(inner) => self.compile(inner)?.complement(&mut self.work)?.into(),
-            Node::All(parts) => self.conjoin(parts, &[], Vec::new())?,
-            Node::Any(parts) => {
+            Connective::Member(set, sums) if set.numeration() == numeration => self.apply(&set.0, sums)?,
+            Connective::Bits(..) | Connective::Member(..) => return Err(Undecided::Numeration),
+            Connective::Not(inner) => self.compile(inner)?.complement(&mut self.work)?.into(),
+            Connective::All(parts) => self.conjoin(parts, &[], Vec::new())?,
+            Connective::Any(parts) => {
                 let mut union = Dfa::constant(numeration, false);
                 for part in parts {
                     union = union.join(&*self.compile(part)?, false, &mut self.work)?;
                 }
                 union.into()
             }
-            Node::Exists(vars, body) => match eliminate(vars, body) {
+            Connective::Exists(vars, body) => match eliminate(vars, body) {
                 Elimination::Simpler(simpler) => self.compile(&simpler)?,
                 Elimination::Left(vars, parts) => self.conjoin(&parts, &vars, Vec::new())?,
             },
@@ -146,7 +146,7 @@ impl Solver {
     fn apply(&mut self, set: &Dfa, sums: &[Linear]) -> Result<Arc<Dfa>, Undecided> {
         let tracks: Vec<Var> = sums.iter().map(|sum| sum.as_var().unwrap_or_else(Var::fresh)).collect();
         let named = tracks.iter().zip(sums).filter(|(_, sum)| sum.as_var().is_none());
-        let (bound, equations): (Vec<_>, Vec<_>) = named.map(|(&var, sum)| (var, Formula::eq(var, sum))).unzip();
+        let (bound, equations): (Vec<_>, Vec<_>) = named.map(|(&var, sum)| (var, Automatic::eq(var, sum))).unzip();
         let mut vars = tracks.clone();
         vars.sort_unstable();
         vars.dedup();
@@ -156,7 +156,7 @@ impl Solver {
 
     /// Intersects `parts` and `pool`, and projects `bound` away, by bucket elimination: each round takes the
     /// variable whose automata together have the fewest tracks.
-    fn conjoin(&mut self, parts: &[Formula], bound: &[Var], mut pool: Vec<Arc<Dfa>>) -> Result<Arc<Dfa>, Undecided> {
+    fn conjoin(&mut self, parts: &[Automatic], bound: &[Var], mut pool: Vec<Arc<Dfa>>) -> Result<Arc<Dfa>, Undecided> {
         for part in parts {
             let dfa = self.compile(part)?;
             if dfa.is_empty() {

@@ -1,7 +1,7 @@
 use lastmove_game::{Budget, Limit, Reservation};
 
 /// The allowance of a solver: a cap on transitions built, within a budget of time and memory.
-pub struct Work {
+pub struct Allowance {
     budget: Budget,
     left: u64,
     memory: Reservation,
@@ -9,7 +9,7 @@ pub struct Work {
     kept: usize,
 }
 
-impl Work {
+impl Allowance {
     pub fn new(budget: &Budget, units: u64) -> Self {
         Self { budget: budget.clone(), left: units, memory: budget.reservation(), kept: 0 }
     }

@@ -6,7 +6,7 @@
 use itertools::Itertools;
 use lastmove_game::{Budget, Field, Kind, Position, Result, Value};
 
-use crate::fit::{Effort, Fit, Names, Periodic, Table, features, xor_over};
+use crate::fit::{Effort, Fit, FitTable, LoopNames, Periodic, features, xor_over};
 use crate::survey::{Row, Survey};
 use crate::{Expr, Goal, Op};
 
@@ -15,7 +15,7 @@ const COST: u32 = 4;
 const MOST_ROWS: usize = 900;
 
 /// Where a question keeps its heaps.
-enum Place {
+enum HeapPlace {
     Collection(usize),
     /// The runs of the first letter in a string. The second separates them.
     Runs(usize, char, char),
@@ -28,14 +28,14 @@ enum Place {
 }
 
 /// The values of lone heaps.
-pub struct Heap {
-    place: Place,
+pub struct LoneHeaps {
+    place: HeapPlace,
     /// The heap, and the question's other fields.
     fields: Vec<Field>,
     rows: Vec<(Position, i64)>,
 }
 
-impl Place {
+impl HeapPlace {
     /// The places worth trying in questions like `rows`, each with the kind of a heap there and the least heap.
     fn candidates(fields: &[Field], rows: &[Row]) -> Vec<(Self, Kind, Value)> {
         let mut places = Vec::new();
@@ -99,16 +99,16 @@ impl Place {
     }
 }
 
-impl Heap {
+impl LoneHeaps {
     /// The first place whose heaps behave as independent games.
     pub fn find(survey: &mut Survey, fields: &[Field]) -> Result<Option<Self>> {
         if survey.rows.is_empty() || survey.solver.game().misere() {
             return Ok(None);
         }
         let smallest = survey.rows[0].question.clone();
-        for (place, kind, least) in Place::candidates(fields, &survey.rows) {
+        for (place, kind, least) in HeapPlace::candidates(fields, &survey.rows) {
             let others = fields.iter().enumerate().filter(|(at, _)| !place.covers(*at)).map(|(_, field)| field.clone());
-            let fields = [Field { name: Names::new(fields).item, kind }].into_iter().chain(others).collect();
+            let fields = [Field { name: LoopNames::new(fields).item, kind }].into_iter().chain(others).collect();
             let mut heap = Self { place, fields, rows: Vec::new() };
             survey.within(100, |survey| heap.tabulate(survey, &smallest, &least))?;
             if heap.rows.len() >= 10 && !heap.rows.iter().map(|row| row.1).all_equal() {
@@ -170,7 +170,7 @@ impl Heap {
         let first = questions[0][0].word().filter(is_run);
         let periodic = first.and_then(|first| Periodic::guess(first, &self.rows.iter().map(|row| row.1).collect_vec()));
         let periodic = periodic.map(|periodic| periodic.formula(Goal::Grundy, &item));
-        let mut table = Table::new(&self.fields, self.rows.iter().map(|(question, value)| (&question[..], *value)));
+        let mut table = FitTable::new(&self.fields, self.rows.iter().map(|(question, value)| (&question[..], *value)));
         let limit = periodic.as_ref().map_or(u32::MAX, |fit| fit.cost);
         let term = table.fit(Goal::Grundy, &features(&self.fields, &questions), effort, limit, budget)?.or(periodic);
         let field = |at: usize| Expr::name(&fields[at].name);
@@ -178,13 +178,13 @@ impl Heap {
             let of_field = |at| term.replaced(&item, &field(at));
             let name = &self.fields[0].name;
             let xor = match self.place {
-                Place::Collection(at) => xor_over(&field(at), name, &term),
-                Place::Runs(at, letter, _) => xor_over(&field(at).with(Op::Runs, Expr::Char(letter)), name, &term),
-                Place::Coins(at, head, _) => {
+                HeapPlace::Collection(at) => xor_over(&field(at), name, &term),
+                HeapPlace::Runs(at, letter, _) => xor_over(&field(at).with(Op::Runs, Expr::Char(letter)), name, &term),
+                HeapPlace::Coins(at, head, _) => {
                     xor_over(&field(at).places(name, |coin| coin.with(Op::Eq, Expr::Char(head))), name, &term)
                 }
-                Place::Tokens(at) => xor_over(&field(at).places(name, |count| count.with(Op::Mod, 2)), name, &term),
-                Place::Fields(count) => (1..count).fold(of_field(0), |xor, at| xor.with(Op::Xor, of_field(at))),
+                HeapPlace::Tokens(at) => xor_over(&field(at).places(name, |count| count.with(Op::Mod, 2)), name, &term),
+                HeapPlace::Fields(count) => (1..count).fold(of_field(0), |xor, at| xor.with(Op::Xor, of_field(at))),
             };
             Fit::new(COST, xor)
         }))

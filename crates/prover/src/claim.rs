@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use lastmove_automata::{Automaton, Numeration};
 use lastmove_game::Budget;
-use lastmove_reader::{Failure, Layout, Obstacle, Rules, read_answer};
+use lastmove_reader::{Layout, Obstacle, RuleFailure, Rules, read_answer};
 use lastmove_rules::{Entry, Game};
 use lastmove_terms::{Factor, Formula, Function, Rewrite, Set, Symbolic, Term, Var, is_theorem};
 
@@ -14,8 +14,8 @@ use crate::tally::Tallies;
 /// A statement of who wins, or of the Grundy value.
 #[derive(Clone, Debug)]
 pub struct Claim {
-    pub(crate) law: Law,
-    pub(crate) failures: Vec<Failure>,
+    pub(crate) law: Assertion,
+    pub(crate) failures: Vec<RuleFailure>,
     pub(crate) spelling: Option<String>,
     /// It is about the xor of many heaps' values, of which `law` gives one, and says only whether that is zero.
     pub(crate) outcome_of_heaps: bool,
@@ -24,7 +24,7 @@ pub struct Claim {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Law {
+pub(crate) enum Assertion {
     /// Where the player to move wins.
     Wins(Formula),
     Grundy(Term),
@@ -32,7 +32,7 @@ pub(crate) enum Law {
     Tallies(Tallies),
 }
 
-impl Law {
+impl Assertion {
     /// That the player to move wins the sum of these parts. Only a Grundy law knows that of several.
     pub fn wins(&self, parts: &[Vec<Term>], misere: bool) -> Option<Formula> {
         match (self, parts) {
@@ -95,16 +95,16 @@ impl Rewrite for Parities {
 
 fn parity(sum: &Term) -> Option<Term> {
     let [(Factor::Fold(Function::Add, fold), 1 | -1)] = sum.parts() else { return None };
-    let odd = Term::fold(Function::Xor, fold.0.clone(), fold.1.modulo(2));
+    let odd = Term::fold(Function::Xor, fold.binder.clone(), fold.body.modulo(2));
     Some(if sum.offset() % 2 == 0 { odd } else { -odd + 1 })
 }
 
 /// The value of one heap, if the law says that the game's value is the xor of those, or that it is won unless that is zero.
-fn of_one_heap(law: &Law, word: usize) -> Option<Term> {
+fn of_one_heap(law: &Assertion, word: usize) -> Option<Term> {
     let law = match law {
-        Law::Wins(wins) => wins.rewrite(&mut Parities),
-        Law::Tallies(_) => return None,
-        Law::Grundy(value) => {
+        Assertion::Wins(wins) => wins.rewrite(&mut Parities),
+        Assertion::Tallies(_) => return None,
+        Assertion::Grundy(value) => {
             let value = value.rewrite(&mut Parities);
             let Factor::Fold(Function::Xor, fold) = value.as_factor()? else { return None };
             return heaps::folded(fold, word);
@@ -132,7 +132,11 @@ impl Claim {
                 "of a tree, a law that is proved can use only its size and its root's degree",
             ));
         }
-        let law = if entry == Entry::Grundy { Law::Grundy(answer) } else { Law::Wins(Formula::unequal(answer, 0)) };
+        let law = if entry == Entry::Grundy {
+            Assertion::Grundy(answer)
+        } else {
+            Assertion::Wins(Formula::unequal(answer, 0))
+        };
         let layout = Layout::new(game.question())?;
         let Some((_, word)) = layout.sequence else { return Ok(Self { failures, ..Self::new(law) }) };
         let failures = failures.iter().map(|failure| heaps::failure_of_one(failure, word)).collect();
@@ -140,7 +144,7 @@ impl Claim {
         let tallies = Tallies::read(&law.winning()).filter(|_| outcomes && layout.names.len() == 1);
         Ok(match (of_one_heap(&law, word), tallies) {
             (Some(value), tallies) => Self { failures, outcome_of_heaps: outcomes, tallies, ..Self::grundy(value) },
-            (None, Some(tallies)) => Self { failures, ..Self::new(Law::Tallies(tallies)) },
+            (None, Some(tallies)) => Self { failures, ..Self::new(Assertion::Tallies(tallies)) },
             (None, None) => {
                 return Err(Obstacle::because(
                     "a law about many heaps can be proved only if it uses their xor, parities and counts",
@@ -149,18 +153,18 @@ impl Claim {
         })
     }
 
-    fn new(law: Law) -> Self {
+    fn new(law: Assertion) -> Self {
         Self { law, failures: Vec::new(), spelling: None, outcome_of_heaps: false, tallies: None }
     }
 
     /// The player to move wins exactly where the formula holds.
     pub fn wins(formula: Formula) -> Self {
-        Self::new(Law::Wins(formula))
+        Self::new(Assertion::Wins(formula))
     }
 
     /// For a game on many heaps, this is the value of one heap.
     pub fn grundy(value: Term) -> Self {
-        Self::new(Law::Grundy(value))
+        Self::new(Assertion::Grundy(value))
     }
 
     /// The player to move wins exactly where the automaton accepts the words of the position.

@@ -1,7 +1,7 @@
 //! The domain: a set of positions that holds every opening, that moves never leave, and on which nothing fails.
 
 use lastmove_game::Span;
-use lastmove_reader::{Clause, Failure, Layout, Obstacle};
+use lastmove_reader::{Clause, Layout, Obstacle, RuleFailure};
 use lastmove_terms::{Decider, Formula, Knowledge, NoVerdict, Symbolic, Term, Var};
 
 use crate::Unproved;
@@ -100,7 +100,7 @@ pub fn exclude(decider: &mut Decider, layout: &Layout, formula: &Formula, span: 
 }
 
 /// Shows that none of these failures happens at a question.
-pub fn exclude_failures(decider: &mut Decider, model: &Model, failures: &[Failure]) -> Result<()> {
+pub fn exclude_failures(decider: &mut Decider, model: &Model, failures: &[RuleFailure]) -> Result<()> {
     let mut questions = vec![model.asked.clone()];
     if let Some((_, heap)) = model.question.sequence {
         questions[0] = model.asked.clone() & Formula::ge(LENGTH, 1);

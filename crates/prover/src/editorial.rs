@@ -4,13 +4,13 @@ use itertools::Itertools;
 use lastmove_automata::Numeration;
 use lastmove_game::{Budget, Field, Kind};
 use lastmove_reader::{Clause, Layout};
-use lastmove_terms::{Decider, Factor, Formula, Knowledge, Node, Notation, Set, Symbolic, Term, Var};
+use lastmove_terms::{Decider, Factor, Formula, Knowledge, Notation, Set, Subexpression, Symbolic, Term, Var};
 
-use crate::claim::Law;
+use crate::claim::Assertion;
 use crate::domain::without_repeats;
-use crate::proof::Basis;
+use crate::proof::Argument;
 use crate::strategy::{self, Pick, residues};
-use crate::termination::Measure;
+use crate::termination::FallingQuantity;
 use crate::{Claim, Proof, Section};
 
 /// The longest formula that is written into a sentence.
@@ -44,18 +44,18 @@ fn members(formula: &Formula, layout: &Layout, notation: &Notation<'_>) -> Strin
     }
 }
 
-fn automaton_states(law: &Law) -> Option<usize> {
+fn automaton_states(law: &Assertion) -> Option<usize> {
     let mut states = None;
-    let mut count = |node: Node<'_>| {
-        if let Node::Formula(Formula::Accepts(acceptor, _)) = node {
+    let mut count = |node: Subexpression<'_>| {
+        if let Subexpression::Formula(Formula::Accepts(acceptor, _)) = node {
             states = states.max(Some(acceptor.0.states()));
         }
         false
     };
     match law {
-        Law::Wins(wins) => wins.find(&mut count),
-        Law::Grundy(value) => value.find(&mut count),
-        Law::Tallies(_) => false,
+        Assertion::Wins(wins) => wins.find(&mut count),
+        Assertion::Grundy(value) => value.find(&mut count),
+        Assertion::Tallies(_) => false,
     };
     states
 }
@@ -79,10 +79,10 @@ impl Proof {
 
     /// The editorial. It looks for a formula for the winning move, which takes some milliseconds.
     pub fn sections(&self, budget: &Budget) -> Vec<Section> {
-        let basis = &self.theorem.basis;
-        let mut sections = match basis {
-            Basis::Period(why) => vec![Section::new("The period", why)],
-            Basis::Induction(measures) => vec![
+        let argument = &self.theorem.argument;
+        let mut sections = match argument {
+            Argument::Period(why) => vec![Section::new("The period", why)],
+            Argument::Induction(measures) => vec![
                 Section::new("The invariant", self.invariant()),
                 Section::new("Why the loser cannot escape", self.no_escape(budget)),
                 self.strategy(budget),
@@ -94,7 +94,7 @@ impl Proof {
         if !self.lemmas.is_empty() {
             sections.push(Section::new("Lemmas relied on", "").listing(self.lemmas()));
         }
-        if let Basis::Induction(_) = basis {
+        if let Argument::Induction(_) = argument {
             sections.push(Section::new("How it was checked", self.method()));
         }
         sections
@@ -111,9 +111,9 @@ impl Proof {
     /// The claim as its author wrote it. For a mere call of `wins`, what that comes to is better if it is short.
     fn spelling(claim: &Claim, notation: &Notation<'_>, per_heap: bool) -> String {
         let own = match &claim.law {
-            Law::Wins(wins) => notation.formula(wins),
-            Law::Grundy(value) => notation.term(value),
-            Law::Tallies(_) => return claim.spelling.clone().unwrap_or_else(|| "wins".into()),
+            Assertion::Wins(wins) => notation.formula(wins),
+            Assertion::Grundy(value) => notation.term(value),
+            Assertion::Tallies(_) => return claim.spelling.clone().unwrap_or_else(|| "wins".into()),
         };
         let is_call = |python: &str| python.starts_with("wins(") || python.starts_with("grundy(");
         let own_is_better = |python: &str| per_heap || (is_call(python) && own.len() <= SHORT);
@@ -127,16 +127,16 @@ impl Proof {
         let position =
             if heaps { format!("heap `{}`", notation.words(&model.layout.terms())) } else { "position".into() };
         let mut text = match (&theorem.law, automaton_states(&theorem.claim.law)) {
-            (Law::Wins(_), Some(states)) => format!(
+            (Assertion::Wins(_), Some(states)) => format!(
                 "Call a position winning if an automaton of {states} states, learnt from the table, accepts it in {digits}, and losing otherwise."
             ),
-            (Law::Grundy(_), Some(_)) => {
+            (Assertion::Grundy(_), Some(_)) => {
                 format!("Give each {position} the value that automata learnt from the table read from it in {digits}.")
             }
-            (Law::Tallies(_), _) | (Law::Wins(_), None) => {
+            (Assertion::Tallies(_), _) | (Assertion::Wins(_), None) => {
                 format!("Call a position winning if `{law}`, and losing otherwise.")
             }
-            (Law::Grundy(_), None) => format!("Give each {position} the value `{law}`."),
+            (Assertion::Grundy(_), None) => format!("Give each {position} the value `{law}`."),
         };
         if model.rules.over() != Formula::FALSE {
             text += " Where `result` ends the game, it has the last word.";
@@ -159,10 +159,10 @@ impl Proof {
     fn no_escape(&self, budget: &Budget) -> String {
         let (theorem, model) = (&*self.theorem, &*self.theorem.model);
         let losing = match &theorem.claim.law {
-            Law::Grundy(_) => {
+            Assertion::Grundy(_) => {
                 return "No move keeps the value. So from zero, every move leads to a value that is not zero.".into();
             }
-            Law::Wins(wins) if automaton_states(&theorem.claim.law).is_none() => model.notation().formula(&!wins),
+            Assertion::Wins(wins) if automaton_states(&theorem.claim.law).is_none() => model.notation().formula(&!wins),
             _ => String::new(),
         };
         let mut text = String::new();
@@ -233,7 +233,7 @@ impl Proof {
     fn strategy(&self, budget: &Budget) -> Section {
         let theorem = &*self.theorem;
         let (opening, from, goal) = match theorem.law {
-            Law::Grundy(_) => (
+            Assertion::Grundy(_) => (
                 "Every smaller value is one move away, so the value is the Grundy value. ",
                 "a value that is not zero",
                 "zero",
@@ -245,7 +245,7 @@ impl Proof {
         };
         let section = |advice: String| Section::new("The winning move", format!("{opening}From {from}, {advice}"));
 
-        let rule = if matches!(theorem.law, Law::Tallies(_)) { None } else { strategy::rule(theorem, budget) };
+        let rule = if matches!(theorem.law, Assertion::Tallies(_)) { None } else { strategy::rule(theorem, budget) };
         let Some(rule) = rule else { return section(format!("some move leads to {goal}.")) };
         let moves = rule.moves.iter().map(|(clause, pick)| self.describe(clause, pick)).collect_vec();
         match &moves[..] {
@@ -257,9 +257,9 @@ impl Proof {
         }
     }
 
-    fn ending(&self, measures: &[Measure]) -> Section {
+    fn ending(&self, measures: &[FallingQuantity]) -> Section {
         let model = &self.theorem.model;
-        let falls = |measure: &Measure| {
+        let falls = |measure: &FallingQuantity| {
             let rises = measure.term.parts().iter().all(|part| part.1 < 0 && matches!(part.0, Factor::Var(_)));
             let term = model.notation().term(&if rises { -&measure.term } else { measure.term.clone() });
             match (rises, measure.natural) {
@@ -288,7 +288,7 @@ impl Proof {
         let model = &self.theorem.model;
         let heaps =
             if model.layout.sequence.is_some() { "Each move changes one heap, whatever the others are. " } else { "" };
-        if let Law::Tallies(_) = self.theorem.law {
+        if let Assertion::Tallies(_) = self.theorem.law {
             return Some(format!(
                 "{heaps}The law reads the heaps only through a few tallies, which a move changes by what it changes in one heap. The steps above were shown for all the tallies that any number of heaps can have."
             ));
@@ -312,10 +312,10 @@ impl Proof {
         };
         let law = Self::spelling(claim, &notation, per_heap);
         Some(match (&claim.law, &theorem.law) {
-            (Law::Grundy(_), _) => {
+            (Assertion::Grundy(_), _) => {
                 format!("{opened} the value of {} equals `{law}`.", if per_heap { "a heap" } else { "the position" })
             }
-            (_, Law::Grundy(_)) => format!("{opened} the value is not zero exactly when `{law}`."),
+            (_, Assertion::Grundy(_)) => format!("{opened} the value is not zero exactly when `{law}`."),
             _ => format!("{opened} the position is winning exactly when `{law}`."),
         })
     }

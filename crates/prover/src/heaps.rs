@@ -6,10 +6,12 @@
 use lastmove_game::{Budget, Kind};
 use lastmove_ir::{Entry, Program};
 use lastmove_reader::{
-    Class, Clause, Event, Failure, Items, Layout, Obstacle, Order, Piece, Rules, Value, fields_of, push_words,
-    read_moves, words_of,
+    Clause, Container, Event, ItemOrder, Items, Layout, Obstacle, Piece, RuleFailure, Rules, SymbolicValue, fields_of,
+    push_words, read_moves, words_of,
 };
-use lastmove_terms::{Binder, Factor, Formula, Function, Knowledge, Rewrite, Set, Symbolic, Term, Var, is_theorem};
+use lastmove_terms::{
+    Binder, Factor, Formula, Function, Knowledge, Rewrite, Scoped, Set, Symbolic, Term, Var, is_theorem,
+};
 
 /// What a clause for one heap does to the whole sequence, in terms of its length and its items.
 #[derive(Clone, Debug)]
@@ -50,21 +52,21 @@ pub fn of_one<T: Symbolic>(about: &T, index: Var, word: usize) -> Option<T> {
 ///
 /// That is the failure itself where it speaks of one item only: at a given index, or at one that it says exists.
 /// Otherwise it is what the failure says apart from the items.
-pub fn failure_of_one(failure: &Failure, word: usize) -> Failure {
+pub fn failure_of_one(failure: &RuleFailure, word: usize) -> RuleFailure {
     let items: Vec<&Factor> = failure.when.factors().into_iter().filter(|factor| is_item(factor)).collect();
     let binds_item = |var: &Var| items.iter().any(|&item| Term::from(item.clone()).mentions(*var));
     let indices: Vec<Var> = failure.when.bound().into_iter().filter(binds_item).collect();
     let one_heap = items.len() <= 1 && indices.len() <= 1 && indices.iter().all(|&var| asserts(&failure.when, var));
     let kept = failure.when.conjuncts().iter().filter(|part| one_heap || !part.has(is_item));
     let when = Formula::all(kept.cloned()).substitute(Var(word as u64), LENGTH).rewrite(&mut AsHeap(word));
-    Failure { when, ..failure.clone() }
+    RuleFailure { when, ..failure.clone() }
 }
 
 /// Whether the formula says that a value of `var` exists, under no negation and inside no term.
 fn asserts(formula: &Formula, var: Var) -> bool {
     match formula {
         Formula::All(parts) | Formula::Any(parts) => parts.iter().any(|part| asserts(part, var)),
-        Formula::Exists(search) => search.0.var == var || asserts(&search.1, var),
+        Formula::Exists(search) => search.binder.var == var || asserts(&search.body, var),
         _ => false,
     }
 }
@@ -86,7 +88,7 @@ pub fn valid_of_one(valid: &Formula, layout: &Layout) -> Formula {
     let Some((field, word)) = layout.sequence else { return valid.clone() };
     let each = |part: &Formula| match part {
         Formula::Not(inner) if let Formula::Exists(search) = &**inner => {
-            of_one(&!&search.1, search.0.var, word).filter(|_| is_index(&search.0, word))
+            of_one(&!&search.body, search.binder.var, word).filter(|_| is_index(&search.binder, word))
         }
         // `Heaps` are sorted.
         Formula::NonNegative(term) if layout.fields[field].kind == Kind::Heaps && term.parts() == [(item(0), 1)] => {
@@ -105,16 +107,18 @@ pub fn valid_of_one(valid: &Formula, layout: &Layout) -> Formula {
 }
 
 /// The term for one heap, if `fold` is a fold over all heaps.
-pub fn folded(fold: &(Binder, Term), word: usize) -> Option<Term> {
-    of_one(&fold.1, fold.0.var, word).filter(|_| is_index(&fold.0, word))
+pub fn folded(fold: &Scoped<Term>, word: usize) -> Option<Term> {
+    of_one(&fold.body, fold.binder.var, word).filter(|_| is_index(&fold.binder, word))
 }
 
 /// The position that one heap opens, if `start` yields a `split` with one for each heap.
-pub fn opening(start: &Event<Value>, question: &Layout, layout: &Layout) -> Option<Vec<Term>> {
-    let (Value::Items(items), (_, word)) = (&start.what, question.sequence?) else { return None };
+pub fn opening(start: &Event<SymbolicValue>, question: &Layout, layout: &Layout) -> Option<Vec<Term>> {
+    let (SymbolicValue::Items(items), (_, word)) = (&start.what, question.sequence?) else { return None };
     let [Piece { binders, guard: Formula::Constant(true), value }] = &items.pieces[..] else { return None };
     let [index] = &binders[..] else { return None };
-    (items.class == Class::Split && start.guard == Formula::TRUE && is_index(index, word)).then_some(())?;
+    if items.class != Container::Split || start.guard != Formula::TRUE || !is_index(index, word) {
+        return None;
+    }
     words_of(value, layout)?.iter().map(|term| of_one(term, index.var, word)).collect()
 }
 
@@ -155,20 +159,27 @@ struct Reduction<'a> {
 }
 
 impl Reduction<'_> {
-    fn clauses(&mut self, event: &Event<Value>, guard: Formula, position: &Value) -> Option<Vec<Clause>> {
+    fn clauses(
+        &mut self,
+        event: &Event<SymbolicValue>,
+        guard: Formula,
+        position: &SymbolicValue,
+    ) -> Option<Vec<Clause>> {
         let (word, fields) = (self.word, fields_of(position, self.layout)?);
         let mut words = Vec::new();
         for (at, (field, value)) in self.layout.fields.iter().zip(&fields).enumerate() {
-            let kept = Value::Int(Term::field(word));
+            let kept = SymbolicValue::Int(Term::field(word));
             let (kind, value) = if at == self.field { (&Kind::Int, &kept) } else { (&field.kind, *value) };
             push_words(kind, value, &mut words)?;
         }
-        let Value::Items(heaps) = fields[self.field] else { return None };
-        let sequence = matches!(heaps.class, Class::Tuple | Class::List) && heaps.order < Order::Loose;
+        let SymbolicValue::Items(heaps) = fields[self.field] else { return None };
+        let sequence = matches!(heaps.class, Container::Tuple | Container::List) && heaps.order < ItemOrder::Loose;
         let same = |(at, word): (usize, &Term)| {
             Knowledge::of([&self.layout.shape]).shows(&Formula::equal(word, Term::field(at)))
         };
-        (sequence && words.iter().enumerate().all(same)).then_some(())?;
+        if !sequence || !words.iter().enumerate().all(same) {
+            return None;
+        }
 
         let at = event.binders.iter().position(|binder| is_index(binder, word))?;
         let (index, mut others) = (&event.binders[at], event.binders.clone());
@@ -181,13 +192,13 @@ impl Reduction<'_> {
         let new = self.replacements(heaps, index, &known)?;
 
         let run = |piece: &Piece| Some((piece.binders.clone(), piece.guard.clone(), piece.value.term()?));
-        let ordered = heaps.order == Order::Exact || self.layout.fields[self.field].kind == Kind::Heaps;
+        let ordered = heaps.order == ItemOrder::Exact || self.layout.fields[self.field].kind == Kind::Heaps;
         let rebuilding =
             Rebuilding { index: index.var, runs: heaps.pieces.iter().map(run).collect::<Option<_>>()?, ordered };
         let mut clauses = Vec::new();
-        for (case, new) in Value::from(Items { pieces: new, ..**heaps }).cases()? {
-            let Value::Items(new) = new else { return None };
-            let part = |heap: &&Value| {
+        for (case, new) in SymbolicValue::from(Items { pieces: new, ..**heaps }).cases()? {
+            let SymbolicValue::Items(new) = new else { return None };
+            let part = |heap: &&SymbolicValue| {
                 let mut words = self.layout.terms();
                 words[word] = heap.term()?;
                 Some(words)
@@ -220,14 +231,16 @@ impl Reduction<'_> {
             let guard = of_one(&known.simplify(&present), index.var, self.word)?;
             if guard != Formula::FALSE {
                 let heap = of_one(&known.simplify(&heap), index.var, self.word)?;
-                new.push(Piece { guard, ..Value::Int(heap).into() });
+                new.push(Piece { guard, ..SymbolicValue::Int(heap).into() });
             }
         }
         let given = index.constraint() & Formula::unequal(other.var, index.var) & Formula::ge(kept, 0);
         let once = Formula::equal(&copies, other.constraint());
         let holds = |count: Formula| is_theorem(&given.implies(faithful.clone() & count), self.budget);
         if !holds(once.clone()) {
-            holds(once | (Formula::equal(kept, 0) & Formula::equal(&copies, 0))).then_some(())?;
+            if !holds(once | (Formula::equal(kept, 0) & Formula::equal(&copies, 0))) {
+                return None;
+            }
             self.drops_zeros = true;
         }
         Some(new)

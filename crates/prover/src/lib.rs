@@ -26,10 +26,9 @@
 //! |---|---|
 //! | The game and the claim | `model` and `claim`, with `heaps` for a game on many heaps; `sample` holds the model against the compiled rules |
 //! | Proving | `prover`, with `domain`, `termination`, `obligation` and `tally` |
-//! | Using a proof | `proof` and `choice` for answers and winning moves; `editorial`, `strategy` and `section` for its words |
+//! | Using a proof | `proof` and `winning_move` for answers and winning moves; `editorial`, `strategy` and `section` for its words |
 #![forbid(unsafe_code)]
 
-mod choice;
 mod claim;
 mod domain;
 mod editorial;
@@ -47,6 +46,7 @@ mod strategy;
 mod tally;
 mod termination;
 mod unproved;
+mod winning_move;
 
 pub use claim::Claim;
 pub use proof::{Proof, Theorem};

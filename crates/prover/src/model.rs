@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use lastmove_game::{Budget, Position, Span, Sum};
 use lastmove_ir::{Entry, Program};
-use lastmove_reader::{Clause, Failure, Layout, Obstacle, Rules, read_answer};
+use lastmove_reader::{Clause, Layout, Obstacle, RuleFailure, Rules, read_answer};
 use lastmove_terms::{Formula, Knowledge, Notation, Term, Var};
 
 use crate::heaps::{self, Rebuilding};
@@ -28,7 +28,7 @@ pub struct Model {
     pub nonempty: bool,
     /// Exactly one of these applies to each question. They have no binders.
     pub openings: Vec<Clause>,
-    pub start_failures: Vec<Failure>,
+    pub start_failures: Vec<RuleFailure>,
     pub has_start: bool,
 }
 
@@ -64,14 +64,18 @@ fn read_valid(program: &Program, question: &Layout) -> Result<(Formula, Formula,
 }
 
 /// The openings, and the ways in which `start` can fail.
-fn read_start(program: &Program, question: &Layout, layout: &Layout) -> Result<(Vec<Clause>, Vec<Failure>), Obstacle> {
+fn read_start(
+    program: &Program,
+    question: &Layout,
+    layout: &Layout,
+) -> Result<(Vec<Clause>, Vec<RuleFailure>), Obstacle> {
     let only =
         |words| vec![Clause { binders: Vec::new(), guard: Formula::TRUE, parts: vec![words], span: Span::default() }];
     let Some(start) = lastmove_reader::read(program, Entry::Start, question)? else {
         return Ok((only(layout.terms()), Vec::new()));
     };
     let strange = || Obstacle::new(start.span, "the prover cannot follow what position `start` gives");
-    let failures = start.failures.iter().cloned().map(Failure::from);
+    let failures = start.failures.iter().cloned().map(RuleFailure::from);
     match (question.sequence, &start.yields[..]) {
         _ if layout.sequence.is_some() || start.yields.iter().any(|event| !event.binders.is_empty()) => Err(strange()),
         (Some((_, word)), [event]) => {

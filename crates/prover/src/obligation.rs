@@ -4,7 +4,7 @@ use lastmove_game::Span;
 use lastmove_terms::{Decider, Formula, Function, Symbolic, Term, Var, natural_like};
 
 use crate::Unproved;
-use crate::claim::{Law, xor};
+use crate::claim::{Assertion, xor};
 use crate::domain::{exclude, exclude_everywhere};
 use crate::model::Model;
 use crate::unproved::Result;
@@ -15,20 +15,20 @@ fn is_involved(formula: &Formula) -> bool {
 }
 
 /// Shows that the law, which already agrees with `result`, is true of the whole domain.
-pub fn discharge(model: &Model, domain: &Formula, law: &Law, decider: &mut Decider) -> Result<()> {
+pub fn discharge(model: &Model, domain: &Formula, law: &Assertion, decider: &mut Decider) -> Result<()> {
     let playing = domain.clone() & !model.rules.over();
     match law {
-        Law::Wins(wins) if is_involved(wins) => {
+        Assertion::Wins(wins) if is_involved(wins) => {
             let compiled = decider.compile(wins)?;
             outcomes(model, &playing, &compiled, decider)
         }
-        Law::Wins(wins) => outcomes(model, &playing, wins, decider),
-        Law::Tallies(tallies) if model.question.sequence.is_some() && model.layout.names.len() == 1 => {
+        Assertion::Wins(wins) => outcomes(model, &playing, wins, decider),
+        Assertion::Tallies(tallies) if model.question.sequence.is_some() && model.layout.names.len() == 1 => {
             tallies.discharge(model, domain, decider)
         }
-        Law::Tallies(_) => Err(Unproved::because("the law is about many heaps, and the game is not")),
-        Law::Grundy(_) if model.misere => Err(Unproved::because("misère play has no Grundy values")),
-        Law::Grundy(value) => {
+        Assertion::Tallies(_) => Err(Unproved::because("the law is about many heaps, and the game is not")),
+        Assertion::Grundy(_) if model.misere => Err(Unproved::because("misère play has no Grundy values")),
+        Assertion::Grundy(value) => {
             let reason = "a game in which `result` can return WIN has no Grundy values";
             exclude_everywhere(decider, model, domain, &model.rules.won, Span::default(), reason)?;
             values(model, &playing, value, decider)
@@ -37,7 +37,7 @@ pub fn discharge(model: &Model, domain: &Formula, law: &Law, decider: &mut Decid
 }
 
 fn outcomes(model: &Model, playing: &Formula, wins: &Formula, decider: &mut Decider) -> Result<()> {
-    let (layout, law, nowhere) = (&model.layout, Law::Wins(wins.clone()), Span::default());
+    let (layout, law, nowhere) = (&model.layout, Assertion::Wins(wins.clone()), Span::default());
     let (losing, winning) = (playing.clone() & !wins, playing.clone() & wins.clone());
     let mut winning_moves = Vec::new();
     for clause in &model.rules.clauses {

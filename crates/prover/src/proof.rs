@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use lastmove_automata::Numeration;
 use lastmove_game::{Budget, Limit, Position, Sum};
-use lastmove_reader::Failure;
+use lastmove_reader::RuleFailure;
 use lastmove_terms::{Assignment, Formula, Lemma, numeration};
 
-use crate::claim::Law;
+use crate::claim::Assertion;
 use crate::model::Model;
-use crate::termination::Measure;
-use crate::{Claim, choice};
+use crate::termination::FallingQuantity;
+use crate::{Claim, winning_move};
 
 /// A proved law about positions. Clones are cheap, and can be sent to other threads.
 #[derive(Clone, Debug)]
@@ -23,15 +23,15 @@ pub(crate) struct Established {
     /// The law as it was given.
     pub claim: Claim,
     /// The same with the endings put right. It is true of the domain, and of the endings reached from there.
-    pub law: Law,
+    pub law: Assertion,
     pub domain: Formula,
-    pub basis: Basis,
+    pub argument: Argument,
     pub lemmas: BTreeSet<Lemma>,
 }
 
 #[derive(Debug)]
-pub(crate) enum Basis {
-    Induction(Vec<Measure>),
+pub(crate) enum Argument {
+    Induction(Vec<FallingQuantity>),
     /// A periodicity theorem, with its argument.
     Period(String),
 }
@@ -51,21 +51,23 @@ impl Established {
         let (mut at, rules) = (Assignment::new(words), &self.model.rules);
         if at.holds(&self.domain) != Some(true) {
             // Outside the domain only `result` is known, and nothing has shown that it does not fail there.
-            let ended = at.holds(&rules.lost)? || (matches!(self.law, Law::Wins(_)) && at.holds(&rules.won)?);
-            (ended && Failure::none_applies(&rules.failures, &mut at)).then_some(())?;
+            let ended = at.holds(&rules.lost)? || (matches!(self.law, Assertion::Wins(_)) && at.holds(&rules.won)?);
+            if !ended || !RuleFailure::none_applies(&rules.failures, &mut at) {
+                return None;
+            }
         }
         match &self.law {
-            Law::Grundy(value) => at.term(value),
-            Law::Wins(wins) => at.holds(wins).map(i128::from),
-            Law::Tallies(tallies) => tallies.value(&[words.to_vec()]).map(i128::from),
+            Assertion::Grundy(value) => at.term(value),
+            Assertion::Wins(wins) => at.holds(wins).map(i128::from),
+            Assertion::Tallies(tallies) => tallies.value(&[words.to_vec()]).map(i128::from),
         }
     }
 
     pub fn total(&self, parts: &[Vec<i128>]) -> Option<i128> {
         match (&self.law, parts) {
-            (Law::Wins(_), []) => Some(self.model.misere.into()),
-            (Law::Wins(_), [_, _, ..]) => None,
-            (Law::Tallies(tallies), _) => {
+            (Assertion::Wins(_), []) => Some(self.model.misere.into()),
+            (Assertion::Wins(_), [_, _, ..]) => None,
+            (Assertion::Tallies(tallies), _) => {
                 let within = parts.iter().all(|words| Assignment::new(words).holds(&self.domain) == Some(true));
                 tallies.value(parts).filter(|_| within).map(i128::from)
             }
@@ -104,14 +106,16 @@ impl Proof {
 
     /// The Grundy value of a sum, if the proof is one of Grundy values and speaks of it.
     pub fn grundy(&self, sum: &Sum) -> Option<u64> {
-        matches!(self.theorem.law, Law::Grundy(_)).then_some(())?;
+        if !matches!(self.theorem.law, Assertion::Grundy(_)) {
+            return None;
+        }
         self.theorem.total(&self.theorem.model.parts(sum)?)?.try_into().ok()
     }
 
     /// A winning move from what `start` or a move has left, however many moves there are: the whole sum after it.
     /// `None` if it is a loss, if no move was found, or for a tree, whose moves can be listed.
     pub fn winning_move(&self, from: &Sum, budget: &Budget) -> Result<Option<Sum>, Limit> {
-        let found = choice::winning_move(&self.theorem, from, budget);
+        let found = winning_move::find(&self.theorem, from, budget);
         budget.check().map(|()| found)
     }
 }

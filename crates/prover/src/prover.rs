@@ -9,12 +9,12 @@ use lastmove_reader::Clause;
 use lastmove_rules::{Game, Machine};
 use lastmove_terms::{Decider, Formula, Function, Lemma, Symbolic, Term, Var};
 
-use crate::claim::{Law, xor};
+use crate::claim::{Assertion, xor};
 use crate::domain::{exclude, exclude_failures, reaches};
 use crate::heaps::LENGTH;
 use crate::model::Model;
-use crate::proof::{Basis, Established};
-use crate::termination::Measure;
+use crate::proof::{Argument, Established};
+use crate::termination::FallingQuantity;
 use crate::unproved::Result;
 use crate::{Claim, Proof, Theorem, Unproved, domain, obligation, sample, termination};
 
@@ -27,7 +27,7 @@ pub struct Prover {
     machine: Machine,
     decider: Decider,
     domain: Formula,
-    measures: Vec<Measure>,
+    measures: Vec<FallingQuantity>,
     /// The lemmas behind the domain and the measures.
     groundwork: BTreeSet<Lemma>,
     theorems: Vec<Theorem>,
@@ -74,7 +74,7 @@ impl Prover {
         match (self.establish(claim), &claim.tallies) {
             (Ok(theorem), _) => self.conclude(&theorem, claim),
             (Err(stuck @ Unproved::Stuck { .. }), Some(tallies)) => {
-                let law = Law::Tallies(tallies.clone());
+                let law = Assertion::Tallies(tallies.clone());
                 let again = self.prove(&Claim { law, outcome_of_heaps: false, tallies: None, ..claim.clone() });
                 again.map_err(|why| if matches!(why, Unproved::Stuck { .. }) { stuck } else { why })
             }
@@ -94,7 +94,9 @@ impl Prover {
         let mut law = claim.law.with_result(rules);
         let mut done = obligation::discharge(model, &self.domain, &law, decider);
         let patched = match &claim.law {
-            Law::Tallies(tallies) => model.nonempty.then(|| Law::Tallies(tallies.except_empty(model.misere))),
+            Assertion::Tallies(tallies) => {
+                model.nonempty.then(|| Assertion::Tallies(tallies.except_empty(model.misere)))
+            }
             // The words of a tree do not tell whether it has a move.
             _ if self.domain == model.asked || model.layout.tree.is_some() => None,
             _ => {
@@ -108,13 +110,13 @@ impl Prover {
             done = obligation::discharge(model, &self.domain, &law, decider).or(done);
         }
         done?;
-        let basis = Basis::Induction(self.measures.clone());
-        Ok(self.keep(claim.clone(), law, self.domain.clone(), basis))
+        let argument = Argument::Induction(self.measures.clone());
+        Ok(self.keep(claim.clone(), law, self.domain.clone(), argument))
     }
 
-    fn keep(&mut self, claim: Claim, law: Law, domain: Formula, basis: Basis) -> Theorem {
+    fn keep(&mut self, claim: Claim, law: Assertion, domain: Formula, argument: Argument) -> Theorem {
         let (model, lemmas) = (self.model.clone(), std::mem::take(&mut self.decider.lemmas));
-        let theorem = Theorem(Arc::new(Established { model, claim, law, domain, basis, lemmas }));
+        let theorem = Theorem(Arc::new(Established { model, claim, law, domain, argument, lemmas }));
         self.theorems.push(theorem.clone());
         theorem
     }
@@ -131,7 +133,7 @@ impl Prover {
         let claim = Claim::periodic(values, period, grundy);
         let law = claim.law.with_result(&self.model.rules);
         self.decider.lemmas.clear();
-        Ok(self.keep(claim, law, Formula::ge(Term::field(0), 0), Basis::Period(why.into())))
+        Ok(self.keep(claim, law, Formula::ge(Term::field(0), 0), Argument::Period(why.into())))
     }
 
     /// The theorem itself as an answer to every question, through `start`.
@@ -144,7 +146,7 @@ impl Prover {
     fn check_openings(&mut self, theorem: &Theorem) -> Result<()> {
         let model = &*self.model;
         assert!(Arc::ptr_eq(&self.model, &theorem.0.model), "the theorem is from this prover");
-        if model.has_sums() && matches!(theorem.0.law, Law::Wins(_)) {
+        if model.has_sums() && matches!(theorem.0.law, Assertion::Wins(_)) {
             return Err(Unproved::because("a game that splits needs a law for its Grundy values"));
         }
         for opening in model.openings.iter().filter(|_| theorem.0.domain != self.domain) {
@@ -165,13 +167,13 @@ impl Prover {
         self.decider.lemmas.clone_from(&theorem.0.lemmas);
         self.check_openings(theorem)?;
         let model = self.model.clone();
-        let differs = |claimed: &Law| difference(&theorem.0, claimed);
+        let differs = |claimed: &Assertion| difference(&theorem.0, claimed);
         let per_heap = model.question.sequence.is_some();
-        let difference = differs(&claim.law).filter(|_| !per_heap || !matches!(claim.law, Law::Wins(_)));
+        let difference = differs(&claim.law).filter(|_| !per_heap || !matches!(claim.law, Assertion::Wins(_)));
         let difference = difference.ok_or_else(|| Unproved::because("a law for the Grundy values is needed first"))?;
         let reason = "the prover cannot show that the claim agrees with the proved law";
         if let Err(stuck) = exclude(&mut self.decider, &model.question, &difference, Span::default(), reason) {
-            let outcomes = claim.outcome_of_heaps.then(|| differs(&Law::Wins(claim.law.winning()))).flatten();
+            let outcomes = claim.outcome_of_heaps.then(|| differs(&Assertion::Wins(claim.law.winning()))).flatten();
             return Err(self.counterexample(&outcomes.unwrap_or(difference), claim)?.map_or(stuck, Unproved::Refuted));
         }
         exclude_failures(&mut self.decider, &model, &claim.failures)?;
@@ -192,14 +194,18 @@ impl Prover {
 }
 
 /// The questions at which `claimed` differs from the theorem at their opening. `None` if the two cannot be compared.
-fn difference(theorem: &Established, claimed: &Law) -> Option<Formula> {
+fn difference(theorem: &Established, claimed: &Assertion) -> Option<Formula> {
     let model = &theorem.model;
     let at = |opening: &Clause| {
         let differs = match (claimed, &theorem.law) {
-            (Law::Grundy(claimed), Law::Grundy(value)) => Formula::unequal(claimed, xor(value, &opening.parts)),
-            (Law::Tallies(_), _) if *claimed == theorem.claim.law && model.opens_as_asked() => Formula::FALSE,
-            (Law::Tallies(_), _) | (_, Law::Tallies(_)) | (Law::Grundy(_), Law::Wins(_)) => return None,
-            (Law::Wins(claimed), law) => match law.wins(&opening.parts, model.misere)? {
+            (Assertion::Grundy(claimed), Assertion::Grundy(value)) => {
+                Formula::unequal(claimed, xor(value, &opening.parts))
+            }
+            (Assertion::Tallies(_), _) if *claimed == theorem.claim.law && model.opens_as_asked() => Formula::FALSE,
+            (Assertion::Tallies(_), _) | (_, Assertion::Tallies(_)) | (Assertion::Grundy(_), Assertion::Wins(_)) => {
+                return None;
+            }
+            (Assertion::Wins(claimed), law) => match law.wins(&opening.parts, model.misere)? {
                 wins if wins == *claimed => Formula::FALSE,
                 wins => !claimed.iff(&wins),
             },

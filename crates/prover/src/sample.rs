@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use lastmove_game::{Error, Limit, Outcome, Position, Value};
-use lastmove_reader::Failure;
 use lastmove_reader::Layout;
+use lastmove_reader::RuleFailure;
 use lastmove_rules::{Listing, Machine};
 use lastmove_terms::{Assignment, Formula, small_trees};
 
@@ -17,7 +17,7 @@ use crate::model::Model;
 const MOST_MOVES: usize = 2_000;
 
 /// The words of each part of a sum.
-type Parts = Vec<Vec<i128>>;
+type SumWords = Vec<Vec<i128>>;
 
 /// A position, or one heap, with its words.
 pub struct Sample {
@@ -68,7 +68,7 @@ fn agree(position: &Position, check: impl FnOnce() -> Result<bool, Error>) -> Re
 }
 
 /// The parts of a move in no order, and without empty heaps if those may be dropped.
-fn canonical(model: &Model, mut parts: Parts) -> Parts {
+fn canonical(model: &Model, mut parts: SumWords) -> SumWords {
     if let (true, Some((_, word))) = (model.drops_zeros, model.layout.sequence) {
         parts.retain(|words| words[word] != 0);
     }
@@ -77,11 +77,13 @@ fn canonical(model: &Model, mut parts: Parts) -> Parts {
 }
 
 /// The ending and the moves of a sum, by the clauses. `None` where they may fail, or are too long to list.
-fn by_clauses(model: &Model, parts: &mut [Sample]) -> Option<(Option<Outcome>, BTreeSet<Parts>)> {
+fn by_clauses(model: &Model, parts: &mut [Sample]) -> Option<(Option<Outcome>, BTreeSet<SumWords>)> {
     let (rules, mut moves) = (&model.rules, BTreeSet::new());
     let words: Vec<Vec<i128>> = parts.iter().map(|part| part.words.clone()).collect();
     for (played, Sample { at, .. }) in parts.iter_mut().enumerate() {
-        Failure::none_applies(&rules.failures, at).then_some(())?;
+        if !RuleFailure::none_applies(&rules.failures, at) {
+            return None;
+        }
         for (outcome, when) in [(Outcome::Win, &rules.won), (Outcome::Loss, &rules.lost), (Outcome::Draw, &rules.drawn)]
         {
             if at.holds(when)? {
@@ -123,7 +125,7 @@ pub fn compare_rules(model: &Model, domain: &Formula, machine: &mut Machine) -> 
 /// Also checks that `asked` leaves out no valid question.
 pub fn compare_openings(model: &Model, machine: &mut Machine) -> Result<(), Unproved> {
     for Sample { position, mut at, .. } in samples(&model.question, &model.assumed, 24) {
-        if machine.valid(&position) != Ok(true) || !Failure::none_applies(&model.start_failures, &mut at) {
+        if machine.valid(&position) != Ok(true) || !RuleFailure::none_applies(&model.start_failures, &mut at) {
             continue;
         }
         let expected = model.openings.iter().map(|opening| opening.moves(&mut at)).collect::<Option<Vec<_>>>();

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use lastmove_game::Budget;
 use lastmove_reader::Clause;
-use lastmove_terms::{Binder, Decider, Factor, Formula, Function, Node, Set, Symbolic, Term, power_of};
+use lastmove_terms::{Binder, Decider, Factor, Formula, Function, Set, Subexpression, Symbolic, Term, power_of};
 
 use crate::proof::Established;
 use crate::sample::samples;
@@ -23,7 +23,7 @@ pub enum Pick {
 }
 
 /// Moves of which one wins from every winning position.
-pub struct Rule<'a> {
+pub struct Strategy<'a> {
     pub moves: Vec<(&'a Clause, Pick)>,
     /// Whether the first that is legal wins. Otherwise the player has to try them against the law.
     pub in_order: bool,
@@ -34,8 +34,8 @@ pub fn residues(law: &Formula) -> Vec<(Term, Term)> {
     let mut found = Vec::new();
     law.find(&mut |node| {
         match node {
-            Node::Factor(Factor::Apply(Function::Mod, pair)) => found.push((pair[0].clone(), pair[1].clone())),
-            Node::Formula(Formula::Divides(modulus, n)) => found.push((n.clone(), modulus.clone())),
+            Subexpression::Factor(Factor::Apply(Function::Mod, pair)) => found.push((pair[0].clone(), pair[1].clone())),
+            Subexpression::Formula(Formula::Divides(modulus, n)) => found.push((n.clone(), modulus.clone())),
             _ => {}
         }
         false
@@ -110,7 +110,7 @@ impl Pick {
 }
 
 /// Looks for a short rule on small positions, and then proves it.
-pub fn rule<'a>(theorem: &'a Established, budget: &Budget) -> Option<Rule<'a>> {
+pub fn rule<'a>(theorem: &'a Established, budget: &Budget) -> Option<Strategy<'a>> {
     let (model, law) = (&*theorem.model, &theorem.law);
     let mut winning = theorem.domain.clone() & !model.rules.over() & law.winning();
     if model.misere {
@@ -132,17 +132,19 @@ pub fn rule<'a>(theorem: &'a Established, budget: &Budget) -> Option<Rule<'a>> {
     }
     [true, false].into_iter().find_map(|in_order| {
         let (mut open, mut moves) = ((0..samples.len()).collect_vec(), Vec::new());
-        let (mut left, mut spoilt) = (winning.clone(), Formula::FALSE);
+        let (mut uncovered, mut misleading) = (winning.clone(), Formula::FALSE);
         while !open.is_empty() {
             let count = |seen: &[bool]| open.iter().filter(|&&sample| seen[sample]).count();
             let usable = candidates.iter().filter(|(_, _, [legal, wins], _)| !in_order || count(legal) == count(wins));
             let (clause, pick, [_, wins], loses) = usable.rev().max_by_key(|candidate| count(&candidate.2[1]))?;
-            (count(wins) > 0 && moves.len() < LONGEST).then_some(())?;
+            if count(wins) == 0 || moves.len() == LONGEST {
+                return None;
+            }
             open.retain(|&sample| !wins[sample]);
             if in_order {
-                spoilt = spoilt | (left.clone() & pick.exists(clause, !loses));
+                misleading = misleading | (uncovered.clone() & pick.exists(clause, !loses));
             }
-            left = left & !pick.exists(clause, if in_order { Formula::TRUE } else { loses.clone() });
+            uncovered = uncovered & !pick.exists(clause, if in_order { Formula::TRUE } else { loses.clone() });
             moves.push((*clause, pick.clone()));
         }
         if !in_order {
@@ -150,8 +152,8 @@ pub fn rule<'a>(theorem: &'a Established, budget: &Budget) -> Option<Rule<'a>> {
         }
         let mut decider = Decider::light(budget);
         decider.attend_to(&law.winning());
-        let mut faults = spoilt.disjuncts().iter().chain([&left]);
+        let mut faults = misleading.disjuncts().iter().chain([&uncovered]);
         (!moves.is_empty() && faults.all(|fault| decider.suspect(fault) == Ok(None)))
-            .then_some(Rule { moves, in_order })
+            .then_some(Strategy { moves, in_order })
     })
 }

@@ -20,7 +20,7 @@ const MOST_TALLIES: usize = 4;
 const LARGEST: i128 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Kind {
+enum Total {
     Xor,
     Modulo(i128),
     /// Of heaps whose term is 1 rather than 0. It stops at this limit, one above the last count that the law can tell
@@ -29,26 +29,26 @@ enum Kind {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-struct Tally {
-    kind: Kind,
+struct HeapTally {
+    kind: Total,
     /// What one heap, which is word 0, adds.
     each: Term,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tallies {
-    tallies: Vec<Tally>,
+    tallies: Vec<HeapTally>,
     /// Word i + 1 is tally i.
     wins: Formula,
 }
 
-impl Tally {
+impl HeapTally {
     fn add(&self, total: Term, heap: &Term) -> Term {
         let each = self.each.at(std::slice::from_ref(heap));
         match self.kind {
-            Kind::Xor => total.binary(Function::Xor, each),
-            Kind::Modulo(modulus) => (total + each).modulo(modulus),
-            Kind::Count(limit) => (total + each).binary(Function::Min, limit),
+            Total::Xor => total.binary(Function::Xor, each),
+            Total::Modulo(modulus) => (total + each).modulo(modulus),
+            Total::Count(limit) => (total + each).binary(Function::Min, limit),
         }
     }
 
@@ -56,35 +56,36 @@ impl Tally {
     fn after(&self, total: &Term, parts: &[Vec<Term>]) -> Term {
         let new = parts.iter().map(|part| self.each.at(part));
         match self.kind {
-            Kind::Xor => {
+            Total::Xor => {
                 new.fold(total.binary(Function::Xor, &self.each), |total, each| total.binary(Function::Xor, each))
             }
-            Kind::Modulo(modulus) => new.fold(total - &self.each, |total, each| total + each).modulo(modulus),
-            Kind::Count(_) => new.fold(total - &self.each, |total, each| total + each),
+            Total::Modulo(modulus) => new.fold(total - &self.each, |total, each| total + each).modulo(modulus),
+            Total::Count(_) => new.fold(total - &self.each, |total, each| total + each),
         }
     }
 }
 
 /// Finds the tallies in a formula about a sequence whose length is word 0.
-struct Finder(Vec<Tally>);
+struct TallyFinder(Vec<HeapTally>);
 
-impl Finder {
-    fn word(&mut self, kind: Kind, each: Term) -> Term {
-        let same = |tally: &Tally| {
-            tally.each == each && (tally.kind == kind || matches!((tally.kind, kind), (Kind::Count(_), Kind::Count(_))))
+impl TallyFinder {
+    fn word(&mut self, kind: Total, each: Term) -> Term {
+        let same = |tally: &HeapTally| {
+            tally.each == each
+                && (tally.kind == kind || matches!((tally.kind, kind), (Total::Count(_), Total::Count(_))))
         };
         let at = self.0.iter().position(same).unwrap_or_else(|| {
-            self.0.push(Tally { kind, each: each.clone() });
+            self.0.push(HeapTally { kind, each: each.clone() });
             self.0.len() - 1
         });
-        if let (Kind::Count(limit), Kind::Count(needed)) = (&mut self.0[at].kind, kind) {
+        if let (Total::Count(limit), Total::Count(needed)) = (&mut self.0[at].kind, kind) {
             *limit = needed.max(*limit);
         }
         Term::field(at + 1)
     }
 
     fn some(&mut self, test: Formula) -> Formula {
-        Formula::ge(self.word(Kind::Count(2), test.into()), 1)
+        Formula::ge(self.word(Total::Count(2), test.into()), 1)
     }
 
     /// What each heap adds to a term that is made of sums over all heaps and of their number, apart from its offset.
@@ -99,7 +100,7 @@ impl Finder {
 
     fn residue(&mut self, sum: &Term, modulus: &Term) -> Option<Term> {
         let modulus = modulus.as_constant().filter(|modulus| (2..=LARGEST).contains(modulus))?;
-        Some((self.word(Kind::Modulo(modulus), Self::summand(sum)?.modulo(modulus)) + sum.offset()).modulo(modulus))
+        Some((self.word(Total::Modulo(modulus), Self::summand(sum)?.modulo(modulus)) + sum.offset()).modulo(modulus))
     }
 
     /// `term >= 0`, for a count or an extreme against a constant.
@@ -122,16 +123,16 @@ impl Finder {
             _ => {
                 let each = Self::summand(&factor.clone().into()).filter(|_| bound <= LARGEST)?;
                 let is_bit = Knowledge::default().shows(&(Formula::ge(&each, 0) & Formula::le(&each, 1)));
-                is_bit.then(|| Formula::ge(self.word(Kind::Count(bound.max(1) + 1), each), bound))
+                is_bit.then(|| Formula::ge(self.word(Total::Count(bound.max(1) + 1), each), bound))
             }
         }
     }
 }
 
-impl Rewrite for Finder {
+impl Rewrite for TallyFinder {
     fn factor(&mut self, factor: &Factor) -> Term {
         let found = match factor {
-            Factor::Fold(Function::Xor, fold) => folded(fold, 0).map(|each| self.word(Kind::Xor, each)),
+            Factor::Fold(Function::Xor, fold) => folded(fold, 0).map(|each| self.word(Total::Xor, each)),
             Factor::Apply(Function::Mod, pair) => self.residue(&pair[0], &pair[1]),
             _ => None,
         };
@@ -140,8 +141,8 @@ impl Rewrite for Finder {
 
     fn formula(&mut self, formula: &Formula) -> Formula {
         let found = match formula {
-            Formula::Exists(search) if is_index(&search.0, 0) => {
-                of_one(&search.1, search.0.var, 0).map(|test| self.some(test))
+            Formula::Exists(search) if is_index(&search.binder, 0) => {
+                of_one(&search.body, search.binder.var, 0).map(|test| self.some(test))
             }
             Formula::Divides(modulus, sum) => self.residue(sum, modulus).map(|residue| Formula::equal(residue, 0)),
             Formula::NonNegative(term) => self.non_negative(term),
@@ -155,11 +156,11 @@ impl Rewrite for Finder {
 impl Tallies {
     /// `wins` is about a position that is a sequence and nothing else.
     pub fn read(wins: &Formula) -> Option<Self> {
-        let mut finder = Finder(Vec::new());
+        let mut finder = TallyFinder(Vec::new());
         let wins = wins.rewrite(&mut finder);
         let whole = !wins.mentions(Var(0)) && !wins.has(is_item);
         // A tally that mentions the variable of a loop around it would be a different one in each round.
-        let is_fixed = |Tally { each, .. }: &Tally| {
+        let is_fixed = |HeapTally { each, .. }: &HeapTally| {
             let bound = each.bound();
             !each.has(|factor| matches!(factor, Factor::Var(var) if *var != Var(0) && !bound.contains(var)))
         };
@@ -169,7 +170,7 @@ impl Tallies {
 
     /// This law, but with the given outcome where there are no heaps.
     pub fn except_empty(&self, wins: bool) -> Self {
-        let mut finder = Finder(self.tallies.clone());
+        let mut finder = TallyFinder(self.tallies.clone());
         let wins = Formula::choose(finder.some(Formula::TRUE), self.wins.clone(), Formula::Constant(wins));
         Self { tallies: finder.0, wins }
     }
@@ -190,7 +191,7 @@ impl Tallies {
     }
 
     pub fn totals(&self, heaps: &[Vec<i128>]) -> Option<Vec<i128>> {
-        let total = |tally: &Tally| {
+        let total = |tally: &HeapTally| {
             let step = tally.add(Term::field(1), &Term::field(0));
             heaps.iter().try_fold(0, |total, heap| Assignment::new(&[heap[0], total]).term(&step))
         };
@@ -243,9 +244,9 @@ impl Tallies {
         let idle_list = self.closure(&(domain.clone() & !model.can_move()), &vars, decider)?;
         // Each track doubles the alphabet, so the tallies that have few values are taken one value at a time.
         let values = self.tallies.iter().map(|tally| match tally.kind {
-            Kind::Xor => vec![Term::from(Var::fresh())],
-            Kind::Modulo(modulus) => (0..modulus).map(Term::from).collect(),
-            Kind::Count(limit) => (0..=limit).map(Term::from).collect(),
+            Total::Xor => vec![Term::from(Var::fresh())],
+            Total::Modulo(modulus) => (0..modulus).map(Term::from).collect(),
+            Total::Count(limit) => (0..=limit).map(Term::from).collect(),
         });
         for totals in values.multi_cartesian_product() {
             let (possible, wins) = (exactly(&any_list, &totals), self.wins_at(totals.clone()));

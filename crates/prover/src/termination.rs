@@ -15,14 +15,14 @@ use crate::sample::samples;
 const FAR_BELOW: i128 = -(1 << 70);
 
 #[derive(Clone, Debug)]
-pub struct Measure {
+pub struct FallingQuantity {
     pub term: Term,
     /// Whether it is never negative before a move that lowers it. Otherwise it has some other bound.
     pub natural: bool,
 }
 
 /// One part of what one clause leaves.
-struct Step<'a> {
+struct MovePart<'a> {
     clause: &'a Clause,
     part: &'a [Term],
     /// Words before and after, from small positions.
@@ -44,7 +44,7 @@ fn candidates(model: &Model) -> Vec<Term> {
     all.into_iter().unique().collect()
 }
 
-pub fn find(model: &Model, domain: &Formula, decider: &mut Decider) -> Result<Vec<Measure>, Unproved> {
+pub fn find(model: &Model, domain: &Formula, decider: &mut Decider) -> Result<Vec<FallingQuantity>, Unproved> {
     let (over, mut steps) = (model.rules.over(), Vec::new());
     let playing = domain.clone() & !&over;
     let mut samples = samples(&model.layout, &playing, 16);
@@ -58,11 +58,11 @@ pub fn find(model: &Model, domain: &Formula, decider: &mut Decider) -> Result<Ve
                 }
             }
         }
-        steps.extend(clause.parts.iter().zip(seen).map(|(part, seen)| Step { clause, part, seen }));
+        steps.extend(clause.parts.iter().zip(seen).map(|(part, seen)| MovePart { clause, part, seen }));
     }
 
     // A move to a position at which `result` ends the game needs no measure.
-    let mut never = |step: &Step<'_>, test: Formula| -> Result<bool, Unproved> {
+    let mut never = |step: &MovePart<'_>, test: Formula| -> Result<bool, Unproved> {
         let test = test & !over.at(step.part);
         Ok(decider.suspect(&(playing.clone() & step.clause.exists(test)))?.is_none())
     };
@@ -87,7 +87,7 @@ pub fn find(model: &Model, domain: &Formula, decider: &mut Decider) -> Result<Ve
                 lowered.push(bounded);
             }
             if lowered.contains(&true) {
-                found = Some((Measure { term: term.clone(), natural }, lowered));
+                found = Some((FallingQuantity { term: term.clone(), natural }, lowered));
                 break;
             }
         }
@@ -99,7 +99,7 @@ pub fn find(model: &Model, domain: &Formula, decider: &mut Decider) -> Result<Ve
     Ok(measures)
 }
 
-impl Step<'_> {
+impl MovePart<'_> {
     /// Whether the term falls by at least `by` in all the moves seen.
     fn seems(&self, term: &Term, by: i128) -> bool {
         let value = |words: &[i128]| Assignment::new(words).term(term).unwrap_or(0);

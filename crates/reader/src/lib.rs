@@ -1,6 +1,6 @@
 //! Reads the rules of a game as formulas, so that the moves of all positions are known at once.
 //!
-//! [`Rules`] has a [`Clause`] for each `yield`, and a [`Failure`] for each way in which the rules can raise. Wherever no
+//! [`Rules`] has a [`Clause`] for each `yield`, and a [`RuleFailure`] for each way in which the rules can raise. Wherever no
 //! failure applies, the clauses are exactly the moves. What cannot be read exactly is an [`Obstacle`], never a guess.
 //!
 //! ```
@@ -24,7 +24,7 @@ mod layout;
 mod obstacle;
 mod rules;
 
-pub use interpreter::{Class, Event, Items, Order, Piece, Reading, Value, read};
+pub use interpreter::{Container, Event, ItemOrder, Items, Piece, Reading, SymbolicValue, read};
 pub use layout::Layout;
 pub use obstacle::Obstacle;
-pub use rules::{Clause, Failure, Rules, fields_of, push_words, read_answer, read_moves, valid_formula, words_of};
+pub use rules::{Clause, RuleFailure, Rules, fields_of, push_words, read_answer, read_moves, valid_formula, words_of};

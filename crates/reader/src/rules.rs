@@ -6,7 +6,7 @@ use lastmove_game::{Kind, Outcome, Span};
 use lastmove_ir::{Const, Entry, Program};
 use lastmove_terms::{Assignment, Binder, Formula, Knowledge, Term, Var};
 
-use crate::interpreter::{self, Class, Event, Items, Order, Reading, Value};
+use crate::interpreter::{self, Container, Event, ItemOrder, Items, Reading, SymbolicValue};
 use crate::{Layout, Obstacle};
 
 /// One `yield`: for all values of the binders that satisfy the guard, there is this move.
@@ -23,7 +23,7 @@ pub struct Clause {
 
 /// A way in which a function can raise, never return or do what the reader cannot tell. Elsewhere it does none of them.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Failure {
+pub struct RuleFailure {
     /// A formula about the function's parameters alone.
     pub when: Formula,
     /// What happens, such as "divide by zero".
@@ -42,12 +42,12 @@ pub struct Rules {
     pub won: Formula,
     pub lost: Formula,
     pub drawn: Formula,
-    pub failures: Vec<Failure>,
+    pub failures: Vec<RuleFailure>,
     /// The names that the file gives to fields and bound variables.
     pub names: HashMap<Var, String>,
 }
 
-impl Failure {
+impl RuleFailure {
     /// Whether it is certain that none of these failures happens at this position.
     pub fn none_applies(failures: &[Self], at: &mut Assignment) -> bool {
         failures.iter().all(|failure| at.holds(&failure.when) == Some(false))
@@ -59,7 +59,7 @@ impl Failure {
     }
 }
 
-impl From<Event<&'static str>> for Failure {
+impl From<Event<&'static str>> for RuleFailure {
     fn from(event: Event<&'static str>) -> Self {
         Self { when: Formula::exists(&event.binders, event.guard), what: event.what, span: event.span }
     }
@@ -82,22 +82,22 @@ impl Clause {
     }
 
     /// The clauses of a `yield` of positions with this layout.
-    pub fn of(event: &Event<Value>, layout: &Layout) -> Result<Vec<Self>, Obstacle> {
+    pub fn of(event: &Event<SymbolicValue>, layout: &Layout) -> Result<Vec<Self>, Obstacle> {
         let strange = || Obstacle::new(event.span, "the prover cannot follow what position this is");
-        let clause = |(case, value): (Formula, Value)| {
+        let clause = |(case, value): (Formula, SymbolicValue)| {
             let parts = parts_of(&value)?.into_iter().map(|part| words_of(part, layout)).collect::<Option<_>>()?;
             Some(Self { binders: event.binders.clone(), guard: event.guard.clone() & case, parts, span: event.span })
         };
-        let possible = |case: &(Formula, Value)| event.guard.clone() & case.0.clone() != Formula::FALSE;
+        let possible = |case: &(Formula, SymbolicValue)| event.guard.clone() & case.0.clone() != Formula::FALSE;
         let cases = event.what.cases().ok_or_else(strange)?;
         cases.into_iter().filter(possible).map(clause).collect::<Option<_>>().ok_or_else(strange)
     }
 }
 
 /// The positions of a move.
-fn parts_of(value: &Value) -> Option<Vec<&Value>> {
+fn parts_of(value: &SymbolicValue) -> Option<Vec<&SymbolicValue>> {
     match value {
-        Value::Items(items) if items.class == Class::Split => {
+        SymbolicValue::Items(items) if items.class == Container::Split => {
             Some(items.listed()?.into_iter().map(parts_of).collect::<Option<Vec<_>>>()?.concat())
         }
         _ => Some(vec![value]),
@@ -105,10 +105,10 @@ fn parts_of(value: &Value) -> Option<Vec<&Value>> {
 }
 
 /// The items of a tuple or a list that has exactly `count`.
-fn record(value: &Value, count: usize) -> Option<Vec<&Value>> {
+fn record(value: &SymbolicValue, count: usize) -> Option<Vec<&SymbolicValue>> {
     match value {
-        Value::Items(items)
-            if matches!(**items, Items { class: Class::Tuple | Class::List, order: Order::Exact, .. }) =>
+        SymbolicValue::Items(items)
+            if matches!(**items, Items { class: Container::Tuple | Container::List, order: ItemOrder::Exact, .. }) =>
         {
             items.fixed().filter(|all| all.len() == count)
         }
@@ -117,12 +117,12 @@ fn record(value: &Value, count: usize) -> Option<Vec<&Value>> {
 }
 
 /// The value of each field of a position.
-pub fn fields_of<'v>(position: &'v Value, layout: &Layout) -> Option<Vec<&'v Value>> {
+pub fn fields_of<'v>(position: &'v SymbolicValue, layout: &Layout) -> Option<Vec<&'v SymbolicValue>> {
     if layout.fields.len() == 1 { Some(vec![position]) } else { record(position, layout.fields.len()) }
 }
 
 /// The words of a position that has no sequence.
-pub fn words_of(position: &Value, layout: &Layout) -> Option<Vec<Term>> {
+pub fn words_of(position: &SymbolicValue, layout: &Layout) -> Option<Vec<Term>> {
     let mut words = Vec::new();
     for (field, value) in layout.fields.iter().zip(fields_of(position, layout)?) {
         push_words(&field.kind, value, &mut words)?;
@@ -131,10 +131,10 @@ pub fn words_of(position: &Value, layout: &Layout) -> Option<Vec<Term>> {
 }
 
 /// Appends the words of a value of this kind.
-pub fn push_words(kind: &Kind, value: &Value, words: &mut Vec<Term>) -> Option<()> {
+pub fn push_words(kind: &Kind, value: &SymbolicValue, words: &mut Vec<Term>) -> Option<()> {
     match (kind, value) {
-        (Kind::Int, _) | (Kind::Bool, Value::Bool(_)) => words.push(value.term()?),
-        (Kind::Tree, Value::Tree { size, degree, .. }) => words.extend([size.clone(), degree.clone()]),
+        (Kind::Int, _) | (Kind::Bool, SymbolicValue::Bool(_)) => words.push(value.term()?),
+        (Kind::Tree, SymbolicValue::Tree { size, degree, .. }) => words.extend([size.clone(), degree.clone()]),
         (Kind::Record(kinds), _) => {
             kinds.iter().zip(record(value, kinds.len())?).try_for_each(|(kind, item)| push_words(kind, item, words))?;
         }
@@ -155,22 +155,22 @@ impl Rules {
         let mut rules = Self::without_result(clauses.concat(), Vec::new(), moves.names);
         rules.names.extend((0..).map(Var).zip(layout.names.iter().cloned()));
         if let Some(result) = interpreter::read(program, Entry::Result, &layout)? {
-            let says = |outcome: Outcome| Value::Other(Const::Str(outcome.name().into()));
+            let says = |outcome: Outcome| SymbolicValue::Other(Const::Str(outcome.name().into()));
             let outcomes = [Outcome::Win, Outcome::Loss, Outcome::Draw].map(says);
             [rules.won, rules.lost, rules.drawn] =
                 outcomes.each_ref().map(|outcome| result.returned.when(&|value| value == outcome));
-            let when = result.returned.when(&|value| *value != Value::NONE && !outcomes.contains(value));
-            rules.failures.extend(result.failures.into_iter().map(Failure::from));
-            rules.failures.push(Failure { when, what: "return something that is no result", span: result.span });
+            let when = result.returned.when(&|value| *value != SymbolicValue::NONE && !outcomes.contains(value));
+            rules.failures.extend(result.failures.into_iter().map(RuleFailure::from));
+            rules.failures.push(RuleFailure { when, what: "return something that is no result", span: result.span });
         }
         let playing = !rules.over();
-        let during_play = |failure: Failure| Failure { when: playing.clone() & failure.when, ..failure };
-        rules.failures.extend(moves.failures.into_iter().map(Failure::from).map(during_play));
+        let during_play = |failure: RuleFailure| RuleFailure { when: playing.clone() & failure.when, ..failure };
+        rules.failures.extend(moves.failures.into_iter().map(RuleFailure::from).map(during_play));
         rules.failures.retain(|failure| failure.when != Formula::FALSE);
         Ok(rules)
     }
 
-    pub fn without_result(clauses: Vec<Clause>, failures: Vec<Failure>, names: HashMap<Var, String>) -> Self {
+    pub fn without_result(clauses: Vec<Clause>, failures: Vec<RuleFailure>, names: HashMap<Var, String>) -> Self {
         Self { clauses, won: Formula::FALSE, lost: Formula::FALSE, drawn: Formula::FALSE, failures, names }
     }
 
@@ -191,11 +191,11 @@ pub fn read_moves(program: &Program, layout: &Layout) -> Result<Reading, Obstacl
 }
 
 /// The value that `valid`, `wins` or `grundy` returns, and the ways in which it can fail instead.
-pub fn read_answer(program: &Program, entry: Entry) -> Result<Option<(Term, Vec<Failure>)>, Obstacle> {
+pub fn read_answer(program: &Program, entry: Entry) -> Result<Option<(Term, Vec<RuleFailure>)>, Obstacle> {
     let Some(reading) = interpreter::read(program, entry, &Layout::new(&program.question)?)? else { return Ok(None) };
     let strange = || Obstacle::new(reading.span, format!("the prover cannot follow what `{}` returns", entry.name()));
     let answer = reading.returned.term().ok_or_else(strange)?;
-    Ok(Some((answer, reading.failures.into_iter().map(Failure::from).collect())))
+    Ok(Some((answer, reading.failures.into_iter().map(RuleFailure::from).collect())))
 }
 
 /// The file's `valid` as a formula about the question's words, if it cannot fail. Without one, it is `TRUE`.

@@ -68,22 +68,24 @@ impl Assignment {
                 _ => function.of(&self.terms(arguments)?),
             },
             Factor::If(choice) => {
-                let test = self.holds(&choice.0)?;
-                self.term(if test { &choice.1 } else { &choice.2 })
+                let test = self.holds(&choice.test)?;
+                self.term(if test { &choice.then } else { &choice.otherwise })
             }
             Factor::First(search) => {
-                let first = &mut |this: &mut Self| this.term(&search.0.term()).map(ControlFlow::Break);
-                Some(self.each(std::slice::from_ref(&search.0), &search.1, first)?.unwrap_or(0))
+                let first = &mut |this: &mut Self| this.term(&search.binder.term()).map(ControlFlow::Break);
+                Some(self.each(std::slice::from_ref(&search.binder), &search.body, first)?.unwrap_or(0))
             }
             Factor::Fold(function, fold) => {
                 // A sum over an endless set is of a term that is zero once its test has failed.
-                let tested = match fold.1.as_factor() {
-                    Some(Factor::If(choice)) if choice.2 == 0.into() && fold.0.set.is_endless() => &choice.0,
+                let tested = match fold.body.as_factor() {
+                    Some(Factor::If(choice)) if choice.otherwise == 0.into() && fold.binder.set.is_endless() => {
+                        &choice.test
+                    }
                     _ => &Formula::TRUE,
                 };
                 let mut total = None;
-                self.for_all(std::slice::from_ref(&fold.0), tested, &mut |this| {
-                    let item = this.term(&fold.1)?;
+                self.for_all(std::slice::from_ref(&fold.binder), tested, &mut |this| {
+                    let item = this.term(&fold.body)?;
                     total = Some(total.map_or(Some(item), |total| function.of(&[total, item]))?);
                     Some(())
                 })?;
@@ -113,7 +115,7 @@ impl Assignment {
             }
             Formula::Exists(quantified) => {
                 let found = &mut |_: &mut Self| Some(ControlFlow::Break(()));
-                self.each(std::slice::from_ref(&quantified.0), &quantified.1, found)?.is_some()
+                self.each(std::slice::from_ref(&quantified.binder), &quantified.body, found)?.is_some()
             }
         })
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use lastmove_automata::Automaton;
 
-use crate::{Factor, Function, Symbolic, Term, Var};
+use crate::{Conditional, Factor, Function, Symbolic, Term, Var};
 
 /// A statement about integers. Build it with the constructors and `&`, `|` and `!`, which keep it in normal form.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -26,7 +26,7 @@ pub enum Formula {
     Not(Arc<Formula>),
     All(Arc<[Formula]>),
     Any(Arc<[Formula]>),
-    Exists(Arc<(Binder, Formula)>),
+    Exists(Arc<Scoped<Formula>>),
 }
 
 /// An automaton inside a formula.
@@ -40,6 +40,14 @@ pub struct Binder {
     pub set: Set,
 }
 
+/// A term or a formula in the scope of a binder.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Scoped<T> {
+    pub binder: Binder,
+    pub body: T,
+}
+
+/// The values that a variable takes, in their order.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Set {
     /// Python's `range`, with a step that is not zero. It has no `stop` for `itertools.count` or a counting `while`
@@ -158,7 +166,7 @@ impl Formula {
     /// An atom about a choice with a constant branch is a choice of atoms.
     fn by_cases(term: &Term, atom: impl Fn(Term) -> Self) -> Option<Self> {
         let [(Factor::If(choice), times)] = term.parts() else { return None };
-        let (test, then, otherwise) = &**choice;
+        let Conditional { test, then, otherwise } = &**choice;
         then.as_constant().or(otherwise.as_constant())?;
         let case = |value: &Term| atom(value * *times + term.offset());
         Some(Self::choose(test.clone(), case(then), case(otherwise)))
@@ -277,7 +285,7 @@ impl Formula {
             let quantified = match (&binder.set, inside.is_empty()) {
                 (set, true) if set.is_endless() => Self::TRUE,
                 (Set::Range { start, stop: Some(stop), step }, true) => Self::gt((stop - start) * step.signum(), 0),
-                _ => Self::Exists(Arc::new((binder.clone(), Self::all(inside)))),
+                _ => Self::Exists(Arc::new(Scoped { binder: binder.clone(), body: Self::all(inside) })),
             };
             Self::all(outside) & quantified
         })

@@ -62,7 +62,10 @@ impl Knowledge {
 
     /// A lower bound.
     fn least(&self, term: &Term, chain: u8) -> Option<i128> {
-        (self.steps.replace(self.steps.get() + 1) < MOST_STEPS).then_some(())?;
+        self.steps.update(|steps| steps + 1);
+        if self.steps.get() > MOST_STEPS {
+            return None;
+        }
         let part = |sum: i128, (factor, times): &(Factor, i128)| {
             let bound = if *times > 0 { self.floor(factor, chain) } else { self.ceiling(factor, chain) };
             sum.checked_add(bound?.checked_mul(*times)?)
@@ -87,8 +90,8 @@ impl Knowledge {
         let natural = |term| least(term).filter(|&bound| bound >= 0);
         match factor {
             Factor::Var(_) | Factor::Fold(..) => None,
-            Factor::If(choice) => least(&choice.1).min(least(&choice.2)),
-            Factor::First(search) => matches!(search.0.set, Set::Powers(_) | Set::Divisors(_)).then_some(0),
+            Factor::If(choice) => least(&choice.then).min(least(&choice.otherwise)),
+            Factor::First(search) => matches!(search.binder.set, Set::Powers(_) | Set::Divisors(_)).then_some(0),
             Factor::Apply(function, arguments) => match (function, &arguments[..]) {
                 (Function::Mul, [a, b]) => {
                     natural(a).zip(natural(b)).and_then(|(a, b)| a.checked_mul(b)).or((a == b).then_some(0))
@@ -116,7 +119,7 @@ impl Knowledge {
     fn ceiling(&self, factor: &Factor, chain: u8) -> Option<i128> {
         let most = |term| self.most(term, chain);
         match factor {
-            Factor::If(choice) => Some(most(&choice.1)?.max(most(&choice.2)?)),
+            Factor::If(choice) => Some(most(&choice.then)?.max(most(&choice.otherwise)?)),
             Factor::Apply(function, arguments) => match (function, &arguments[..]) {
                 (Function::Div, [a, b]) => Some(Integer::div_floor(&most(a)?, &b.as_constant().filter(|&b| b > 0)?)),
                 (Function::Mod, [_, b]) => b.as_constant().filter(|&b| b > 0).map(|b| b - 1),
@@ -143,7 +146,7 @@ impl Knowledge {
             _ if !formula.mentions(binder.var) => true,
             Formula::NonNegative(term) => self.growth(term, binder).is_some(),
             Formula::All(parts) | Formula::Any(parts) => parts.iter().all(|part| self.persists(part, binder)),
-            Formula::Exists(search) => !search.0.set.mentions(binder.var) && self.persists(&search.1, binder),
+            Formula::Exists(search) => !search.binder.set.mentions(binder.var) && self.persists(&search.body, binder),
             _ => false,
         }
     }

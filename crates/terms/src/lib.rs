@@ -36,10 +36,10 @@ mod term;
 
 pub use decider::{Decider, Lemma, NoVerdict, is_theorem, natural_like, numeration, power_of, tree_shape};
 pub use evaluation::{Assignment, small_trees};
-pub use formula::{Acceptor, Binder, Formula, Set};
+pub use formula::{Acceptor, Binder, Formula, Scoped, Set};
 pub use knowledge::Knowledge;
 pub use lastmove_automata::Var;
 pub use notation::Notation;
 pub use python::{Infix, Python};
-pub use symbolic::{Node, Rewrite, Symbolic};
-pub use term::{Factor, Function, Term};
+pub use symbolic::{Rewrite, Subexpression, Symbolic};
+pub use term::{Conditional, Factor, Function, Term};

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use crate::{Binder, Factor, Formula, Function, Infix, Python, Set, Term, Var};
+use crate::{Binder, Conditional, Factor, Formula, Function, Infix, Python, Scoped, Set, Term, Var};
 
 /// The names of variables.
 pub struct Notation<'a>(pub &'a HashMap<Var, String>);
@@ -56,15 +56,15 @@ impl Notation<'_> {
         match factor {
             Factor::Var(var) => Python::atom(self.var(*var)),
             Factor::If(choice) => {
-                let (test, then, otherwise) = &**choice;
+                let Conditional { test, then, otherwise } = &**choice;
                 self.test(test).choose(&self.sum(then), &self.sum(otherwise))
             }
             Factor::First(search) => {
-                let (binder, test) = &**search;
+                let Scoped { binder, body: test } = &**search;
                 Python::call("next", [self.each(&self.sum(&binder.term()), binder, Some(test))])
             }
             Factor::Fold(function, fold) => {
-                let (binder, item) = &**fold;
+                let Scoped { binder, body: item } = &**fold;
                 Python::call(&name(*function), [self.each(&self.sum(item), binder, None)])
             }
             Factor::Apply(function, arguments) => match (function, &arguments[..]) {
@@ -130,7 +130,7 @@ impl Notation<'_> {
             Formula::All(parts) => join(parts, Infix::And),
             Formula::Any(parts) => join(parts, Infix::Or),
             Formula::Exists(search) => {
-                let (binder, test) = &**search;
+                let Scoped { binder, body: test } = &**search;
                 Python::call("any", [self.each(&self.test(test), binder, None)])
             }
         }

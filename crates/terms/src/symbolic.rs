@@ -18,16 +18,16 @@ pub trait Rewrite {
 
 /// A node met in a search.
 #[derive(Clone, Copy)]
-pub enum Node<'a> {
+pub enum Subexpression<'a> {
     Factor(&'a Factor),
     Formula(&'a Formula),
 }
 
-impl<'a> Node<'a> {
+impl<'a> Subexpression<'a> {
     pub fn binder(self) -> Option<&'a Binder> {
         match self {
-            Self::Formula(Formula::Exists(search)) | Self::Factor(Factor::First(search)) => Some(&search.0),
-            Self::Factor(Factor::Fold(_, fold)) => Some(&fold.0),
+            Self::Formula(Formula::Exists(search)) | Self::Factor(Factor::First(search)) => Some(&search.binder),
+            Self::Factor(Factor::Fold(_, fold)) => Some(&fold.binder),
             _ => None,
         }
     }
@@ -36,7 +36,7 @@ impl<'a> Node<'a> {
 /// What terms, formulas and sets have in common.
 pub trait Symbolic: Sized + Clone {
     /// Whether `test` holds of some factor or formula within. Outer nodes come first.
-    fn find<'a>(&'a self, test: &mut dyn FnMut(Node<'a>) -> bool) -> bool;
+    fn find<'a>(&'a self, test: &mut dyn FnMut(Subexpression<'a>) -> bool) -> bool;
 
     fn rewrite(&self, how: &mut impl Rewrite) -> Self;
 
@@ -46,14 +46,14 @@ pub trait Symbolic: Sized + Clone {
     }
 
     fn has(&self, test: impl Fn(&Factor) -> bool) -> bool {
-        self.find(&mut |node| matches!(node, Node::Factor(factor) if test(factor)))
+        self.find(&mut |node| matches!(node, Subexpression::Factor(factor) if test(factor)))
     }
 
     /// The factors within, each once, outer ones first.
     fn factors(&self) -> Vec<&Factor> {
         let mut factors = Vec::new();
         self.find(&mut |node| {
-            if let Node::Factor(factor) = node
+            if let Subexpression::Factor(factor) = node
                 && !factors.contains(&factor)
             {
                 factors.push(factor);
@@ -87,7 +87,7 @@ pub trait Symbolic: Sized + Clone {
         self.size(nodes + 1) > nodes
     }
 
-    /// Replaces factors, all at once. Bound variables are left alone, and renamed where they would capture.
+    /// Replaces factors, all at once. Scoped variables are left alone, and renamed where they would capture.
     #[must_use]
     fn replace(&self, pairs: &[(Factor, Term)]) -> Self {
         self.rewrite(&mut Replacement(pairs))
@@ -138,7 +138,9 @@ impl Rewrite for Replacement<'_> {
     fn bound<T: Symbolic>(&mut self, binder: &Binder, scope: &T) -> (Binder, T) {
         let (mut var, set) = (binder.var, binder.set.rewrite(self));
         let mut pairs = self.0.to_vec();
-        pairs.retain(|pair| !pair.0.find(&mut |node| matches!(node, Node::Factor(&Factor::Var(v)) if v == var)));
+        pairs.retain(|pair| {
+            !pair.0.find(&mut |node| matches!(node, Subexpression::Factor(&Factor::Var(v)) if v == var))
+        });
         if pairs.iter().any(|pair| pair.1.mentions(var)) {
             var = Var::fresh();
             pairs.push((Factor::Var(binder.var), var.into()));
@@ -148,14 +150,14 @@ impl Rewrite for Replacement<'_> {
 }
 
 impl Factor {
-    fn find<'a>(&'a self, test: &mut dyn FnMut(Node<'a>) -> bool) -> bool {
-        test(Node::Factor(self))
+    fn find<'a>(&'a self, test: &mut dyn FnMut(Subexpression<'a>) -> bool) -> bool {
+        test(Subexpression::Factor(self))
             || match self {
                 Self::Var(_) => false,
                 Self::Apply(_, arguments) => arguments.iter().any(|argument| argument.find(test)),
-                Self::If(choice) => choice.0.find(test) || choice.1.find(test) || choice.2.find(test),
-                Self::First(search) => search.0.set.find(test) || search.1.find(test),
-                Self::Fold(_, fold) => fold.0.set.find(test) || fold.1.find(test),
+                Self::If(choice) => choice.test.find(test) || choice.then.find(test) || choice.otherwise.find(test),
+                Self::First(search) => search.binder.set.find(test) || search.body.find(test),
+                Self::Fold(_, fold) => fold.binder.set.find(test) || fold.body.find(test),
             }
     }
 
@@ -166,13 +168,15 @@ impl Factor {
             Self::Apply(function, arguments) => {
                 Term::apply(*function, arguments.iter().map(|argument| argument.rewrite(how)).collect::<Vec<_>>())
             }
-            Self::If(choice) => Term::choose(how.formula(&choice.0), choice.1.rewrite(how), choice.2.rewrite(how)),
+            Self::If(choice) => {
+                Term::choose(how.formula(&choice.test), choice.then.rewrite(how), choice.otherwise.rewrite(how))
+            }
             Self::First(search) => {
-                let (binder, test) = how.bound(&search.0, &search.1);
+                let (binder, test) = how.bound(&search.binder, &search.body);
                 Term::first(binder, test)
             }
             Self::Fold(function, fold) => {
-                let (binder, item) = how.bound(&fold.0, &fold.1);
+                let (binder, item) = how.bound(&fold.binder, &fold.body);
                 Term::fold(*function, binder, item)
             }
         }
@@ -180,7 +184,7 @@ impl Factor {
 }
 
 impl Symbolic for Term {
-    fn find<'a>(&'a self, test: &mut dyn FnMut(Node<'a>) -> bool) -> bool {
+    fn find<'a>(&'a self, test: &mut dyn FnMut(Subexpression<'a>) -> bool) -> bool {
         self.parts().iter().any(|part| part.0.find(test))
     }
 
@@ -204,7 +208,7 @@ impl Formula {
             Self::All(parts) => Self::all(parts.iter().map(|part| how.formula(part))),
             Self::Any(parts) => Self::any(parts.iter().map(|part| how.formula(part))),
             Self::Exists(quantified) => {
-                let (binder, body) = how.bound(&quantified.0, &quantified.1);
+                let (binder, body) = how.bound(&quantified.binder, &quantified.body);
                 Self::exists(&[binder], body)
             }
         }
@@ -212,8 +216,8 @@ impl Formula {
 }
 
 impl Symbolic for Formula {
-    fn find<'a>(&'a self, test: &mut dyn FnMut(Node<'a>) -> bool) -> bool {
-        test(Node::Formula(self))
+    fn find<'a>(&'a self, test: &mut dyn FnMut(Subexpression<'a>) -> bool) -> bool {
+        test(Subexpression::Formula(self))
             || match self {
                 Self::Constant(_) => false,
                 Self::Zero(term) | Self::NonNegative(term) | Self::Prime(term) | Self::Square(term) => term.find(test),
@@ -221,7 +225,7 @@ impl Symbolic for Formula {
                 Self::Accepts(_, terms) => terms.iter().any(|term| term.find(test)),
                 Self::Not(inner) => inner.find(test),
                 Self::All(parts) | Self::Any(parts) => parts.iter().any(|part| part.find(test)),
-                Self::Exists(quantified) => quantified.0.set.find(test) || quantified.1.find(test),
+                Self::Exists(quantified) => quantified.binder.set.find(test) || quantified.body.find(test),
             }
     }
 
@@ -231,7 +235,7 @@ impl Symbolic for Formula {
 }
 
 impl Symbolic for Set {
-    fn find<'a>(&'a self, test: &mut dyn FnMut(Node<'a>) -> bool) -> bool {
+    fn find<'a>(&'a self, test: &mut dyn FnMut(Subexpression<'a>) -> bool) -> bool {
         match self {
             Self::Range { start, stop, .. } => start.find(test) || stop.as_ref().is_some_and(|stop| stop.find(test)),
             Self::Divisors(n) => n.find(test),

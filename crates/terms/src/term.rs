@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use num_integer::Integer;
 
-use crate::{Binder, Formula, Var};
+use crate::{Binder, Formula, Scoped, Var};
 
 /// An unbounded integer. Like factors are collected and constants are folded, so `n - (k + 1) + 1` equals `n - k`.
 ///
@@ -21,12 +21,19 @@ pub struct Term {
 pub enum Factor {
     Var(Var),
     Apply(Function, Arc<[Term]>),
-    /// The first term where the formula holds, else the second.
-    If(Arc<(Formula, Term, Term)>),
+    If(Arc<Conditional<Term>>),
     /// The first value of the variable, in the order of its set, for which the formula holds; zero if there is none.
-    First(Arc<(Binder, Formula)>),
+    First(Arc<Scoped<Formula>>),
     /// The sum, xor, least or greatest of the term over all values of the variable; zero if there are none.
-    Fold(Function, Arc<(Binder, Term)>),
+    Fold(Function, Arc<Scoped<Term>>),
+}
+
+/// `then if test else otherwise`
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Conditional<T> {
+    pub test: Formula,
+    pub then: T,
+    pub otherwise: T,
 }
 
 /// Each means what it does in Python.
@@ -182,18 +189,19 @@ impl Term {
             _ if then.parts.iter().any(|part| part.0.is_compound() && otherwise.parts.contains(part)) => {
                 let shared = then.parts.iter().filter(|part| otherwise.parts.contains(part));
                 let shared = Self { parts: shared.cloned().collect(), offset: 0 };
-                Self::from(Factor::If(Arc::new((test, then - &shared, otherwise - &shared)))) + shared
+                let rest = Conditional { test, then: then - &shared, otherwise: otherwise - &shared };
+                Self::from(Factor::If(Arc::new(rest))) + shared
             }
-            _ => Factor::If(Arc::new((test, then, otherwise))).into(),
+            _ => Factor::If(Arc::new(Conditional { test, then, otherwise })).into(),
         }
     }
 
     pub fn first(binder: Binder, test: Formula) -> Self {
-        Factor::First(Arc::new((binder, test))).into()
+        Factor::First(Arc::new(Scoped { binder, body: test })).into()
     }
 
     pub fn fold(function: Function, binder: Binder, item: Self) -> Self {
-        if item == 0.into() { item } else { Factor::Fold(function, Arc::new((binder, item))).into() }
+        if item == 0.into() { item } else { Factor::Fold(function, Arc::new(Scoped { binder, body: item })).into() }
     }
 
     /// The greatest common divisor of the coefficients, with the sign of the first.

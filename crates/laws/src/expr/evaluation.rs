@@ -11,17 +11,17 @@ use lastmove_game::{Tree, Value, numbers};
 use super::{Expr, Op};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Val {
+pub(crate) enum Evaluated {
     Int(i64),
-    Seq(Rc<[Val]>),
+    Seq(Rc<[Evaluated]>),
     /// Each node's children. Node 0 is the root, and parents come first.
     Tree(Rc<[Vec<usize>]>),
 }
 
 /// The names in sight, innermost last.
-pub(crate) type Scope = Vec<(Arc<str>, Val)>;
+pub(crate) type NamesInSight = Vec<(Arc<str>, Evaluated)>;
 
-impl From<&Value> for Val {
+impl From<&Value> for Evaluated {
     fn from(value: &Value) -> Self {
         match value {
             Value::Int(n) => Self::Int(*n),
@@ -43,7 +43,7 @@ fn children(tree: &Tree) -> Vec<Vec<usize>> {
     children
 }
 
-impl Val {
+impl Evaluated {
     fn ints(items: impl IntoIterator<Item = i64>) -> Self {
         Self::Seq(items.into_iter().map(Self::Int).collect())
     }
@@ -55,21 +55,21 @@ impl Val {
 
 impl Expr {
     /// `None` where Python would raise or a number outgrows 64 bits.
-    pub(crate) fn value(&self, scope: &mut Scope) -> Option<Val> {
-        let holds = |test: &Self, scope: &mut Scope| match test.value(scope)? {
-            Val::Seq(items) => Some(!items.is_empty()),
-            other => Some(other != Val::Int(0)),
+    pub(crate) fn value(&self, scope: &mut NamesInSight) -> Option<Evaluated> {
+        let holds = |test: &Self, scope: &mut NamesInSight| match test.value(scope)? {
+            Evaluated::Seq(items) => Some(!items.is_empty()),
+            other => Some(other != Evaluated::Int(0)),
         };
         match self {
-            Self::Int(n) => Some(Val::Int(*n)),
-            Self::Bool(truth) => Some(Val::Int((*truth).into())),
-            Self::Char(c) => Some(Val::Int(u32::from(*c).into())),
-            Self::Ints(items) => Some(Val::ints(items.iter().copied())),
+            Self::Int(n) => Some(Evaluated::Int(*n)),
+            Self::Bool(truth) => Some(Evaluated::Int((*truth).into())),
+            Self::Char(c) => Some(Evaluated::Int(u32::from(*c).into())),
+            Self::Ints(items) => Some(Evaluated::ints(items.iter().copied())),
             Self::Name(name) => scope.iter().rfind(|entry| entry.0 == *name).map(|entry| entry.1.clone()),
             Self::Op(op, arguments) => match (op, &arguments[..]) {
                 (Op::If, [test, a, b]) => if holds(test, scope)? { a } else { b }.value(scope),
-                (Op::And, [a, b]) => Some(Val::Int((holds(a, scope)? && holds(b, scope)?).into())),
-                (Op::Or, [a, b]) => Some(Val::Int((holds(a, scope)? || holds(b, scope)?).into())),
+                (Op::And, [a, b]) => Some(Evaluated::Int((holds(a, scope)? && holds(b, scope)?).into())),
+                (Op::Or, [a, b]) => Some(Evaluated::Int((holds(a, scope)? || holds(b, scope)?).into())),
                 (_, [a]) => apply(*op, &[a.value(scope)?]),
                 (_, [a, b]) => apply(*op, &[a.value(scope)?, b.value(scope)?]),
                 (_, [a, b, c]) => apply(*op, &[a.value(scope)?, b.value(scope)?, c.value(scope)?]),
@@ -77,9 +77,9 @@ impl Expr {
             },
             Self::Call(..) => None,
             Self::Each(each) => {
-                let Val::Seq(items) = each.over.value(scope)? else { return None };
+                let Evaluated::Seq(items) = each.over.value(scope)? else { return None };
                 let (at, mut terms) = (scope.len(), Vec::with_capacity(items.len()));
-                scope.push((each.item.clone(), Val::Int(0)));
+                scope.push((each.item.clone(), Evaluated::Int(0)));
                 let done = items.iter().try_for_each(|item| {
                     scope[at].1 = item.clone();
                     if each.filter.as_ref().map_or(Some(true), |filter| holds(filter, scope))? {
@@ -88,38 +88,40 @@ impl Expr {
                     Some(())
                 });
                 scope.pop();
-                done.map(|()| Val::Seq(terms.into()))
+                done.map(|()| Evaluated::Seq(terms.into()))
             }
         }
     }
 }
 
-fn apply(op: Op, arguments: &[Val]) -> Option<Val> {
-    use Val::{Int, Seq};
+fn apply(op: Op, arguments: &[Evaluated]) -> Option<Evaluated> {
+    use Evaluated::{Int, Seq};
     Some(match (op, arguments) {
-        (Op::Range, &[Int(stop @ ..10_000)]) => Val::ints(0..stop),
-        (Op::Factors, &[Int(n)]) => Val::ints(numbers::factorise(n)),
+        (Op::Range, &[Int(stop @ ..10_000)]) => Evaluated::ints(0..stop),
+        (Op::Factors, &[Int(n)]) => Evaluated::ints(numbers::factorise(n)),
         (Op::Digits, &[Int(n), Int(base)]) => {
             let rests = std::iter::successors(Some(n), |rest| Some(rest / base));
-            Val::ints(rests.take_while(|&rest| rest > 0).map(|rest| rest % base))
+            Evaluated::ints(rests.take_while(|&rest| rest > 0).map(|rest| rest % base))
         }
         (Op::Zeckendorf, &[Int(n)]) => {
             let places = Numeration::Zeckendorf.digits(n.max(0).into()).into_iter().rev();
             let parts = places.zip(Numeration::Zeckendorf.weights()).filter(|place| place.0 == 1);
-            Val::ints(parts.map(|place| place.1 as i64).sorted().rev())
+            Evaluated::ints(parts.map(|place| place.1 as i64).sorted().rev())
         }
         (_, &[Int(a)]) => Int(op.of(a)?),
         (_, &[Int(a), Int(b)]) => Int(op.between(a, b)?),
         (Op::Eq | Op::Ne, [a, b]) => Int(((a == b) == (op == Op::Eq)).into()),
         (Op::In | Op::NotIn, [item, Seq(items)]) => Int((items.contains(item) == (op == Op::In)).into()),
         (_, [Seq(items), rest @ ..]) => of_sequence(op, items, rest)?,
-        (_, [Val::Tree(children), rest @ ..]) => of_tree(op, children, rest.first().and_then(Val::int).unwrap_or(0))?,
+        (_, [Evaluated::Tree(children), rest @ ..]) => {
+            of_tree(op, children, rest.first().and_then(Evaluated::int).unwrap_or(0))?
+        }
         _ => return None,
     })
 }
 
-fn of_sequence(op: Op, items: &[Val], rest: &[Val]) -> Option<Val> {
-    use Val::{Int, Seq};
+fn of_sequence(op: Op, items: &[Evaluated], rest: &[Evaluated]) -> Option<Evaluated> {
+    use Evaluated::{Int, Seq};
     let fold = |op: Op| items.iter().try_fold(0, |total, item| op.between(total, item.int()?)).map(Int);
     let place = |index: i64| if index < 0 { index + items.len() as i64 } else { index };
     let clamp = |index: i64| place(index).clamp(0, items.len() as i64) as usize;
@@ -145,13 +147,13 @@ fn of_sequence(op: Op, items: &[Val], rest: &[Val]) -> Option<Val> {
         (Op::Mex, []) => Int((0..).find(|&n| !items.contains(&Int(n)))?),
         (Op::Any, []) => Int(items.iter().any(|item| *item != Int(0)).into()),
         (Op::Runs, [wanted]) => {
-            Val::ints(items.split(|item| item != wanted).map(|run| run.len() as i64).filter(|&length| length > 0))
+            Evaluated::ints(items.split(|item| item != wanted).map(|run| run.len() as i64).filter(|&length| length > 0))
         }
         _ => return None,
     })
 }
 
-fn of_tree(op: Op, children: &[Vec<usize>], node: i64) -> Option<Val> {
+fn of_tree(op: Op, children: &[Vec<usize>], node: i64) -> Option<Evaluated> {
     let degree = |v: usize| (children[v].len() + usize::from(v > 0)) as i64;
     let climb = |from_children: &dyn Fn(Vec<i64>) -> i64| {
         let mut values = vec![0; children.len()];
@@ -163,20 +165,20 @@ fn of_tree(op: Op, children: &[Vec<usize>], node: i64) -> Option<Val> {
     let parent = |&v: &usize| children.iter().position(|below| below.contains(&v));
     let node = node as usize;
     Some(match op {
-        Op::Len => Val::Int(children.len() as i64),
-        Op::Root => Val::Int(0),
-        Op::Nodes => Val::ints(0..children.len() as i64),
-        Op::Leaves => Val::ints((0..children.len()).filter(|&v| degree(v) <= 1).map(|v| v as i64)),
-        Op::Children => Val::ints(children[node].iter().map(|&child| child as i64)),
-        Op::Degree => Val::Int(degree(node)),
-        Op::Depth => Val::Int(std::iter::successors(parent(&node), parent).count() as i64),
-        Op::SubtreeSize => Val::Int(climb(&|sizes| 1 + sizes.iter().sum::<i64>())[node]),
-        Op::XorUp => Val::Int(climb(&|values| values.iter().fold(0, |xor, value| xor ^ (value + 1)))[0]),
-        Op::MexUp => Val::Int(climb(&|values| (0..).find(|n| !values.contains(n)).unwrap_or(0))[0]),
+        Op::Len => Evaluated::Int(children.len() as i64),
+        Op::Root => Evaluated::Int(0),
+        Op::Nodes => Evaluated::ints(0..children.len() as i64),
+        Op::Leaves => Evaluated::ints((0..children.len()).filter(|&v| degree(v) <= 1).map(|v| v as i64)),
+        Op::Children => Evaluated::ints(children[node].iter().map(|&child| child as i64)),
+        Op::Degree => Evaluated::Int(degree(node)),
+        Op::Depth => Evaluated::Int(std::iter::successors(parent(&node), parent).count() as i64),
+        Op::SubtreeSize => Evaluated::Int(climb(&|sizes| 1 + sizes.iter().sum::<i64>())[node]),
+        Op::XorUp => Evaluated::Int(climb(&|values| values.iter().fold(0, |xor, value| xor ^ (value + 1)))[0]),
+        Op::MexUp => Evaluated::Int(climb(&|values| (0..).find(|n| !values.contains(n)).unwrap_or(0))[0]),
         Op::Diameter => {
             let heights = climb(&|heights| heights.iter().max().map_or(0, |height| height + 1));
             let through = |below: &Vec<usize>| below.iter().map(|&child| heights[child] + 1).k_largest(2).sum();
-            Val::Int(children.iter().map(through).max()?)
+            Evaluated::Int(children.iter().map(through).max()?)
         }
         _ => return None,
     })

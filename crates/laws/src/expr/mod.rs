@@ -6,7 +6,7 @@ mod python;
 
 use std::sync::Arc;
 
-pub(crate) use evaluation::{Scope, Val};
+pub(crate) use evaluation::{Evaluated, NamesInSight};
 pub(crate) use python::RESERVED;
 
 /// A formula over a question's fields. It means what its Python form means: integers are unbounded, `//` and `%`

@@ -6,9 +6,32 @@ use itertools::Itertools;
 use lastmove_game::numbers::gcd;
 use lastmove_game::{Budget, Limit, Reservation};
 
-use super::terms::{Term, Terms, fingerprint};
+use super::terms::{TabulatedTerm, Terms, fingerprint};
 use super::{Fit, cost_of};
 use crate::expr::{Expr, Op};
+
+/// How many of the cheapest terms get a kind of test: a fixed few, and then one in so many of all. The more tests of
+/// that kind a term has, the fewer terms get them, so that each kind adds about as many atoms as the others.
+struct Quota {
+    few: usize,
+    one_in: usize,
+}
+
+impl Quota {
+    fn of(&self, terms: usize) -> usize {
+        self.few + terms / self.one_in
+    }
+}
+
+/// Small moduli and bounds, primes, squares and the like: a few dozen tests.
+const SPECIAL_TESTS: Quota = Quota { few: 20, one_in: 12 };
+/// Sets of residues: a few hundred.
+const RESIDUE_SETS: Quota = Quota { few: 8, one_in: 100 };
+/// Comparisons with every cheaper term.
+const ALL_COMPARISONS: Quota = Quota { few: 16, one_in: 60 };
+/// Comparisons with the [`FEW_PARTNERS`] cheapest terms.
+const FEW_COMPARISONS: Quota = Quota { few: 0, one_in: 4 };
+const FEW_PARTNERS: usize = 8;
 
 pub struct Atoms {
     /// In order of cost.
@@ -36,14 +59,19 @@ impl Atoms {
             budget.check()?;
             memory.resize(pool.found.len() * (2 * truths.len() / 8 + 200))?;
             pool.plain(term);
-            if rank < 20 + count / 12 || term.is_feature {
+            if rank < SPECIAL_TESTS.of(count) || term.is_feature {
                 pool.special(term);
             }
-            if rank < 8 + count / 100 {
+            if rank < RESIDUE_SETS.of(count) {
                 pool.residues(term);
             }
-            let partners =
-                if rank < 16 + count / 60 { rank } else { 8 * usize::from(rank < count / 4 || term.is_feature) };
+            let partners = if rank < ALL_COMPARISONS.of(count) {
+                rank
+            } else if rank < FEW_COMPARISONS.of(count) || term.is_feature {
+                FEW_PARTNERS
+            } else {
+                0
+            };
             terms.first(partners).iter().for_each(|other| pool.comparisons(term, other));
         }
         pool.equations(terms);
@@ -94,11 +122,11 @@ impl Pool<'_> {
         }
     }
 
-    fn test(&mut self, term: &Term, cost: u32, holds: impl Fn(i64) -> bool, expr: impl FnOnce(&Expr) -> Expr) {
+    fn test(&mut self, term: &TabulatedTerm, cost: u32, holds: impl Fn(i64) -> bool, expr: impl FnOnce(&Expr) -> Expr) {
         self.add(term.fit.cost + cost, |row| holds(term.values[row]), || expr(&term.fit.expr));
     }
 
-    fn bound(&mut self, term: &Term, bound: i64) {
+    fn bound(&mut self, term: &TabulatedTerm, bound: i64) {
         let cost = 1 + cost_of(bound);
         if (term.least..=term.greatest).contains(&bound) {
             // At the least value the two tests agree, and the first stays: `xor != 0` reads well, and so does `n > 1`.
@@ -109,7 +137,7 @@ impl Pool<'_> {
         }
     }
 
-    fn plain(&mut self, term: &Term) {
+    fn plain(&mut self, term: &TabulatedTerm) {
         if is_truth(&term.fit.expr) {
             return self.test(term, 0, |x| x != 0, Expr::clone);
         }
@@ -118,7 +146,7 @@ impl Pool<'_> {
         self.test(term, 3, |x| x % 3 == 0, |x| x.leaves(3, &[0]));
     }
 
-    fn special(&mut self, term: &Term) {
+    fn special(&mut self, term: &TabulatedTerm) {
         (2..=4).for_each(|bound| self.bound(term, bound));
         for modulus in 3..=5 {
             let residues: Vec<i64> = term.values.iter().map(|x| x.rem_euclid(modulus)).collect();
@@ -148,7 +176,7 @@ impl Pool<'_> {
     }
 
     /// Every set of residues for small moduli, and for larger ones those in which all rows agree.
-    fn residues(&mut self, term: &Term) {
+    fn residues(&mut self, term: &TabulatedTerm) {
         for modulus in (4..=64).take_while(|modulus| 2 * modulus <= term.greatest - term.least + 1) {
             let residues: Vec<u8> = term.values.iter().map(|x| x.rem_euclid(modulus) as u8).collect();
             let mut met = [0u64; 2];
@@ -167,7 +195,7 @@ impl Pool<'_> {
         }
     }
 
-    fn comparisons(&mut self, a: &Term, b: &Term) {
+    fn comparisons(&mut self, a: &TabulatedTerm, b: &TabulatedTerm) {
         if a.least > b.greatest || b.least > a.greatest || is_truth(&a.fit.expr) || is_truth(&b.fit.expr) {
             return;
         }
@@ -182,7 +210,7 @@ impl Pool<'_> {
     fn equations(&mut self, terms: &Terms) {
         for truth in [false, true] {
             let rows = self.truths.iter().positions(|&other| other == truth).collect_vec();
-            let mut cheapest: HashMap<u64, &Term> = HashMap::new();
+            let mut cheapest: HashMap<u64, &TabulatedTerm> = HashMap::new();
             for term in terms.all.iter().filter(|term| rows.len() >= 8 && !is_truth(&term.fit.expr)) {
                 let shape = rows.iter().map(|&row| term.values[row] - term.values[rows[0]]).collect_vec();
                 let other = *cheapest.entry(fingerprint(&shape)).or_insert(term);
@@ -198,7 +226,8 @@ impl Pool<'_> {
 
     /// Pairs in the golden ratio, and the two sides of that ray.
     fn golden(&mut self, terms: &Terms) {
-        let is_small = |term: &&Term| term.is_feature && term.least >= 0 && (8..1 << 30).contains(&term.greatest);
+        let is_small =
+            |term: &&TabulatedTerm| term.is_feature && term.least >= 0 && (8..1 << 30).contains(&term.greatest);
         let small = terms.all.iter().filter(is_small).take(8).collect_vec();
         for [low, high] in small.iter().array_combinations().flat_map(|[a, b]| [[a, b], [b, a]]) {
             let (cost, x, y) = (low.fit.cost + high.fit.cost + 6, &low.values, &high.values);

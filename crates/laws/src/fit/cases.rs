@@ -18,6 +18,14 @@ const JOIN: u32 = 1;
 const CHOOSE: u32 = 3;
 const DIFFER: u32 = 3;
 
+/// The cost of the cheapest atom, such as `n > 0`. Room for one is kept whenever more is still to be settled.
+const CHEAPEST_ATOM: u32 = 3;
+/// A rule that costs no more is tried even if it explains less than it costs: it may be a true special case.
+const SPECIAL_CASE: u32 = 9;
+/// The most atoms that one step considers alone, and in pairs that differ.
+const MOST_ALONE: usize = 3000;
+const MOST_PAIRED: usize = 4000;
+
 #[derive(Clone, Copy)]
 struct Literal {
     atom: usize,
@@ -26,9 +34,9 @@ struct Literal {
 
 /// The rows still to be settled, by their truth.
 #[derive(Clone)]
-struct Rows([Vec<u64>; 2]);
+struct OpenRows([Vec<u64>; 2]);
 
-impl Rows {
+impl OpenRows {
     fn counts(&self) -> [u32; 2] {
         [0, 1].map(|truth| self.0[truth].iter().map(|word| word.count_ones()).sum())
     }
@@ -57,15 +65,15 @@ impl Rows {
 }
 
 /// Where all of `when` hold, the answer is `then`.
-struct Rule {
+struct DecisionRule {
     cost: u32,
     when: Vec<Literal>,
     then: Expr,
-    rest: Rows,
+    rest: OpenRows,
     gain: f64,
 }
 
-pub struct Search<'a> {
+pub struct ConditionSearch<'a> {
     atoms: &'a Atoms,
     truths: &'a [bool],
     effort: Effort,
@@ -76,7 +84,7 @@ pub struct Search<'a> {
     budget: &'a Budget,
 }
 
-impl<'a> Search<'a> {
+impl<'a> ConditionSearch<'a> {
     pub fn new(atoms: &'a Atoms, truths: &'a [bool], effort: Effort, budget: &'a Budget) -> Self {
         let allowance = if effort == Effort::Glance { 400_000 } else { 60_000_000 };
         Self { atoms, truths, effort, allowance, failed: HashMap::new(), budget }
@@ -90,7 +98,7 @@ impl<'a> Search<'a> {
     /// The cheapest formula found below `limit`, of at most `depth` rules and a last one, for the rows cared about.
     pub fn fit(&mut self, cares: impl Fn(usize) -> bool, limit: u32, depth: u32) -> Result<Option<Fit>, Limit> {
         let rows = [false, true].map(|truth| pack(self.truths.len(), |row| cares(row) && self.truths[row] == truth));
-        self.settle(&Rows(rows), limit, depth)
+        self.settle(&OpenRows(rows), limit, depth)
     }
 
     fn spend(&mut self, visits: usize) {
@@ -105,7 +113,7 @@ impl<'a> Search<'a> {
         self.atoms.fits[literal.atom].then(0, |expr| if literal.negated { expr.negated() } else { expr.clone() })
     }
 
-    fn settle(&mut self, rows: &Rows, limit: u32, depth: u32) -> Result<Option<Fit>, Limit> {
+    fn settle(&mut self, rows: &OpenRows, limit: u32, depth: u32) -> Result<Option<Fit>, Limit> {
         self.budget.check()?;
         let ([no, yes], key) = (rows.counts(), fingerprint(&rows.0));
         if no == 0 || yes == 0 {
@@ -130,7 +138,7 @@ impl<'a> Search<'a> {
         Ok(best)
     }
 
-    fn combine(&self, rule: &Rule, rest: &Fit) -> Fit {
+    fn combine(&self, rule: &DecisionRule, rest: &Fit) -> Fit {
         let when = rule.when.iter().fold(Expr::Bool(true), |all, &literal| all.and(&self.formula(literal).expr));
         rest.then(rule.cost, |rest| match rule.then {
             Expr::Bool(true) => in_reading_order(&when.or(rest)),
@@ -141,7 +149,7 @@ impl<'a> Search<'a> {
     }
 
     /// The first of `count` atoms that settles these rows, which are of both truths.
-    fn one_atom(&mut self, rows: &Rows, count: usize) -> Option<Fit> {
+    fn one_atom(&mut self, rows: &OpenRows, count: usize) -> Option<Fit> {
         let (at, yes) = rows.0[1].iter().find_position(|&&word| word != 0)?;
         let negated = |bits: &[u64]| bits[at] & yes == 0;
         let matches = |&atom: &usize| {
@@ -155,8 +163,8 @@ impl<'a> Search<'a> {
     }
 
     /// The cheapest xor of two atoms that settles these rows, by looking up each atom's partner.
-    fn two_that_differ(&mut self, rows: &Rows, limit: u32) -> Option<Fit> {
-        let count = self.atoms.below(limit.saturating_sub(DIFFER + 3)).min(4000);
+    fn two_that_differ(&mut self, rows: &OpenRows, limit: u32) -> Option<Fit> {
+        let count = self.atoms.below(limit.saturating_sub(DIFFER + CHEAPEST_ATOM)).min(MOST_PAIRED);
         self.spend(8 * count);
         let cares: Vec<u64> = rows.0[0].iter().zip(&rows.0[1]).map(|(no, yes)| no | yes).collect();
         let (at, first) =
@@ -184,24 +192,24 @@ impl<'a> Search<'a> {
     }
 
     /// The rules worth trying first on these rows. The condition is one atom or two, and the answer a constant or an atom.
-    fn rules(&mut self, rows: &Rows, limit: u32, depth: u32) -> Vec<Rule> {
+    fn rules(&mut self, rows: &OpenRows, limit: u32, depth: u32) -> Vec<DecisionRule> {
         let (mut rules, before) = (Vec::new(), information(rows.counts()));
         let mut offer = |search: &Self, cost: u32, when: Vec<Literal>, then: Option<Expr>| {
             let mask = |at| when.iter().fold(!0, |word, &literal| word & search.word(literal, at));
             let rest = rows.within(|at| !mask(at));
             let (gain, left) = (before - information(rest.counts()), rest.counts());
             let then = then.unwrap_or_else(|| Expr::Bool(left[1] < rows.counts()[1]));
-            // A rule that costs more than it explains is an accident, unless it is a very cheap special case.
-            if gain > 0.0 && (gain > f64::from(cost) || cost <= 9) && cost + 3 < limit {
-                rules.push(Rule { cost, when, then, rest, gain });
+            // A rule that costs more than it explains is an accident.
+            if gain > 0.0 && (gain > f64::from(cost) || cost <= SPECIAL_CASE) && cost + CHEAPEST_ATOM < limit {
+                rules.push(DecisionRule { cost, when, then, rest, gain });
             }
         };
-        let (count, mut mixed) = (self.atoms.below(limit.saturating_sub(JOIN + 3)), Vec::new());
+        let (count, mut mixed) = (self.atoms.below(limit.saturating_sub(JOIN + CHEAPEST_ATOM)), Vec::new());
         let (guards, mut pure) = (if self.effort == Effort::Glance { 24 } else { 160 }, 0);
         for atom in 0..count {
             let bits = self.atoms.bits(atom);
             for (negated, is_pure) in [true, false].into_iter().zip(rows.purity(|at| bits[at])) {
-                if is_pure && pure < 3000 {
+                if is_pure && pure < MOST_ALONE {
                     pure += 1;
                     offer(self, self.atoms.fits[atom].cost + JOIN, vec![Literal { atom, negated }], None);
                 } else if !is_pure && mixed.len() < guards {
@@ -218,8 +226,8 @@ impl<'a> Search<'a> {
         }
         for &guard in mixed.iter().take(guards / 2) {
             let (inside, spent) = (rows.within(|at| self.word(guard, at)), cost(self, guard) + CHOOSE);
-            let worth = (information(inside.counts()) as u32 / 2).min(limit.saturating_sub(spent + 3));
-            if let Some(then) = self.one_atom(&inside, self.atoms.below(worth).min(3000)) {
+            let worth = (information(inside.counts()) as u32 / 2).min(limit.saturating_sub(spent + CHEAPEST_ATOM));
+            if let Some(then) = self.one_atom(&inside, self.atoms.below(worth).min(MOST_ALONE)) {
                 offer(self, spent + then.cost, vec![guard], Some(then.expr));
             }
         }
@@ -228,10 +236,10 @@ impl<'a> Search<'a> {
 }
 
 /// The `count` rules that explain the most for their cost, and the three cheapest. A rule is passed over if one that
-/// is no dearer leaves no more to settle.
-fn most_promising(mut rules: Vec<Rule>, count: usize) -> Vec<Rule> {
-    let mut chosen: Vec<Rule> = Vec::new();
-    let mut choose = |rules: &mut Vec<Rule>, count: usize| {
+/// costs no more leaves no more to settle.
+fn most_promising(mut rules: Vec<DecisionRule>, count: usize) -> Vec<DecisionRule> {
+    let mut chosen: Vec<DecisionRule> = Vec::new();
+    let mut choose = |rules: &mut Vec<DecisionRule>, count: usize| {
         let goal = chosen.len() + count;
         while let Some(rule) = rules.pop().filter(|_| chosen.len() < goal) {
             if !chosen.iter().any(|other| other.cost <= rule.cost && other.rest.is_subset(&rule.rest)) {
@@ -239,7 +247,7 @@ fn most_promising(mut rules: Vec<Rule>, count: usize) -> Vec<Rule> {
             }
         }
     };
-    let worth = |rule: &Rule| rule.gain / f64::from(rule.cost + 8);
+    let worth = |rule: &DecisionRule| rule.gain / f64::from(rule.cost + 8);
     rules.sort_by(|a, b| worth(a).total_cmp(&worth(b)));
     choose(&mut rules, count);
     rules.sort_by_key(|rule| !rule.cost);

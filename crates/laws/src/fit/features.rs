@@ -16,14 +16,14 @@ use crate::question::letters;
 const FIELD: u32 = 2;
 
 /// Names for the variables of comprehensions that hide no field.
-pub struct Names {
+pub struct LoopNames {
     pub item: String,
     inner: String,
     index: String,
     node: String,
 }
 
-impl Names {
+impl LoopNames {
     pub fn new(fields: &[Field]) -> Self {
         let fresh = |wanted: [&str; 2]| {
             let numbered = (1..).map(|count| format!("{}{count}", wanted[0]));
@@ -40,8 +40,8 @@ pub fn features(fields: &[Field], examples: &[&Position]) -> Vec<Fit> {
     let varies = |at: usize| !examples.iter().map(|question| &question[at]).all_equal();
     let fields_that_vary = || fields.iter().enumerate().filter(|(at, _)| varies(*at)).map(|(_, field)| field);
     let numbers = fields_that_vary().filter(|field| field.kind == Kind::Int).map(|field| Expr::name(&field.name));
-    let mut list = List {
-        names: Names::new(fields),
+    let mut list = FeatureList {
+        names: LoopNames::new(fields),
         letters: commonest.take(5).map(|(letter, _)| Expr::Char(letter)).collect(),
         numbers: numbers.collect(),
         found: Vec::new(),
@@ -54,21 +54,21 @@ pub fn features(fields: &[Field], examples: &[&Position]) -> Vec<Fit> {
 }
 
 /// A sequence of numbers.
-struct View {
+struct SequenceView {
     items: Fit,
     /// Whether to try a term of each item, and not only the items.
     rich: bool,
 }
 
-struct List {
-    names: Names,
+struct FeatureList {
+    names: LoopNames,
     letters: Vec<Expr>,
     /// The integer fields, which may be parameters of a term of each item.
     numbers: Vec<Expr>,
     found: Vec<Fit>,
 }
 
-impl List {
+impl FeatureList {
     fn add(&mut self, of: &Fit, cost: u32, build: impl FnOnce(&Expr) -> Expr) {
         self.found.push(of.then(cost, build));
     }
@@ -85,7 +85,7 @@ impl List {
             }
             Kind::Sequence(item) if item.is_word() => self.numbers(field, false),
             Kind::Set(item) if item.is_word() => {
-                self.view(&View { items: field.clone(), rich: true });
+                self.view(&SequenceView { items: field.clone(), rich: true });
                 self.numbers(&field.then(1, |set| set.apply(Op::Sorted)), true);
             }
             Kind::Sequence(item) | Kind::Set(item) => self.nested(field, item, matches!(kind, Kind::Sequence(_))),
@@ -183,7 +183,7 @@ impl List {
         self.add(of, cost + 1, |items| test(items).choose(plain(items), 0));
     }
 
-    fn view(&mut self, View { items, rich }: &View) {
+    fn view(&mut self, SequenceView { items, rich }: &SequenceView) {
         let (item, index) = (self.names.item.clone(), self.names.index.clone());
         for op in [Op::Len, Op::Sum, Op::XorAll, Op::Greatest, Op::Least] {
             self.add(items, 1, |items| items.apply(op));
@@ -243,7 +243,7 @@ impl List {
     fn sequence(&mut self, a: &Fit, sorted: bool) {
         let (item, index) = (self.names.item.clone(), self.names.index.clone());
         let counts = a.then(3, |a| a.apply(Op::Distinct).each(&item, |x| a.with(Op::Count, x)));
-        self.view(&View { items: counts, rich: false });
+        self.view(&SequenceView { items: counts, rich: false });
         if !sorted {
             let steps = a.then(4, |a| a.apply(Op::Len).plus(-1).apply(Op::Range));
             for op in [Op::Eq, Op::Ne, Op::Lt, Op::Gt] {
@@ -259,7 +259,7 @@ impl List {
     }
 
     fn numbers(&mut self, a: &Fit, sorted: bool) {
-        self.view(&View { items: a.clone(), rich: true });
+        self.view(&SequenceView { items: a.clone(), rich: true });
         self.sequence(a, sorted);
         let (index, length) = (self.names.index.clone(), a.expr.apply(Op::Len));
         let in_order = if sorted { a.clone() } else { a.then(3, |a| a.apply(Op::Sorted)) };
@@ -278,10 +278,10 @@ impl List {
         // A fold of one item's distance from the one before, where the first is measured from zero.
         let gap = |i: &Expr| a.expr.with(Op::Item, i).with(Op::Sub, i.choose(a.expr.with(Op::Item, i.plus(-1)), 0));
         let gaps = a.then(4, |_| length.apply(Op::Range).each(&index, gap));
-        self.view(&View { items: gaps.clone(), rich: false });
+        self.view(&SequenceView { items: gaps.clone(), rich: false });
         for (of, (from, step)) in [a, &gaps].into_iter().cartesian_product([(0, 2), (1, 2), (-1, -2), (-2, -2)]) {
             let items = of.then(3, |it| Expr::op(Op::Stride, [it.clone(), from.into(), step.into()]));
-            self.view(&View { items, rich: false });
+            self.view(&SequenceView { items, rich: false });
         }
         // Coins on a strip that may not share a cell: the free cells between them, paired from the far end.
         for first in [-1, 0] {
@@ -297,7 +297,7 @@ impl List {
                 (a.expr.places(&index, |x| x.with(Op::Gt, 1)), a.expr.places(&index, |x| x.with(Op::Mod, 2)));
             self.add(a, 6, |_| large.with(Op::Least, &length));
             self.add(a, 6, |_| large.with(Op::Least, length.plus(-1)));
-            self.view(&View { items: a.then(5, |_| odd.clone()), rich: false });
+            self.view(&SequenceView { items: a.then(5, |_| odd.clone()), rich: false });
             self.add(a, 7, |_| odd.each(&index, |i| i.plus(1)).apply(Op::XorAll));
         }
     }
@@ -317,8 +317,8 @@ impl List {
             }
             let places = s.then(5, |s| s.places(&index, |c| c.with(Op::Eq, letter)));
             self.add(&places, 2, |places| places.each(&index, |i| i.plus(1)).apply(Op::XorAll));
-            self.view(&View { items: places, rich: false });
-            self.view(&View { items: s.then(4, |s| s.with(Op::Runs, letter)), rich: letters.len() <= 2 });
+            self.view(&SequenceView { items: places, rich: false });
+            self.view(&SequenceView { items: s.then(4, |s| s.with(Op::Runs, letter)), rich: letters.len() <= 2 });
         }
     }
 
@@ -330,10 +330,10 @@ impl List {
         let nodes = [(2, t.apply(Op::Nodes)), (3, t.apply(Op::Leaves)), (3, t.with(Op::Children, t.apply(Op::Root)))];
         for ((cost, nodes), op) in nodes.into_iter().cartesian_product([Op::Depth, Op::Degree, Op::SubtreeSize]) {
             self.add(tree, cost, |_| nodes.apply(Op::Len));
-            self.view(&View { items: tree.then(cost, |_| nodes.each(&node, |v| t.with(op, v))), rich: false });
+            self.view(&SequenceView { items: tree.then(cost, |_| nodes.each(&node, |v| t.with(op, v))), rich: false });
         }
         let tips = t.apply(Op::Nodes).keep(&node, |v| t.with(Op::Children, v).apply(Op::Len).with(Op::Eq, 0));
-        self.view(&View { items: tree.then(4, |_| tips.each(&node, |v| t.with(Op::Depth, v))), rich: false });
+        self.view(&SequenceView { items: tree.then(4, |_| tips.each(&node, |v| t.with(Op::Depth, v))), rich: false });
     }
 
     /// A collection of records, strings or collections: each cheap feature of an item is a view.
@@ -360,7 +360,10 @@ impl List {
         }
         parts.push(Fit::new(2, y.apply(Op::Len)));
         for part in parts {
-            self.view(&View { items: collection.then(part.cost, |it| it.each(&inner, |_| part.expr)), rich: false });
+            self.view(&SequenceView {
+                items: collection.then(part.cost, |it| it.each(&inner, |_| part.expr)),
+                rich: false,
+            });
         }
         if ordered {
             self.guarded(collection, 3, 1, |it| it.with(Op::Item, 0).apply(Op::Len));

@@ -18,9 +18,9 @@ use std::ops::Add;
 use lastmove_game::{Budget, Field, Limit, Value};
 
 use crate::Goal;
-use crate::expr::{Expr, Op, Scope, Val};
+use crate::expr::{Evaluated, Expr, NamesInSight, Op};
 use atoms::Atoms;
-pub use features::{Names, features};
+pub use features::{LoopNames, features};
 pub use periodic::Periodic;
 use terms::Terms;
 
@@ -75,17 +75,17 @@ impl Effort {
 }
 
 /// Questions with the number that a formula must give for each.
-pub struct Table {
-    rows: Vec<Scope>,
+pub struct FitTable {
+    rows: Vec<NamesInSight>,
     target: Vec<i64>,
 }
 
-impl Table {
+impl FitTable {
     /// The rows are shuffled, so that the first few tell most wrong formulas from the right one.
     pub fn new<'a>(fields: &[Field], rows: impl Iterator<Item = (&'a [Value], i64)>) -> Self {
         let names: Vec<std::sync::Arc<str>> = fields.iter().map(|field| field.name.as_str().into()).collect();
-        let scope = |question: &[Value]| names.iter().cloned().zip(question.iter().map(Val::from)).collect();
-        let mut rows: Vec<(Scope, i64)> = rows.map(|(question, value)| (scope(question), value)).collect();
+        let scope = |question: &[Value]| names.iter().cloned().zip(question.iter().map(Evaluated::from)).collect();
+        let mut rows: Vec<(NamesInSight, i64)> = rows.map(|(question, value)| (scope(question), value)).collect();
         fastrand::Rng::with_seed(0).shuffle(&mut rows);
         let (rows, target) = rows.into_iter().unzip();
         Self { rows, target }
@@ -131,7 +131,7 @@ impl Table {
         let (terms, limit) = (Terms::new(self, features, effort, limit, budget)?, limit.min(effort.limits().1));
         let truths: Vec<bool> = self.target.iter().map(|&value| value != 0).collect();
         let atoms = Atoms::new(&terms, &truths, budget)?;
-        let mut search = cases::Search::new(&atoms, &truths, effort, budget);
+        let mut search = cases::ConditionSearch::new(&atoms, &truths, effort, budget);
         let only = self.only_number();
 
         // Small cases are often irregular, so a formula may skip those below a bound and list its exceptions.

@@ -6,7 +6,7 @@ use foldhash::fast::FixedState;
 use hashbrown::HashSet;
 use lastmove_game::{Budget, Limit, Reservation};
 
-use super::{Effort, Fit, Table};
+use super::{Effort, Fit, FitTable};
 use crate::expr::{Expr, Op};
 
 /// An operation on one term, perhaps with a constant.
@@ -80,7 +80,7 @@ impl Unary {
     }
 }
 
-pub struct Term {
+pub struct TabulatedTerm {
     pub fit: Fit,
     pub values: Vec<i64>,
     /// Whether it is read off the question, rather than built from other terms.
@@ -91,7 +91,7 @@ pub struct Term {
 
 pub struct Terms {
     /// In order of cost. No term is constant.
-    pub all: Vec<Term>,
+    pub all: Vec<TabulatedTerm>,
     seen: HashSet<u64>,
     memory: Reservation,
 }
@@ -105,7 +105,7 @@ const LARGEST: i64 = 1 << 59;
 
 impl Terms {
     pub fn new(
-        table: &mut Table,
+        table: &mut FitTable,
         features: &[Fit],
         effort: Effort,
         limit: u32,
@@ -150,18 +150,29 @@ impl Terms {
         Ok(terms)
     }
 
-    fn add(&mut self, cost: u32, values: Option<Vec<i64>>, expr: impl FnOnce(&[Term]) -> Expr) -> Result<(), Limit> {
+    fn add(
+        &mut self,
+        cost: u32,
+        values: Option<Vec<i64>>,
+        expr: impl FnOnce(&[TabulatedTerm]) -> Expr,
+    ) -> Result<(), Limit> {
         let Some(values) = values.filter(|values| self.seen.insert(fingerprint(values))) else { return Ok(()) };
         let (least, greatest) = values.iter().fold((i64::MAX, i64::MIN), |(lo, hi), &x| (lo.min(x), hi.max(x)));
         if least < greatest && -LARGEST < least && greatest < LARGEST {
             self.memory.resize(self.memory.bytes() + size_of_val(&values[..]))?;
-            self.all.push(Term { fit: Fit::new(cost, expr(&self.all)), values, is_feature: false, least, greatest });
+            self.all.push(TabulatedTerm {
+                fit: Fit::new(cost, expr(&self.all)),
+                values,
+                is_feature: false,
+                least,
+                greatest,
+            });
         }
         Ok(())
     }
 
     /// The cheapest `count` terms.
-    pub fn first(&self, count: usize) -> &[Term] {
+    pub fn first(&self, count: usize) -> &[TabulatedTerm] {
         &self.all[..count.min(self.all.len())]
     }
 }

@@ -5,7 +5,7 @@ use lastmove_rules::Game;
 use lastmove_solve::{Questions, Region};
 
 use super::terms::{BINARY, UNARY};
-use super::{Effort, Periodic, Table, features};
+use super::{Effort, FitTable, Periodic, features};
 use crate::statement::{self, Statement};
 use crate::{Expr, Goal, Op};
 
@@ -28,7 +28,7 @@ fn fitted(parameters: &str, valid: &str, goal: Goal, effort: Effort, law: impl F
     };
     let rows = questions.iter().map(|it| (&it[..], law(&it.iter().flat_map(numbers).collect_vec())));
     let features = features(&fields, &questions.iter().collect_vec());
-    let fit = Table::new(&fields, rows).fit(goal, &features, effort, u32::MAX, &Budget::unlimited()).unwrap();
+    let fit = FitTable::new(&fields, rows).fit(goal, &features, effort, u32::MAX, &Budget::unlimited()).unwrap();
     fit.map(|fit| fit.expr.to_string())
 }
 
@@ -83,7 +83,7 @@ fn mean_what_they_print(fields: &[Field], questions: &[Position], formulas: impl
         let source = statement::source(Goal::Grundy, fields, &shifted, None);
         let mut statement = Statement::compile(&source, Goal::Grundy, fields, &Budget::unlimited()).expect(&source);
         for question in questions {
-            let own = Table::new(fields, [(&question[..], 0)].into_iter()).column(&shifted).map(|it| it[0] as u64);
+            let own = FitTable::new(fields, [(&question[..], 0)].into_iter()).column(&shifted).map(|it| it[0] as u64);
             assert_eq!(statement.value(question).ok(), own, "{formula} at {question}");
         }
     }

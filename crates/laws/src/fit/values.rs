@@ -5,8 +5,8 @@ use itertools::Itertools;
 use lastmove_game::{Budget, Limit};
 
 use super::atoms::Atoms;
-use super::cases::Search;
-use super::terms::{BINARY, Term, Terms, UNARY};
+use super::cases::ConditionSearch;
+use super::terms::{BINARY, TabulatedTerm, Terms, UNARY};
 use super::{Effort, Fit, cost_of};
 use crate::expr::{Expr, Op};
 
@@ -30,7 +30,7 @@ fn one_term(terms: &Terms, target: &[i64], limit: u32, budget: &Budget) -> Resul
         }
     };
     let modulus = target.iter().max().map_or(1, |greatest| greatest.saturating_add(1));
-    for (rank, Term { fit, values, .. }) in terms.all.iter().enumerate() {
+    for (rank, TabulatedTerm { fit, values, .. }) in terms.all.iter().enumerate() {
         budget.check()?;
         let offset = target[0].saturating_sub(values[0]);
         offer(fit.cost + 2 * cost_of(offset), &|row| values[row].checked_add(offset), &|| fit.expr.plus(offset));
@@ -57,14 +57,14 @@ fn one_term(terms: &Terms, target: &[i64], limit: u32, budget: &Budget) -> Resul
 }
 
 /// A term plus a constant, and the rows on which that is right.
-struct Case {
+struct ValueCase {
     fit: Fit,
     right: Vec<bool>,
 }
 
 /// Covers the rows with a few cases, greedily, and then fits the conditions that choose among them.
 fn by_cases(terms: &Terms, target: &[i64], effort: Effort, limit: u32, budget: &Budget) -> Result<Option<Fit>, Limit> {
-    let zero = Term {
+    let zero = TabulatedTerm {
         fit: Fit::new(0, Expr::Int(0)),
         values: vec![0; target.len()],
         is_feature: false,
@@ -74,7 +74,7 @@ fn by_cases(terms: &Terms, target: &[i64], effort: Effort, limit: u32, budget: &
     let (mut cases, mut open) = (Vec::new(), (0..target.len()).collect_vec());
     while !open.is_empty() {
         budget.check()?;
-        let commonest = |term: &Term| {
+        let commonest = |term: &TabulatedTerm| {
             let mut counts: HashMap<i64, u32> = HashMap::new();
             open.iter().take(256).for_each(|&row| *counts.entry(target[row] - term.values[row]).or_default() += 1);
             let worth = |(offset, count)| (count * 1000 / (12 + term.fit.cost + 2 * cost_of(offset)), offset);
@@ -85,7 +85,7 @@ fn by_cases(terms: &Terms, target: &[i64], effort: Effort, limit: u32, budget: &
         let Some(((_, offset), term)) = best.filter(|_| cases.len() < MOST_CASES) else { return Ok(None) };
         let right = target.iter().zip(&term.values).map(|(wanted, value)| wanted - value == offset).collect_vec();
         open.retain(|&row| !right[row]);
-        cases.push(Case { fit: term.fit.then(2 * cost_of(offset), |expr| expr.plus(offset)), right });
+        cases.push(ValueCase { fit: term.fit.then(2 * cost_of(offset), |expr| expr.plus(offset)), right });
     }
 
     // The rarest case is tested first. A row on which a later case is right too may go either way.
@@ -101,7 +101,7 @@ fn by_cases(terms: &Terms, target: &[i64], effort: Effort, limit: u32, budget: &
         }
         let needed = (0..target.len()).map(|row| cases.iter().all(|later| !later.right[row])).collect_vec();
         let atoms = Atoms::new(terms, &needed, budget)?;
-        let (mut search, mut test) = (Search::new(&atoms, &needed, Effort::Glance, budget), None::<Fit>);
+        let (mut search, mut test) = (ConditionSearch::new(&atoms, &needed, Effort::Glance, budget), None::<Fit>);
         for depth in 0..if effort == Effort::Glance { 1 } else { 2 } {
             let limit = test.as_ref().map_or(limit.saturating_sub(spent), |test| test.cost);
             test = search.fit(|row| open[row] && (needed[row] || !case.right[row]), limit, depth)?.or(test);

@@ -4,20 +4,34 @@ use itertools::Itertools;
 use lastmove_game::{Kind, Result};
 
 use super::{Aim, Discovery, Inquiry, Trial, Warrant};
-use crate::fit::{Effort, Fit, Periodic, Table, features, information};
+use crate::fit::{Effort, Fit, FitTable, Periodic, features, information};
 use crate::statement::{self, Statement};
 use crate::{Expr, Goal};
 
-/// A formula that costs no more than this is taken as it is. A dearer one may have a shorter form, or be an accident.
+/// A formula that costs no more than this is taken as it is. A costlier one may have a shorter form, or be an accident.
 const PLAIN: u32 = 18;
+/// How often a formula is fitted again, with the rows on which the last one was wrong.
+const MOST_FITS: usize = 4;
+/// How many of the smallest questions are fitted. One number gets more, to show a longer period.
+const FIRST_ROWS: usize = 768;
+const FIRST_NUMBERS: usize = 1024;
+/// How many rows from all over the survey join those in a thorough fit, and after each formula that fails.
+const SCATTERED_ROWS: usize = 256;
+const SCATTERED_AFTER_FAILURE: usize = 96;
 
 impl Inquiry {
     /// Fits formulas below `limit` until one is proved, one stands, or none fits.
     pub(super) fn refine(&mut self, aim: Aim, extra: Option<&Fit>, limit: u32) -> Result<Option<Discovery>> {
         self.survey.reach(if aim.effort == Effort::Glance { 1 } else { 3 - usize::from(self.is_one_number()) })?;
-        let first = self.survey.listed.iter().copied().take(if self.is_one_number() { 1024 } else { 768 }).collect();
-        self.also_fit(first, if aim.effort == Effort::Glance { 0 } else { 256 });
-        for _ in 0..4 {
+        let first = self
+            .survey
+            .listed
+            .iter()
+            .copied()
+            .take(if self.is_one_number() { FIRST_NUMBERS } else { FIRST_ROWS })
+            .collect();
+        self.also_fit(first, if aim.effort == Effort::Glance { 0 } else { SCATTERED_ROWS });
+        for _ in 0..MOST_FITS {
             let mut best = self.fit(aim.effort, extra, limit)?;
             let plain = if self.can_prove() { PLAIN } else { PLAIN / 2 };
             if let Some(found) =
@@ -47,12 +61,12 @@ impl Inquiry {
             if cost <= PLAIN / 2 && self.survey.listed.len() >= 100 {
                 self.near_miss.get_or_insert((found.formula, self.survey.rows[wrong[0]].question.clone()));
             }
-            self.also_fit(wrong, 96);
+            self.also_fit(wrong, SCATTERED_AFTER_FAILURE);
         }
         Ok(None)
     }
 
-    /// A dear formula meets more questions before it meets the prover, whose time is worth more.
+    /// A costly formula meets more questions before it meets the prover, whose time is worth more.
     fn judge(&mut self, statement: &mut Statement, formula: &Expr, cost: u32, aim: Aim) -> Result<Trial> {
         let mut wrong = self.check(statement, if cost > PLAIN { 2 } else { 1 })?;
         if wrong.is_empty() {
@@ -92,7 +106,7 @@ impl Inquiry {
         let mut features = features(&self.fields, &rows.iter().map(|row| &row.question).collect_vec());
         features.extend(extra.cloned());
         let periodic = self.periodic().filter(|fit| fit.cost < limit && (effort > Effort::Glance || fit.cost < 40));
-        let mut table = Table::new(&self.fields, rows.iter().map(|row| (&row.question[..], row.value as i64)));
+        let mut table = FitTable::new(&self.fields, rows.iter().map(|row| (&row.question[..], row.value as i64)));
         let limit = periodic.as_ref().map_or(limit, |fit| fit.cost + 1);
         Ok(table.fit(self.goal, &features, effort, limit, &self.budget)?.or(periodic))
     }

@@ -14,7 +14,7 @@ use lastmove_reader::Obstacle;
 use lastmove_rules::{Entry, Game};
 
 use crate::fit::{Effort, Fit, Periodic};
-use crate::items::Heap;
+use crate::items::LoneHeaps;
 use crate::statement::{self, Statement};
 use crate::survey::Survey;
 use crate::{Expr, Goal, period};
@@ -137,7 +137,7 @@ impl Inquiry {
             return Ok(None);
         }
         self.survey.reach(1)?;
-        let heap = Heap::find(&mut self.survey, &self.fields)?;
+        let heap = LoneHeaps::find(&mut self.survey, &self.fields)?;
         for effort in [Effort::Glance, Effort::Thorough].into_iter().filter(|&effort| effort <= aim.effort) {
             if self.standing.is_none() {
                 let extra = heap.as_ref().map(|heap| heap.feature(&self.fields, effort, &self.budget)).transpose()?;

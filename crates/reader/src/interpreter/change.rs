@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use lastmove_ir::Local;
-use lastmove_terms::{Binder, Factor, Formula, Function, Set, Symbolic, Term, Var};
+use lastmove_terms::{Binder, Conditional, Factor, Formula, Function, Set, Symbolic, Term, Var};
 
-use super::rounds::Round;
-use super::{Reader, Result, Run, Value};
+use super::rounds::LoopBody;
+use super::{Interpreter, Result, State, SymbolicValue};
 
 /// What one round does to a variable.
 pub(super) enum Change {
@@ -20,12 +20,12 @@ pub(super) enum Change {
     Flag(bool, Formula),
 }
 
-pub(super) struct Trial {
+pub(super) struct TrialRound {
     /// The state before the loop, without the variables that change.
-    pub(super) before: Run,
+    pub(super) before: State,
     pub(super) unknowns: Vec<Var>,
     /// A variable, its unknown, its value before the loop, and its change.
-    pub(super) changes: Vec<(Local, Var, Value, Change)>,
+    pub(super) changes: Vec<(Local, Var, SymbolicValue, Change)>,
 }
 
 /// `after` as `function(before, x)`: the term x.
@@ -33,7 +33,9 @@ fn increment(function: Function, before: Var, after: &Term) -> Option<Term> {
     let inner = |after| increment(function, before, after);
     let found = match (function, after.as_factor()) {
         _ if after.as_var() == Some(before) => 0.into(),
-        (_, Some(Factor::If(choice))) => Term::choose(choice.0.clone(), inner(&choice.1)?, inner(&choice.2)?),
+        (_, Some(Factor::If(choice))) => {
+            Term::choose(choice.test.clone(), inner(&choice.then)?, inner(&choice.otherwise)?)
+        }
         (Function::Add, _) => after - before,
         _ => match after.as_applied(Function::Xor)? {
             [a, b] if a.mentions(before) => inner(a)?.binary(function, b),
@@ -49,7 +51,7 @@ fn extreme(before: Var, after: &Term) -> Option<(Function, &Term)> {
     let (function, a, b) = match after.as_factor()? {
         Factor::Apply(function @ (Function::Min | Function::Max), pair) => (*function, &pair[0], &pair[1]),
         Factor::If(choice) => {
-            let (test, a, b) = &**choice;
+            let Conditional { test, then: a, otherwise: b } = &**choice;
             let says = |high, low| [Formula::ge(high, low), Formula::gt(high, low)].contains(test);
             (if says(a, b) { Function::Max } else { says(b, a).then_some(Function::Min)? }, a, b)
         }
@@ -78,10 +80,10 @@ pub(super) fn folded(function: Function, binder: &Binder, by: &Term, old: &Term)
 }
 
 /// `newer` is a variable made just before the loop, and `unknowns` stand for the values before the round.
-fn change(unknown: Var, before: &Value, after: &Value, newer: Var, unknowns: &[Var]) -> Option<Change> {
+fn change(unknown: Var, before: &SymbolicValue, after: &SymbolicValue, newer: Var, unknowns: &[Var]) -> Option<Change> {
     let is_unknown = |factor: &Factor| matches!(factor, Factor::Var(var) if unknowns.contains(var));
     match (before, after) {
-        (Value::Int(_), Value::Int(after)) => {
+        (SymbolicValue::Int(_), SymbolicValue::Int(after)) => {
             let ratio = u32::try_from(after.coefficient(unknown)).ok().filter(|&ratio| ratio > 1);
             if let Some(ratio) = ratio.filter(|&ratio| *after == Term::from(unknown) * i128::from(ratio)) {
                 return Some(Change::Ratio(ratio));
@@ -101,25 +103,27 @@ fn change(unknown: Var, before: &Value, after: &Value, newer: Var, unknowns: &[V
             }
             (!by.has(is_unknown)).then_some(Change::Fold(function, by))
         }
-        (Value::Bool(_), Value::Bool(after)) => match [0, 1].map(|flag| after.substitute(unknown, flag)) {
-            [raised, Formula::Constant(true)] if !raised.has(is_unknown) => Some(Change::Flag(true, raised)),
-            [Formula::Constant(false), kept] if !kept.has(is_unknown) => Some(Change::Flag(false, !kept)),
-            _ => None,
-        },
+        (SymbolicValue::Bool(_), SymbolicValue::Bool(after)) => {
+            match [0, 1].map(|flag| after.substitute(unknown, flag)) {
+                [raised, Formula::Constant(true)] if !raised.has(is_unknown) => Some(Change::Flag(true, raised)),
+                [Formula::Constant(false), kept] if !kept.has(is_unknown) => Some(Change::Flag(false, !kept)),
+                _ => None,
+            }
+        }
         _ => None,
     }
 }
 
-pub(super) fn with_unknown(value: &Value, unknown: Var) -> Value {
+pub(super) fn with_unknown(value: &SymbolicValue, unknown: Var) -> SymbolicValue {
     match value {
-        Value::Int(_) => Value::Int(unknown.into()),
-        Value::Bool(_) => Value::Bool(Formula::ge(unknown, 1)),
+        SymbolicValue::Int(_) => SymbolicValue::Int(unknown.into()),
+        SymbolicValue::Bool(_) => SymbolicValue::Bool(Formula::ge(unknown, 1)),
         other => other.clone(),
     }
 }
 
 /// The bound variable of a `while` loop: its first counter, or the power by which it multiplies.
-pub(super) fn counter<'c>(changes: impl Iterator<Item = (&'c Value, &'c Change)> + Clone) -> Binder {
+pub(super) fn counter<'c>(changes: impl Iterator<Item = (&'c SymbolicValue, &'c Change)> + Clone) -> Binder {
     let mut ratios = changes.clone().filter_map(|(_, how)| {
         if let Change::Ratio(ratio) | Change::Shrink(ratio) = how { Some(*ratio) } else { None }
     });
@@ -134,7 +138,7 @@ pub(super) fn counter<'c>(changes: impl Iterator<Item = (&'c Value, &'c Change)>
     })
 }
 
-pub(super) fn after_rounds(old: &Value, how: &Change, rounds: Option<&Term>) -> Option<Term> {
+pub(super) fn after_rounds(old: &SymbolicValue, how: &Change, rounds: Option<&Term>) -> Option<Term> {
     match how {
         Change::Step(by) => Some(old.term()? + by * rounds?),
         Change::Ratio(ratio) => Some(old.term()? * Term::from(i128::from(*ratio)).binary(Function::Pow, rounds?)),
@@ -145,41 +149,45 @@ pub(super) fn after_rounds(old: &Value, how: &Change, rounds: Option<&Term>) -> 
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Interpreter<'a> {
     /// Finds how a round changes the variables. Those whose change is not understood lose their values.
     pub(super) fn trial(
         &mut self,
         given: Option<&Binder>,
         newer: Var,
         changing: &BTreeSet<Local>,
-        round: Round<'_, 'a>,
-    ) -> Result<Trial> {
-        let mut before = self.run.clone();
-        let carried: Vec<(Local, Value)> =
+        round: LoopBody<'_, 'a>,
+    ) -> Result<TrialRound> {
+        let mut before = self.state.clone();
+        let carried: Vec<(Local, SymbolicValue)> =
             changing.iter().filter_map(|local| Some((*local, before.locals.get(local)?.clone()))).collect();
         let mut unknowns: Vec<Var> = carried.iter().map(|_| Var::fresh()).collect();
         // Two guesses stand until a round refutes them: that a flag stays as it is, and that variables with one
         // computed value keep one.
         let mut steady: Vec<bool> =
-            carried.iter().map(|pair| matches!(pair.1, Value::Bool(Formula::Constant(_)))).collect();
-        let first_twin = |(at, (_, old)): (usize, &(Local, Value))| {
-            let computed = matches!(old, Value::Int(term) if term.has(Factor::is_compound));
+            carried.iter().map(|pair| matches!(pair.1, SymbolicValue::Bool(Formula::Constant(_)))).collect();
+        let first_twin = |(at, (_, old)): (usize, &(Local, SymbolicValue))| {
+            let computed = matches!(old, SymbolicValue::Int(term) if term.has(Factor::is_compound));
             carried.iter().position(|other| computed && other.1 == *old).unwrap_or(at)
         };
         let mut twins: Vec<usize> = carried.iter().enumerate().map(first_twin).collect();
         loop {
-            let trial = |(at, (_, old)): (usize, &(Local, Value))| {
+            let trial = |(at, (_, old)): (usize, &(Local, SymbolicValue))| {
                 if steady[at] { old.clone() } else { with_unknown(old, unknowns[twins[at]]) }
             };
-            let starts: Vec<Value> = carried.iter().enumerate().map(trial).collect();
-            self.run.binders.push(given.cloned().unwrap_or_else(|| Binder::fresh(Set::Integers)));
-            self.run.locals.extend(carried.iter().map(|pair| pair.0).zip(starts.clone()));
+            let starts: Vec<SymbolicValue> = carried.iter().enumerate().map(trial).collect();
+            self.state.binders.push(given.cloned().unwrap_or_else(|| Binder::fresh(Set::Integers)));
+            self.state.locals.extend(carried.iter().map(|pair| pair.0).zip(starts.clone()));
             if !carried.is_empty() {
                 round(self)?;
             }
-            let after = std::mem::replace(&mut self.run, before.clone());
+            let after = std::mem::replace(&mut self.state, before.clone());
             let end = |at: usize| {
-                if after.live { after.locals.get(&carried[at].0).unwrap_or(&Value::Missing) } else { &starts[at] }
+                if after.live {
+                    after.locals.get(&carried[at].0).unwrap_or(&SymbolicValue::Missing)
+                } else {
+                    &starts[at]
+                }
             };
             let all = || 0..carried.len();
             let still_steady: Vec<bool> = all().map(|at| steady[at] && *end(at) == starts[at]).collect();
@@ -197,8 +205,8 @@ impl<'a> Reader<'a> {
                 let found = change(unknowns[at], old, end(at), newer, &unknowns);
                 changes.extend(found.map(|how| (*local, unknowns[at], old.clone(), how)));
             }
-            self.run.locals.clone_from(&before.locals);
-            return Ok(Trial { before, unknowns, changes });
+            self.state.locals.clone_from(&before.locals);
+            return Ok(TrialRound { before, unknowns, changes });
         }
     }
 }

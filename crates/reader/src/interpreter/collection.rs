@@ -4,99 +4,105 @@ use lastmove_ir::{Const, Op};
 use lastmove_terms::{Binder, Factor, Formula, Function, Set, Symbolic, Term};
 
 use super::value::Numeral;
-use super::{Class, Items, Order, Piece, Reader, Result, Value};
+use super::{Container, Interpreter, ItemOrder, Items, Piece, Result, SymbolicValue};
 
 /// The most items that are written out one by one.
 const LONGEST: usize = 256;
 
-impl Reader<'_> {
-    pub(super) fn of_collection(&mut self, op: Op, arguments: &[Value]) -> Result<Option<Value>> {
+impl Interpreter<'_> {
+    pub(super) fn of_collection(&mut self, op: Op, arguments: &[SymbolicValue]) -> Result<Option<SymbolicValue>> {
         let converts = matches!(op, Op::ToTuple | Op::ToList | Op::ToSet | Op::ToFrozenSet);
         let (items, rest) = match (op, arguments) {
-            (_, []) if converts => (Items::of(Class::Tuple, []).into(), arguments),
-            (_, [first @ Value::Numeral(Numeral::Decimal, _)]) if converts => (self.items(first)?, &[][..]),
-            (_, [first @ Value::Other(Const::Str(_)), rest @ ..])
+            (_, []) if converts => (Items::of(Container::Tuple, []).into(), arguments),
+            (_, [first @ SymbolicValue::Numeral(Numeral::Decimal, _)]) if converts => (self.items(first)?, &[][..]),
+            (_, [first @ SymbolicValue::Other(Const::Str(_)), rest @ ..])
                 if converts || matches!(op, Op::Len | Op::GetItem) =>
             {
                 (self.items(first)?, rest)
             }
-            (Op::Spread, [Value::Other(Const::Op(op)), all]) => return self.spread(*op, all),
-            (_, [first @ (Value::Items(_) | Value::List(_)), rest @ ..]) => (self.items(first)?, rest),
+            (Op::Spread, [SymbolicValue::Other(Const::Op(op)), all]) => return self.spread(*op, all),
+            (_, [first @ (SymbolicValue::Items(_) | SymbolicValue::List(_)), rest @ ..]) => (self.items(first)?, rest),
             _ => return Ok(None),
         };
         let other = match rest {
-            [other @ (Value::Items(_) | Value::List(_))] => Some(self.items(other)?),
+            [other @ (SymbolicValue::Items(_) | SymbolicValue::List(_))] => Some(self.items(other)?),
             _ => None,
         };
         let made = match (items.class, op) {
-            (Class::Split, _) => None,
-            (Class::Dict, _) => return Ok(self.of_dict(op, &items, rest)),
+            (Container::Split, _) => None,
+            (Container::Dict, _) => return Ok(self.of_dict(op, &items, rest)),
             (_, Op::Iter) => {
                 // An iterator would see a change to its list.
                 self.snapshot(&arguments[0], true)?;
-                written_out(&items).map(|all| Items::of(Class::Iterator, all))
+                written_out(&items).map(|all| Items::of(Container::Iterator, all))
             }
             _ if let Some(answer) = self.answer(op, &items, rest, other.as_deref()) => return Ok(Some(answer)),
             _ if let Some(other) = other => self.combined(op, &items, &other),
             _ => self.derived(op, &items, rest),
         };
         // A set that cannot change, and one that is made from it, may be a frozenset.
-        let frozen = op == Op::ToFrozenSet || !converts && matches!(arguments[0], Value::Items(_));
+        let frozen = op == Op::ToFrozenSet || !converts && matches!(arguments[0], SymbolicValue::Items(_));
         Ok(match made {
-            Some(made) if made.class == Class::Set && frozen => Some(made.into()),
-            Some(made) if matches!(made.class, Class::List | Class::Set | Class::Iterator) => {
+            Some(made) if made.class == Container::Set && frozen => Some(made.into()),
+            Some(made) if matches!(made.class, Container::List | Container::Set | Container::Iterator) => {
                 Some(self.new_list(made)?)
             }
-            made => made.map(Value::from),
+            made => made.map(SymbolicValue::from),
         })
     }
 
     /// `op(*all)`
-    fn spread(&mut self, op: Op, all: &Value) -> Result<Option<Value>> {
+    fn spread(&mut self, op: Op, all: &SymbolicValue) -> Result<Option<SymbolicValue>> {
         let all = self.items(all)?;
         Ok(match all.fixed() {
             Some(all) if op.signature().accepts(all.len()) => {
                 Some(self.operate(op, all.into_iter().cloned().collect())?)
             }
-            _ => (op == Op::Split && all.order < Order::Loose && all.class != Class::Dict)
-                .then(|| Items { class: Class::Split, ..(*all).clone() }.into()),
+            _ => (op == Op::Split && all.order < ItemOrder::Loose && all.class != Container::Dict)
+                .then(|| Items { class: Container::Split, ..(*all).clone() }.into()),
         })
     }
 
     /// Operations that give a number, a truth value or an item. `other` is the one argument, if that is a collection.
-    fn answer(&mut self, op: Op, items: &Items, rest: &[Value], other: Option<&Items>) -> Option<Value> {
+    fn answer(
+        &mut self,
+        op: Op,
+        items: &Items,
+        rest: &[SymbolicValue],
+        other: Option<&Items>,
+    ) -> Option<SymbolicValue> {
         match (op, rest) {
-            (Op::Len, []) => self.length(items).map(Value::Int),
+            (Op::Len, []) => self.length(items).map(SymbolicValue::Int),
             (Op::GetItem, [index]) if items.is_sequence() => self.item(items, index).map(|found| found.1),
-            (Op::Contains, [wanted]) => self.contains(items, wanted).map(Value::Bool),
-            (Op::Count, [wanted]) if items.is_sequence() && items.order < Order::Loose => {
+            (Op::Contains, [wanted]) => self.contains(items, wanted).map(SymbolicValue::Bool),
+            (Op::Count, [wanted]) if items.is_sequence() && items.order < ItemOrder::Loose => {
                 let equal = self.filtered(items, |this, item| this.equal(item, wanted))?;
-                Some(Value::Int(equal.count()))
+                Some(SymbolicValue::Int(equal.count()))
             }
-            (Op::Lt | Op::Le, _) => precedes(items, other?, op == Op::Le).map(Value::Bool),
-            (Op::Gt | Op::Ge, _) => precedes(other?, items, op == Op::Ge).map(Value::Bool),
+            (Op::Lt | Op::Le, _) => precedes(items, other?, op == Op::Le).map(SymbolicValue::Bool),
+            (Op::Gt | Op::Ge, _) => precedes(other?, items, op == Op::Ge).map(SymbolicValue::Bool),
             _ => None,
         }
     }
 
     /// Operations that make a collection from one.
-    fn derived(&mut self, op: Op, items: &Items, rest: &[Value]) -> Option<Items> {
+    fn derived(&mut self, op: Op, items: &Items, rest: &[SymbolicValue]) -> Option<Items> {
         let retyped = |class| Items { class, ..items.clone() };
         let copied = |class| written_out(items).map_or_else(|| retyped(class), |all| Items::of(class, all));
         match (op, rest) {
-            (Op::ToTuple | Op::Seal, []) => Some(copied(Class::Tuple)),
-            (Op::ToList, []) => Some(copied(Class::List)),
-            (Op::ToSet | Op::ToFrozenSet, []) => Some(Items { order: Order::Loose, ..retyped(Class::Set) }),
-            (Op::Copy, []) if items.class == Class::List => Some(items.clone()),
-            (Op::Mul, [Value::Int(times)]) if matches!(items.class, Class::Tuple | Class::List) => {
+            (Op::ToTuple | Op::Seal, []) => Some(copied(Container::Tuple)),
+            (Op::ToList, []) => Some(copied(Container::List)),
+            (Op::ToSet | Op::ToFrozenSet, []) => Some(Items { order: ItemOrder::Loose, ..retyped(Container::Set) }),
+            (Op::Copy, []) if items.class == Container::List => Some(items.clone()),
+            (Op::Mul, [SymbolicValue::Int(times)]) if matches!(items.class, Container::Tuple | Container::List) => {
                 let times = usize::try_from(times.as_constant()?).ok()?;
                 (times.saturating_mul(items.pieces.len().max(1)) <= LONGEST)
                     .then(|| Items { pieces: vec![items.pieces.clone(); times].concat(), ..*items })
             }
-            (Op::Unpack, [count, Value::Bool(Formula::Constant(at_least))]) => {
+            (Op::Unpack, [count, SymbolicValue::Bool(Formula::Constant(at_least))]) => {
                 let count = usize::try_from(count.term()?.as_constant()?).ok()?;
-                let fits = |all: &Vec<Value>| all.len() == count || *at_least && all.len() > count;
-                written_out(items).filter(fits).map(|all| Items::of(Class::Tuple, all))
+                let fits = |all: &Vec<SymbolicValue>| all.len() == count || *at_least && all.len() > count;
+                written_out(items).filter(fits).map(|all| Items::of(Container::Tuple, all))
             }
             (Op::GetSlice, [start, stop, step]) if items.is_sequence() => self.slice(items, start, stop, step),
             _ => None,
@@ -105,19 +111,23 @@ impl Reader<'_> {
 
     /// Operations that make a collection from two.
     fn combined(&mut self, op: Op, items: &Items, other: &Items) -> Option<Items> {
-        let joined = |order: Order| Items {
+        let joined = |order: ItemOrder| Items {
             class: items.class,
             order: order.max(items.order).max(other.order),
             pieces: [&items.pieces[..], &other.pieces].concat(),
         };
         // A method takes any iterable, and an operator only its own type.
         let is_method = matches!(op, Op::Union | Op::Intersection | Op::Difference);
-        (other.class == items.class || is_method && other.is_sequence()).then_some(())?;
+        if other.class != items.class && !(is_method && other.is_sequence()) {
+            return None;
+        }
         match (op, items.class) {
-            (Op::Add | Op::AddAssign, Class::Tuple) | (Op::Add, Class::List) => Some(joined(Order::Exact)),
-            (Op::Or | Op::Union, Class::Set) => Some(joined(Order::Loose)),
-            (Op::And | Op::Intersection, Class::Set) => self.filtered(items, |this, item| this.contains(other, item)),
-            (Op::Sub | Op::Difference, Class::Set) => self.without(items, other),
+            (Op::Add | Op::AddAssign, Container::Tuple) | (Op::Add, Container::List) => Some(joined(ItemOrder::Exact)),
+            (Op::Or | Op::Union, Container::Set) => Some(joined(ItemOrder::Loose)),
+            (Op::And | Op::Intersection, Container::Set) => {
+                self.filtered(items, |this, item| this.contains(other, item))
+            }
+            (Op::Sub | Op::Difference, Container::Set) => self.without(items, other),
             _ => None,
         }
     }
@@ -127,7 +137,11 @@ impl Reader<'_> {
     }
 
     /// The items of which `test` holds.
-    fn filtered(&mut self, items: &Items, test: impl Fn(&mut Self, &Value) -> Option<Formula>) -> Option<Items> {
+    fn filtered(
+        &mut self,
+        items: &Items,
+        test: impl Fn(&mut Self, &SymbolicValue) -> Option<Formula>,
+    ) -> Option<Items> {
         let restrict = |piece: &Piece| {
             let piece = piece.renamed(&[]);
             Some(Piece { guard: test(self, &piece.value)? & piece.guard, ..piece })
@@ -135,7 +149,7 @@ impl Reader<'_> {
         Some(Items { pieces: items.pieces.iter().map(restrict).collect::<Option<_>>()?, ..*items })
     }
 
-    pub(super) fn contains(&mut self, items: &Items, wanted: &Value) -> Option<Formula> {
+    pub(super) fn contains(&mut self, items: &Items, wanted: &SymbolicValue) -> Option<Formula> {
         let within = |piece: &Piece| {
             let piece = piece.renamed(&[]);
             member(&piece, wanted).or_else(|| Some(piece.exists(self.equal(&piece.value, wanted)?)))
@@ -145,11 +159,11 @@ impl Reader<'_> {
 
     fn length(&self, items: &Items) -> Option<Term> {
         let length = super::tree::number_of_nodes(items).unwrap_or_else(|| items.count());
-        (items.order < Order::Loose).then(|| self.simplify(&length))
+        (items.order < ItemOrder::Loose).then(|| self.simplify(&length))
     }
 
     /// `items[index]`, with the index counted from the front.
-    pub(super) fn item(&mut self, items: &Items, index: &Value) -> Option<(Term, Value)> {
+    pub(super) fn item(&mut self, items: &Items, index: &SymbolicValue) -> Option<(Term, SymbolicValue)> {
         let (index, length) = (index.term()?, self.length(items)?);
         let outside = Formula::lt(&index + &length, 0) | Formula::ge(&index, &length);
         let index = self.simplify(&Term::choose(Formula::lt(&index, 0), &index + length, index));
@@ -163,12 +177,14 @@ impl Reader<'_> {
     }
 
     /// Only a constant is read as a dict.
-    fn of_dict(&mut self, op: Op, dict: &Items, rest: &[Value]) -> Option<Value> {
+    fn of_dict(&mut self, op: Op, dict: &Items, rest: &[SymbolicValue]) -> Option<SymbolicValue> {
         let entries = dict.entries()?;
         let [wanted, default @ ..] = rest else {
             return match op {
-                Op::Items => Some(Items { class: Class::List, ..dict.clone() }.into()),
-                Op::Values => Some(Items::of(Class::List, entries.iter().map(|[_, value]| (*value).clone())).into()),
+                Op::Items => Some(Items { class: Container::List, ..dict.clone() }.into()),
+                Op::Values => {
+                    Some(Items::of(Container::List, entries.iter().map(|[_, value]| (*value).clone())).into())
+                }
                 _ => None,
             };
         };
@@ -176,8 +192,8 @@ impl Reader<'_> {
         let found = Formula::any(tests.clone());
         let stored = tests.into_iter().zip(entries.iter().map(|[_, value]| *value));
         match op {
-            Op::Contains => Some(Value::Bool(found)),
-            Op::Get => cases(stored.chain([(!found, default.first().unwrap_or(&Value::NONE))])),
+            Op::Contains => Some(SymbolicValue::Bool(found)),
+            Op::Get => cases(stored.chain([(!found, default.first().unwrap_or(&SymbolicValue::NONE))])),
             Op::GetItem => {
                 self.fail(!found, "look up a key that is missing");
                 cases(stored)
@@ -186,8 +202,15 @@ impl Reader<'_> {
         }
     }
 
-    pub(super) fn slice(&mut self, items: &Items, start: &Value, stop: &Value, step: &Value) -> Option<Items> {
-        let optional = |bound: &Value| if *bound == Value::NONE { Some(None) } else { bound.term().map(Some) };
+    pub(super) fn slice(
+        &mut self,
+        items: &Items,
+        start: &SymbolicValue,
+        stop: &SymbolicValue,
+        step: &SymbolicValue,
+    ) -> Option<Items> {
+        let optional =
+            |bound: &SymbolicValue| if *bound == SymbolicValue::NONE { Some(None) } else { bound.term().map(Some) };
         let (start, stop) = (optional(start)?, optional(stop)?);
         let step = optional(step)?
             .map_or(Some(1), |step| step.as_constant())
@@ -196,14 +219,16 @@ impl Reader<'_> {
         if step == -1 && start.is_none() && stop.is_none() && items.dense().is_none() {
             items.pieces.reverse();
             if items.pieces.iter().any(|piece| !piece.binders.is_empty()) {
-                items.order = items.order.max(Order::Shuffled);
+                items.order = items.order.max(ItemOrder::Shuffled);
             }
             return Some(items);
         }
         if step == 1 && start.is_none() && stop.is_none() {
             return Some(items);
         }
-        (items.order == Order::Exact).then_some(())?;
+        if items.order != ItemOrder::Exact {
+            return None;
+        }
         if let [Piece { binders, guard: guard @ Formula::Constant(true), .. }] = &mut items.pieces[..]
             && let ([Binder { var, set: Set::Divisors(n) }], 1) = (&binders[..], step)
         {
@@ -245,7 +270,7 @@ impl Reader<'_> {
 }
 
 /// The items one by one, if they are fixed or a short range.
-pub(super) fn written_out(items: &Items) -> Option<Vec<Value>> {
+pub(super) fn written_out(items: &Items) -> Option<Vec<SymbolicValue>> {
     let Some((piece, start, step)) = items.dense() else { return Some(items.fixed()?.into_iter().cloned().collect()) };
     let count = piece.count().as_constant().filter(|&count| count <= LONGEST as i128)?;
     let item = |at| piece.value.replace(&[(Factor::Var(piece.binders[0].var), start + Term::from(step) * at)]);
@@ -254,7 +279,9 @@ pub(super) fn written_out(items: &Items) -> Option<Vec<Value>> {
 
 /// Python's order on two tuples, or two lists, of numbers.
 fn precedes(low: &Items, high: &Items, or_equal: bool) -> Option<Formula> {
-    (low.class == high.class && matches!(low.class, Class::Tuple | Class::List)).then_some(())?;
+    if low.class != high.class || !matches!(low.class, Container::Tuple | Container::List) {
+        return None;
+    }
     let (low, high) = (low.fixed()?, high.fixed()?);
     let tied = Formula::Constant(low.len() < high.len() + usize::from(or_equal));
     low.iter().zip(&high).try_rfold(tied, |later, (a, b)| {
@@ -264,15 +291,15 @@ fn precedes(low: &Items, high: &Items, or_equal: bool) -> Option<Formula> {
 }
 
 /// Membership without a quantifier, where the items are the numbers of a range or the divisors themselves.
-fn member(piece: &Piece, wanted: &Value) -> Option<Formula> {
+fn member(piece: &Piece, wanted: &SymbolicValue) -> Option<Formula> {
     let [binder @ Binder { set: Set::Range { .. } | Set::Divisors(_), .. }] = &piece.binders[..] else { return None };
     let test = (binder.constraint() & piece.guard.clone()).substitute(binder.var, wanted.term()?);
-    (piece.value == Value::Int(binder.term())).then_some(test)
+    (piece.value == SymbolicValue::Int(binder.term())).then_some(test)
 }
 
 /// The value of the one case that holds. Cases with the same value are joined, to keep a long table shallow.
-fn cases<'v>(all: impl Iterator<Item = (Formula, &'v Value)>) -> Option<Value> {
-    let mut groups: Vec<(Vec<Formula>, &Value)> = Vec::new();
+fn cases<'v>(all: impl Iterator<Item = (Formula, &'v SymbolicValue)>) -> Option<SymbolicValue> {
+    let mut groups: Vec<(Vec<Formula>, &SymbolicValue)> = Vec::new();
     for (test, value) in all.filter(|case| case.0 != Formula::FALSE) {
         match groups.iter_mut().find(|group| group.1 == value) {
             Some(group) => group.0.push(test),
@@ -282,6 +309,8 @@ fn cases<'v>(all: impl Iterator<Item = (Formula, &'v Value)>) -> Option<Value> {
     groups.sort_by_key(|group| group.0.len());
     let last = groups.pop().filter(|_| groups.len() < super::DEEPEST)?.1.clone();
     Some(
-        groups.into_iter().rfold(last, |rest, (tests, value)| Value::choose(&Formula::any(tests), value.clone(), rest)),
+        groups
+            .into_iter()
+            .rfold(last, |rest, (tests, value)| SymbolicValue::choose(&Formula::any(tests), value.clone(), rest)),
     )
 }

@@ -9,10 +9,10 @@ use lastmove_ir::{Const, Op};
 use lastmove_terms::{Formula, Function, Term};
 
 use super::value::Numeral;
-use super::{Class, Items, Order, Piece, Reader, Result, Value};
+use super::{Container, Interpreter, ItemOrder, Items, Piece, Result, SymbolicValue};
 
 #[derive(Clone)]
-pub struct List {
+pub struct MutableList {
     pub items: Items,
     pub reads: usize,
     pub edits: usize,
@@ -23,65 +23,65 @@ pub struct List {
     shared: bool,
 }
 
-impl Reader<'_> {
-    pub(super) fn new_list(&mut self, mut items: Items) -> Result<Value> {
+impl Interpreter<'_> {
+    pub(super) fn new_list(&mut self, mut items: Items) -> Result<SymbolicValue> {
         for piece in &mut items.pieces {
             piece.value = self.snapshot(&piece.value, true)?;
         }
         self.weigh(&items.clone().into())?;
-        let (path, depth) = (self.run.path.clone(), self.run.binders.len());
-        self.run.lists.push(List { items, reads: 0, edits: 0, path, depth, shared: false });
-        Ok(Value::List(self.run.lists.len() - 1))
+        let (path, depth) = (self.state.path.clone(), self.state.binders.len());
+        self.state.lists.push(MutableList { items, reads: 0, edits: 0, path, depth, shared: false });
+        Ok(SymbolicValue::List(self.state.lists.len() - 1))
     }
 
-    pub(super) fn edits(&self, value: &Value) -> usize {
-        if let Value::List(id) = value { self.run.lists[*id].edits } else { 0 }
+    pub(super) fn edits(&self, value: &SymbolicValue) -> usize {
+        if let SymbolicValue::List(id) = value { self.state.lists[*id].edits } else { 0 }
     }
 
     /// What a collection holds now.
-    pub(super) fn items(&mut self, value: &Value) -> Result<Rc<Items>> {
+    pub(super) fn items(&mut self, value: &SymbolicValue) -> Result<Rc<Items>> {
         match value {
-            Value::Items(items) => Ok(items.clone()),
-            Value::Numeral(Numeral::Decimal, n) => self.digits(n).map(Rc::new),
-            Value::Other(Const::Str(text)) => {
-                let characters = text.chars().map(|c| Value::Other(Const::Str(c.to_string().into())));
-                self.spend(text.len()).map(|()| Items::of(Class::Tuple, characters).into())
+            SymbolicValue::Items(items) => Ok(items.clone()),
+            SymbolicValue::Numeral(Numeral::Decimal, n) => self.digits(n).map(Rc::new),
+            SymbolicValue::Other(Const::Str(text)) => {
+                let characters = text.chars().map(|c| SymbolicValue::Other(Const::Str(c.to_string().into())));
+                self.spend(text.len()).map(|()| Items::of(Container::Tuple, characters).into())
             }
-            Value::List(id) if self.run.lists[*id].items.class == Class::Iterator => {
+            SymbolicValue::List(id) if self.state.lists[*id].items.class == Container::Iterator => {
                 self.stuck("this use of an iterator")
             }
-            Value::List(id) => {
-                let list = &mut self.run.lists[*id];
+            SymbolicValue::List(id) => {
+                let list = &mut self.state.lists[*id];
                 list.reads += 1;
                 let mut items = list.items.clone();
                 for piece in &mut items.pieces {
-                    let open = piece.guard.conjuncts().iter().filter(|part| !self.run.path.contains(part));
+                    let open = piece.guard.conjuncts().iter().filter(|part| !self.state.path.contains(part));
                     piece.guard = Formula::all(open.cloned());
                 }
                 let items = Rc::new(items);
-                self.weigh(&Value::Items(items.clone())).map(|()| items)
+                self.weigh(&SymbolicValue::Items(items.clone())).map(|()| items)
             }
             _ => self.stuck("the items of this value"),
         }
     }
 
     /// Whether the operation may hash something that can change, which raises.
-    pub(super) fn hashes_list(&self, op: Op, arguments: &[Value]) -> bool {
-        fn items<'v>(lists: &'v [List], value: &'v Value) -> Option<&'v Items> {
+    pub(super) fn hashes_list(&self, op: Op, arguments: &[SymbolicValue]) -> bool {
+        fn items<'v>(lists: &'v [MutableList], value: &'v SymbolicValue) -> Option<&'v Items> {
             match value {
-                Value::Items(items) => Some(items),
-                Value::List(id) => Some(&lists[*id].items),
+                SymbolicValue::Items(items) => Some(items),
+                SymbolicValue::List(id) => Some(&lists[*id].items),
                 _ => None,
             }
         }
-        let items = |value| items(&self.run.lists, value);
-        let changes = |value: &Value| {
+        let items = |value| items(&self.state.lists, value);
+        let changes = |value: &SymbolicValue| {
             value.holds(&mut |inner| match inner {
-                Value::Items(items) => matches!(items.class, Class::List | Class::Dict),
-                _ => matches!(inner, Value::List(_)),
+                SymbolicValue::Items(items) => matches!(items.class, Container::List | Container::Dict),
+                _ => matches!(inner, SymbolicValue::List(_)),
             })
         };
-        let is_table = |value| items(value).is_none_or(|items| matches!(items.class, Class::Set | Class::Dict));
+        let is_table = |value| items(value).is_none_or(|items| matches!(items.class, Container::Set | Container::Dict));
         match (op, arguments) {
             (Op::ToSet | Op::ToFrozenSet, [all])
             | (Op::Update | Op::Union | Op::Intersection | Op::Difference, [_, all]) => {
@@ -95,15 +95,17 @@ impl Reader<'_> {
     }
 
     /// The value with a copy for each list in it. With `share`, the copies have to stay true.
-    pub(super) fn snapshot(&mut self, value: &Value, share: bool) -> Result<Value> {
+    pub(super) fn snapshot(&mut self, value: &SymbolicValue, share: bool) -> Result<SymbolicValue> {
         Ok(match value {
-            _ if !value.holds(&mut |inner| matches!(inner, Value::List(_))) => value.clone(),
-            Value::Choice(choice) => {
-                Value::choose(&choice.0, self.snapshot(&choice.1, share)?, self.snapshot(&choice.2, share)?)
-            }
+            _ if !value.holds(&mut |inner| matches!(inner, SymbolicValue::List(_))) => value.clone(),
+            SymbolicValue::Choice(choice) => SymbolicValue::choose(
+                &choice.test,
+                self.snapshot(&choice.then, share)?,
+                self.snapshot(&choice.otherwise, share)?,
+            ),
             _ => {
-                if let Value::List(id) = value {
-                    self.run.lists[*id].shared |= share;
+                if let SymbolicValue::List(id) = value {
+                    self.state.lists[*id].shared |= share;
                 }
                 let mut items = Rc::unwrap_or_clone(self.items(value)?);
                 for piece in &mut items.pieces {
@@ -115,72 +117,73 @@ impl Reader<'_> {
     }
 
     /// Takes the next item from an iterator over a fixed list, if it is used on every path since it was made.
-    pub(super) fn next(&mut self, id: usize) -> Result<Option<Value>> {
-        let list = &self.run.lists[id];
-        if list.depth < self.run.binders.len() || self.run.path.iter().any(|part| !list.path.contains(part)) {
+    pub(super) fn next(&mut self, id: usize) -> Result<Option<SymbolicValue>> {
+        let list = &self.state.lists[id];
+        if list.depth < self.state.binders.len() || self.state.path.iter().any(|part| !list.path.contains(part)) {
             return self.stuck("this use of an iterator");
         }
-        let List { items: Items { pieces, .. }, reads, edits, .. } = &mut self.run.lists[id];
+        let MutableList { items: Items { pieces, .. }, reads, edits, .. } = &mut self.state.lists[id];
         (*reads, *edits) = (*reads + 1, *edits + 1);
         Ok((!pieces.is_empty()).then(|| pieces.remove(0).value))
     }
 
     /// Does `op` if it is a change to a list that can be followed.
-    pub(super) fn edit(&mut self, op: Op, id: usize, arguments: &[Value]) -> Result<Option<Value>> {
-        let list = &self.run.lists[id];
-        let now = Formula::all(self.run.path.iter().filter(|part| !list.path.contains(part)).cloned());
-        let (class, in_loop) = (list.items.class, list.depth < self.run.binders.len());
+    pub(super) fn edit(&mut self, op: Op, id: usize, arguments: &[SymbolicValue]) -> Result<Option<SymbolicValue>> {
+        let list = &self.state.lists[id];
+        let now = Formula::all(self.state.path.iter().filter(|part| !list.path.contains(part)).cloned());
+        let (class, in_loop) = (list.items.class, list.depth < self.state.binders.len());
         let result = match (op, class, arguments) {
-            (Op::Append, Class::List, [item]) | (Op::SetAdd, Class::Set, [item]) => {
+            (Op::Append, Container::List, [item]) | (Op::SetAdd, Container::Set, [item]) => {
                 self.extend(id, &now, &Items::of(class, [item.clone()]))?;
-                Value::NONE
+                SymbolicValue::NONE
             }
-            (Op::Extend | Op::AddAssign, Class::List, [more]) | (Op::Update | Op::OrAssign, Class::Set, [more]) => {
+            (Op::Extend | Op::AddAssign, Container::List, [more])
+            | (Op::Update | Op::OrAssign, Container::Set, [more]) => {
                 let more = self.items(more)?;
-                if op == Op::OrAssign && more.class != Class::Set {
+                if op == Op::OrAssign && more.class != Container::Set {
                     return Ok(None);
                 }
                 self.extend(id, &now, &more)?;
-                if matches!(op, Op::Extend | Op::Update) { Value::NONE } else { Value::List(id) }
+                if matches!(op, Op::Extend | Op::Update) { SymbolicValue::NONE } else { SymbolicValue::List(id) }
             }
             _ if in_loop => return Ok(None),
-            (Op::Discard, Class::Set, [item]) | (Op::Remove, Class::Set | Class::List, [item])
+            (Op::Discard, Container::Set, [item]) | (Op::Remove, Container::Set | Container::List, [item])
                 if let Some(items) = self.removed(op, id, &now, item) =>
             {
-                self.run.lists[id].items = items;
-                Value::NONE
+                self.state.lists[id].items = items;
+                SymbolicValue::NONE
             }
-            (_, Class::List, _) if let Some((items, result)) = self.rewritten(op, id, &now, arguments)? => {
-                self.run.lists[id].items = items;
+            (_, Container::List, _) if let Some((items, result)) = self.rewritten(op, id, &now, arguments)? => {
+                self.state.lists[id].items = items;
                 result
             }
             _ => return Ok(None),
         };
-        self.run.lists[id].edits += 1;
-        if self.run.lists[id].shared { self.stuck("a change to a list that another holds") } else { Ok(Some(result)) }
+        self.state.lists[id].edits += 1;
+        if self.state.lists[id].shared { self.stuck("a change to a list that another holds") } else { Ok(Some(result)) }
     }
 
     fn extend(&mut self, id: usize, now: &Formula, more: &Items) -> Result<()> {
-        if matches!(more.class, Class::Dict | Class::Split) {
+        if matches!(more.class, Container::Dict | Container::Split) {
             return self.stuck("the items of this value");
         }
         for piece in &more.pieces {
             let piece = piece.renamed(&[]);
-            let binders = [&self.run.binders[self.run.lists[id].depth..], &piece.binders].concat();
+            let binders = [&self.state.binders[self.state.lists[id].depth..], &piece.binders].concat();
             let value = self.snapshot(&piece.value, true)?;
             self.weigh(&value)?;
-            self.run.lists[id].items.pieces.push(Piece { binders, guard: now.clone() & piece.guard, value });
+            self.state.lists[id].items.pieces.push(Piece { binders, guard: now.clone() & piece.guard, value });
         }
-        let order = &mut self.run.lists[id].items.order;
+        let order = &mut self.state.lists[id].items.order;
         *order = more.order.max(*order);
         Ok(())
     }
 
     /// The set, or the list without repeats, once the item is taken out where `now` holds.
-    fn removed(&mut self, op: Op, id: usize, now: &Formula, item: &Value) -> Option<Items> {
-        let list = &mut self.run.lists[id];
+    fn removed(&mut self, op: Op, id: usize, now: &Formula, item: &SymbolicValue) -> Option<Items> {
+        let list = &mut self.state.lists[id];
         list.reads += 1;
-        let items = (list.items.class == Class::Set || list.items.are_distinct()).then(|| list.items.clone())?;
+        let items = (list.items.class == Container::Set || list.items.are_distinct()).then(|| list.items.clone())?;
         if op == Op::Remove {
             let held = self.contains(&items, item)?;
             self.fail(!held, "remove an item that is missing");
@@ -189,55 +192,63 @@ impl Reader<'_> {
     }
 
     /// The list after a change in place that is made where `now` holds, and the result.
-    fn rewritten(&mut self, op: Op, id: usize, now: &Formula, arguments: &[Value]) -> Result<Option<(Items, Value)>> {
-        let mut items = self.run.lists[id].items.clone();
+    fn rewritten(
+        &mut self,
+        op: Op,
+        id: usize,
+        now: &Formula,
+        arguments: &[SymbolicValue],
+    ) -> Result<Option<(Items, SymbolicValue)>> {
+        let mut items = self.state.lists[id].items.clone();
         self.weigh(&items.clone().into())?;
-        let last = Value::Int((-1).into());
+        let last = SymbolicValue::Int((-1).into());
         let (index, new) = match (op, arguments) {
             (Op::Sort, [keys, reverse]) => {
-                let plain = *keys == Value::NONE && *now == Formula::TRUE;
+                let plain = *keys == SymbolicValue::NONE && *now == Formula::TRUE;
                 let sorted = match self.truth(reverse)? {
                     Formula::Constant(reverse) if plain => sorted(&items, reverse),
                     _ => None,
                 };
                 // Numbers can always be compared.
-                let by = if *keys == Value::NONE { Rc::new(items.clone()) } else { self.items(keys)? };
+                let by = if *keys == SymbolicValue::NONE { Rc::new(items.clone()) } else { self.items(keys)? };
                 let sortable = by.pieces.iter().all(|piece| piece.value.term().is_some());
-                items.order = items.order.max(Order::Shuffled);
-                return Ok(sortable.then(|| (sorted.unwrap_or(items), Value::NONE)));
+                items.order = items.order.max(ItemOrder::Shuffled);
+                return Ok(sortable.then(|| (sorted.unwrap_or(items), SymbolicValue::NONE)));
             }
             (Op::Reverse, []) if *now == Formula::TRUE => {
-                return Ok(self.slice(&items, &Value::NONE, &Value::NONE, &last).map(|items| (items, Value::NONE)));
+                return Ok(self
+                    .slice(&items, &SymbolicValue::NONE, &SymbolicValue::NONE, &last)
+                    .map(|items| (items, SymbolicValue::NONE)));
             }
-            (Op::Insert, [Value::Int(index), new]) if *index == 0.into() => {
+            (Op::Insert, [SymbolicValue::Int(index), new]) if *index == 0.into() => {
                 items.pieces.insert(0, Piece { guard: now.clone(), ..self.snapshot(new, true)?.into() });
-                return Ok(Some((items, Value::NONE)));
+                return Ok(Some((items, SymbolicValue::NONE)));
             }
             (Op::SetItem, [index, new]) => (index, Some(self.snapshot(new, true)?)),
             (Op::DelItem | Op::Pop, [index]) => (index, None),
             (Op::Pop, []) => (&last, None),
             _ => return Ok(None),
         };
-        self.run.lists[id].reads += 1;
+        self.state.lists[id].reads += 1;
         let Some((index, old)) = self.item(&items, index) else { return Ok(None) };
         let dense =
             items.dense().map(|(piece, start, step)| Formula::equal(piece.binders[0].var, start + &index * step));
         for (at, piece) in (0..).zip(&mut items.pieces) {
             let here = now.clone() & dense.clone().unwrap_or_else(|| Formula::equal(&index, at));
             match &new {
-                Some(new) => piece.value = Value::choose(&here, new.clone(), piece.value.clone()),
+                Some(new) => piece.value = SymbolicValue::choose(&here, new.clone(), piece.value.clone()),
                 None => piece.guard = !here,
             }
         }
-        Ok(Some((items, if op == Op::Pop { old } else { Value::NONE })))
+        Ok(Some((items, if op == Op::Pop { old } else { SymbolicValue::NONE })))
     }
 }
 
 /// Constants are sorted at once, and a few other integers by a network of `min` and `max`.
 fn sorted(items: &Items, reverse: bool) -> Option<Items> {
-    let integer = |value: &Value| if let Value::Int(term) = value { Some(term.clone()) } else { None };
+    let integer = |value: &SymbolicValue| if let SymbolicValue::Int(term) = value { Some(term.clone()) } else { None };
     let mut terms: Vec<Term> = items.listed()?.into_iter().map(integer).collect::<Option<_>>()?;
-    if items.order == Order::Loose {
+    if items.order == ItemOrder::Loose {
         return None;
     } else if terms.iter().all(|term| term.as_constant().is_some()) {
         terms.sort_by_key(Term::as_constant);
@@ -252,5 +263,5 @@ fn sorted(items: &Items, reverse: bool) -> Option<Items> {
     if reverse {
         terms.reverse();
     }
-    Some(Items::of(Class::List, terms.into_iter().map(Value::Int)))
+    Some(Items::of(Container::List, terms.into_iter().map(SymbolicValue::Int)))
 }

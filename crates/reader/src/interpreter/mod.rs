@@ -20,11 +20,11 @@ use std::collections::{BTreeMap, HashMap};
 use lastmove_game::Span;
 use lastmove_ir::{Atom, Entry, Expr, Function, GlobalId, Label, Local, Program, Stmt, Use};
 
-use self::list::List;
-pub use self::value::{Class, Items, Order, Piece, Value};
+use self::list::MutableList;
+pub use self::value::{Container, ItemOrder, Items, Piece, SymbolicValue};
 use lastmove_terms::{Binder, Formula, Knowledge, Symbolic, Var};
 
-use crate::{Failure, Layout, Obstacle};
+use crate::{Layout, Obstacle, RuleFailure};
 
 type Result<T> = std::result::Result<T, Obstacle>;
 
@@ -33,7 +33,7 @@ const MOST_WORK: usize = 400_000;
 const DEEPEST: usize = 200;
 const LARGEST: usize = 3_000;
 
-/// Where an exit keeps the value that is returned.
+/// Where a jump keeps the value that is returned.
 const RETURNED: Local = Local(u32::MAX);
 
 /// Something that happens for all values of the binders that satisfy the guard.
@@ -47,9 +47,9 @@ pub struct Event<T> {
 
 /// What one function of a game does.
 pub struct Reading {
-    pub yields: Vec<Event<Value>>,
+    pub yields: Vec<Event<SymbolicValue>>,
     pub failures: Vec<Event<&'static str>>,
-    pub returned: Value,
+    pub returned: SymbolicValue,
     pub names: HashMap<Var, String>,
     /// The last place that was read.
     pub span: Span,
@@ -58,31 +58,31 @@ pub struct Reading {
 /// Reads an entry, or gives `None` if the file has none.
 pub fn read(program: &Program, entry: Entry, layout: &Layout) -> Result<Option<Reading>> {
     let Some(function) = program.entry(entry) else { return Ok(None) };
-    let mut reader = Reader {
+    let mut reader = Interpreter {
         program,
         entry,
         shape: layout.shape.clone(),
-        temps: vec![Value::Missing; program.temps as usize],
+        temps: vec![SymbolicValue::Missing; program.temps as usize],
         names: HashMap::new(),
         span: Span::default(),
         work: Cell::new(0),
         depth: 0,
         calls: Vec::new(),
         caches: Vec::new(),
-        run: Run { live: true, ..Run::default() },
+        state: State { live: true, ..State::default() },
     };
     let mut next = 0;
-    let arguments = layout.fields.iter().map(|field| Value::field(&field.kind, &mut next)).collect();
+    let arguments = layout.fields.iter().map(|field| SymbolicValue::field(&field.kind, &mut next)).collect();
     let returned = reader.call(function, arguments)?;
-    let Reader { run: Run { yields, failures, .. }, names, span, .. } = reader;
+    let Interpreter { state: State { yields, failures, .. }, names, span, .. } = reader;
     Ok(Some(Reading { yields, failures, returned, names, span }))
 }
 
-struct Reader<'a> {
+struct Interpreter<'a> {
     program: &'a Program,
     entry: Entry,
     shape: Formula,
-    temps: Vec<Value>,
+    temps: Vec<SymbolicValue>,
     names: HashMap<Var, String>,
     span: Span,
     work: Cell<usize>,
@@ -90,12 +90,12 @@ struct Reader<'a> {
     calls: Vec<&'a Function>,
     /// The global variables that `@cache` keeps its results in.
     caches: Vec<GlobalId>,
-    run: Run,
+    state: State,
 }
 
 /// All that a trial run has to put back.
 #[derive(Clone, Default)]
-struct Run {
+struct State {
     /// Whether control can be here at all.
     live: bool,
     /// The loops around this place, and the conditions for getting here.
@@ -103,23 +103,23 @@ struct Run {
     path: Vec<Formula>,
     locals: Locals,
     /// Jumps whose targets are yet to be reached.
-    exits: Vec<Exit>,
-    lists: Vec<List>,
-    yields: Vec<Event<Value>>,
+    jumps: Vec<Jump>,
+    lists: Vec<MutableList>,
+    yields: Vec<Event<SymbolicValue>>,
     failures: Vec<Event<&'static str>>,
 }
 
-type Locals = BTreeMap<Local, Value>;
+type Locals = BTreeMap<Local, SymbolicValue>;
 
 #[derive(Clone)]
-struct Exit {
+struct Jump {
     /// `None` is the end of the function.
     to: Option<Label>,
     path: Vec<Formula>,
     locals: Locals,
 }
 
-impl Exit {
+impl Jump {
     /// When it is taken, given the first `known` conditions of its path.
     fn when(&self, known: usize) -> Formula {
         Formula::all(self.path[known..].iter().cloned())
@@ -131,14 +131,16 @@ fn merge(test: &Formula, mut then: Locals, mut otherwise: Locals) -> Locals {
     let mut merged = Locals::new();
     for local in all {
         merged.entry(local).or_insert_with(|| {
-            let [a, b] = [&mut then, &mut otherwise].map(|side| side.remove(&local).unwrap_or(Value::Missing));
-            Some(Value::choose(test, a, b)).filter(|value| value.size(LARGEST) < LARGEST).unwrap_or(Value::Missing)
+            let [a, b] = [&mut then, &mut otherwise].map(|side| side.remove(&local).unwrap_or(SymbolicValue::Missing));
+            Some(SymbolicValue::choose(test, a, b))
+                .filter(|value| value.size(LARGEST) < LARGEST)
+                .unwrap_or(SymbolicValue::Missing)
         });
     }
     merged
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Interpreter<'a> {
     fn stuck<T>(&self, what: impl std::fmt::Display) -> Result<T> {
         Err(Obstacle::new(self.span, format!("the prover cannot follow {what}")))
     }
@@ -149,16 +151,16 @@ impl<'a> Reader<'a> {
     }
 
     /// Counts the work of making a value, and refuses one that is too large.
-    fn weigh(&self, value: &Value) -> Result<()> {
+    fn weigh(&self, value: &SymbolicValue) -> Result<()> {
         let size = value.size(LARGEST);
         if size < LARGEST { self.spend(size) } else { self.stuck("a value as large as this") }
     }
 
     fn knowledge(&self) -> Knowledge {
         // The next statement notices if this is too much.
-        self.work.update(|work| self.run.path.iter().fold(work, |work, part| work + part.size(MOST_WORK)));
-        let bounds: Vec<Formula> = self.run.binders.iter().map(Binder::constraint).collect();
-        Knowledge::of([&self.shape].into_iter().chain(&bounds).chain(&self.run.path))
+        self.work.update(|work| self.state.path.iter().fold(work, |work, part| work + part.size(MOST_WORK)));
+        let bounds: Vec<Formula> = self.state.binders.iter().map(Binder::constraint).collect();
+        Knowledge::of([&self.shape].into_iter().chain(&bounds).chain(&self.state.path))
     }
 
     fn simplify<T: Symbolic>(&self, expression: &T) -> T {
@@ -166,35 +168,35 @@ impl<'a> Reader<'a> {
     }
 
     fn assume(&mut self, fact: &Formula) {
-        self.run.live &= *fact != Formula::FALSE;
-        self.run.path.extend_from_slice(fact.conjuncts());
+        self.state.live &= *fact != Formula::FALSE;
+        self.state.path.extend_from_slice(fact.conjuncts());
     }
 
     fn event<T>(&self, also: Formula, what: T) -> Event<T> {
-        let guard = Formula::all(self.run.path.iter().cloned().chain([also]));
-        Event { binders: self.run.binders.clone(), guard, what, span: self.span }
+        let guard = Formula::all(self.state.path.iter().cloned().chain([also]));
+        Event { binders: self.state.binders.clone(), guard, what, span: self.span }
     }
 
     /// Notes a failure. What follows need only be right where there is none.
     fn fail(&mut self, when: Formula, what: &'static str) {
         let when = self.simplify(&when);
         if when != Formula::FALSE {
-            self.run.failures.push(self.event(when, what));
+            self.state.failures.push(self.event(when, what));
         }
     }
 
     /// Notes where the reader cannot tell what happens, for a proof to exclude as it does a failure. That would be wrong
     /// in `valid`, whose failures are taken for questions that are never asked.
     fn doubt(&mut self, when: Formula, what: &'static str) -> Result<()> {
-        let noted = self.run.failures.len();
+        let noted = self.state.failures.len();
         self.fail(when, what);
-        match self.run.failures.get(noted) {
-            Some(event) if self.entry == Entry::Valid => Err(Failure::from(event.clone()).obstacle()),
+        match self.state.failures.get(noted) {
+            Some(event) if self.entry == Entry::Valid => Err(RuleFailure::from(event.clone()).obstacle()),
             _ => Ok(()),
         }
     }
 
-    fn call(&mut self, function: &'a Function, arguments: Vec<Value>) -> Result<Value> {
+    fn call(&mut self, function: &'a Function, arguments: Vec<SymbolicValue>) -> Result<SymbolicValue> {
         if self.calls.iter().any(|&caller| std::ptr::eq(caller, function)) {
             return self.stuck(format_args!("the recursion of `{}`", function.name));
         }
@@ -204,29 +206,29 @@ impl<'a> Reader<'a> {
         self.calls.push(function);
         let called = self.labelled(None, |this| {
             this.block(&function.body)?;
-            this.run.locals.insert(RETURNED, Value::NONE);
+            this.state.locals.insert(RETURNED, SymbolicValue::NONE);
             Ok(())
         });
         self.calls.pop();
-        called.map(|()| self.run.locals.remove(&RETURNED).unwrap_or(Value::Missing))
+        called.map(|()| self.state.locals.remove(&RETURNED).unwrap_or(SymbolicValue::Missing))
     }
 
     fn block(&mut self, block: &'a [Stmt]) -> Result<()> {
         self.depth += 1;
-        let done = block.iter().try_for_each(|stmt| if self.run.live { self.statement(stmt) } else { Ok(()) });
+        let done = block.iter().try_for_each(|stmt| if self.state.live { self.statement(stmt) } else { Ok(()) });
         self.depth -= 1;
         done
     }
 
-    fn atom(&self, atom: &Atom) -> Value {
+    fn atom(&self, atom: &Atom) -> SymbolicValue {
         match atom {
             Atom::Temp(temp) => self.temps[temp.index()].clone(),
-            Atom::Const(constant) => Value::constant(constant),
+            Atom::Const(constant) => SymbolicValue::constant(constant),
         }
     }
 
     fn statement(&mut self, stmt: &'a Stmt) -> Result<()> {
-        self.spend(1 + self.run.locals.len() / 8)?;
+        self.spend(1 + self.state.locals.len() / 8)?;
         if let Stmt::Let(.., span) | Stmt::For(.., span) | Stmt::Loop(_, span) | Stmt::Yield(_, span) = stmt
             && !span.is_nowhere()
         {
@@ -234,7 +236,7 @@ impl<'a> Reader<'a> {
         }
         match stmt {
             Stmt::Let(temp, expr, _) => self.temps[temp.index()] = self.expression(expr)?,
-            Stmt::Declare(local) => drop(self.run.locals.remove(local)),
+            Stmt::Declare(local) => drop(self.state.locals.remove(local)),
             Stmt::Store(local, atom) => self.store(*local, self.atom(atom)),
             Stmt::StoreGlobal(..) => return self.stuck("a change to a global variable"),
             Stmt::If(test, then, otherwise) => {
@@ -248,37 +250,37 @@ impl<'a> Reader<'a> {
             Stmt::Yield(atom, _) => {
                 let value = self.snapshot(&self.atom(atom), false)?;
                 self.weigh(&value)?;
-                self.run.yields.push(self.event(Formula::TRUE, value));
+                self.state.yields.push(self.event(Formula::TRUE, value));
             }
             Stmt::Return(atom) => {
-                self.run.locals.insert(RETURNED, self.atom(atom));
+                self.state.locals.insert(RETURNED, self.atom(atom));
                 self.leave(None);
             }
         }
         Ok(())
     }
 
-    fn store(&mut self, local: Local, value: Value) {
+    fn store(&mut self, local: Local, value: SymbolicValue) {
         let name = &self.program.locals[local.index()];
-        if let Value::Int(term) = &value
-            && let Some(var) = term.as_var().filter(|&var| self.run.binders.iter().any(|binder| binder.var == var))
+        if let SymbolicValue::Int(term) = &value
+            && let Some(var) = term.as_var().filter(|&var| self.state.binders.iter().any(|binder| binder.var == var))
             && name.starts_with(char::is_alphabetic)
         {
             self.names.insert(var, name.clone());
         }
-        self.run.locals.insert(local, value);
+        self.state.locals.insert(local, value);
     }
 
-    fn expression(&mut self, expr: &'a Expr) -> Result<Value> {
+    fn expression(&mut self, expr: &'a Expr) -> Result<SymbolicValue> {
         let value = match expr {
             Expr::Load(local) => {
-                let value = self.run.locals.get(local).cloned().unwrap_or(Value::Missing);
+                let value = self.state.locals.get(local).cloned().unwrap_or(SymbolicValue::Missing);
                 self.weigh(&value)?;
                 return self.present(&value);
             }
             Expr::Global(id) => match &self.program.globals[id.index()] {
-                global if let Some(data) = &global.value => Value::data(data),
-                _ => Value::Global(*id),
+                global if let Some(data) = &global.value => SymbolicValue::data(data),
+                _ => SymbolicValue::Global(*id),
             },
             Expr::Op(op, atoms) => self.operate(*op, atoms.iter().map(|atom| self.atom(atom)).collect())?,
             Expr::Function(Use::Call, id, atoms) => {
@@ -290,23 +292,27 @@ impl<'a> Reader<'a> {
     }
 
     /// The value, on the condition that it is not missing.
-    fn present(&mut self, value: &Value) -> Result<Value> {
+    fn present(&mut self, value: &SymbolicValue) -> Result<SymbolicValue> {
         let Some(known) = value.without_missing() else {
             return self.stuck("a value that changes from one round of a loop to the next");
         };
-        let missing = value.when(&|value| *value == Value::Missing);
+        let missing = value.when(&|value| *value == SymbolicValue::Missing);
         self.doubt(missing, "read a variable whose value the prover does not know").map(|()| known)
     }
 
     fn leave(&mut self, to: Option<Label>) {
-        self.run.exits.push(Exit { to, path: self.run.path.clone(), locals: std::mem::take(&mut self.run.locals) });
-        self.run.live = false;
+        self.state.jumps.push(Jump {
+            to,
+            path: self.state.path.clone(),
+            locals: std::mem::take(&mut self.state.locals),
+        });
+        self.state.live = false;
     }
 
-    /// Goes on from a statement that began with `known` conditions and `exits` exits: with none of its own taken.
-    fn resume(&mut self, known: usize, exits: usize) {
-        self.run.path.truncate(known);
-        self.assume(&!Formula::either(self.run.exits[exits..].iter().map(|exit| exit.when(known))));
+    /// Goes on from a statement that began with `known` conditions and `jumps` jumps: with none of its own taken.
+    fn resume(&mut self, known: usize, jumps: usize) {
+        self.state.path.truncate(known);
+        self.assume(&!Formula::either(self.state.jumps[jumps..].iter().map(|jump| jump.when(known))));
     }
 
     fn branch(
@@ -320,41 +326,41 @@ impl<'a> Reader<'a> {
             Formula::Constant(false) => return otherwise(self),
             test => test,
         };
-        let (known, exits, before) = (self.run.path.len(), self.run.exits.len(), self.run.locals.clone());
+        let (known, jumps, before) = (self.state.path.len(), self.state.jumps.len(), self.state.locals.clone());
         self.assume(&test);
         then(self)?;
-        let first = std::mem::replace(&mut self.run.live, true).then(|| self.run.path.clone());
-        let first_locals = std::mem::replace(&mut self.run.locals, before);
-        self.run.path.truncate(known);
+        let first = std::mem::replace(&mut self.state.live, true).then(|| self.state.path.clone());
+        let first_locals = std::mem::replace(&mut self.state.locals, before);
+        self.state.path.truncate(known);
         self.assume(&!&test);
         otherwise(self)?;
         match first {
             None => {}
-            Some(path) if !self.run.live => {
-                (self.run.live, self.run.path, self.run.locals) = (true, path, first_locals)
+            Some(path) if !self.state.live => {
+                (self.state.live, self.state.path, self.state.locals) = (true, path, first_locals)
             }
             Some(_) => {
-                self.run.locals = merge(&test, first_locals, std::mem::take(&mut self.run.locals));
-                self.resume(known, exits);
+                self.state.locals = merge(&test, first_locals, std::mem::take(&mut self.state.locals));
+                self.resume(known, jumps);
             }
         }
         Ok(())
     }
 
-    /// Runs `body`, and joins it with the exits that lead to its end.
+    /// Runs `body`, and joins it with the jumps that lead to its end.
     fn labelled(&mut self, label: Option<Label>, body: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let (known, exits) = (self.run.path.len(), self.run.exits.len());
+        let (known, jumps) = (self.state.path.len(), self.state.jumps.len());
         body(self)?;
-        let arrived: Vec<Exit> = self.run.exits.extract_if(exits.., |exit| exit.to == label).collect();
+        let arrived: Vec<Jump> = self.state.jumps.extract_if(jumps.., |jump| jump.to == label).collect();
         if arrived.is_empty() {
             return Ok(());
         }
-        for exit in arrived.into_iter().rev() {
-            let (test, later) = (exit.when(known), std::mem::take(&mut self.run.locals));
-            self.run.locals = if self.run.live { merge(&test, exit.locals, later) } else { exit.locals };
-            self.run.live = true;
+        for jump in arrived.into_iter().rev() {
+            let (test, later) = (jump.when(known), std::mem::take(&mut self.state.locals));
+            self.state.locals = if self.state.live { merge(&test, jump.locals, later) } else { jump.locals };
+            self.state.live = true;
         }
-        self.resume(known, exits);
+        self.resume(known, jumps);
         Ok(())
     }
 }

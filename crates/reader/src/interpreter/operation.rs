@@ -5,62 +5,68 @@ use lastmove_terms::{Formula, Function, Set, Term};
 
 use super::digits::is_digit;
 use super::value::Numeral;
-use super::{Class, Items, Reader, Result, Value};
+use super::{Container, Interpreter, Items, Result, SymbolicValue};
 
-impl Reader<'_> {
-    pub(super) fn operate(&mut self, op: Op, mut arguments: Vec<Value>) -> Result<Value> {
+impl Interpreter<'_> {
+    pub(super) fn operate(&mut self, op: Op, mut arguments: Vec<SymbolicValue>) -> Result<SymbolicValue> {
         match (op, &arguments[..]) {
-            _ if arguments.contains(&Value::Missing) => return self.stuck("a value that a loop has left behind"),
+            _ if arguments.contains(&SymbolicValue::Missing) => {
+                return self.stuck("a value that a loop has left behind");
+            }
             _ if self.hashes_list(op, &arguments) => return self.stuck("a list in a set, or as a key"),
             // Only the code for `@cache` asks for this default. A function without effects may as well be called again.
-            (Op::Get, [Value::Global(id), _, missing @ Value::Other(Const::Unbound)]) => {
+            (Op::Get, [SymbolicValue::Global(id), _, missing @ SymbolicValue::Other(Const::Unbound)]) => {
                 return self.open_cache(*id).map(|()| missing.clone());
             }
-            (Op::SetItem, [Value::Global(id), _, value]) if self.caches.contains(id) => {
-                return self.snapshot(value, true).map(|_| Value::NONE);
+            (Op::SetItem, [SymbolicValue::Global(id), _, value]) if self.caches.contains(id) => {
+                return self.snapshot(value, true).map(|_| SymbolicValue::NONE);
             }
-            _ if let Some(Value::Global(id)) = arguments.iter().find(|value| matches!(value, Value::Global(_))) => {
+            _ if let Some(SymbolicValue::Global(id)) =
+                arguments.iter().find(|value| matches!(value, SymbolicValue::Global(_))) =>
+            {
                 return self.stuck(format_args!("the value of `{}`", self.program.globals[id.index()].name));
             }
-            (Op::Tuple, _) => return Ok(Value::tuple(arguments)),
-            (Op::Split, _) => return Ok(Items::of(Class::Split, arguments).into()),
-            (Op::List, _) => return self.new_list(Items::of(Class::List, arguments)),
-            (Op::Bool, [value]) => return self.truth(value).map(Value::Bool),
-            (Op::Not, [value]) => return self.truth(value).map(|truth| Value::Bool(!truth)),
-            (Op::Apply, [Value::Other(Const::Op(op)), rest @ ..]) if op.signature().accepts(rest.len()) => {
+            (Op::Tuple, _) => return Ok(SymbolicValue::tuple(arguments)),
+            (Op::Split, _) => return Ok(Items::of(Container::Split, arguments).into()),
+            (Op::List, _) => return self.new_list(Items::of(Container::List, arguments)),
+            (Op::Bool, [value]) => return self.truth(value).map(SymbolicValue::Bool),
+            (Op::Not, [value]) => return self.truth(value).map(|truth| SymbolicValue::Bool(!truth)),
+            (Op::Apply, [SymbolicValue::Other(Const::Op(op)), rest @ ..]) if op.signature().accepts(rest.len()) => {
                 return self.operate(*op, rest.to_vec());
             }
             (Op::Fail, _) => {
                 self.fail(Formula::TRUE, "raise an error");
-                self.run.live = false;
-                return Ok(Value::Missing);
+                self.state.live = false;
+                return Ok(SymbolicValue::Missing);
             }
             _ => {}
         }
-        if let Some(at) = arguments.iter().position(|argument| matches!(argument, Value::Choice(_)))
-            && let Value::Choice(choice) = arguments[at].clone()
+        if let Some(at) = arguments.iter().position(|argument| matches!(argument, SymbolicValue::Choice(_)))
+            && let SymbolicValue::Choice(choice) = arguments[at].clone()
         {
             self.spend(1)?;
-            let mut case = |test: Formula, value: &Value| {
-                let (known, test) = (self.run.path.len(), self.simplify(&test));
+            let mut case = |test: Formula, value: &SymbolicValue| {
+                let (known, test) = (self.state.path.len(), self.simplify(&test));
                 if test == Formula::FALSE {
                     return Ok(None);
                 }
                 self.assume(&test);
                 arguments[at] = value.clone();
                 let result = self.operate(op, arguments.clone());
-                self.run.path.truncate(known);
+                self.state.path.truncate(known);
                 result.map(Some)
             };
-            return Ok(match (case(choice.0.clone(), &choice.1)?, case(!&choice.0, &choice.2)?) {
-                (Some(then), Some(otherwise)) => Value::choose(&choice.0, then, otherwise),
-                (then, otherwise) => then.or(otherwise).unwrap_or(Value::Missing),
+            return Ok(match (case(choice.test.clone(), &choice.then)?, case(!&choice.test, &choice.otherwise)?) {
+                (Some(then), Some(otherwise)) => SymbolicValue::choose(&choice.test, then, otherwise),
+                (then, otherwise) => then.or(otherwise).unwrap_or(SymbolicValue::Missing),
             });
         }
-        let done = match arguments.iter().map(Value::term).collect::<Option<Vec<_>>>() {
+        let done = match arguments.iter().map(SymbolicValue::term).collect::<Option<Vec<_>>>() {
             _ if let Some(done) = self.of_numeral(op, &arguments) => Some(done),
             Some(terms) if !terms.is_empty() => self.numeric(op.plain(), &arguments, &terms),
-            _ if op != Op::Is && matches!(arguments.first(), Some(Value::Tree { .. })) => self.of_tree(op, &arguments),
+            _ if op != Op::Is && matches!(arguments.first(), Some(SymbolicValue::Tree { .. })) => {
+                self.of_tree(op, &arguments)
+            }
             _ => self.general_operation(op, &arguments)?,
         };
         done.map_or_else(|| self.stuck(describe(op, &arguments)), Ok)
@@ -79,33 +85,38 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn general_operation(&mut self, op: Op, arguments: &[Value]) -> Result<Option<Value>> {
-        let simple = |value: &Value| matches!(value, Value::Other(Const::None | Const::Unbound));
+    fn general_operation(&mut self, op: Op, arguments: &[SymbolicValue]) -> Result<Option<SymbolicValue>> {
+        let simple = |value: &SymbolicValue| matches!(value, SymbolicValue::Other(Const::None | Const::Unbound));
         Ok(match (op, arguments) {
-            (Op::Is, [a, b]) if simple(a) || simple(b) => Some(Value::Bool(Formula::Constant(a == b))),
-            (Op::Eq, [a, b]) => self.equal(a, b).map(Value::Bool),
-            (Op::Ne, [a, b]) => self.equal(a, b).map(|equal| Value::Bool(!equal)),
+            (Op::Is, [a, b]) if simple(a) || simple(b) => Some(SymbolicValue::Bool(Formula::Constant(a == b))),
+            (Op::Eq, [a, b]) => self.equal(a, b).map(SymbolicValue::Bool),
+            (Op::Ne, [a, b]) => self.equal(a, b).map(|equal| SymbolicValue::Bool(!equal)),
             (Op::Default, [value, default]) => {
-                Some(if *value == Value::Other(Const::Unbound) { default } else { value }.clone())
+                Some(if *value == SymbolicValue::Other(Const::Unbound) { default } else { value }.clone())
             }
-            (Op::IsInstance, [Value::Items(_) | Value::List(_), Value::Other(Const::Op(Op::Dict))]) => {
-                Some(Value::Bool(Formula::Constant(self.items(&arguments[0])?.class == Class::Dict)))
-            }
-            (_, [Value::List(id), rest @ ..]) if let Some(done) = self.edit(op, *id, rest)? => Some(done),
+            (
+                Op::IsInstance,
+                [SymbolicValue::Items(_) | SymbolicValue::List(_), SymbolicValue::Other(Const::Op(Op::Dict))],
+            ) => Some(SymbolicValue::Bool(Formula::Constant(self.items(&arguments[0])?.class == Container::Dict))),
+            (_, [SymbolicValue::List(id), rest @ ..]) if let Some(done) = self.edit(op, *id, rest)? => Some(done),
             _ => self.of_collection(op, arguments)?,
         })
     }
 
-    pub(super) fn truth(&mut self, value: &Value) -> Result<Formula> {
+    pub(super) fn truth(&mut self, value: &SymbolicValue) -> Result<Formula> {
         Ok(match value {
-            Value::Bool(test) => test.clone(),
-            Value::Int(term) => Formula::unequal(term, 0),
-            Value::Other(Const::None) => Formula::FALSE,
-            Value::Other(Const::Str(text)) => Formula::Constant(!text.is_empty()),
-            Value::Choice(choice) => Formula::choose(choice.0.clone(), self.truth(&choice.1)?, self.truth(&choice.2)?),
-            Value::Items(items) if items.class == Class::Split => return self.stuck("the truth of a `split`"),
-            Value::List(id) if self.run.lists[*id].items.class == Class::Iterator => Formula::TRUE,
-            Value::Items(_) | Value::List(_) => {
+            SymbolicValue::Bool(test) => test.clone(),
+            SymbolicValue::Int(term) => Formula::unequal(term, 0),
+            SymbolicValue::Other(Const::None) => Formula::FALSE,
+            SymbolicValue::Other(Const::Str(text)) => Formula::Constant(!text.is_empty()),
+            SymbolicValue::Choice(choice) => {
+                Formula::choose(choice.test.clone(), self.truth(&choice.then)?, self.truth(&choice.otherwise)?)
+            }
+            SymbolicValue::Items(items) if items.class == Container::Split => {
+                return self.stuck("the truth of a `split`");
+            }
+            SymbolicValue::List(id) if self.state.lists[*id].items.class == Container::Iterator => Formula::TRUE,
+            SymbolicValue::Items(_) | SymbolicValue::List(_) => {
                 Formula::any(self.items(value)?.pieces.iter().map(|piece| piece.exists(Formula::TRUE)))
             }
             _ => return self.stuck("the truth of this value"),
@@ -113,26 +124,29 @@ impl Reader<'_> {
     }
 
     /// Python's `==`.
-    pub(super) fn equal(&mut self, a: &Value, b: &Value) -> Option<Formula> {
-        let plain = |value: &Value| matches!(value, Value::Other(Const::None | Const::Str(_)));
+    pub(super) fn equal(&mut self, a: &SymbolicValue, b: &SymbolicValue) -> Option<Formula> {
+        let plain = |value: &SymbolicValue| matches!(value, SymbolicValue::Other(Const::None | Const::Str(_)));
         Some(match (a, b) {
-            (Value::Bool(a), Value::Bool(b)) => a.iff(b),
+            (SymbolicValue::Bool(a), SymbolicValue::Bool(b)) => a.iff(b),
             _ if let Some((a, b)) = a.term().zip(b.term()) => Formula::equal(a, b),
-            (Value::Choice(choice), other) | (other, Value::Choice(choice)) => {
-                Formula::choose(choice.0.clone(), self.equal(&choice.1, other)?, self.equal(&choice.2, other)?)
-            }
-            (Value::Numeral(Numeral::Digit, digit), other) | (other, Value::Numeral(Numeral::Digit, digit)) => {
-                is_digit(digit, other)?
-            }
-            (Value::Missing | Value::Numeral(..) | Value::Global(_), _)
-            | (_, Value::Missing | Value::Numeral(..) | Value::Global(_)) => return None,
+            (SymbolicValue::Choice(choice), other) | (other, SymbolicValue::Choice(choice)) => Formula::choose(
+                choice.test.clone(),
+                self.equal(&choice.then, other)?,
+                self.equal(&choice.otherwise, other)?,
+            ),
+            (SymbolicValue::Numeral(Numeral::Digit, digit), other)
+            | (other, SymbolicValue::Numeral(Numeral::Digit, digit)) => is_digit(digit, other)?,
+            (SymbolicValue::Missing | SymbolicValue::Numeral(..) | SymbolicValue::Global(_), _)
+            | (_, SymbolicValue::Missing | SymbolicValue::Numeral(..) | SymbolicValue::Global(_)) => return None,
             _ if plain(a) || plain(b) => Formula::Constant(a == b),
-            (Value::Node(a), Value::Node(b)) if a[0] == 0.into() || b[0] == 0.into() => {
+            (SymbolicValue::Node(a), SymbolicValue::Node(b)) if a[0] == 0.into() || b[0] == 0.into() => {
                 self.simplify(&Formula::equal(&a[0], &b[0]))
             }
             _ => {
                 let (a, b) = (self.items(a).ok()?, self.items(b).ok()?);
-                (a.class == b.class && matches!(a.class, Class::Tuple | Class::List)).then_some(())?;
+                if a.class != b.class || !matches!(a.class, Container::Tuple | Container::List) {
+                    return None;
+                }
                 let (a, b) = (a.fixed()?, b.fixed()?);
                 let pairs: Option<Vec<_>> = a.iter().zip(&b).map(|(a, b)| self.equal(a, b)).collect();
                 Formula::all(pairs?) & Formula::Constant(a.len() == b.len())
@@ -140,12 +154,12 @@ impl Reader<'_> {
         })
     }
 
-    fn numeric(&mut self, op: Op, values: &[Value], terms: &[Term]) -> Option<Value> {
+    fn numeric(&mut self, op: Op, values: &[SymbolicValue], terms: &[Term]) -> Option<SymbolicValue> {
         let test = match (op, values, terms) {
-            (Op::And, [Value::Bool(a), Value::Bool(b)], _) => a.clone() & b.clone(),
-            (Op::Or, [Value::Bool(a), Value::Bool(b)], _) => a.clone() | b.clone(),
-            (Op::Xor, [Value::Bool(a), Value::Bool(b)], _) => !a.iff(b),
-            (Op::Is, [Value::Bool(a), Value::Bool(b)], _) => a.iff(b),
+            (Op::And, [SymbolicValue::Bool(a), SymbolicValue::Bool(b)], _) => a.clone() & b.clone(),
+            (Op::Or, [SymbolicValue::Bool(a), SymbolicValue::Bool(b)], _) => a.clone() | b.clone(),
+            (Op::Xor, [SymbolicValue::Bool(a), SymbolicValue::Bool(b)], _) => !a.iff(b),
+            (Op::Is, [SymbolicValue::Bool(a), SymbolicValue::Bool(b)], _) => a.iff(b),
             (Op::Eq, [a, b], _) => self.equal(a, b)?,
             (Op::Ne, [a, b], _) => !self.equal(a, b)?,
             (Op::Lt, _, [a, b]) => Formula::lt(a, b),
@@ -154,26 +168,26 @@ impl Reader<'_> {
             (Op::Ge, _, [a, b]) => Formula::ge(a, b),
             (Op::IsPrime, _, [n]) => Formula::prime(n.clone()),
             (Op::Min | Op::Max, [first, rest @ ..], _)
-                if values.iter().any(|value| matches!(value, Value::Bool(_))) =>
+                if values.iter().any(|value| matches!(value, SymbolicValue::Bool(_))) =>
             {
                 // The result keeps its type.
                 let better = |a: Term, b: Term| if op == Op::Min { Formula::lt(a, b) } else { Formula::gt(a, b) };
-                let pick = |best: Value, next: &Value| {
-                    Some(Value::choose(&better(next.term()?, best.term()?), next.clone(), best))
+                let pick = |best: SymbolicValue, next: &SymbolicValue| {
+                    Some(SymbolicValue::choose(&better(next.term()?, best.term()?), next.clone(), best))
                 };
                 return rest.iter().try_fold(first.clone(), pick);
             }
-            (Op::Range, ..) => return self.range(terms).map(Value::from),
+            (Op::Range, ..) => return self.range(terms).map(SymbolicValue::from),
             (Op::Divisors | Op::PrimeFactors, _, [n]) => {
-                let mut items = Items::over(Class::List, Set::Divisors(n.clone()));
+                let mut items = Items::over(Container::List, Set::Divisors(n.clone()));
                 if op == Op::PrimeFactors {
                     items.pieces[0].guard = Formula::prime(items.pieces[0].binders[0].term());
                 }
                 return self.new_list(items).ok();
             }
-            _ => return self.arithmetic(op, terms).map(Value::Int),
+            _ => return self.arithmetic(op, terms).map(SymbolicValue::Int),
         };
-        Some(Value::Bool(test))
+        Some(SymbolicValue::Bool(test))
     }
 
     fn arithmetic(&mut self, op: Op, terms: &[Term]) -> Option<Term> {
@@ -227,11 +241,12 @@ impl Reader<'_> {
             _ => return None,
         };
         self.fail(Formula::equal(step, 0), "make a range with a step of zero");
-        let by = |step| Items::over(Class::Range, Set::Range { start: start.clone(), stop: Some(stop.clone()), step });
+        let by =
+            |step| Items::over(Container::Range, Set::Range { start: start.clone(), stop: Some(stop.clone()), step });
         if let Some(step) = step.as_constant().filter(|&step| step != 0) {
             return Some(by(step));
         }
-        let mut items = Items::of(Class::Range, []);
+        let mut items = Items::of(Container::Range, []);
         for sign in [1, -1] {
             let mut piece = by(sign).pieces.remove(0);
             let way = self.simplify(&Formula::gt(step * sign, 0));
@@ -242,8 +257,8 @@ impl Reader<'_> {
     }
 }
 
-fn describe(op: Op, arguments: &[Value]) -> String {
-    let float = arguments.iter().any(|value| matches!(value, Value::Other(Const::Float(_))));
+fn describe(op: Op, arguments: &[SymbolicValue]) -> String {
+    let float = arguments.iter().any(|value| matches!(value, SymbolicValue::Other(Const::Float(_))));
     let path = op.signature().path;
     match op {
         _ if float || matches!(op, Op::TrueDiv | Op::Sqrt | Op::Log | Op::Log2 | Op::Log10 | Op::Float) => {

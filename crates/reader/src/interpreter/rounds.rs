@@ -8,19 +8,19 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use lastmove_ir::{Iterable, Local, Op, Stmt, Temp, walk};
-use lastmove_terms::{Binder, Factor, Formula, Function, Knowledge, Set, Symbolic, Term, Var};
+use lastmove_terms::{Binder, Conditional, Factor, Formula, Function, Knowledge, Set, Symbolic, Term, Var};
 
-use super::change::{Change, Trial, after_rounds, counter, folded, with_unknown};
-use super::{Class, Exit, LARGEST, Locals, Order, Piece, Reader, Result, Run, Value, merge};
+use super::change::{Change, TrialRound, after_rounds, counter, folded, with_unknown};
+use super::{Container, Interpreter, ItemOrder, Jump, LARGEST, Locals, Piece, Result, State, SymbolicValue, merge};
 
 /// The most rounds that are unrolled.
 const MOST_ROUNDS: i128 = 256;
 /// The same for a `while` loop whose end depends on the position, which seldom has a last round.
 const MOST_OPEN_ROUNDS: usize = 10;
 
-pub(super) type Round<'r, 'a> = &'r dyn Fn(&mut Reader<'a>) -> Result<()>;
+pub(super) type LoopBody<'r, 'a> = &'r dyn Fn(&mut Interpreter<'a>) -> Result<()>;
 /// A round of a `for` loop, given its item.
-pub(super) type Take<'r, 'a> = &'r dyn Fn(&mut Reader<'a>, Value) -> Result<()>;
+pub(super) type ItemBody<'r, 'a> = &'r dyn Fn(&mut Interpreter<'a>, SymbolicValue) -> Result<()>;
 
 fn assigned(body: &[Stmt]) -> BTreeSet<Local> {
     let mut locals = BTreeSet::new();
@@ -49,7 +49,7 @@ fn reached(leaves: &Formula, binder: &Binder, known: &Knowledge, guard: &Formula
     }))
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Interpreter<'a> {
     pub(super) fn for_loop(&mut self, temp: Temp, iterable: &Iterable, body: &'a [Stmt]) -> Result<()> {
         let items = match iterable {
             Iterable::Range(bounds) => {
@@ -58,19 +58,19 @@ impl<'a> Reader<'a> {
             Iterable::Items(atom) => self.atom(atom),
         };
         self.each(&items, temp, body)?;
-        self.temps[temp.index()] = Value::Missing;
+        self.temps[temp.index()] = SymbolicValue::Missing;
         self.forget(body);
         Ok(())
     }
 
     pub(super) fn while_loop(&mut self, body: &'a [Stmt]) -> Result<()> {
         let round = |this: &mut Self| this.block(body);
-        let before = self.run.clone();
+        let before = self.state.clone();
         if let Err(obstacle) = self.general(None, &assigned(body), &round) {
-            self.run = before;
-            let most = self.run.path.len() + MOST_OPEN_ROUNDS;
-            if !(0..MOST_ROUNDS).all(|_| round(self).is_ok() && (!self.run.live || self.run.path.len() < most))
-                || self.run.live
+            self.state = before;
+            let most = self.state.path.len() + MOST_OPEN_ROUNDS;
+            if !(0..MOST_ROUNDS).all(|_| round(self).is_ok() && (!self.state.live || self.state.path.len() < most))
+                || self.state.live
             {
                 return Err(obstacle);
             }
@@ -83,20 +83,20 @@ impl<'a> Reader<'a> {
     fn forget(&mut self, body: &[Stmt]) {
         walk(body, &mut |stmt| {
             if let Stmt::Let(temp, ..) = stmt {
-                self.temps[temp.index()] = Value::Missing;
+                self.temps[temp.index()] = SymbolicValue::Missing;
             }
         });
     }
 
-    fn each(&mut self, iterable: &Value, temp: Temp, body: &'a [Stmt]) -> Result<()> {
-        if let Value::Choice(choice) = iterable {
-            let (test, then, otherwise) = &**choice;
+    fn each(&mut self, iterable: &SymbolicValue, temp: Temp, body: &'a [Stmt]) -> Result<()> {
+        if let SymbolicValue::Choice(choice) = iterable {
+            let Conditional { test, then, otherwise } = &**choice;
             return self.branch(test, |this| this.each(then, temp, body), |this| this.each(otherwise, temp, body));
         }
-        if let &Value::List(id) = iterable
-            && self.run.lists[id].items.class == Class::Iterator
+        if let &SymbolicValue::List(id) = iterable
+            && self.state.lists[id].items.class == Container::Iterator
         {
-            while self.run.live
+            while self.state.live
                 && let Some(item) = self.next(id)?
             {
                 self.temps[temp.index()] = item;
@@ -106,8 +106,8 @@ impl<'a> Reader<'a> {
         }
         let items = self.items(iterable)?;
         if let Some(entries) = items.entries() {
-            return self.each(&Value::tuple(entries.iter().map(|[key, _]| (*key).clone())), temp, body);
-        } else if matches!(items.class, Class::Dict | Class::Split) {
+            return self.each(&SymbolicValue::tuple(entries.iter().map(|[key, _]| (*key).clone())), temp, body);
+        } else if matches!(items.class, Container::Dict | Container::Split) {
             return self.stuck("the items of this value");
         }
         let (span, edits, changing) = (self.span, self.edits(iterable), assigned(body));
@@ -115,7 +115,7 @@ impl<'a> Reader<'a> {
             this.temps[temp.index()] = item;
             this.block(body)
         };
-        if items.order == Order::Exact {
+        if items.order == ItemOrder::Exact {
             for piece in &items.pieces {
                 let piece = self.begin(piece)?;
                 self.nested(&piece.binders, &piece, &changing, &take)?;
@@ -129,7 +129,7 @@ impl<'a> Reader<'a> {
 
     /// Counts the work of a loop over the piece, and gives it variables of its own.
     pub(super) fn begin(&self, piece: &Piece) -> Result<Piece> {
-        self.spend(self.run.lists.len() + self.run.yields.len() * piece.binders.len()).map(|()| piece.renamed(&[]))
+        self.spend(self.state.lists.len() + self.state.yields.len() * piece.binders.len()).map(|()| piece.renamed(&[]))
     }
 
     /// Runs `take` on each item of a piece whose outer binders are already bound.
@@ -138,10 +138,10 @@ impl<'a> Reader<'a> {
         binders: &[Binder],
         piece: &Piece,
         changing: &BTreeSet<Local>,
-        take: Take<'_, 'a>,
+        take: ItemBody<'_, 'a>,
     ) -> Result<()> {
         let (binder, inner) = match binders {
-            _ if !self.run.live => return Ok(()),
+            _ if !self.state.live => return Ok(()),
             [] => return self.branch(&piece.guard, |this| take(this, piece.value.clone()), |_| Ok(())),
             [binder, inner @ ..] => (binder, inner),
         };
@@ -155,7 +155,7 @@ impl<'a> Reader<'a> {
             for value in (0..rounds).map(value) {
                 let within = binder.constraint().substitute(binder.var, &value);
                 let rest = rest.renamed(&[(Factor::Var(binder.var), value)]);
-                if this.run.live {
+                if this.state.live {
                     this.branch(&within, |this| this.nested(&rest.binders, &rest, changing, take), |_| Ok(())).ok()?;
                 }
             }
@@ -171,15 +171,15 @@ impl<'a> Reader<'a> {
                 Binder { var: binder.var, set: Set::Range { start: start + *step, stop: stop.clone(), step: *step } };
             let both = |this: &mut Self| {
                 this.nested(&first.binders, &first, changing, take)?;
-                if this.run.live { this.general(Some(&later), changing, &round) } else { Ok(()) }
+                if this.state.live { this.general(Some(&later), changing, &round) } else { Ok(()) }
             };
             this.branch(&binder.constraint().substitute(binder.var, start), both, |_| Ok(())).ok()
         };
-        let before = self.run.clone();
+        let before = self.state.clone();
         self.general(Some(binder), changing, &round).or_else(|obstacle| {
-            self.run = before.clone();
+            self.state = before.clone();
             let done = unrolled(self).or_else(|| {
-                self.run = before;
+                self.state = before;
                 first_apart(self)
             });
             done.ok_or(obstacle)
@@ -191,10 +191,10 @@ impl<'a> Reader<'a> {
         &mut self,
         given: Option<&Binder>,
         changing: &BTreeSet<Local>,
-        round: Round<'_, 'a>,
+        round: LoopBody<'_, 'a>,
     ) -> Result<()> {
         let (span, newer) = (self.span, given.map_or_else(Var::fresh, |binder| Var(binder.var.0 - 1)));
-        let Trial { before, unknowns, changes } = self.trial(given, newer, changing, round)?;
+        let TrialRound { before, unknowns, changes } = self.trial(given, newer, changing, round)?;
         let binder = given.cloned().unwrap_or_else(|| counter(changes.iter().map(|each| (&each.2, &each.3))));
         let index = match &binder.set {
             Set::Range { start, step, .. } => {
@@ -215,75 +215,75 @@ impl<'a> Reader<'a> {
                 }
                 _ => after_rounds(old, how, index.as_ref()),
             };
-            self.run.locals.insert(*local, now.map_or_else(|| with_unknown(old, *unknown), Value::Int));
+            self.state.locals.insert(*local, now.map_or_else(|| with_unknown(old, *unknown), SymbolicValue::Int));
         }
-        self.run.binders.push(binder.clone());
+        self.state.binders.push(binder.clone());
         let known = self.knowledge();
         round(self)?;
         self.span = span;
         let leaves = self.close(&before, &binder, &known, &unknowns)?;
 
-        self.run.locals = before.locals;
+        self.state.locals = before.locals;
         if given.is_none() {
-            self.run.live = true;
+            self.state.live = true;
             if !known.arrives(&leaves, &binder) {
                 self.fail(!Formula::exists(std::slice::from_ref(&binder), leaves), "loop for ever");
             }
-            self.run.live = false;
+            self.state.live = false;
             return Ok(());
         }
-        let count = Piece { binders: vec![binder.clone()], ..Value::Missing.into() }.count();
+        let count = Piece { binders: vec![binder.clone()], ..SymbolicValue::Missing.into() }.count();
         for (local, _, old, how) in changes {
             let last = match (&how, &old) {
-                (Change::Fold(function, by), Value::Int(old)) => {
-                    Some(Value::Int(self.simplify(&folded(*function, &binder, by, old))))
+                (Change::Fold(function, by), SymbolicValue::Int(old)) => {
+                    Some(SymbolicValue::Int(self.simplify(&folded(*function, &binder, by, old))))
                 }
-                (Change::Flag(to, when), Value::Bool(old)) => {
+                (Change::Flag(to, when), SymbolicValue::Bool(old)) => {
                     let ever = Formula::exists(std::slice::from_ref(&binder), when.clone());
-                    Some(Value::Bool(Formula::choose(ever, Formula::Constant(*to), old.clone())))
+                    Some(SymbolicValue::Bool(Formula::choose(ever, Formula::Constant(*to), old.clone())))
                 }
-                _ => after_rounds(&old, &how, Some(&count)).map(Value::Int),
+                _ => after_rounds(&old, &how, Some(&count)).map(SymbolicValue::Int),
             };
-            self.run.locals.extend(last.map(|last| (local, last)));
+            self.state.locals.extend(last.map(|last| (local, last)));
         }
-        self.run.live = true;
+        self.state.live = true;
         self.assume(&!Formula::exists(&[binder], leaves));
         Ok(())
     }
 
     /// Turns what one general round did into what the loop does. Returns the condition on which a round leaves.
-    fn close(&mut self, before: &Run, binder: &Binder, known: &Knowledge, unknowns: &[Var]) -> Result<Formula> {
+    fn close(&mut self, before: &State, binder: &Binder, known: &Knowledge, unknowns: &[Var]) -> Result<Formula> {
         let outer = before.path.len();
-        self.run.binders.pop();
-        self.run.path.clone_from(&before.path);
-        let exits = self.run.exits.split_off(before.exits.len());
-        let leaves = Formula::either(exits.iter().map(|exit| exit.when(outer)));
+        self.state.binders.pop();
+        self.state.path.clone_from(&before.path);
+        let jumps = self.state.jumps.split_off(before.jumps.len());
+        let leaves = Formula::either(jumps.iter().map(|jump| jump.when(outer)));
 
-        self.weigh(&Value::Bool(leaves.clone()))?;
+        self.weigh(&SymbolicValue::Bool(leaves.clone()))?;
         self.spend(
             leaves.size(LARGEST)
-                * (self.run.yields.len() + self.run.failures.len() - before.yields.len() - before.failures.len()),
+                * (self.state.yields.len() + self.state.failures.len() - before.yields.len() - before.failures.len()),
         )?;
 
         let is_unknown = |factor: &Factor| matches!(factor, Factor::Var(var) if unknowns.contains(var));
-        let mut depends = exits.iter().any(|exit| exit.when(outer).has(is_unknown));
-        let mut restrict = |binders: &[Binder], guard: &mut Formula, value: &Value| {
+        let mut depends = jumps.iter().any(|jump| jump.when(outer).has(is_unknown));
+        let mut restrict = |binders: &[Binder], guard: &mut Formula, value: &SymbolicValue| {
             depends |= binders.iter().any(|inner| inner.set.has(is_unknown));
             depends |= guard.has(is_unknown) || value.has(&is_unknown);
             *guard = guard.clone() & reached(&leaves, binder, known, guard);
         };
-        for event in &mut self.run.yields[before.yields.len()..] {
+        for event in &mut self.state.yields[before.yields.len()..] {
             restrict(&event.binders, &mut event.guard, &event.what);
         }
-        for event in &mut self.run.failures[before.failures.len()..] {
-            restrict(&event.binders, &mut event.guard, &Value::NONE);
+        for event in &mut self.state.failures[before.failures.len()..] {
+            restrict(&event.binders, &mut event.guard, &SymbolicValue::NONE);
         }
         let mut reads_own_list = false;
-        for (list, old) in self.run.lists.iter_mut().zip(&before.lists).filter(|(list, old)| list.edits > old.edits) {
+        for (list, old) in self.state.lists.iter_mut().zip(&before.lists).filter(|(list, old)| list.edits > old.edits) {
             let added = &mut list.items.pieces[old.items.pieces.len()..];
             added.iter_mut().for_each(|piece| restrict(&piece.binders, &mut piece.guard, &piece.value));
             if added.len() > 1 {
-                list.items.order = list.items.order.max(Order::Shuffled);
+                list.items.order = list.items.order.max(ItemOrder::Shuffled);
             }
             reads_own_list |= list.reads > old.reads;
         }
@@ -293,22 +293,23 @@ impl<'a> Reader<'a> {
 
         let last = [(Factor::Var(binder.var), Term::first(binder.clone(), leaves.clone()))];
         let ever = Formula::exists(std::slice::from_ref(binder), leaves.clone());
-        let several = !exits.iter().map(|exit| exit.to).all_equal();
-        for to in exits.iter().map(|exit| exit.to).unique() {
-            let same = || exits.iter().filter(|exit| exit.to == to);
-            let later = |later, exit: &Exit| match later {
-                Some(later) => Some(merge(&exit.when(outer), exit.locals.clone(), later)),
-                None => Some(exit.locals.clone()),
+        let several = !jumps.iter().map(|jump| jump.to).all_equal();
+        for to in jumps.iter().map(|jump| jump.to).unique() {
+            let same = || jumps.iter().filter(|jump| jump.to == to);
+            let later = |later, jump: &Jump| match later {
+                Some(later) => Some(merge(&jump.when(outer), jump.locals.clone(), later)),
+                None => Some(jump.locals.clone()),
             };
             let mut locals: Locals = same().rev().fold(None, later).unwrap_or_default();
-            let inner_list = |value: &Value| matches!(value, Value::List(id) if *id >= before.lists.len());
+            let inner_list =
+                |value: &SymbolicValue| matches!(value, SymbolicValue::List(id) if *id >= before.lists.len());
             locals.retain(|_, value| !value.has(&is_unknown) && !value.holds(&mut |value| inner_list(value)));
             for value in locals.values_mut().filter(|value| value.has(&|factor| *factor == last[0].0)) {
                 *value = value.replace(&last);
             }
-            let here = Formula::either(same().map(|exit| exit.when(outer)));
+            let here = Formula::either(same().map(|jump| jump.when(outer)));
             let taken = if several { ever.clone() & here.replace(&last) } else { ever.clone() };
-            self.run.exits.push(Exit { to, path: [&before.path, taken.conjuncts()].concat(), locals });
+            self.state.jumps.push(Jump { to, path: [&before.path, taken.conjuncts()].concat(), locals });
         }
         Ok(leaves)
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use lastmove_ir::Op;
 use lastmove_terms::{Binder, Formula, Function, Set, Term};
 
-use super::{Class, Items, Order, Piece, Reader, Value};
+use super::{Container, Interpreter, ItemOrder, Items, Piece, SymbolicValue};
 
 fn is_top(node: &Binder) -> Formula {
     Formula::equal(node.term().unary(Function::Depth), 1)
@@ -26,20 +26,22 @@ pub(super) fn number_of_nodes(items: &Items) -> Option<Term> {
     Some(rest.iter().fold(others, |sum, piece| sum + piece.count()))
 }
 
-impl Reader<'_> {
-    pub(super) fn of_tree(&mut self, op: Op, arguments: &[Value]) -> Option<Value> {
-        let [Value::Tree { size, degree, own }, rest @ ..] = arguments else { return None };
+impl Interpreter<'_> {
+    pub(super) fn of_tree(&mut self, op: Op, arguments: &[SymbolicValue]) -> Option<SymbolicValue> {
+        let [SymbolicValue::Tree { size, degree, own }, rest @ ..] = arguments else { return None };
         if op == Op::Len {
-            return Some(Value::Int(size.clone()));
+            return Some(SymbolicValue::Int(size.clone()));
         }
-        own.then_some(())?;
-        let root = Value::Node(Rc::new([0.into(), degree.clone(), size.clone()]));
+        if !own {
+            return None;
+        }
+        let root = SymbolicValue::Node(Rc::new([0.into(), degree.clone(), size.clone()]));
         let others = |leaves| {
             let binder = Binder::fresh(Set::Nodes { leaves, size: size.clone(), degree: degree.clone() });
             let of = |function| binder.term().unary(function);
             let below = if leaves { [0.into(), 1.into()] } else { [of(Function::Children), of(Function::Size)] };
             let [children, size] = below;
-            let value = Value::Node(Rc::new([of(Function::Depth), children, size]));
+            let value = SymbolicValue::Node(Rc::new([of(Function::Depth), children, size]));
             Piece { binders: vec![binder], guard: Formula::TRUE, value }
         };
         let pieces = match (op, rest) {
@@ -50,27 +52,27 @@ impl Reader<'_> {
                 let top = |piece: Piece| Piece { guard: is_top(&piece.binders[0]), ..piece };
                 vec![top(others(true)), top(others(false))]
             }
-            (_, [Value::Node(node)]) => return self.of_node(op, size, degree, node),
+            (_, [SymbolicValue::Node(node)]) => return self.of_node(op, size, degree, node),
             _ => return None,
         };
-        self.new_list(Items { class: Class::List, order: Order::Shuffled, pieces }).ok()
+        self.new_list(Items { class: Container::List, order: ItemOrder::Shuffled, pieces }).ok()
     }
 
-    fn of_node(&mut self, op: Op, size: &Term, degree: &Term, node: &[Term; 3]) -> Option<Value> {
+    fn of_node(&mut self, op: Op, size: &Term, degree: &Term, node: &[Term; 3]) -> Option<SymbolicValue> {
         let [depth, children, below] = node;
         let is_root = self.simplify(&Formula::equal(depth, 0));
         Some(match op {
-            Op::Depth => Value::Int(depth.clone()),
-            Op::Degree => Value::Int(children + !is_root),
-            Op::Subtree => Value::Tree { size: below.clone(), degree: children.clone(), own: false },
+            Op::Depth => SymbolicValue::Int(depth.clone()),
+            Op::Degree => SymbolicValue::Int(children + !is_root),
+            Op::Subtree => SymbolicValue::Tree { size: below.clone(), degree: children.clone(), own: false },
             Op::Remove => {
                 self.fail(is_root, "remove the root of a tree");
-                Value::Tree { size: size - below, degree: degree - Formula::equal(depth, 1), own: false }
+                SymbolicValue::Tree { size: size - below, degree: degree - Formula::equal(depth, 1), own: false }
             }
             // Only the number of these is known: a loop over them finds its item missing.
             Op::Children => {
-                let mut items = Items::over(Class::List, Set::range(0, children));
-                items.pieces[0].value = Value::Missing;
+                let mut items = Items::over(Container::List, Set::range(0, children));
+                items.pieces[0].value = SymbolicValue::Missing;
                 items.into()
             }
             _ => return None,

@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use lastmove_game::Kind;
 use lastmove_ir::{Const, Data, GlobalId};
-use lastmove_terms::{Binder, Factor, Formula, Function, Set, Symbolic, Term};
+use lastmove_terms::{Binder, Conditional, Factor, Formula, Function, Set, Symbolic, Term};
 use num_traits::ToPrimitive;
 
 /// The most ways that one `yield` is split into.
 const MOST_CASES: usize = 256;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Value {
+pub enum SymbolicValue {
     /// Unset, or set to something that the reader has lost track of.
     Missing,
     /// `None`, a string, a float or a function.
@@ -34,8 +34,7 @@ pub enum Value {
     },
     /// A node's depth, its number of children and the size of its subtree.
     Node(Rc<[Term; 3]>),
-    /// The first value where the formula holds, else the second.
-    Choice(Rc<(Formula, Value, Value)>),
+    Choice(Rc<Conditional<SymbolicValue>>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,13 +47,13 @@ pub enum Numeral {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Items {
-    pub class: Class,
-    pub order: Order,
+    pub class: Container,
+    pub order: ItemOrder,
     pub pieces: Vec<Piece>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
+pub enum Container {
     Tuple,
     List,
     Set,
@@ -68,7 +67,7 @@ pub enum Class {
 
 /// How faithful the pieces are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Order {
+pub enum ItemOrder {
     Exact,
     /// The items come in another order.
     Shuffled,
@@ -81,14 +80,14 @@ pub enum Order {
 pub struct Piece {
     pub binders: Vec<Binder>,
     pub guard: Formula,
-    pub value: Value,
+    pub value: SymbolicValue,
 }
 
-impl Value {
+impl SymbolicValue {
     pub const NONE: Self = Self::Other(Const::None);
 
     pub fn tuple(values: impl IntoIterator<Item = Self>) -> Self {
-        Items::of(Class::Tuple, values).into()
+        Items::of(Container::Tuple, values).into()
     }
 
     pub fn constant(constant: &Const) -> Self {
@@ -104,15 +103,16 @@ impl Value {
         let items = |class, items: &[Data]| Items::of(class, items.iter().map(Self::data));
         match data {
             Data::Const(constant) => Self::constant(constant),
-            Data::Tuple(all) => items(Class::Tuple, all).into(),
-            Data::List(all) => items(Class::List, all).into(),
-            Data::Set(all) => Items { order: Order::Shuffled, ..items(Class::Set, all) }.into(),
+            Data::Tuple(all) => items(Container::Tuple, all).into(),
+            Data::List(all) => items(Container::List, all).into(),
+            Data::Set(all) => Items { order: ItemOrder::Shuffled, ..items(Container::Set, all) }.into(),
             Data::Dict(all) => {
-                Items::of(Class::Dict, all.iter().map(|(key, value)| Self::tuple([key, value].map(Self::data)))).into()
+                Items::of(Container::Dict, all.iter().map(|(key, value)| Self::tuple([key, value].map(Self::data))))
+                    .into()
             }
             &Data::Range(start, stop, step) => {
                 let [start, stop] = [start, stop].map(|bound| Term::from(i128::from(bound)));
-                Items::over(Class::Range, Set::Range { start, stop: Some(stop), step: step.into() }).into()
+                Items::over(Container::Range, Set::Range { start, stop: Some(stop), step: step.into() }).into()
             }
         }
     }
@@ -128,7 +128,7 @@ impl Value {
             Kind::Tree => Self::Tree { size: word(), degree: word(), own: true },
             Kind::Record(items) => Self::tuple(items.iter().map(|item| Self::field(item, next))),
             Kind::Heaps | Kind::Sequence(_) => {
-                let mut items = Items::over(Class::Tuple, Set::range(0, word()));
+                let mut items = Items::over(Container::Tuple, Set::range(0, word()));
                 items.pieces[0].value = Self::Int(items.pieces[0].binders[0].term().unary(Function::Item));
                 items.into()
             }
@@ -143,7 +143,7 @@ impl Value {
             (_, then, otherwise) if *test == Formula::TRUE || then == otherwise => then,
             (_, Self::Int(a), Self::Int(b)) => Self::Int(Term::choose(test.clone(), a, b)),
             (_, Self::Bool(a), Self::Bool(b)) => Self::Bool(Formula::choose(test.clone(), a, b)),
-            (_, then, otherwise) => Self::Choice(Rc::new((test.clone(), then, otherwise))),
+            (_, then, otherwise) => Self::Choice(Rc::new(Conditional { test: test.clone(), then, otherwise })),
         }
     }
 
@@ -152,7 +152,9 @@ impl Value {
         match self {
             Self::Int(term) => Some(term.clone()),
             Self::Bool(test) => Some(test.clone().into()),
-            Self::Choice(choice) => Some(Term::choose(choice.0.clone(), choice.1.term()?, choice.2.term()?)),
+            Self::Choice(choice) => {
+                Some(Term::choose(choice.test.clone(), choice.then.term()?, choice.otherwise.term()?))
+            }
             _ => None,
         }
     }
@@ -160,7 +162,9 @@ impl Value {
     /// Where `test` holds of the alternative that is chosen.
     pub fn when(&self, test: &impl Fn(&Self) -> bool) -> Formula {
         match self {
-            Self::Choice(choice) => Formula::choose(choice.0.clone(), choice.1.when(test), choice.2.when(test)),
+            Self::Choice(choice) => {
+                Formula::choose(choice.test.clone(), choice.then.when(test), choice.otherwise.when(test))
+            }
             _ => Formula::Constant(test(self)),
         }
     }
@@ -169,8 +173,8 @@ impl Value {
     pub fn without_missing(&self) -> Option<Self> {
         match self {
             Self::Missing => None,
-            Self::Choice(choice) => match (choice.1.without_missing(), choice.2.without_missing()) {
-                (Some(then), Some(otherwise)) => Some(Self::choose(&choice.0, then, otherwise)),
+            Self::Choice(choice) => match (choice.then.without_missing(), choice.otherwise.without_missing()) {
+                (Some(then), Some(otherwise)) => Some(Self::choose(&choice.test, then, otherwise)),
                 (then, otherwise) => then.or(otherwise),
             },
             _ => Some(self.clone()),
@@ -189,7 +193,7 @@ impl Value {
                 Self::Numeral(_, term) => test(&Self::Int(term.clone())),
                 Self::Node(terms) => terms.iter().any(|term| test(&Self::Int(term.clone()))),
                 Self::Choice(choice) => {
-                    test(&Self::Bool(choice.0.clone())) || choice.1.holds(test) || choice.2.holds(test)
+                    test(&Self::Bool(choice.test.clone())) || choice.then.holds(test) || choice.otherwise.holds(test)
                 }
                 _ => false,
             }
@@ -232,7 +236,7 @@ impl Value {
             }
             Self::Node(terms) => Self::Node(Rc::new(terms.each_ref().map(|term| term.replace(pairs)))),
             Self::Choice(choice) => {
-                Self::choose(&choice.0.replace(pairs), choice.1.replace(pairs), choice.2.replace(pairs))
+                Self::choose(&choice.test.replace(pairs), choice.then.replace(pairs), choice.otherwise.replace(pairs))
             }
         }
     }
@@ -244,7 +248,9 @@ impl Value {
             Some(value.cases()?.into_iter().map(move |(case, value)| (test.clone() & case, value)))
         };
         let mut cases: Vec<_> = match self {
-            Self::Choice(choice) => under(choice.0.clone(), &choice.1)?.chain(under(!&choice.0, &choice.2)?).collect(),
+            Self::Choice(choice) => {
+                under(choice.test.clone(), &choice.then)?.chain(under(!&choice.test, &choice.otherwise)?).collect()
+            }
             Self::Items(items) => {
                 let mut cases = vec![(Formula::TRUE, Vec::new())];
                 for piece in &items.pieces {
@@ -258,7 +264,9 @@ impl Value {
                         (before.clone() & case.clone(), pieces.iter().chain(piece).cloned().collect())
                     });
                     cases = joined.filter(|case| case.0 != Formula::FALSE).collect();
-                    (cases.len() <= MOST_CASES).then_some(())?;
+                    if cases.len() > MOST_CASES {
+                        return None;
+                    }
                 }
                 cases.into_iter().map(|(case, pieces)| (case, Items { pieces, ..**items }.into())).collect()
             }
@@ -269,14 +277,14 @@ impl Value {
     }
 }
 
-impl From<Items> for Value {
+impl From<Items> for SymbolicValue {
     fn from(items: Items) -> Self {
         Self::Items(Rc::new(items))
     }
 }
 
-impl From<Value> for Piece {
-    fn from(value: Value) -> Self {
+impl From<SymbolicValue> for Piece {
+    fn from(value: SymbolicValue) -> Self {
         Self { binders: Vec::new(), guard: Formula::TRUE, value }
     }
 }
@@ -313,19 +321,19 @@ impl Piece {
 }
 
 impl Items {
-    pub fn of(class: Class, values: impl IntoIterator<Item = Value>) -> Self {
-        Self { class, order: Order::Exact, pieces: values.into_iter().map(Piece::from).collect() }
+    pub fn of(class: Container, values: impl IntoIterator<Item = SymbolicValue>) -> Self {
+        Self { class, order: ItemOrder::Exact, pieces: values.into_iter().map(Piece::from).collect() }
     }
 
     /// The members of a set of integers.
-    pub fn over(class: Class, set: Set) -> Self {
+    pub fn over(class: Container, set: Set) -> Self {
         let binder = Binder::fresh(set);
-        let piece = Piece { value: Value::Int(binder.term()), guard: Formula::TRUE, binders: vec![binder] };
-        Self { class, order: Order::Exact, pieces: vec![piece] }
+        let piece = Piece { value: SymbolicValue::Int(binder.term()), guard: Formula::TRUE, binders: vec![binder] };
+        Self { class, order: ItemOrder::Exact, pieces: vec![piece] }
     }
 
     pub fn is_sequence(&self) -> bool {
-        matches!(self.class, Class::Tuple | Class::List | Class::Range)
+        matches!(self.class, Container::Tuple | Container::List | Container::Range)
     }
 
     /// How many items there are, with any repeats.
@@ -334,32 +342,34 @@ impl Items {
     }
 
     /// The items, if they can simply be listed in order.
-    pub fn fixed(&self) -> Option<Vec<&Value>> {
-        self.listed().filter(|_| self.order == Order::Exact)
+    pub fn fixed(&self) -> Option<Vec<&SymbolicValue>> {
+        self.listed().filter(|_| self.order == ItemOrder::Exact)
     }
 
     /// The same in any order, perhaps with repeats.
-    pub fn listed(&self) -> Option<Vec<&Value>> {
+    pub fn listed(&self) -> Option<Vec<&SymbolicValue>> {
         let plain = |piece: &Piece| piece.binders.is_empty() && piece.guard == Formula::TRUE;
         self.pieces.iter().map(|piece| plain(piece).then_some(&piece.value)).collect()
     }
 
     /// The keys and the values of a dict.
-    pub fn entries(&self) -> Option<Vec<[&Value; 2]>> {
-        let pairs = self.fixed().filter(|_| self.class == Class::Dict)?.into_iter();
-        pairs.map(|pair| if let Value::Items(pair) = pair { pair.fixed()?.try_into().ok() } else { None }).collect()
+    pub fn entries(&self) -> Option<Vec<[&SymbolicValue; 2]>> {
+        let pairs = self.fixed().filter(|_| self.class == Container::Dict)?.into_iter();
+        pairs
+            .map(|pair| if let SymbolicValue::Items(pair) = pair { pair.fixed()?.try_into().ok() } else { None })
+            .collect()
     }
 
     /// Whether no item comes twice, because each is the value of the one variable.
     pub fn are_distinct(&self) -> bool {
         let [Piece { binders, value, .. }] = &self.pieces[..] else { return false };
-        matches!(&binders[..], [only] if *value == Value::Int(only.term()))
+        matches!(&binders[..], [only] if *value == SymbolicValue::Int(only.term()))
     }
 
     /// The start and the step, if there is one item for each number of a range.
     pub fn dense(&self) -> Option<(&Piece, &Term, i128)> {
         let [piece] = &self.pieces[..] else { return None };
         let [Binder { set: Set::Range { start, stop: Some(_), step }, .. }] = &piece.binders[..] else { return None };
-        (self.order == Order::Exact && piece.guard == Formula::TRUE).then_some((piece, start, *step))
+        (self.order == ItemOrder::Exact && piece.guard == Formula::TRUE).then_some((piece, start, *step))
     }
 }

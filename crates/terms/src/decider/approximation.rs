@@ -11,7 +11,7 @@ use lastmove_automata::Numeration;
 use super::exponent::stand_in;
 use super::lemma::{self, Lemma};
 use crate::symbolic::Room;
-use crate::{Binder, Factor, Formula, Function, Node, Rewrite, Set, Symbolic, Term, Var};
+use crate::{Binder, Factor, Formula, Function, Rewrite, Set, Subexpression, Symbolic, Term, Var};
 
 /// A range with at most this many values is written out if the formula is not linear in its variable.
 const MOST_VALUES: i128 = 64;
@@ -97,9 +97,9 @@ impl Rewrite for Unknowns {
 }
 
 /// Replaces factors as [`Symbolic::replace`] does, but leaves the length inside a stand-in, and a Fibonacci test.
-struct Naming<'a>(&'a [(Factor, Term)]);
+struct ByUnknowns<'a>(&'a [(Factor, Term)]);
 
-impl Rewrite for Naming<'_> {
+impl Rewrite for ByUnknowns<'_> {
     fn factor(&mut self, factor: &Factor) -> Term {
         match (self.0.iter().find(|pair| pair.0 == *factor), stand_in(factor)) {
             (Some(pair), _) => pair.1.clone(),
@@ -156,13 +156,13 @@ impl<'a> Approximation<'a> {
         }
         let (outer, vars) = (self.remainders.len(), || found.iter().filter_map(|pair| pair.1.as_var()));
         let facts = Formula::all(found.iter().map(|(factor, unknown)| self.facts(factor, unknown, formula, &found)));
-        let named = formula.rewrite(&mut Naming(&found));
+        let named = formula.rewrite(&mut ByUnknowns(&found));
         let related = |factor: &Factor| match factor {
             Factor::Var(var) => vars().contains(var),
             _ => self.remainders.len() > outer && factor.as_applied(Function::Mod).is_some() && !is_automatic(factor),
         };
         let (inside, outside): (Vec<_>, Vec<_>) = named.conjuncts().iter().cloned().partition(|part| part.has(related));
-        let (inside, facts) = (Formula::all(inside), facts.rewrite(&mut Naming(&found)));
+        let (inside, facts) = (Formula::all(inside), facts.rewrite(&mut ByUnknowns(&found)));
         let inside = match side {
             Side::Weaker => Formula::exists(&integers(vars()), self.scope(&(facts & inside), side)),
             Side::Stronger => !Formula::exists(&integers(vars()), self.scope(&(facts & !inside), !side)),
@@ -175,10 +175,10 @@ impl<'a> Approximation<'a> {
     /// What is known of `unknown`, the value of `factor`, wherever `context` can be true.
     fn facts(&mut self, factor: &Factor, unknown: &Term, context: &Formula, found: &[(Factor, Term)]) -> Formula {
         let known = match factor {
-            Factor::First(search) if let Some(direction) = search.0.set.direction() => {
-                let some = |also| Formula::exists(std::slice::from_ref(&search.0), search.1.clone() & also);
-                let earlier = some(Formula::gt((unknown - search.0.var) * direction, 0));
-                let first = some(Formula::equal(search.0.var, unknown)) & !earlier;
+            Factor::First(search) if let Some(direction) = search.binder.set.direction() => {
+                let some = |also| Formula::exists(std::slice::from_ref(&search.binder), search.body.clone() & also);
+                let earlier = some(Formula::gt((unknown - search.binder.var) * direction, 0));
+                let first = some(Formula::equal(search.binder.var, unknown)) & !earlier;
                 return first | (Formula::equal(unknown, 0) & !some(Formula::TRUE));
             }
             Factor::Apply(Function::Isqrt, n) if let Some(d) = self.golden(&n[0], 0) => {
@@ -196,7 +196,7 @@ impl<'a> Approximation<'a> {
         self.exact &= known.is_some();
         let mut facts = known.map_or(Formula::TRUE, |(lemma, facts)| self.lemma(lemma, facts));
         if let Some([a, m]) = factor.as_applied(Function::Mod) {
-            let [a, m] = [a, m].map(|term| term.rewrite(&mut Naming(found)));
+            let [a, m] = [a, m].map(|term| term.rewrite(&mut ByUnknowns(found)));
             for [_, b, other] in self.remainders.iter().filter(|earlier| earlier[0] == m) {
                 facts = facts & lemma::remainders(&m, (&a, unknown), (b, other));
             }
@@ -216,7 +216,7 @@ impl<'a> Approximation<'a> {
             Formula::Not(inner) => return !self.formula(inner, !side),
             Formula::All(parts) => return Formula::all(parts.iter().map(|part| self.formula(part, side))),
             Formula::Any(parts) => return Formula::any(parts.iter().map(|part| self.formula(part, side))),
-            Formula::Exists(search) => return self.exists(&search.0, &search.1, side),
+            Formula::Exists(search) => return self.exists(&search.binder, &search.body, side),
             Formula::Divides(d, n) if d.as_constant().is_none() => match side {
                 Side::Weaker => self.divisor(d, n),
                 Side::Stronger if self.binary() => {
@@ -235,13 +235,13 @@ impl<'a> Approximation<'a> {
             _ => match formula.factors().into_iter().find(|factor| has_hard_test(factor)) {
                 Some(factor @ Factor::If(choice)) if self.room.take(2, formula) => {
                     let case = |value: &Term| formula.replace(&[(factor.clone(), value.clone())]);
-                    let (then, otherwise) = (case(&choice.1), case(&choice.2));
+                    let (then, otherwise) = (case(&choice.then), case(&choice.otherwise));
                     if then == *formula {
                         return then;
                     }
                     // The last way lets the atom hold when the test is left open.
                     let both = if side == Side::Stronger { then.clone() & otherwise.clone() } else { Formula::FALSE };
-                    Formula::choose(choice.0.clone(), then, otherwise) | both
+                    Formula::choose(choice.test.clone(), then, otherwise) | both
                 }
                 _ => return formula.clone(),
             },
@@ -287,8 +287,8 @@ impl<'a> Approximation<'a> {
                 let (when, found) = self.lemma(Lemma::OddDivisor, lemma::odd_divisor(&d, n));
                 let rest =
                     Formula::all(body.conjuncts().iter().filter(|&part| part != divides && *part != prime).cloned());
-                let spoilt = self.scope(&(found & divides.clone() & !rest), Side::Weaker);
-                plain | (self.scope(&when, side) & !Formula::exists(&integers([var]), spoilt))
+                let exception = self.scope(&(found & divides.clone() & !rest), Side::Weaker);
+                plain | (self.scope(&when, side) & !Formula::exists(&integers([var]), exception))
             }
         }
     }
@@ -313,22 +313,24 @@ impl<'a> Approximation<'a> {
     }
 }
 
-fn is_hard(node: Node<'_>) -> bool {
+fn is_hard(node: Subexpression<'_>) -> bool {
     match node {
-        Node::Factor(factor) => !is_automatic(factor) && factor.as_applied(Function::BitLength).is_none(),
-        Node::Formula(Formula::Divides(d, _)) => d.as_constant().is_none(),
-        Node::Formula(Formula::Exists(search)) => matches!(search.0.set, Set::Divisors(_) | Set::Nodes { .. }),
-        Node::Formula(formula) => matches!(formula, Formula::Prime(_) | Formula::Square(_)),
+        Subexpression::Factor(factor) => !is_automatic(factor) && factor.as_applied(Function::BitLength).is_none(),
+        Subexpression::Formula(Formula::Divides(d, _)) => d.as_constant().is_none(),
+        Subexpression::Formula(Formula::Exists(search)) => {
+            matches!(search.binder.set, Set::Divisors(_) | Set::Nodes { .. })
+        }
+        Subexpression::Formula(formula) => matches!(formula, Formula::Prime(_) | Formula::Square(_)),
     }
 }
 
 fn has_hard_test(factor: &Factor) -> bool {
-    matches!(factor, Factor::If(choice) if choice.0.find(&mut is_hard))
+    matches!(factor, Factor::If(choice) if choice.test.find(&mut is_hard))
 }
 
 fn depends_hard(body: &Formula, var: Var) -> bool {
     body.find(&mut |node| match node {
-        Node::Factor(factor) => !is_automatic(factor) && Term::from(factor.clone()).mentions(var),
-        Node::Formula(formula) => is_hard(node) && formula.mentions(var),
+        Subexpression::Factor(factor) => !is_automatic(factor) && Term::from(factor.clone()).mentions(var),
+        Subexpression::Formula(formula) => is_hard(node) && formula.mentions(var),
     })
 }

@@ -94,9 +94,11 @@ fn by_cases(formula: &Formula, term: &Term, room: &mut Room) -> Option<Formula> 
         Factor::If(choice) if term.has(is_count) => Some((factor, choice)),
         _ => None,
     })?;
-    room.take(2, formula).then_some(())?;
+    if !room.take(2, formula) {
+        return None;
+    }
     let case = |value: &Term| formula.replace(&[(factor.clone(), value.clone())]);
-    Some(Formula::choose(choice.0.clone(), case(&choice.1), case(&choice.2)))
+    Some(Formula::choose(choice.test.clone(), case(&choice.then), case(&choice.otherwise)))
 }
 
 /// A search for an exponent as a search for the power.
@@ -161,7 +163,7 @@ fn with_masks(binder: &Binder, body: &Formula) -> Option<Formula> {
 pub fn natural_like(term: &Term, var: Var) -> (Term, Formula) {
     fn is_length(term: &Term) -> bool {
         term.parts().iter().any(|(factor, _)| match factor {
-            Factor::If(choice) => is_length(&choice.1) || is_length(&choice.2),
+            Factor::If(choice) => is_length(&choice.then) || is_length(&choice.otherwise),
             _ => factor.as_applied(Function::BitLength).is_some(),
         })
     }
@@ -186,7 +188,9 @@ impl Rewrite for Exponents {
 
     fn formula(&mut self, formula: &Formula) -> Formula {
         let split = match formula {
-            Formula::Exists(search) => over_powers(&search.0, &search.1).or_else(|| with_masks(&search.0, &search.1)),
+            Formula::Exists(search) => {
+                over_powers(&search.binder, &search.body).or_else(|| with_masks(&search.binder, &search.body))
+            }
             Formula::Zero(term) | Formula::NonNegative(term) => by_cases(formula, term, &mut self.0),
             _ => None,
         };

@@ -210,9 +210,10 @@ mod tests {
 
         fn formula(&mut self, formula: &Formula) -> Formula {
             match formula {
-                Formula::Exists(search) if search.0.set == Set::Powers(2) => {
-                    Formula::exists(std::slice::from_ref(&search.0), ge(1 << 20, search.0.var) & search.1.clone())
-                }
+                Formula::Exists(search) if search.binder.set == Set::Powers(2) => Formula::exists(
+                    std::slice::from_ref(&search.binder),
+                    ge(1 << 20, search.binder.var) & search.body.clone(),
+                ),
                 _ => formula.descend(self),
             }
         }

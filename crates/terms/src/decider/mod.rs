@@ -19,7 +19,7 @@ mod translation;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use lastmove_automata::{Automaton, Formula as Automatic, Numeration, Solver, Undecided, Witness};
+use lastmove_automata::{AutomataSolver, Automatic, Automaton, Numeration, Undecided, Witness};
 use lastmove_game::{Budget, Limit};
 
 use self::approximation::{Approximation, Side, is_small_modulus};
@@ -28,7 +28,7 @@ pub use self::exponent::natural_like;
 pub use self::lemma::{Lemma, power_of, tree_shape};
 use self::parameter::generalise;
 use self::translation::translate;
-use crate::{Factor, Formula, Function, Node, Rewrite, Set, Symbolic, Term, Var};
+use crate::{Factor, Formula, Function, Rewrite, Set, Subexpression, Symbolic, Term, Var};
 
 type Result<T> = std::result::Result<T, NoVerdict>;
 
@@ -51,7 +51,7 @@ pub fn is_theorem(formula: &Formula, budget: &Budget) -> bool {
 /// Decides formulas, and keeps the automata that it has built for later ones.
 pub struct Decider {
     budget: Budget,
-    solvers: HashMap<Numeration, Solver>,
+    solvers: HashMap<Numeration, AutomataSolver>,
     moduli: Vec<i128>,
     /// The allowance for each formula.
     pub work: u64,
@@ -68,20 +68,24 @@ fn digits_called_for(formula: &Formula) -> Numeration {
     let (mut needed, mut golden) = (None, false);
     formula.find(&mut |node| {
         needed = match node {
-            Node::Formula(Formula::Accepts(acceptor, _)) => Some(acceptor.0.numeration()),
-            Node::Formula(Formula::Exists(search)) | Node::Factor(Factor::First(search)) => match search.0.set {
-                Set::Powers(power) => {
-                    let is_root = |&base: &u8| u32::from(base).pow(power.ilog(base.into())) == power;
-                    (2..=36).find(is_root).map(Numeration::Base)
+            Subexpression::Formula(Formula::Accepts(acceptor, _)) => Some(acceptor.0.numeration()),
+            Subexpression::Formula(Formula::Exists(search)) | Subexpression::Factor(Factor::First(search)) => {
+                match search.binder.set {
+                    Set::Powers(power) => {
+                        let is_root = |&base: &u8| u32::from(base).pow(power.ilog(base.into())) == power;
+                        (2..=36).find(is_root).map(Numeration::Base)
+                    }
+                    _ => None,
                 }
-                _ => None,
-            },
-            Node::Factor(Factor::Apply(Function::And | Function::Or | Function::Xor, _)) => Some(Numeration::BINARY),
-            Node::Formula(Formula::Square(n)) => {
+            }
+            Subexpression::Factor(Factor::Apply(Function::And | Function::Or | Function::Xor, _)) => {
+                Some(Numeration::BINARY)
+            }
+            Subexpression::Formula(Formula::Square(n)) => {
                 golden |= lemma::five_squares(n).is_some();
                 None
             }
-            Node::Factor(Factor::Apply(Function::Isqrt, n)) => {
+            Subexpression::Factor(Factor::Apply(Function::Isqrt, n)) => {
                 golden |= lemma::five_squares(&n[0]).is_some();
                 None
             }
@@ -128,7 +132,7 @@ struct Prepared {
 
 impl Decider {
     /// The allowance for an obligation of a law.
-    pub const FULL: u64 = Solver::WORK / 4;
+    pub const FULL: u64 = AutomataSolver::WORK / 4;
 
     pub fn new(budget: &Budget) -> Self {
         let (solvers, lemmas) = Default::default();
@@ -144,9 +148,9 @@ impl Decider {
     pub fn attend_to(&mut self, law: &impl Symbolic) {
         law.find(&mut |node| {
             let modulus = match node {
-                Node::Formula(Formula::Divides(modulus, _)) => modulus.as_constant(),
-                Node::Formula(Formula::Accepts(..)) => Some(12),
-                Node::Factor(Factor::Apply(Function::Mod, pair)) => pair[1].as_constant(),
+                Subexpression::Formula(Formula::Divides(modulus, _)) => modulus.as_constant(),
+                Subexpression::Formula(Formula::Accepts(..)) => Some(12),
+                Subexpression::Factor(Factor::Apply(Function::Mod, pair)) => pair[1].as_constant(),
                 _ => None,
             };
             for factor in (3..=9).filter(|factor| modulus.is_some_and(|modulus| modulus % factor == 0)) {
@@ -171,8 +175,8 @@ impl Decider {
         Ok(Prepared { formula, numeration, used: approximation.used, exact: approximation.exact })
     }
 
-    fn solver(&mut self, numeration: Numeration) -> &mut Solver {
-        let solver = self.solvers.entry(numeration).or_insert_with(|| Solver::new(numeration, &self.budget));
+    fn solver(&mut self, numeration: Numeration) -> &mut AutomataSolver {
+        let solver = self.solvers.entry(numeration).or_insert_with(|| AutomataSolver::new(numeration, &self.budget));
         solver.allow(self.work);
         solver
     }

@@ -4,7 +4,7 @@
 //! large constant is usually true of every large value, so it is first tried for all of them.
 
 use super::approximation::is_small_modulus;
-use crate::{Binder, Factor, Formula, Function, Node, Rewrite, Set, Symbolic, Term, Var};
+use crate::{Binder, Factor, Formula, Function, Rewrite, Set, Subexpression, Symbolic, Term, Var};
 
 const LARGE: i128 = 512;
 /// A constant this near to a small multiple of another is written in terms of it.
@@ -58,9 +58,9 @@ impl Rewrite for Parameters {
             Formula::Zero(term) => Formula::equal(self.term(term), 0),
             Formula::NonNegative(term) => Formula::ge(self.term(term), 0),
             Formula::Divides(d, n) => Formula::divides(self.term(d), self.term(n)),
-            Formula::Exists(search) if matches!(search.0.set, Set::Range { .. }) => {
-                let body = self.formula(&(search.0.constraint() & search.1.clone()));
-                Formula::exists(&[Binder { var: search.0.var, set: Set::Integers }], body)
+            Formula::Exists(search) if matches!(search.binder.set, Set::Range { .. }) => {
+                let body = self.formula(&(search.binder.constraint() & search.body.clone()));
+                Formula::exists(&[Binder { var: search.binder.var, set: Set::Integers }], body)
             }
             _ => formula.descend(self),
         }
@@ -73,10 +73,12 @@ pub fn generalise(formula: &Formula) -> Option<Formula> {
     let costly = |term: &Term| large(term) && !term.parts().is_empty();
     let modulus = |term: &Term| large(term) && !is_small_modulus(term);
     let needed = formula.find(&mut |node| match node {
-        Node::Formula(Formula::Zero(term) | Formula::NonNegative(term)) => large(term) && term.parts().len() > 1,
-        Node::Formula(Formula::Divides(d, _)) => modulus(d),
-        Node::Factor(Factor::Apply(Function::Mod, pair)) => modulus(&pair[1]),
-        Node::Factor(Factor::Apply(Function::Min | Function::Max, pair)) => pair.iter().any(costly),
+        Subexpression::Formula(Formula::Zero(term) | Formula::NonNegative(term)) => {
+            large(term) && term.parts().len() > 1
+        }
+        Subexpression::Formula(Formula::Divides(d, _)) => modulus(d),
+        Subexpression::Factor(Factor::Apply(Function::Mod, pair)) => modulus(&pair[1]),
+        Subexpression::Factor(Factor::Apply(Function::Min | Function::Max, pair)) => pair.iter().any(costly),
         _ => false,
     });
     let mut parameters = Parameters::default();

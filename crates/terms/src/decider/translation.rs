@@ -1,9 +1,9 @@
 //! The exact translation of a formula, once it is approximated, into the language of the automata.
 
-use lastmove_automata::{BitOp, Formula as Automatic, Linear};
+use lastmove_automata::{Automatic, BitOp, Linear};
 
 use super::exponent::stand_in;
-use crate::{Factor, Formula, Function, Set, Term, Var};
+use crate::{Factor, Formula, Function, Scoped, Set, Term, Var};
 
 /// `None` if some part is not automatic.
 pub fn translate(formula: &Formula) -> Option<Automatic> {
@@ -21,7 +21,7 @@ pub fn translate(formula: &Formula) -> Option<Automatic> {
         Formula::All(parts) => Automatic::all(parts.iter().map(translate).collect::<Option<Vec<_>>>()?),
         Formula::Any(parts) => Automatic::any(parts.iter().map(translate).collect::<Option<Vec<_>>>()?),
         Formula::Exists(search) => {
-            let (binder, body) = &**search;
+            let Scoped { binder, body } = &**search;
             let within = match binder.set {
                 Set::Powers(base) => Automatic::power(binder.var, base),
                 Set::Range { .. } | Set::Integers => translate(&binder.constraint())?,
@@ -107,7 +107,7 @@ fn define(var: Var, factor: &Factor) -> Option<Automatic> {
     };
     let mut inner = Definitions::default();
     let fact = match factor {
-        Factor::If(choice) => choose(&choice.0, &choice.1, &choice.2)?,
+        Factor::If(choice) => choose(&choice.test, &choice.then, &choice.otherwise)?,
         _ if let Some((x, c)) = stand_in(factor) => match c {
             0 => {
                 let size = inner.sum(&x.unary(Function::Abs))?;

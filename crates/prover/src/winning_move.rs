@@ -7,21 +7,21 @@ use lastmove_game::{Budget, Kind, Position, Sum, Value};
 use lastmove_reader::Clause;
 use lastmove_terms::{Assignment, Binder, Decider, Formula, Set, Term, Var, power_of};
 
-use crate::claim::{Law, xor};
+use crate::claim::{Assertion, xor};
 use crate::proof::Established;
 use crate::strategy::{Pick, guesses};
 
-/// How hard to look for a move.
+/// A way to look for a move.
 #[derive(Clone, Copy)]
-enum Effort {
+enum Method {
     Guess,
     /// Lists this many moves.
     List(usize),
     Automata,
 }
 
-/// No 64-bit number has more divisors than the last effort lists.
-const EFFORTS: [Effort; 4] = [Effort::Guess, Effort::List(2_000), Effort::Automata, Effort::List(200_000)];
+/// No 64-bit number has more divisors than the last method lists.
+const METHODS: [Method; 4] = [Method::Guess, Method::List(2_000), Method::Automata, Method::List(200_000)];
 
 /// Values of the clause's variables for a move that satisfies `goal`. That is about `words`: those of the position,
 /// and then the value to move to or the tallies.
@@ -30,12 +30,12 @@ fn choose(
     clause: &Clause,
     words: &[i128],
     goal: Formula,
-    effort: Effort,
+    method: Method,
     budget: &Budget,
 ) -> Option<Assignment> {
     let mut at = Assignment::new(words);
-    match (effort, &clause.binders[..]) {
-        (Effort::Guess, [binder]) => {
+    match (method, &clause.binders[..]) {
+        (Method::Guess, [binder]) => {
             let wanted = Term::field(words.len() - 1);
             let mut guesses = guesses(theorem, clause, binder)
                 .into_iter()
@@ -46,12 +46,12 @@ fn choose(
             at.set(binder.var, value);
             Some(at)
         }
-        (Effort::Guess, _) => None,
-        (Effort::List(most), binders) => {
+        (Method::Guess, _) => None,
+        (Method::List(most), binders) => {
             at.fuel = most;
             at.each(binders, &(clause.guard.clone() & goal), &mut |at| Some(ControlFlow::Break(at.clone())))?
         }
-        (Effort::Automata, binders) => {
+        (Method::Automata, binders) => {
             let within = |binder: &Binder| match binder.set {
                 Set::Powers(base) => power_of(base, &binder.term()),
                 _ => binder.constraint(),
@@ -91,32 +91,34 @@ fn rebuilt(
     rebuilding.ordered.then_some(position)
 }
 
-pub fn winning_move(theorem: &Established, from: &Sum, budget: &Budget) -> Option<Sum> {
+pub fn find(theorem: &Established, from: &Sum, budget: &Budget) -> Option<Sum> {
     let model = &theorem.model;
     let parts = model.parts(from)?;
     let total = theorem.total(&parts).filter(|&total| total != 0 && model.layout.tree.is_none())?;
-    let totals = if let Law::Tallies(tallies) = &theorem.law { Some(tallies.totals(&parts)?) } else { None };
+    let totals = if let Assertion::Tallies(tallies) = &theorem.law { Some(tallies.totals(&parts)?) } else { None };
     let extra =
         (0..totals.as_ref().map_or(1, Vec::len)).map(|at| Term::field(model.layout.names.len() + at)).collect_vec();
-    for (effort, (index, position)) in EFFORTS.into_iter().cartesian_product(from.iter().enumerate()) {
+    for (method, (index, position)) in METHODS.into_iter().cartesian_product(from.iter().enumerate()) {
         for (heap, words) in model.layout.parts(position)?.iter().enumerate() {
             let (value, over) = (theorem.value(words)?, Assignment::new(words).holds(&model.rules.over())?);
             let words = [&words[..], totals.as_deref().unwrap_or(&[value ^ total])].concat();
             let goal = |clause: &Clause| match &theorem.law {
                 _ if over || budget.check().is_err() => None,
-                Law::Grundy(law) => (value ^ total < value).then(|| Formula::equal(xor(law, &clause.parts), &extra[0])),
-                Law::Tallies(tallies) => Some(!tallies.wins_after(&extra, &clause.parts)),
-                Law::Wins(wins) => {
+                Assertion::Grundy(law) => {
+                    (value ^ total < value).then(|| Formula::equal(xor(law, &clause.parts), &extra[0]))
+                }
+                Assertion::Tallies(tallies) => Some(!tallies.wins_after(&extra, &clause.parts)),
+                Assertion::Wins(wins) => {
                     let compiled =
-                        matches!(effort, Effort::Automata).then(|| Decider::new(budget).compile(wins).ok()).flatten();
-                    Law::Wins(compiled.unwrap_or_else(|| wins.clone()))
+                        matches!(method, Method::Automata).then(|| Decider::new(budget).compile(wins).ok()).flatten();
+                    Assertion::Wins(compiled.unwrap_or_else(|| wins.clone()))
                         .wins(&clause.parts, model.misere)
                         .map(|wins| !wins)
                 }
             };
             let mut clauses = model.rules.clauses.iter().enumerate();
             let found = clauses
-                .find_map(|(at, clause)| Some((at, choose(theorem, clause, &words, goal(clause)?, effort, budget)?)));
+                .find_map(|(at, clause)| Some((at, choose(theorem, clause, &words, goal(clause)?, method, budget)?)));
             let Some((clause, mut at)) = found else { continue };
             let new = match model.layout.sequence {
                 Some(_) => rebuilt(theorem, position, clause, heap, at)?.into(),
