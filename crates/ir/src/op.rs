@@ -249,6 +249,6 @@ operations! {
     Cell "_cell" "",
     LoadCell "_load_cell" "cell name",
     StoreCell "_store_cell" "cell value",
-    /// Fails with the message.
-    Fail "_fail" "message",
+    /// Fails with the message, and with advice if there is any.
+    Fail "_fail" "message help=",
 }

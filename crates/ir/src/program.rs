@@ -169,6 +169,8 @@ pub struct Function {
     pub name: String,
     /// Where it is defined or first used.
     pub span: Span,
+    /// Where the value of an entry is written, if its whole body is one expression or one `return`.
+    pub formula: Option<Span>,
     /// Values captured from enclosing functions come first.
     pub params: Vec<Temp>,
     pub arity: Arity,

@@ -1,7 +1,7 @@
 //! Assignment, unpacking and `del`.
 
 use lastmove_game::{Fault, Span};
-use lastmove_ir::{Atom, Const, Op};
+use lastmove_ir::{Atom, Op};
 use ruff_python_ast::{self as ast, Expr, Operator};
 
 use crate::Result;
@@ -48,10 +48,15 @@ impl<'a> Lowering<'a> {
 
     pub fn assignment(&mut self, targets: &'a [Expr], value: &'a Expr, frame: &Frame<'a>) -> Result<()> {
         let value = match targets {
-            // The value is never computed if `--set` replaces it. A type alias has no value to compute.
             [Expr::Name(name)] if self.scope(frame.scope).parent.is_none() => {
-                let unused = self.replacements.contains_key(name.id.as_str()) || crate::field::is_alias(value);
-                if unused { Symbol::NONE } else { self.expression(value, frame)? }
+                // The value is never computed if `--set` replaces it. A type alias has no value to compute.
+                let span = frame.span(value);
+                let is_needed = match crate::field::generic_type(value) {
+                    _ if self.replacements.contains_key(name.id.as_str()) => Atom::bool(false),
+                    Some(generic) => self.is_variable(generic, frame.scope, span),
+                    None => Atom::bool(true),
+                };
+                self.choose(is_needed, span, |this| this.expression(value, frame), |_| Ok(Symbol::NONE))?
             }
             [_] => self.expression(value, frame)?,
             _ => self.value(value, frame)?.into(),
@@ -138,15 +143,14 @@ impl<'a> Lowering<'a> {
     pub fn delete(&mut self, target: &'a Expr, frame: &Frame<'a>) -> Result<()> {
         let span = frame.span(target);
         match target {
-            Expr::Name(name) => {
-                self.look_up(&name.id, frame.scope, span)?;
-                self.bind(&name.id, Atom::Const(Const::Unbound).into(), frame.scope, span)
-            }
+            Expr::Name(name) => self.unbind(&name.id, frame.scope, span),
             Expr::Subscript(item) => {
                 self.item_target(item, frame)?.apply(self, [Op::DelItem, Op::DelSlice], None, span);
                 Ok(())
             }
-            Expr::Tuple(targets) => targets.iter().try_for_each(|target| self.delete(target, frame)),
+            Expr::Tuple(ast::ExprTuple { elts, .. }) | Expr::List(ast::ExprList { elts, .. }) => {
+                elts.iter().try_for_each(|target| self.delete(target, frame))
+            }
             _ => Err(Fault::new(span, "cannot delete this").into()),
         }
     }

@@ -10,7 +10,7 @@ use crate::Result;
 use crate::lowering::{Frame, Lowering};
 use crate::symbol::{Function, Symbol};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Arguments<'a> {
     pub positional: Vec<Symbol<'a>>,
     /// A tuple of more positional arguments, whose length is not known.
@@ -81,6 +81,11 @@ impl<'a> Lowering<'a> {
                 given.positional.insert(0, receiver.into());
                 self.call((*method).clone(), given, span, frame)
             }
+            Symbol::Either(either) => {
+                let frame = frame.clone();
+                let called = either.map(move |this, callee| this.call(callee, given.clone(), span, &frame));
+                self.chosen(&called, span).map(Symbol::Atom)
+            }
             Symbol::Atom(Atom::Const(Const::Op(op))) if given.spread.is_none() => self.call_primitive(op, given, span),
             Symbol::Function(function) if self.resolve_spread(&function, &mut given, span)? => {
                 let values = self.match_arguments(&function, given, span)?;
@@ -141,6 +146,10 @@ impl<'a> Lowering<'a> {
             return Err(Fault::new(span, cause).into());
         }
         let names: Vec<_> = definition.named().map(|parameter| parameter.name().as_str()).collect();
+        let by_position = definition.parameters().map_or(0, |parameters| parameters.posonlyargs.len());
+        if let Some((keyword, _)) = keywords.iter().find(|keyword| names[..by_position].contains(&keyword.0)) {
+            return Err(Fault::new(span, format!("`{name}` takes `{keyword}` only by position")).into());
+        }
         let mut slots: Vec<_> = positional.into_iter().map(Some).collect();
         slots.resize(names.len(), None);
         place_keywords(name, &names, &mut slots, keywords, span)?;

@@ -5,9 +5,11 @@ use std::rc::Rc;
 use lastmove_game::{Fault, Kind, Span, did_you_mean};
 use lastmove_ir::{self as ir, Arity, Atom, Entry, Global, Op, Program, walk};
 use ruff_python_ast::{Expr, Stmt};
+use ruff_text_size::Ranged;
 
 use crate::function::Call;
-use crate::lowering::{Frame, Lowering, Returned};
+use crate::lowering::{Frame, Lowering, Replacement, Returned};
+use crate::meaning::meanings;
 use crate::names::Names;
 use crate::scope::{Binding, ScopeId};
 use crate::symbol::{Body, Consumer, Definition, Symbol};
@@ -15,6 +17,9 @@ use crate::{Result, answer, field, syntax};
 
 /// Constants that `--set` can give even if the file does not.
 const SETTINGS: [&str; 4] = ["MISERE", "PLAYERS", "INPUT", "TEST_COUNT"];
+
+/// The values of `WIN`, `LOSE` and `DRAW`.
+const OUTCOMES: [&str; 3] = ["win", "loss", "draw"];
 
 impl<'a> Lowering<'a> {
     pub fn module(
@@ -25,21 +30,26 @@ impl<'a> Lowering<'a> {
     ) -> Result<Program> {
         let nowhere = Span::default();
         let names = Names::of(Body::Statements(body));
-        let scope = self.open_scope(None, None, &names, &[]);
-        for name in names.inner_globals.iter().filter(|&name| !names.bound.contains_key(name)) {
-            self.declare(scope, name, true);
-        }
-        self.replacements = constants.iter().map(|(name, value)| (name.as_str(), value)).collect();
+        let (scope, meanings) = (self.open_module(None), meanings(body, &names));
+        let replacement = |(name, value): &'a (String, Expr)| (name.as_str(), Replacement { value, is_used: false });
+        self.replacements = constants.iter().map(replacement).collect();
         let id = self.declare_function(Entry::Module.name(), 0, Arity::default());
         self.program.entries.insert(Entry::Module, id);
         self.define_function(id, nowhere, |this, _| {
+            for (name, meanings) in &meanings {
+                this.declare_global(scope, name, meanings, names.inner_globals.contains(name));
+            }
             for name in SETTINGS.into_iter().filter(|&name| !names.bound.contains_key(name)) {
                 if this.replacements.contains_key(name) {
-                    this.declare(scope, name, false);
+                    this.declare(scope, name);
                     this.bind(name, Symbol::NONE, scope, nowhere)?;
                 }
             }
-            this.body(body, &Frame::new(scope, None)).map(|()| Symbol::NONE)
+            for stmt in body {
+                this.statement(stmt, &Frame::new(scope, None))?;
+                this.replacements.retain(|_, replacement| !replacement.is_used);
+            }
+            Ok(Symbol::NONE)
         })?;
         // `:=` in a stored generator expression assigns to a global without declaring it.
         for function in &self.program.functions[id.index() + 1..] {
@@ -56,13 +66,16 @@ impl<'a> Lowering<'a> {
             );
         }
 
-        let moves = self.defined(Entry::Moves, scope)?.ok_or_else(|| missing_moves(&names))?;
-        self.program.fields = field::fields(moves, body)?;
-        self.program.question = field::fields(self.defined(Entry::Start, scope)?.unwrap_or(moves), body)?;
+        if !meanings.contains_key(Entry::Moves.name()) {
+            return Err(missing_moves(&names).into());
+        }
         if let Some(globals) = globals {
             self.program.globals = globals;
             self.globals_known = true;
             self.outlined.clear();
+            let moves = self.defined(Entry::Moves, scope)?.ok_or_else(|| missing_moves(&names))?;
+            self.program.fields = field::fields(moves, body)?;
+            self.program.question = field::fields(self.defined(Entry::Start, scope)?.unwrap_or(moves), body)?;
             let is_scalar = |kind: &Kind| kind.is_word() || matches!(kind, Kind::Str | Kind::Tree);
             self.streams_lists = !names.mutates || self.program.fields.iter().all(|field| is_scalar(&field.kind));
             self.answer(body, &names, scope)?;
@@ -95,10 +108,10 @@ impl<'a> Lowering<'a> {
     fn defined(&self, entry: Entry, module: ScopeId) -> Result<Option<Definition<'a>>> {
         match self.binding(module, entry.name()) {
             Some(Binding::Defined(defined)) => Ok(Some(defined.definition)),
-            None => Ok(None),
+            None | Some(Binding::Unbound(_)) => Ok(None),
             Some(_) => {
                 let name = entry.name();
-                let fault = Fault::new(Span::default(), format!("`{name}` must be a function with one definition"));
+                let fault = Fault::new(Span::default(), format!("`{name}` must be a function that a `def` gives"));
                 Err(fault.help(format!("lastmove calls `{name}`, so give any other variable another name")).into())
             }
         }
@@ -110,6 +123,7 @@ impl<'a> Lowering<'a> {
         let fields = self.program.parameters(entry).to_vec();
         let id = self.declare_function(entry.name(), fields.len(), Arity::default());
         self.program.entries.insert(entry, id);
+        self.program.functions[id.index()].formula = definition.formula().map(|value| syntax::span(value.range()));
         self.statements = 0;
         self.define_function(id, span, |this, params| {
             let Symbol::Function(function) = this.look_up(entry.name(), module, span)? else { return Ok(Symbol::NONE) };
@@ -127,19 +141,59 @@ impl<'a> Lowering<'a> {
                 }
                 Entry::Start => this.inline_into(&call, Returned::Whole(moves), None).map(|()| Symbol::NONE),
                 Entry::Valid | Entry::Wins => {
-                    let value = this.inline(call).and_then(|value| this.atom(value, span))?;
-                    Ok(this.op(Op::Bool, [value], span).into())
+                    let value = this.inline(call)?;
+                    this.verdict(entry, value, span).map(Symbol::Atom)
                 }
                 _ => this.inline(call),
             }
         })
     }
+
+    /// The truth of what `valid` or `wins` has returned. It is a mistake to return what is true whatever it says.
+    fn verdict(&mut self, entry: Entry, value: Symbol<'a>, span: Span) -> Result<Atom> {
+        let refusal = |what: &str, help: &str| Fault::new(span, format!("`{}` {what}", entry.name())).help(help);
+        if matches!(value, Symbol::Lazy(_)) {
+            let help = "`return` True or False, with `any(...)` or `all(...)` if there are many tests";
+            return Err(refusal("returns an iterator, which is always true", help).into());
+        }
+        let value = self.atom(value, span)?;
+        if matches!(value, Atom::Const(_)) || self.names_outcome() {
+            for outcome in OUTCOMES {
+                let is_outcome = self.op(Op::Eq, [value.clone(), Atom::str(outcome)], span);
+                let fault = refusal("returns WIN, LOSE or DRAW, all of which are true", "return True or False");
+                self.branch(
+                    is_outcome,
+                    span,
+                    |this| {
+                        this.fail(fault);
+                        Ok(())
+                    },
+                    |_| Ok(()),
+                )?;
+            }
+        }
+        Ok(self.op(Op::Bool, [value], span))
+    }
+
+    /// Whether the entry that is being written can come by `WIN`, `LOSE` or `DRAW`, itself or from the module's data.
+    fn names_outcome(&self) -> bool {
+        let is_outcome = |atom: &Atom| OUTCOMES.iter().any(|outcome| *atom == Atom::str(outcome));
+        let module = self.program.statements(Entry::Module);
+        let called = self.outlined.values();
+        let mut found = module.iter().any(|stmt| stmt.atoms().iter().any(is_outcome));
+        for block in called.map(|id| &self.program.functions[id.index()].body).chain([&self.code]) {
+            walk(block, &mut |stmt| found |= stmt.atoms().iter().any(is_outcome));
+        }
+        found
+    }
 }
 
 fn missing_moves(names: &Names<'_>) -> Fault {
     let example = "write `def moves(n):` and yield every position that is one move away";
-    let mistyped = names.bound.iter().find_map(|(&name, sites)| match sites[0].0 {
-        crate::names::Site::Definition(definition) => did_you_mean(name, ["moves"]).zip(Some(definition)),
+    let mistyped = names.bound.iter().find_map(|(&name, sites)| match sites[0] {
+        crate::names::Site::Definition(definition) if name != "moves" => {
+            did_you_mean(name, ["moves"]).zip(Some(definition))
+        }
         _ => None,
     });
     let (help, span) =

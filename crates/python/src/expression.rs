@@ -71,7 +71,10 @@ impl<'a> Lowering<'a> {
         self.nested(span, |this| match expr {
             Expr::Name(name) => this.look_up(&name.id, frame.scope, span),
             Expr::Call(call) => this.call_expression(call, frame),
-            Expr::Attribute(attribute) => this.attribute(attribute, frame),
+            Expr::Attribute(attribute) => {
+                let owner = this.expression(&attribute.value, frame)?;
+                this.attribute(owner, attribute, frame)
+            }
             Expr::Lambda(lambda) => this.function(Definition::Lambda(lambda), frame).map(Symbol::Function),
             Expr::Generator(each) => this.comprehension(&each.generators, &each.elt, None, frame),
             Expr::Tuple(_) if let Some(items) = plain_display(expr) => this.tuple(items, frame),
@@ -207,10 +210,19 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    fn attribute(&mut self, attribute: &'a ast::ExprAttribute, frame: &Frame<'a>) -> Result<Symbol<'a>> {
+    fn attribute(
+        &mut self,
+        owner: Symbol<'a>,
+        attribute: &'a ast::ExprAttribute,
+        frame: &Frame<'a>,
+    ) -> Result<Symbol<'a>> {
         let (name, span) = (attribute.attr.as_str(), frame.span(&attribute.attr));
-        let owner = self.expression(&attribute.value, frame)?;
         let class = match &owner {
+            Symbol::Either(either) => {
+                let frame = frame.clone();
+                let either = either.map(move |this, owner| this.attribute(owner, attribute, &frame));
+                return Ok(Symbol::Either(Rc::new(either)));
+            }
             Symbol::Module(module) => return self.required_member(module, name, span),
             _ if SOLUTION_PARTS.contains(&name) => {
                 return self.call(owner, vec![Atom::str(name).into()].into(), frame.span(attribute), frame);

@@ -1,11 +1,14 @@
 //! The fields of a position, from the annotations of a function's parameters.
 
+use std::collections::BTreeMap;
+
 use lastmove_game::{Fault, Field, Kind, Span};
 use ruff_python_ast::{Expr, Stmt};
-use ruff_text_size::Ranged;
+use ruff_text_size::{Ranged, TextSize};
 
-use crate::symbol::Definition;
-use crate::{Result, syntax};
+use crate::names::{Names, Site};
+use crate::symbol::{Body, Definition};
+use crate::{Result, library, syntax};
 
 const DEEPEST_KIND: usize = 32;
 /// The most types that one annotation may mention, aliases written out.
@@ -21,13 +24,14 @@ fn word(expr: &Expr) -> Option<&str> {
     }
 }
 
-/// Whether `value` is a type such as `tuple[int, ...]`.
-pub fn is_alias(value: &Expr) -> bool {
-    let generic = value.as_subscript_expr().and_then(|generic| word(&generic.value));
-    matches!(
-        generic,
-        Some("tuple" | "list" | "set" | "frozenset" | "dict" | "Tuple" | "List" | "Set" | "FrozenSet" | "Dict")
-    )
+/// If `value` looks like a type such as `tuple[int, ...]` or `typing.List[int]`, the name with which it begins.
+pub fn generic_type(value: &Expr) -> Option<&str> {
+    let generic = &*value.as_subscript_expr()?.value;
+    let is_type = matches!(
+        word(generic)?,
+        "tuple" | "list" | "set" | "frozenset" | "dict" | "Tuple" | "List" | "Set" | "FrozenSet" | "Dict" | "Sequence"
+    );
+    word(generic.as_attribute_expr().map_or(generic, |attribute| &attribute.value)).filter(|_| is_type)
 }
 
 /// The fields of `definition`. A parameter without an annotation is an `int`.
@@ -37,9 +41,23 @@ pub fn fields(definition: Definition<'_>, module: &[Stmt]) -> Result<Vec<Field>>
         let fault = Fault::new(span, format!("`{name}` must take from 1 to {MOST_FIELDS} named parameters"));
         return Err(fault.help("its parameters are the position; for any number of heaps write `heaps: Heaps`").into());
     }
+    let mut assignments = BTreeMap::<_, Vec<_>>::new();
+    for stmt in module {
+        for (name, sites) in Names::of(Body::Statements(std::slice::from_ref(stmt))).bound {
+            if sites.iter().any(|site| matches!(site, Site::Value)) {
+                assignments.entry(name).or_default().push(stmt);
+            }
+        }
+    }
     let field = |parameter: &ruff_python_ast::ParameterWithDefault| {
         let read = |annotation: &Expr| {
-            Annotations { module, span: syntax::span(annotation.range()), read: 0 }.kind(annotation, 0)
+            Annotations {
+                assignments: &assignments,
+                span: syntax::span(annotation.range()),
+                read: 0,
+                now: annotation.start(),
+            }
+            .kind(annotation, 0)
         };
         let kind = parameter.annotation().map_or(Ok(Kind::Int), read)?;
         Ok(Field { name: parameter.name().to_string(), kind })
@@ -48,22 +66,26 @@ pub fn fields(definition: Definition<'_>, module: &[Stmt]) -> Result<Vec<Field>>
 }
 
 struct Annotations<'a> {
-    module: &'a [Stmt],
+    /// For each name, the module's statements that assign to it.
+    assignments: &'a BTreeMap<&'a str, Vec<&'a Stmt>>,
     span: Span,
     read: usize,
+    /// The place at which the module evaluates what is being read.
+    now: TextSize,
 }
 
 impl<'a> Annotations<'a> {
-    fn alias(&self, name: &str) -> Option<&'a Expr> {
-        self.module.iter().rev().find_map(|stmt| {
-            let (target, value) = match stmt {
-                Stmt::Assign(assign) => (assign.targets.first()?, &assign.value),
-                Stmt::AnnAssign(assign) => (&*assign.target, assign.value.as_ref()?),
-                Stmt::TypeAlias(alias) => (&*alias.name, &alias.value),
-                _ => return None,
-            };
-            (word(target) == Some(name)).then_some(&**value)
-        })
+    /// What the module has assigned to `name` by now or else, as a quoted annotation may have it, assigns later.
+    fn alias(&self, name: &str) -> Result<Option<&'a Expr>> {
+        let assignments = || self.assignments.get(name).into_iter().flatten().copied();
+        let later = || assignments().next_back().filter(|_| !library::is_builtin(name));
+        let Some(stmt) = assignments().rfind(|stmt| stmt.end() <= self.now).or_else(later) else { return Ok(None) };
+        match stmt {
+            Stmt::Assign(assign) if assign.targets.iter().all(Expr::is_name_expr) => Ok(Some(&assign.value)),
+            Stmt::AnnAssign(assign) => Ok(assign.value.as_deref()),
+            Stmt::TypeAlias(alias) => Ok(Some(&alias.value)),
+            _ => Err(self.refuse(&format!("the type `{name}` must be given by a plain assignment, outside any block"))),
+        }
     }
 
     fn refuse(&self, cause: &str) -> Box<Fault> {
@@ -96,8 +118,11 @@ impl<'a> Annotations<'a> {
             }
             _ => (word(annotation), &[][..]),
         };
-        if let Some(aliased) = name.and_then(|name| self.alias(name)) {
-            return self.kind(aliased, depth + 1);
+        if let Some(aliased) = name.map(|name| self.alias(name)).transpose()?.flatten() {
+            let outer = std::mem::replace(&mut self.now, aliased.start());
+            let kind = self.kind(aliased, depth + 1);
+            self.now = outer;
+            return kind;
         }
         Ok(match (name.unwrap_or_default(), items) {
             ("int", []) => Kind::Int,

@@ -152,12 +152,12 @@ impl<'a> Lowering<'a> {
     fn enter(&mut self, call: &Call<'a>) -> Result<Frame<'a>> {
         let Call { function, names, span, .. } = call;
         let parameters: Vec<_> = function.definition.names().collect();
-        let scope = self.open_scope(Some(function.scope), None, names, &parameters);
+        let scope = self.open_scope(function.scope, names, &parameters);
         // The library is written to use an iterator only once on each path.
         let in_library = self.scope(scope).library.is_some();
         for (name, value) in parameters.into_iter().zip(call.values.iter().cloned()) {
             if names.inner_nonlocals.contains(name) && !names.bound.contains_key(name) {
-                self.declare(scope, name, true);
+                self.declare(scope, name);
             }
             let value = match value {
                 _ if self.scope(scope).bindings.contains_key(name) => {

@@ -128,7 +128,7 @@ impl<'a> Lowering<'a> {
         let first = self.iterable(&clauses[0].iter, frame)?;
         let outer = frame.clone();
         Ok(Symbol::Lazy(Rc::new(move |this, consumer| {
-            let scope = this.open_scope(Some(outer.scope), None, &Names::of_targets(clauses), &[]);
+            let scope = this.open_scope(outer.scope, &Names::of_targets(clauses), &[]);
             let frame = Frame { calls: outer.calls.clone(), ..Frame::new(scope, outer.site) };
             let (inner, consumer) = (frame.clone(), consumer.clone());
             let finish = Consumer::new(move |this, _, span| match second {

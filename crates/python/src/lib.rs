@@ -21,11 +21,14 @@ mod function;
 mod iteration;
 mod library;
 mod lowering;
+mod meaning;
 mod names;
+mod rebinding;
 mod scope;
 mod statement;
 mod symbol;
 mod syntax;
+mod validity;
 
 use lastmove_game::{Fault, Span, check_room_for_stack};
 use lastmove_ir::{Global, Program};
@@ -64,6 +67,7 @@ pub fn translate(
     check_room_for_stack(stack)?;
     stacker::maybe_grow(stack, stack, || {
         let body = syntax::module(text)?;
+        validity::check(text, &body)?;
         let parse = |(name, value): &(String, String)| Ok((name.clone(), syntax::constant(name, value)?));
         let constants = constants.iter().map(parse).collect::<Result<Vec<_>>>()?;
         let doc = match body.first() {

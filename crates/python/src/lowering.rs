@@ -23,19 +23,26 @@ pub struct Lowering<'a> {
     pub libraries: HashMap<&'static str, ScopeId>,
     /// Functions that are called, not inlined.
     pub outlined: HashMap<(DefinitionId, ScopeId), FunctionId>,
-    /// Values that replace the first assignment to a module constant.
-    pub replacements: HashMap<&'a str, &'a ruff_python_ast::Expr>,
+    /// The values from `--set` that are still to be assigned.
+    pub replacements: HashMap<&'a str, Replacement<'a>>,
     /// The module has run, so the values of its globals are known.
     pub globals_known: bool,
     /// A list returned by `moves` can be consumed while it is being built.
     pub streams_lists: bool,
     pub statements: usize,
-    code: Block,
+    /// The block that is being written.
+    pub code: Block,
     depth: usize,
     labels: u32,
     used_labels: HashSet<Label>,
     /// The only temps that can be [`ir::Const::Unbound`].
     maybe_missing: HashSet<Temp>,
+}
+
+/// Takes the place of what the first of the module's statements to assign to a constant gives it, in every branch.
+pub struct Replacement<'a> {
+    pub value: &'a ruff_python_ast::Expr,
+    pub is_used: bool,
 }
 
 /// Where in the source the translation is.
@@ -149,8 +156,26 @@ impl<'a> Lowering<'a> {
 
     pub fn block(&mut self, span: Span, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<Block> {
         let outer = std::mem::take(&mut self.code);
-        self.nested(span, write)?;
-        Ok(std::mem::replace(&mut self.code, outer))
+        let written = self.nested(span, write);
+        let block = std::mem::replace(&mut self.code, outer);
+        written.map(|()| block)
+    }
+
+    /// Writes code, or nothing at all if it is refused.
+    pub fn attempt(&mut self, span: Span, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let functions = self.program.functions.len();
+        let mut block =
+            self.block(span, write).inspect_err(|_| self.outlined.retain(|_, id| id.index() < functions))?;
+        if !self.is_unreachable() {
+            self.code.append(&mut block);
+        }
+        Ok(())
+    }
+
+    /// Writes code that fails with `fault`.
+    pub fn fail(&mut self, fault: Fault) {
+        let texts: Vec<_> = [fault.message].iter().chain(&fault.help).map(|text| Atom::str(text)).collect();
+        self.op(Op::Fail, texts, fault.span);
     }
 
     /// Writes an `if`, or only the branch taken if `test` is constant.
@@ -262,6 +287,7 @@ impl<'a> Lowering<'a> {
                 self.compute(Expr::Function(Use::Generator, id, Vec::new()), span)
             }
             Symbol::Function(_) | Symbol::Method(..) => self.closure(symbol, span)?,
+            Symbol::Either(either) => self.chosen(&either, span)?,
             Symbol::Module(name) => {
                 let fault = Fault::new(span, format!("the module `{name}` cannot be used as a value"));
                 return Err(fault.help(format!("name what you need from it, as in `{name}.name`")).into());

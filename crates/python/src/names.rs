@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, ExprContext, Stmt};
+use ruff_text_size::TextRange;
 
+use crate::library::Import;
 use crate::symbol::{Body, Definition};
 
 /// One place that binds a name.
@@ -12,16 +14,23 @@ use crate::symbol::{Body, Definition};
 pub enum Site<'a> {
     Value,
     Definition(Definition<'a>),
-    Import,
+    Import(Import<'a>),
+    Deletion,
+    /// `name: type`, which makes the name a function's own but gives it no value.
+    Annotation,
 }
 
 /// The facts about one function's body, or the module's.
 #[derive(Default)]
 pub struct Names<'a> {
-    /// Each site, and whether it is outside every loop and branch.
-    pub bound: BTreeMap<&'a str, Vec<(Site<'a>, bool)>>,
-    pub globals: BTreeSet<&'a str>,
-    pub nonlocals: BTreeSet<&'a str>,
+    pub bound: BTreeMap<&'a str, Vec<Site<'a>>>,
+    /// Those that are bound inside a loop.
+    pub looped: BTreeSet<&'a str>,
+    /// The modules that are imported with `*`.
+    pub stars: Vec<&'a str>,
+    /// The names declared `global`, and `nonlocal`, each with its first declaration.
+    pub globals: BTreeMap<&'a str, TextRange>,
+    pub nonlocals: BTreeMap<&'a str, TextRange>,
     /// Names that functions inside this one declare `global`, and `nonlocal`.
     pub inner_globals: BTreeSet<&'a str>,
     pub inner_nonlocals: BTreeSet<&'a str>,
@@ -31,9 +40,7 @@ pub struct Names<'a> {
     pub mutates: bool,
     /// How often each name is read. A read that can be repeated or put off counts as two.
     reads: BTreeMap<&'a str, usize>,
-    blocks: usize,
     loops: usize,
-    functions: usize,
 }
 
 impl<'a> Names<'a> {
@@ -57,21 +64,41 @@ impl<'a> Names<'a> {
         self.reads.get(name).is_none_or(|&reads| reads == 1)
     }
 
+    /// The names that the code reads, nested functions included.
+    pub fn read(&self) -> impl Iterator<Item = &'a str> {
+        self.reads.keys().copied()
+    }
+
+    fn note_read(&mut self, name: &'a str) {
+        *self.reads.entry(name).or_default() += if self.loops > 0 { 2 } else { 1 };
+    }
+
+    /// Those that are not the function's own, if these are the names of its body.
+    pub fn free(&self, definition: Definition<'a>) -> Vec<&'a str> {
+        let is_declared = |name: &str| {
+            self.globals.contains_key(name) || self.nonlocals.contains_key(name) || self.inner_globals.contains(name)
+        };
+        let is_own = |name: &str| self.bound.contains_key(name) || definition.names().any(|own| own == name);
+        self.read().filter(|name| is_declared(name) || !is_own(name)).collect()
+    }
+
     fn bind(&mut self, name: &'a str, site: Site<'a>) {
-        if self.functions == 0 {
-            self.bound.entry(name).or_default().push((site, self.blocks <= 1));
-        }
+        self.bound.entry(name).or_default().push(site);
+        self.looped.extend((self.loops > 0).then_some(name));
+    }
+
+    /// Takes in the facts about a function or a class, which reads `free` from here.
+    fn enclose(&mut self, inner: &Self, free: Vec<&'a str>) {
+        self.repeated(|this| free.into_iter().for_each(|name| this.note_read(name)));
+        self.inner_globals.extend(inner.globals.keys().chain(&inner.inner_globals));
+        self.inner_nonlocals.extend(inner.nonlocals.keys().chain(&inner.inner_nonlocals));
+        self.mutates |= inner.mutates;
     }
 
     fn function(&mut self, definition: Definition<'a>) {
-        let defaults = definition.named().filter_map(|parameter| parameter.default.as_deref());
-        defaults.for_each(|default| self.visit_expr(default));
-        self.functions += 1;
-        match definition.body() {
-            Body::Statements(statements) => self.visit_body(statements),
-            Body::Expression(expr) => self.visit_expr(expr),
-        }
-        self.functions -= 1;
+        definition.evaluated().for_each(|expr| self.visit_expr(expr));
+        let inner = Self::of(definition.body());
+        self.enclose(&inner, inner.free(definition));
     }
 
     fn repeated(&mut self, visit: impl FnOnce(&mut Self)) {
@@ -82,68 +109,85 @@ impl<'a> Names<'a> {
 
     fn comprehension(&mut self, results: &[&'a Expr], clauses: &'a [ast::Comprehension]) {
         clauses.iter().take(1).for_each(|first| self.visit_expr(&first.iter));
+        let own = Self::of_targets(clauses).bound.into_keys();
+        let outer_reads: Vec<_> = own.map(|name| (name, self.reads.get(name).copied())).collect();
         self.repeated(|this| {
             let sources = clauses.iter().skip(1).map(|clause| &clause.iter);
             let tests = clauses.iter().flat_map(|clause| &clause.ifs);
             sources.chain(tests).chain(results.iter().copied()).for_each(|expr| this.visit_expr(expr));
         });
-    }
-
-    fn statement(&mut self, stmt: &'a Stmt) {
-        let nested = self.functions > 0;
-        match stmt {
-            Stmt::FunctionDef(def) => {
-                self.bind(&def.name, Site::Definition(Definition::Def(def)));
-                self.function(Definition::Def(def));
-            }
-            Stmt::Assign(assign) if let Some((name, definition)) = named_lambda(assign) => {
-                self.bind(name, Site::Definition(definition));
-                self.function(definition);
-            }
-            Stmt::Import(ast::StmtImport { names, .. }) | Stmt::ImportFrom(ast::StmtImportFrom { names, .. }) => {
-                names.iter().for_each(|alias| self.bind(alias.asname.as_ref().unwrap_or(&alias.name), Site::Import));
-            }
-            Stmt::Global(ast::StmtGlobal { names, .. }) | Stmt::Nonlocal(ast::StmtNonlocal { names, .. }) => {
-                let declared = match (stmt.is_global_stmt(), nested) {
-                    (true, true) => &mut self.inner_globals,
-                    (true, false) => &mut self.globals,
-                    (false, true) => &mut self.inner_nonlocals,
-                    (false, false) => &mut self.nonlocals,
-                };
-                declared.extend(names.iter().map(ast::Identifier::as_str));
-            }
-            Stmt::If(test) if is_main_guard(&test.test) => {
-                test.elif_else_clauses.iter().for_each(|clause| self.visit_elif_else_clause(clause));
-            }
-            Stmt::For(each) => {
-                self.visit_expr(&each.iter);
-                self.visit_expr(&each.target);
-                self.repeated(|this| this.visit_body(&each.body));
-                self.visit_body(&each.orelse);
-            }
-            Stmt::While(_) => self.repeated(|this| visitor::walk_stmt(this, stmt)),
-            _ => {
-                self.returns += usize::from(stmt.is_return_stmt() && !nested);
-                self.mutates |= stmt.is_aug_assign_stmt();
-                visitor::walk_stmt(self, stmt);
-            }
+        for (name, reads) in outer_reads {
+            self.reads.remove(name);
+            self.reads.extend(reads.map(|reads| (name, reads)));
         }
     }
 }
 
 impl<'a> Visitor<'a> for Names<'a> {
     fn visit_stmt(&mut self, stmt: &'a Stmt) {
-        self.blocks += 1;
-        self.statement(stmt);
-        self.blocks -= 1;
+        match stmt {
+            _ if let Some((name, definition)) = defined_by(stmt) => {
+                self.bind(name, Site::Definition(definition));
+                self.function(definition);
+            }
+            Stmt::ClassDef(class) => {
+                self.bind(&class.name, Site::Value);
+                let inner = Self::of(Body::Statements(&class.body));
+                self.enclose(&inner, inner.read().collect());
+            }
+            Stmt::Import(_) | Stmt::ImportFrom(_) => {
+                for (_, name, import) in Import::all_in(stmt) {
+                    match name {
+                        "*" => self.stars.push(import.module),
+                        _ => self.bind(name, Site::Import(import)),
+                    }
+                }
+            }
+            Stmt::Global(ast::StmtGlobal { names, .. }) | Stmt::Nonlocal(ast::StmtNonlocal { names, .. }) => {
+                let declared = if stmt.is_global_stmt() { &mut self.globals } else { &mut self.nonlocals };
+                names.iter().for_each(|name| _ = declared.entry(name).or_insert(name.range));
+            }
+            Stmt::AnnAssign(ast::StmtAnnAssign { target, value: None, .. }) if let Expr::Name(name) = &**target => {
+                self.bind(&name.id, Site::Annotation);
+            }
+            Stmt::AugAssign(assign) => {
+                self.mutates = true;
+                assign.target.as_name_expr().into_iter().for_each(|name| self.note_read(&name.id));
+                visitor::walk_stmt(self, stmt);
+            }
+            Stmt::If(test) if is_main_guard(&test.test) => {
+                test.elif_else_clauses.iter().for_each(|clause| self.visit_elif_else_clause(clause));
+            }
+            Stmt::For(each) => {
+                self.visit_expr(&each.iter);
+                self.repeated(|this| {
+                    this.visit_expr(&each.target);
+                    this.visit_body(&each.body);
+                });
+                self.visit_body(&each.orelse);
+            }
+            Stmt::While(_) => self.repeated(|this| visitor::walk_stmt(this, stmt)),
+            _ => {
+                self.returns += usize::from(stmt.is_return_stmt());
+                visitor::walk_stmt(self, stmt);
+            }
+        }
+    }
+
+    fn visit_except_handler(&mut self, handler: &'a ast::ExceptHandler) {
+        let ast::ExceptHandler::ExceptHandler(ast::ExceptHandlerExceptHandler { name, .. }) = handler;
+        name.iter().for_each(|name| self.bind(name, Site::Value));
+        visitor::walk_except_handler(self, handler);
     }
 
     fn visit_annotation(&mut self, _: &'a Expr) {}
 
     fn visit_expr(&mut self, expr: &'a Expr) {
         match expr {
-            Expr::Name(name) if name.ctx == ExprContext::Load => {
-                *self.reads.entry(&name.id).or_default() += if self.loops + self.functions > 0 { 2 } else { 1 };
+            Expr::Name(name) if name.ctx == ExprContext::Load => self.note_read(&name.id),
+            Expr::Name(name) if name.ctx == ExprContext::Del => {
+                self.note_read(&name.id);
+                self.bind(&name.id, Site::Deletion);
             }
             Expr::Name(name) => self.bind(&name.id, Site::Value),
             Expr::Lambda(lambda) => self.function(Definition::Lambda(lambda)),
@@ -155,7 +199,7 @@ impl<'a> Visitor<'a> for Names<'a> {
                 self.comprehension(&results, &dict.generators);
             }
             _ => {
-                self.yields |= self.functions == 0 && matches!(expr, Expr::Yield(_) | Expr::YieldFrom(_));
+                self.yields |= matches!(expr, Expr::Yield(_) | Expr::YieldFrom(_));
                 self.mutates |= match expr {
                     Expr::Subscript(item) => item.ctx != ExprContext::Load,
                     Expr::Attribute(_) => true,
@@ -167,16 +211,25 @@ impl<'a> Visitor<'a> for Names<'a> {
     }
 }
 
-/// Recognises `name = lambda ...`, which is a definition like any other.
-pub fn named_lambda(assign: &ast::StmtAssign) -> Option<(&str, Definition<'_>)> {
-    match (&assign.targets[..], &*assign.value) {
-        ([Expr::Name(name)], Expr::Lambda(lambda)) => Some((&name.id, Definition::Lambda(lambda))),
+/// The name and the function of a `def`, or of `name = lambda ...`, which is a definition like any other.
+pub fn defined_by(stmt: &Stmt) -> Option<(&str, Definition<'_>)> {
+    match stmt {
+        Stmt::FunctionDef(def) => Some((&def.name, Definition::Def(def))),
+        Stmt::Assign(assign)
+            if let ([Expr::Name(name)], Expr::Lambda(lambda)) = (&assign.targets[..], &*assign.value) =>
+        {
+            Some((&name.id, Definition::Lambda(lambda)))
+        }
         _ => None,
     }
 }
 
-/// Whether `test` is `__name__ == ...`, whose block the compiler skips.
+/// Whether `test` is `__name__ == "__main__"`, whose block the compiler skips.
 pub fn is_main_guard(test: &Expr) -> bool {
     let Expr::Compare(test) = test else { return false };
-    matches!(&*test.left, Expr::Name(name) if name.id == "__name__") && *test.ops == [ast::CmpOp::Eq]
+    let ([ast::CmpOp::Eq], [right]) = (&*test.ops, &*test.comparators) else { return false };
+    [(&*test.left, right), (right, &*test.left)].iter().any(|sides| match sides {
+        (Expr::Name(name), Expr::StringLiteral(text)) => name.id == "__name__" && text.value.to_str() == "__main__",
+        _ => false,
+    })
 }

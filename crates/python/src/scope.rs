@@ -7,8 +7,11 @@ use lastmove_game::{Fault, Span};
 use lastmove_ir::{Atom, Const, Data, Expr, Global, GlobalId, Local, Op, Stmt};
 use ruff_python_ast as ast;
 
+use crate::library::Import;
 use crate::lowering::{Frame, Lowering};
+use crate::meaning::Meaning;
 use crate::names::{Names, Site};
+use crate::rebinding::Rebound;
 use crate::symbol::{Definition, Function, Symbol};
 use crate::{Result, library};
 
@@ -23,8 +26,6 @@ pub struct Scope<'a> {
     pub parent: Option<ScopeId>,
     /// The library module that the code is in.
     pub library: Option<&'static str>,
-    /// Modules imported with `*`.
-    pub stars: Vec<&'static str>,
     /// Names declared `global`.
     globals: BTreeSet<&'a str>,
 }
@@ -36,6 +37,10 @@ pub enum Binding<'a> {
     Fixed(Symbol<'a>),
     /// The name always means this function, whose defaults and cache are kept in variables of their own.
     Defined(Rc<Defined<'a>>),
+    Imported(Import<'a>),
+    /// The module has not bound this name, so it is the builtin or nothing.
+    Unbound(&'a str),
+    Rebound(Rc<Rebound<'a>>),
 }
 
 #[derive(Clone, Copy)]
@@ -57,52 +62,49 @@ impl<'a> Lowering<'a> {
         &mut self.scopes[id.0]
     }
 
+    /// Opens the scope of the game's module, or of this one of the library.
+    pub fn open_module(&mut self, library: Option<&'static str>) -> ScopeId {
+        self.scopes.push(Scope { library, ..Scope::default() });
+        ScopeId(self.scopes.len() - 1)
+    }
+
     /// Opens a scope with a new variable for each name that `names` binds, unless it can only mean one thing.
-    pub fn open_scope(
-        &mut self,
-        parent: Option<ScopeId>,
-        library: Option<&'static str>,
-        names: &Names<'a>,
-        parameters: &[&'a str],
-    ) -> ScopeId {
-        let id = ScopeId(self.scopes.len());
-        let library = library.or_else(|| self.scopes[parent?.0].library);
-        self.scopes.push(Scope { parent, library, globals: names.globals.clone(), ..Scope::default() });
-        let shared = if parent.is_some() { &names.inner_nonlocals } else { &names.inner_globals };
+    pub fn open_scope(&mut self, parent: ScopeId, names: &Names<'a>, parameters: &[&'a str]) -> ScopeId {
+        let (id, library) = (ScopeId(self.scopes.len()), self.scope(parent).library);
+        let globals = names.globals.keys().copied().collect();
+        self.scopes.push(Scope { parent: Some(parent), library, globals, ..Scope::default() });
         for (&name, sites) in &names.bound {
-            if parent.is_some() && (names.globals.contains(name) || names.nonlocals.contains(name)) {
+            if names.globals.contains_key(name) || names.nonlocals.contains_key(name) {
                 continue;
             }
-            let in_order = |&(site, outermost): &(Site<'_>, bool)| {
-                !matches!(site, Site::Value) && (sites.len() == 1 || outermost && parent.is_none())
+            let is_rebound = names.inner_nonlocals.contains(name) || parameters.contains(&name);
+            let binding = match sites[..] {
+                [Site::Definition(definition)] if !is_rebound => self.defined_as(id, name, definition),
+                [Site::Import(import)] if !is_rebound => Binding::Imported(import),
+                _ => Binding::Variable(self.place(id, name, false)),
             };
-            let fixed = sites.iter().all(in_order) && !shared.contains(name) && !parameters.contains(&name);
-            match sites[0].0 {
-                Site::Definition(definition) if fixed => self.define(id, name, definition),
-                _ if fixed => {}
-                _ => self.declare(id, name, shared.contains(name)),
-            }
+            self.scope(id).bindings.insert(name, binding);
         }
         id
     }
 
-    pub fn declare(&mut self, scope: ScopeId, name: &'a str, shared: bool) {
-        let place = self.place(scope, name, shared);
+    pub fn declare(&mut self, scope: ScopeId, name: &'a str) {
+        let place = self.place(scope, name, false);
         self.scope(scope).bindings.insert(name, Binding::Variable(place));
     }
 
-    /// Makes `name` mean `definition` from here on.
-    pub fn define(&mut self, scope: ScopeId, name: &'a str, definition: Definition<'a>) {
+    /// The binding of a name to `definition`.
+    pub fn defined_as(&mut self, scope: ScopeId, name: &str, definition: Definition<'a>) -> Binding<'a> {
         let in_library = self.scope(scope).library.is_some();
         let computed = |default: &&ast::Expr| !in_library && !default.is_literal_expr();
         let defaults = definition.named().map(|parameter| parameter.default.as_deref().filter(computed));
-        let defaults = defaults.map(|default| default.map(|_| self.place(scope, name, false))).collect();
+        let mut place = |_| self.place(scope, &format!("<default of {name}>"), false);
+        let defaults = defaults.map(|default| default.map(&mut place)).collect();
         let cache = (!definition.decorators().is_empty()).then(|| self.place(scope, name, true));
-        let defined = Defined { definition, scope, defaults, cache };
-        self.scope(scope).bindings.insert(name, Binding::Defined(Rc::new(defined)));
+        Binding::Defined(Rc::new(Defined { definition, scope, defaults, cache }))
     }
 
-    fn place(&mut self, scope: ScopeId, name: &str, reassigned: bool) -> Place {
+    pub fn place(&mut self, scope: ScopeId, name: &str, reassigned: bool) -> Place {
         if self.scope(scope).parent.is_some() {
             return Place::Local(self.local(name));
         }
@@ -110,13 +112,20 @@ impl<'a> Lowering<'a> {
         Place::Global(GlobalId(self.program.globals.len() as u32 - 1))
     }
 
+    /// The value of a global that has its last one, if that is a number, a string or the like.
+    pub fn constant(&self, place: Place) -> Option<Const> {
+        let Place::Global(id) = place else { return None };
+        match &self.program.globals[id.index()].value {
+            Some(Data::Const(constant)) if self.globals_known => Some(constant.clone()),
+            _ => None,
+        }
+    }
+
     pub fn load(&mut self, place: Place, span: Span) -> Atom {
         match place {
+            _ if let Some(constant) = self.constant(place) => Atom::Const(constant),
             Place::Local(local) => self.compute(Expr::Load(local), span),
-            Place::Global(id) => match &self.program.globals[id.index()].value {
-                Some(Data::Const(constant)) if self.globals_known => Atom::Const(constant.clone()),
-                _ => self.compute(Expr::Global(id), span),
-            },
+            Place::Global(id) => self.compute(Expr::Global(id), span),
         }
     }
 
@@ -137,13 +146,22 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn binding(&self, from: ScopeId, name: &str) -> Option<Binding<'a>> {
-        self.chain(from, name).iter().find_map(|id| self.scopes[id.0].bindings.get(name).cloned())
+        let binding = self.chain(from, name).iter().find_map(|id| self.scopes[id.0].bindings.get(name).cloned());
+        binding.map(|binding| self.settled(binding))
     }
 
     pub fn value_of(&mut self, binding: Binding<'a>, span: Span) -> Result<Symbol<'a>> {
         let defined = match binding {
             Binding::Variable(place) => return Ok(self.load(place, span).into()),
             Binding::Fixed(symbol) => return Ok(symbol),
+            Binding::Imported(import) => return self.imported(import, span),
+            Binding::Rebound(rebound) => return self.either(&rebound, span),
+            Binding::Unbound(name) if let Some(builtin) = self.member("builtins", name, span)? => return Ok(builtin),
+            Binding::Unbound(name) => {
+                let fault = Fault::new(span, format!("`{name}` has no value yet"));
+                self.fail(fault.help("define it first, on every path that leads here"));
+                return Ok(Symbol::NONE);
+            }
             Binding::Defined(defined) => defined,
         };
         let Defined { definition, scope, .. } = *defined;
@@ -163,37 +181,55 @@ impl<'a> Lowering<'a> {
         if let Some(binding) = self.binding(from, name) {
             return self.value_of(binding, span);
         }
-        let chain = self.chain(from, name);
-        let stars = chain.iter().flat_map(|id| self.scopes[id.0].stars.iter().rev().copied());
-        let modules: Vec<_> = stars.chain(["builtins"]).collect();
-        for module in modules {
-            if let Some(symbol) = self.member(module, name, span)? {
-                return Ok(symbol);
-            }
+        if let Some(builtin) = self.member("builtins", name, span)? {
+            return Ok(builtin);
         }
         if name == "__name__" {
             return Ok(Atom::str("game").into());
         }
-        let known = chain.iter().flat_map(|id| self.scopes[id.0].bindings.keys().copied());
+        let known = self.chain(from, name).into_iter().flat_map(|id| self.scopes[id.0].bindings.keys().copied());
         Err(library::unknown_name(name, known, span).into())
     }
 
     /// Assigns to a name.
     pub fn bind(&mut self, name: &'a str, value: Symbol<'a>, scope: ScopeId, span: Span) -> Result<()> {
-        let Some(Binding::Variable(place)) = self.binding(scope, name) else {
-            return Err(Fault::new(span, format!("no enclosing function has a variable `{name}`")).into());
-        };
-        let value = match place {
-            Place::Global(_) if let Some(replacement) = self.replacements.remove(name) => {
+        let is_global = self.chain(scope, name).iter().all(|id| {
+            let scope = &self.scopes[id.0];
+            scope.parent.is_none() || !scope.bindings.contains_key(name)
+        });
+        let value = match self.replacements.get_mut(name).filter(|_| is_global) {
+            Some(replacement) => {
+                replacement.is_used = true;
+                let (replacement, frame) = (replacement.value, Frame::new(scope, Some(span)));
                 let blame = |fault: Box<Fault>| {
                     Fault::new(span, format!("cannot set {name}: {}", fault.message)).help("text needs quotes")
                 };
-                self.value(replacement, &Frame::new(scope, Some(span))).map_err(blame)?
+                self.value(replacement, &frame).map_err(blame)?
             }
-            _ => self.atom(value, span)?,
+            None => self.atom(value, span)?,
         };
-        self.save(place, value);
+        if let Some(Binding::Variable(place)) = self.rebind(name, Meaning::Variable, scope) {
+            self.save(place, value);
+        }
         Ok(())
+    }
+
+    /// `del name`
+    pub fn unbind(&mut self, name: &str, scope: ScopeId, span: Span) -> Result<()> {
+        if let Symbol::Either(either) = self.look_up(name, scope, span)? {
+            self.chosen(&either.map(|_, _| Ok(Symbol::NONE)), span)?;
+        }
+        if let Some(Binding::Variable(place)) = self.rebind(name, Meaning::Unbound, scope) {
+            self.save(place, Atom::Const(Const::Unbound));
+        }
+        Ok(())
+    }
+
+    /// Whether a `def` or an `import` here has to store a value, because a function binds the name in other ways too
+    /// or has declared it `global`.
+    pub fn holds_values(&self, name: &str, scope: ScopeId) -> bool {
+        let Scope { parent, bindings, .. } = &self.scopes[scope.0];
+        parent.is_some() && matches!(bindings.get(name), None | Some(Binding::Variable(_)))
     }
 
     /// Runs a `def` or a `lambda`: evaluates its defaults and decorators.
@@ -226,14 +262,10 @@ impl<'a> Lowering<'a> {
 
     pub fn definition(&mut self, name: &'a str, definition: Definition<'a>, frame: &Frame<'a>) -> Result<()> {
         let function = self.function(definition, frame)?;
-        match self.binding(frame.scope, name) {
-            Some(Binding::Variable(_)) => {
-                return self.bind(name, Symbol::Function(function), frame.scope, frame.span(&definition.range()));
-            }
-            Some(Binding::Defined(defined)) if defined.definition.id() == definition.id() => {}
-            _ => self.define(frame.scope, name, definition),
+        if self.holds_values(name, frame.scope) {
+            return self.bind(name, Symbol::Function(function), frame.scope, frame.span(&definition.range()));
         }
-        if let Some(Binding::Defined(defined)) = self.binding(frame.scope, name) {
+        if let Some(Binding::Defined(defined)) = self.rebind(name, Meaning::Definition(definition), frame.scope) {
             let places = defined.defaults.iter().chain([&defined.cache]);
             for (place, value) in places.zip(function.defaults.iter().chain([&function.cache])) {
                 if let Some(place) = place {

@@ -25,7 +25,7 @@ impl<'a> Lowering<'a> {
         };
         match stmt {
             Stmt::Expr(stmt) => self.effect(&stmt.value, frame),
-            Stmt::Assign(assign) => match names::named_lambda(assign) {
+            Stmt::Assign(assign) => match names::defined_by(stmt) {
                 Some((name, definition)) => self.definition(name, definition, frame),
                 None => self.assignment(&assign.targets, &assign.value, frame),
             },
@@ -38,9 +38,7 @@ impl<'a> Lowering<'a> {
             Stmt::For(each) => self.for_loop(each, frame),
             Stmt::While(repeat) => self.while_loop(repeat, frame),
             Stmt::Break(_) | Stmt::Continue(_) => {
-                let Some((end, next)) = frame.looping else {
-                    return frame.refuse(stmt, "this is not inside a loop", "use `return` to leave a function");
-                };
+                let (end, next) = frame.looping.expect("the syntax is checked, so this is inside a loop");
                 self.leave(if stmt.is_break_stmt() { end } else { next });
                 Ok(())
             }
@@ -61,8 +59,7 @@ impl<'a> Lowering<'a> {
             }
             Stmt::FunctionDef(def) if def.is_async => refuse("async", "`async` is not supported", "use a plain `def`"),
             Stmt::FunctionDef(def) => self.definition(&def.name, Definition::Def(def), frame),
-            Stmt::Import(import) => self.import(import, frame),
-            Stmt::ImportFrom(import) => self.import_from(import, frame),
+            Stmt::Import(_) | Stmt::ImportFrom(_) => self.import(stmt, frame),
             Stmt::Pass(_) | Stmt::Global(_) | Stmt::Nonlocal(_) | Stmt::AnnAssign(_) | Stmt::TypeAlias(_) => Ok(()),
             Stmt::ClassDef(class) => frame.refuse(&class.name, "classes are not supported", "use tuples and functions"),
             Stmt::Try(_) => refuse("try", "exceptions are not supported", "test for the case with `if`"),
@@ -99,9 +96,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn return_statement(&mut self, stmt: &'a ast::StmtReturn, frame: &Frame<'a>) -> Result<()> {
-        let Some(exit) = &frame.exit else {
-            return frame.refuse(stmt, "`return` is outside a function", "check the indentation");
-        };
+        let exit = frame.exit.as_ref().expect("the syntax is checked, so this is inside a function");
         self.give_back(stmt.value.as_deref(), &exit.value, frame)?;
         self.leave(exit.label);
         Ok(())

@@ -9,6 +9,7 @@ use ruff_text_size::{Ranged, TextRange};
 
 use crate::Result;
 use crate::lowering::Lowering;
+use crate::rebinding::Either;
 use crate::scope::ScopeId;
 
 /// A value, with as much of it known as possible. [`Lowering::atom`] turns any of them into a run-time value.
@@ -23,6 +24,8 @@ pub enum Symbol<'a> {
     /// A method with its receiver.
     Method(Rc<Symbol<'a>>, Atom),
     Module(&'static str),
+    /// What a name of the module means, where only running the module can tell.
+    Either(Rc<Either<'a>>),
     /// `END`.
     End,
 }
@@ -78,6 +81,12 @@ pub enum Definition<'a> {
     Lambda(&'a ast::ExprLambda),
 }
 
+impl PartialEq for Definition<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id() == other.id()
+    }
+}
+
 pub enum Body<'a> {
     Statements(&'a [Stmt]),
     Expression(&'a Expr),
@@ -116,11 +125,29 @@ impl<'a> Definition<'a> {
         }
     }
 
+    /// What it returns, if it does nothing else.
+    pub fn formula(self) -> Option<&'a Expr> {
+        match self.body() {
+            Body::Expression(value) => Some(value),
+            Body::Statements([Stmt::Return(only)]) => only.value.as_deref(),
+            Body::Statements([Stmt::Expr(doc), Stmt::Return(only)]) if doc.value.is_string_literal_expr() => {
+                only.value.as_deref()
+            }
+            Body::Statements(_) => None,
+        }
+    }
+
     pub fn decorators(self) -> &'a [ast::Decorator] {
         match self {
             Self::Def(def) => &def.decorator_list,
             Self::Lambda(_) => &[],
         }
+    }
+
+    /// What is evaluated where the function is defined: its decorators and defaults.
+    pub fn evaluated(self) -> impl Iterator<Item = &'a Expr> {
+        let decorators = self.decorators().iter().map(|decorator| &decorator.expression);
+        decorators.chain(self.named().filter_map(|parameter| parameter.default.as_deref()))
     }
 
     pub fn parameters(self) -> Option<&'a ast::Parameters> {

@@ -77,6 +77,14 @@ fn unassigned<T>(cx: &mut Context, name: Value) -> Result<T> {
     cx.fail_with(format!("`{name}` has no value yet"), "assign to it first, on every path that leads here")
 }
 
+fn fail(cx: &mut Context, arguments: &[Value]) -> Result<()> {
+    let text = |value: Value| String::from_iter(value.text().unwrap_or_default());
+    match *arguments {
+        [message, help] => cx.fail_with(text(message), text(help)),
+        _ => cx.fail(format::abridged(&text(arguments[0]))),
+    }
+}
+
 fn all_of(cx: &mut Context, arguments: &[Value]) -> Result<&'static [Value]> {
     arguments.first().map_or(Ok(&[]), |&iterable| iterator::all(cx, iterable))
 }
@@ -232,7 +240,7 @@ natives! { |cx, a, op|
         cx.touch_with(variable, a[1]);
         variable.value.set(a[1]);
     }),
-    Fail => cx.fail::<()>(format::abridged(&String::from_iter(a[0].text().unwrap_or_default())))?,
+    Fail => fail(cx, a)?,
 }
 
 /// What generated code needs beside the operations.

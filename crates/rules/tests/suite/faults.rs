@@ -1,6 +1,7 @@
 //! What a user is told about a file that is wrong. The cases are in `faults.txt`.
 
 use lastmove_game::{Budget, Error, Position};
+use lastmove_ir::Entry;
 use lastmove_rules::{Game, Settings, Source};
 
 fn report(text: &str) -> String {
@@ -50,4 +51,36 @@ fn a_setting_must_name_a_constant_and_be_python() {
     assert_eq!(error("LIMT", "4"), "the game has no constant `LIMT` to set");
     assert_eq!(error("LIMIT", "four"), "cannot set LIMIT: unknown name `four`");
     assert!(error("LIMIT", "(4").starts_with("cannot read the value for LIMIT"));
+}
+
+#[test]
+fn a_setting_replaces_a_constant_in_whichever_branch_runs() {
+    let settings = Settings { constants: vec![("K".into(), "4".into())], ..Settings::default() };
+    let text = "if len(''):\n    K = 1\nelse:\n    K = 2\nK += 1\ndef moves(n):\n    yield n - K";
+    let game = Game::compile(Source::new("game.py", text), &settings, &Budget::unlimited()).unwrap();
+    assert_eq!(game.machine(&Budget::unlimited()).unwrap().word_moves(&[9], 9).unwrap().1, [4]);
+}
+
+#[test]
+fn an_entry_is_the_def_that_ran_last() {
+    let text = "def moves(n):\n    yield 1\nif len('a'):\n    def moves(a, b):\n        yield b, a\n\
+                else:\n    def result(n):\n        return 'win'";
+    let game = Game::from_text(text).unwrap();
+    assert!(!game.has(Entry::Result));
+    assert_eq!(game.machine(&Budget::unlimited()).unwrap().word_moves(&[1, 2], 9).unwrap().1, [2, 1]);
+}
+
+#[test]
+fn an_outcome_is_no_answer_from_valid_wins_or_grundy() {
+    let header = "from lastmove import *\nTABLE = [WIN, LOSE]\ndef moves(n):\n    return range(n)\n";
+    for entry in [Entry::Valid, Entry::Wins, Entry::Grundy] {
+        for body in ["return WIN if n % 2 else LOSE", "return DRAW", "return TABLE[n]", "yield n > 0"] {
+            let text = format!("{header}def {}(n):\n    {body}", entry.name());
+            let ask = || Game::from_text(&text)?.machine(&Budget::unlimited())?.ask_words(entry, &[1]);
+            assert!(matches!(ask(), Err(Error::Rules(_))), "{text}");
+        }
+    }
+    let game = Game::from_text(&format!("{header}def wins(n):\n    return TABLE[n] == WIN")).unwrap();
+    let mut machine = game.machine(&Budget::unlimited()).unwrap();
+    assert_eq!([0, 1].map(|n| machine.ask_words(Entry::Wins, &[n]).unwrap()), [1, 0]);
 }

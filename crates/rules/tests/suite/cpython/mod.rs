@@ -1,5 +1,7 @@
 //! A game file means what it means in CPython: both must give the same moves.
 
+mod values;
+
 use std::collections::BTreeSet;
 use std::process::{Command, Stdio};
 
