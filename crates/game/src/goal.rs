@@ -6,6 +6,10 @@ pub enum Goal {
     Wins,
     /// The Grundy value, where there is one.
     Grundy,
+    /// In a game for points, those of the player to move less the opponent's.
+    Score,
+    /// How many moves play lasts when the winner hurries and the loser delays.
+    Remoteness,
 }
 
 impl Goal {
@@ -19,6 +23,8 @@ impl Goal {
         match self {
             Self::Wins => "wins",
             Self::Grundy => "grundy",
+            Self::Score => "score",
+            Self::Remoteness => "remoteness",
         }
     }
 
@@ -27,6 +33,8 @@ impl Goal {
         match self {
             Self::Wins => "The player to move wins exactly when",
             Self::Grundy => "The Grundy value is",
+            Self::Score => "The score is",
+            Self::Remoteness => "The remoteness is",
         }
     }
 }

@@ -144,6 +144,8 @@ operations! {
     Unpack "_unpack" "iterable count at_least",
     /// `END` is the split of nothing.
     Split "lastmove.split" "*parts",
+    /// A move in a game for points. Without a position it ends the game.
+    Gain "lastmove.gain" "points position=",
     Range "builtins.range" "start stop= step=",
     ToTuple "builtins.tuple" "iterable=",
     ToList "builtins.list" "iterable=",

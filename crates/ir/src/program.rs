@@ -40,9 +40,10 @@ pub enum Entry {
     /// The module's own statements. It runs once, first.
     Module,
     /// Takes the fields. Each [`Stmt::Yield`] is a move: the value itself for one field, a tuple or list for
-    /// several, or an [`Op::Split`] of those.
+    /// several, an [`Op::Split`] of those, or an [`Op::Gain`].
     Moves,
-    /// Takes the fields. Returns `None`, or one of the strings `"win"`, `"loss"` and `"draw"`.
+    /// Takes the fields. Returns `None`, or one of the strings `"win"`, `"loss"` and `"draw"`. In a game for
+    /// points it returns an [`Op::Gain`] in their place.
     Result,
     /// Takes the question. Yields the opening, once, in the form of a move. Beside an `answer` it may yield none.
     Start,
@@ -52,16 +53,19 @@ pub enum Entry {
     Valid,
     /// Takes the question. Returns a `bool`.
     Wins,
+    /// Takes the question. Returns what the author's function does. Only a game for points has it.
+    Score,
     /// Takes the question. Returns what the author's function does.
     Grundy,
 }
 
 impl Entry {
-    /// The function that states a law for `goal`.
+    /// The function that states a law for `goal`. None gives the length of play, but `wins` says whose win it is.
     pub fn law(goal: Goal) -> Self {
         match goal {
-            Goal::Wins => Self::Wins,
+            Goal::Wins | Goal::Remoteness => Self::Wins,
             Goal::Grundy => Self::Grundy,
+            Goal::Score => Self::Score,
         }
     }
 
@@ -74,6 +78,7 @@ impl Entry {
             Self::Answer => "answer",
             Self::Valid => "valid",
             Self::Wins => "wins",
+            Self::Score => "score",
             Self::Grundy => "grundy",
         }
     }
@@ -90,6 +95,8 @@ pub struct Program {
     pub fields: Vec<Field>,
     /// The parameters of `start`, or of `moves` where there is none.
     pub question: Vec<Field>,
+    /// Whether the game is played for points: its rules call `gain`.
+    pub scores: bool,
     pub entries: BTreeMap<Entry, FunctionId>,
     pub functions: Vec<Function>,
     pub globals: Vec<Global>,
@@ -111,7 +118,7 @@ impl Program {
         match entry {
             Entry::Module => &[],
             Entry::Moves | Entry::Result => &self.fields,
-            Entry::Start | Entry::Answer | Entry::Valid | Entry::Wins | Entry::Grundy => &self.question,
+            Entry::Start | Entry::Answer | Entry::Valid | Entry::Wins | Entry::Score | Entry::Grundy => &self.question,
         }
     }
 

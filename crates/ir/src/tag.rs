@@ -41,8 +41,8 @@ tags! {
     Str "a str",
     /// The data points to values, which may be a part of another tuple's.
     Tuple "a tuple",
-    /// Laid out as the tuple of its parts.
-    Split "a split",
+    /// Laid out as the tuple of its parts. In a game for points it is a gain: its points, and any position.
+    Split "a split or a gain",
     /// A deque too.
     List "a list",
     Set "a set",

@@ -67,7 +67,7 @@ impl Compiled {
 
     /// A context for this program, in which the module has not run.
     pub(crate) fn context(&self, budget: &Budget) -> Context {
-        Context::new(&self.program.fields, self.splits, self.program.globals.len(), budget)
+        Context::new(&self.program.fields, self.splits, self.program.scores, self.program.globals.len(), budget)
     }
 
     /// The code stays valid for as long as this does.

@@ -7,7 +7,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_frontend::Variable;
 use lastmove_game::{Kind, are_words};
-use lastmove_ir::{Atom, Expr, Function, Op, Stmt, Tags, walk};
+use lastmove_ir::{Atom, Const, Expr, Function, Op, Stmt, Tags, walk};
 use lastmove_runtime::{Service, Tag, Value, WIDEST_MOVE, offsets};
 
 use crate::emitter::{Emitter, Operand, Result};
@@ -29,7 +29,7 @@ impl Words {
 }
 
 impl<'a> Emitter<'a> {
-    /// Prepares the entry `moves`. Tuples, splits and sums that are only yielded are put off until the yield, which
+    /// Prepares the entry `moves`. Tuples, splits, gains and sums that are only yielded are put off until the yield, which
     /// seldom needs to build them.
     pub fn begin_moves(&mut self, function: &'a Function, splits: bool) {
         let (mut uses, mut definitions, mut wanted) = (HashMap::new(), HashMap::new(), Vec::new());
@@ -49,14 +49,14 @@ impl<'a> Emitter<'a> {
             let Atom::Temp(temp) = atom else { continue };
             let Some(&(op, atoms, span)) = definitions.get(temp).filter(|_| uses[temp] == 1) else { continue };
             let all = |tag: Tag| atoms.iter().all(|atom| self.tags(atom).single() == Some(tag));
-            if matches!(op, Op::Tuple | Op::Split) || op == Op::Add && (all(Tag::Tuple) || all(Tag::Str)) {
+            if matches!(op, Op::Tuple | Op::Split | Op::Gain) || op == Op::Add && (all(Tag::Tuple) || all(Tag::Str)) {
                 self.state.deferred.insert(*temp, (op, atoms, span));
                 wanted.extend(atoms);
             }
         }
         if are_words(&self.program.fields) {
             let [next, room] = [(); 2].map(|()| self.b.declare_var(I64));
-            self.state.words = Some(Words { next, room, counted: splits });
+            self.state.words = Some(Words { next, room, counted: splits || self.program.scores });
             self.borrow_words();
         }
     }
@@ -109,16 +109,29 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn add_move(&mut self, yielded: &'a Atom) -> Result {
-        let fields = self.state.words.and_then(|_| self.fields_in_sight(yielded));
+        let (points, position) = match self.deferred(Op::Gain, yielded) {
+            Some([points, position @ ..]) => (points, position.first()),
+            _ => (&Atom::Const(Const::Int(0)), Some(yielded)),
+        };
+        let in_words = self.state.words.filter(|_| self.tags(points).may_be(Tags::WORD));
+        let fields =
+            in_words.and_then(|_| position.map_or(Some(Vec::new()), |position| self.fields_in_sight(position)));
+        let points = fields.as_ref().filter(|_| self.program.scores).map(|_| self.atom(points)).transpose()?;
         let fields = fields
             .map(|fields| fields.into_iter().map(|field| self.atom(field)).collect::<Result<Vec<_>>>())
             .transpose()?;
-        let inline = |this: &mut Self| Some(this.write_words(this.state.words?, &fields?));
+        let inline = |this: &mut Self| Some(this.write_words(this.state.words?, points, &fields?));
         self.guarded(Tag::None.into(), inline, |this| this.hand_over_move(yielded)).map(drop)
     }
 
-    fn write_words(&mut self, Words { next, room, counted }: Words, fields: &[Operand]) -> Operand {
+    fn write_words(
+        &mut self,
+        Words { next, room, counted }: Words,
+        points: Option<Operand>,
+        fields: &[Operand],
+    ) -> Operand {
         let mut words = Vec::from_iter(counted.then(|| self.int((fields.len() / self.program.fields.len()) as i64)));
+        words.extend(points.map(|points| self.require(points, Tags::WORD).data));
         for (&value, field) in fields.iter().zip(self.program.fields.iter().cycle()) {
             let value = self.require(value, Tags::WORD);
             if field.kind == Kind::Bool && value.ty.may_be(Tag::Int) {

@@ -69,11 +69,11 @@ pub struct Kernels {
 }
 
 impl Kernels {
-    /// `None` unless every parameter of `moves` is an `int` or a `bool`. The rules are classified when that is
-    /// first needed, which can take some milliseconds.
+    /// `None` unless every parameter of `moves` is an `int` or a `bool`, and the game is not for points. The rules are
+    /// classified when that is first needed, which can take some milliseconds.
     pub fn new(game: &Game) -> Option<Self> {
         let words = !game.fields().is_empty() && are_words(game.fields());
-        words.then(|| Self { game: game.clone(), class: OnceLock::new() })
+        (words && !game.scores()).then(|| Self { game: game.clone(), class: OnceLock::new() })
     }
 
     /// Whether the rules fall into a class with a kernel of its own. A table is then the best way to answer
@@ -149,7 +149,7 @@ impl Kernels {
     fn play(&self, goal: Goal) -> Play {
         match goal {
             _ if self.game.misere() => Play::Misere,
-            Goal::Wins => Play::Outcomes,
+            Goal::Wins | Goal::Score | Goal::Remoteness => Play::Outcomes,
             Goal::Grundy => Play::Values,
         }
     }

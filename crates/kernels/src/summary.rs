@@ -5,7 +5,7 @@ use lastmove_game::{Answer, Outcome};
 use crate::cells::{Cell, Cells, DRAW, LOSS, OPEN};
 use crate::lanes::{Isa, vectorised};
 
-/// The counts of a table's rows. The last two fields cover the rows that have a Grundy value.
+/// The counts of a table's rows. Each sum, least and greatest covers the rows that have such a value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Summary {
     pub positions: u64,
@@ -14,6 +14,11 @@ pub struct Summary {
     pub draws: u64,
     pub grundy_sum: u128,
     pub grundy_max: Option<u64>,
+    pub score_sum: i128,
+    pub score_min: Option<i64>,
+    pub score_max: Option<i64>,
+    pub remoteness_sum: u128,
+    pub remoteness_max: Option<u64>,
 }
 
 impl Summary {
@@ -29,8 +34,14 @@ impl Summary {
         } += 1;
         self.grundy_sum += u128::from(answer.grundy.unwrap_or(0));
         self.grundy_max = self.grundy_max.max(answer.grundy);
+        self.score_sum += i128::from(answer.score.unwrap_or(0));
+        self.score_min = self.score_min.into_iter().chain(answer.score).min();
+        self.score_max = self.score_max.max(answer.score);
+        self.remoteness_sum += u128::from(answer.remoteness.unwrap_or(0));
+        self.remoteness_max = self.remoteness_max.max(answer.remoteness);
     }
 
+    /// For the counts of a kernel, which finds no scores and no remoteness.
     pub(crate) fn merged(self, other: Self) -> Self {
         Self {
             positions: self.positions + other.positions,
@@ -39,6 +50,7 @@ impl Summary {
             draws: self.draws + other.draws,
             grundy_sum: self.grundy_sum + other.grundy_sum,
             grundy_max: self.grundy_max.max(other.grundy_max),
+            ..self
         }
     }
 
@@ -76,5 +88,13 @@ fn count_cells<C: Cell>(cells: &[C]) -> Option<Summary> {
     }
     let (positions, draws, losses) = (cells.len() as u64, draws.into(), losses.into());
     let (wins, grundy_max) = (positions - draws - losses, (numbers > 0).then(|| largest.into().into()));
-    (unknown == 0).then_some(Summary { positions, wins, losses, draws, grundy_sum: sum.into(), grundy_max })
+    (unknown == 0).then_some(Summary {
+        positions,
+        wins,
+        losses,
+        draws,
+        grundy_sum: sum.into(),
+        grundy_max,
+        ..Summary::default()
+    })
 }

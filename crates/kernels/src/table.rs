@@ -34,7 +34,7 @@ impl Table {
     pub fn get(&self, position: &[i64]) -> Option<Answer> {
         let entry = self.solution.cells.get(self.index(position)?);
         let grundy = (self.valued && entry < LOSS).then_some(entry.into());
-        Some(Answer { outcome: cells::outcome(entry)?, grundy })
+        Some(Answer { grundy, ..cells::outcome(entry)?.into() })
     }
 
     /// Counts the positions of `region` that `valid` accepts, far faster than one [`Table::get`] for each.

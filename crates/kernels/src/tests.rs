@@ -56,7 +56,7 @@ fn plain(game: &Game, region: &Region) -> Vec<(Vec<i64>, Answer)> {
     }
 
     let stuck = Outcome::of(game.misere());
-    let mut known = vec![Answer { outcome: Outcome::Draw, grundy: None }; nodes.len()];
+    let mut known = vec![Answer::from(Outcome::Draw); nodes.len()];
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for (node, (over, moves)) in graph.iter().enumerate() {
@@ -75,7 +75,8 @@ fn plain(game: &Game, region: &Region) -> Vec<(Vec<i64>, Answer)> {
             let valued = !game.misere() && over.is_none_or(|outcome| outcome == Outcome::Loss);
             let values =
                 moves.iter().map(value).collect::<Option<std::collections::BTreeSet<u64>>>().filter(|_| valued);
-            let answer = Answer { outcome, grundy: values.and_then(|values| (0..).find(|mex| !values.contains(mex))) };
+            let answer =
+                Answer { grundy: values.and_then(|values| (0..).find(|mex| !values.contains(mex))), ..outcome.into() };
             changed |= std::mem::replace(&mut known[node], answer) != answer;
         }
     }

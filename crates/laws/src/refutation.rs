@@ -38,7 +38,7 @@ impl Refutation {
         let mut steps = vec![match goal {
             Goal::Wins if said == 0 => format!("At {at} the claim is false, but the player to move wins."),
             Goal::Wins => format!("At {at} the claim is true, but the player to move does not win."),
-            Goal::Grundy => format!("At {at} the claim gives {said}."),
+            _ => format!("At {at} the claim gives {said}."),
         }];
         let budget = &budget.slice(Some(PATIENCE));
         steps.extend(demonstration(game, &counterexample, goal, budget).unwrap_or_default());

@@ -58,8 +58,9 @@ impl Statement {
     /// The Grundy value, or 1 for a win and 0 otherwise.
     pub fn value(&mut self, question: &Position) -> Result<u64> {
         match self.goal {
-            Goal::Wins => self.machine.wins(question).map(u64::from),
+            Goal::Wins | Goal::Remoteness => self.machine.wins(question).map(u64::from),
             Goal::Grundy => self.machine.grundy(question),
+            Goal::Score => self.machine.score(question).map(i64::cast_unsigned),
         }
     }
 }

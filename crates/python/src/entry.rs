@@ -13,7 +13,7 @@ use crate::meaning::meanings;
 use crate::names::Names;
 use crate::scope::{Binding, ScopeId};
 use crate::symbol::{Body, Consumer, Definition, Symbol};
-use crate::{Result, answer, field, syntax};
+use crate::{Result, answer, field, points, syntax};
 
 /// Constants that `--set` can give even if the file does not.
 const SETTINGS: [&str; 4] = ["MISERE", "PLAYERS", "INPUT", "TEST_COUNT"];
@@ -82,6 +82,8 @@ impl<'a> Lowering<'a> {
             for entry in [Entry::Moves, Entry::Result, Entry::Start, Entry::Valid, Entry::Wins, Entry::Grundy] {
                 self.entry(entry, scope)?;
             }
+            self.program.scores = points::is_for_points(&self.program, body)?;
+            self.score(scope)?;
         }
         Ok(self.program)
     }
@@ -93,6 +95,19 @@ impl<'a> Lowering<'a> {
         if self.defined(Entry::Answer, module).is_ok_and(|definition| definition.is_some()) {
             self.program.notes.push(answer::PASSED_OVER.to_owned());
         }
+        Ok(())
+    }
+
+    /// `score` is a likely name for a table or a helper, so it is the law only as a function of the question.
+    fn score(&mut self, module: ScopeId) -> Result<()> {
+        let Ok(Some(definition)) = self.defined(Entry::Score, module) else { return Ok(()) };
+        let reason = match definition.positional() == self.program.question.len() {
+            true if self.program.scores => return self.entry(Entry::Score, module),
+            true => "the rules do not call lastmove's `gain`",
+            false if self.program.scores => "it does not take the fields of a question",
+            false => return Ok(()),
+        };
+        self.program.notes.push(format!("`score` is not read as a law, since {reason}"));
         Ok(())
     }
 

@@ -23,6 +23,7 @@ mod library;
 mod lowering;
 mod meaning;
 mod names;
+mod points;
 mod rebinding;
 mod scope;
 mod statement;

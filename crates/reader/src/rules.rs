@@ -187,6 +187,9 @@ impl Rules {
 }
 
 pub fn read_moves(program: &Program, layout: &Layout) -> Result<Reading, Obstacle> {
+    if program.scores {
+        return Err(Obstacle::because("the prover does not read games for points"));
+    }
     interpreter::read(program, Entry::Moves, layout)?.ok_or_else(|| Obstacle::because("the game has no `moves`"))
 }
 

@@ -30,7 +30,7 @@ struct Loaded {
     compiled: Arc<Compiled>,
     doc: String,
     misere: bool,
-    players: [String; 3],
+    players: Option<[String; 3]>,
     input: Option<String>,
     test_count: bool,
 }
@@ -76,9 +76,14 @@ impl Game {
         let globals = Machine::globals(&Compiled::new(module), budget)?;
         let rules = translate(source.text(), &settings.constants, Some(globals))?;
         let (program, names) = (&rules.program, constant(&rules.program, "PLAYERS", r#"("Alice", "Bob")"#, players)?);
+        let misere = constant(program, "MISERE", "True", flag)?.unwrap_or(false) || settings.misere;
+        if misere && program.scores {
+            let fault = Fault::new(Span::default(), "a game for points has no misère form: its score says who wins");
+            return Err(fault.help("to play for the fewest points, negate those in each `gain`").into());
+        }
         let loaded = Loaded {
-            misere: constant(program, "MISERE", "True", flag)?.unwrap_or(false) || settings.misere,
-            players: names.unwrap_or_else(|| ["First", "Second", "Draw"].map(str::to_owned)),
+            misere,
+            players: names,
             input: constant(program, "INPUT", r#""{n} {k}""#, text)?,
             test_count: constant(program, "TEST_COUNT", "False", flag)?.unwrap_or(true),
             doc: rules.doc,
@@ -146,13 +151,24 @@ impl Game {
         self.loaded.compiled.splits()
     }
 
+    /// Whether the game is played for points: its rules call `gain`.
+    pub fn scores(&self) -> bool {
+        self.program().scores
+    }
+
     pub fn misere(&self) -> bool {
         self.loaded.misere
     }
 
+    /// Whether a judge prints the score: the game is for points, and the file sets no `PLAYERS`.
+    pub fn prints_score(&self) -> bool {
+        self.scores() && self.loaded.players.is_none()
+    }
+
     /// What a judge prints when the first player has this outcome.
     pub fn player(&self, outcome: Outcome) -> &str {
-        let [first, second, draw] = &self.loaded.players;
+        let named = self.loaded.players.as_ref().map(|names| names.each_ref().map(String::as_str));
+        let [first, second, draw] = named.unwrap_or(["First", "Second", "Draw"]);
         match outcome {
             Outcome::Win => first,
             Outcome::Loss => second,

@@ -106,12 +106,12 @@ pub mod offsets {
 }
 
 impl Context {
-    pub fn new(fields: &[Field], splits: bool, globals: usize, budget: &Budget) -> Self {
+    pub fn new(fields: &[Field], splits: bool, scores: bool, globals: usize, budget: &Budget) -> Self {
         let mut globals = vec![Value::UNBOUND; globals];
         Self {
             arena: Arena::new(budget),
             lasting: Arena::new(budget),
-            sink: Sink::new(fields.to_vec(), splits, budget),
+            sink: Sink::new(fields.to_vec(), splits, scores, budget),
             stop: budget.flag(),
             stack_limit: 0,
             globals_start: globals.as_mut_ptr(),

@@ -101,6 +101,11 @@ impl Context {
         if value.is(Tag::None) {
             return Ok(None);
         }
+        if self.scores() {
+            let points = self.stated_points(value)?;
+            self.set_final_points(points);
+            return Ok(Some(Outcome::of_score(points)));
+        }
         match [Outcome::Win, Outcome::Loss, Outcome::Draw].into_iter().find(named) {
             None => fail_about(self, value, "was returned, but `result` must return WIN, LOSE, DRAW or None"),
             outcome => Ok(outcome),

@@ -161,7 +161,7 @@ pub fn iterate(cx: &mut Context, iterable: Value) -> Result<&'static Iterator> {
             "a field without an annotation is an int; `moves` yields its moves, or returns a list of them",
         ),
         (.., Tag::Split) => {
-            cx.fail_with("cannot loop over a split", "a split is one move: `yield` it, or return it in a list")
+            cx.fail_with("cannot loop over a split or a gain", "it is one move: `yield` it, or return it in a list")
         }
         _ => cx.cannot("loop over", iterable),
     }

@@ -141,6 +141,7 @@ natives! { |cx, a, op|
     Seal => Value::of_tuple(iterator::all(cx, a[0])?),
     Unpack => sequence::unpack(cx, a)?,
     Split => sequence::split(cx, a)?,
+    Gain => crate::points::gain(cx, a)?,
     Range => Range::make(cx, a)?,
     ToTuple => sequence::to_tuple(cx, a.first().copied().unwrap_or(Value::of_tuple(&[])))?,
     ToList | Deque => all_of(cx, a).and_then(|items| List::copied(cx, items))?,

@@ -3,6 +3,7 @@
 use lastmove_game::{Budget, Field, Kind, Position, Reservation, Sum, are_words};
 
 use crate::key::{self, KeyMoves, Writer};
+use crate::points::points_and_position;
 use crate::{Context, Result, Status, Tag, Value};
 
 /// The most parts in a move that generated code writes itself.
@@ -12,7 +13,8 @@ pub const WIDEST_MOVE: usize = 4;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     /// The fields, which are all words, one after another. In a game that splits each move begins with its number
-    /// of parts. Generated code writes these itself while there is room.
+    /// of parts, and in a game for points with that and then its points. Generated code writes these itself while
+    /// there is room.
     Words,
     Keys,
     Sums,
@@ -49,7 +51,9 @@ struct Lists {
     fields: Vec<Field>,
     are_words: bool,
     row: Option<Row>,
+    /// Whether a move may leave anything but one position, so that its parts are counted.
     splits: bool,
+    scores: bool,
     form: Form,
     /// How many more moves are wanted, not counting those that there is room for.
     wanted: usize,
@@ -62,15 +66,22 @@ struct Lists {
 }
 
 impl Sink {
-    pub fn new(fields: Vec<Field>, splits: bool, budget: &Budget) -> Self {
-        let keys =
-            KeyMoves { writer: Writer::new(budget.reservation()), keys: vec![0], moves: splits.then(|| vec![0]) };
+    pub fn new(fields: Vec<Field>, splits: bool, scores: bool, budget: &Budget) -> Self {
+        let splits = splits || scores;
+        let keys = KeyMoves {
+            writer: Writer::new(budget.reservation()),
+            keys: vec![0],
+            moves: splits.then(|| vec![0]),
+            points: Vec::new(),
+            final_points: 0,
+        };
         let (memory, sums_memory) = (budget.reservation(), budget.reservation());
         let lists = Lists {
             are_words: are_words(&fields),
             row: Row::of(&fields),
             fields,
             splits,
+            scores,
             form: Form::Keys,
             wanted: 0,
             words: Vec::new(),
@@ -145,20 +156,29 @@ impl Lists {
     }
 
     #[inline]
-    fn end_move(&mut self) -> Result<()> {
+    fn end_move(&mut self, points: i64) -> Result<()> {
         if let Some(moves) = &mut self.keys.moves {
             self.memory.make_room(moves, 1)?;
             moves.push(self.keys.keys.len() - 1);
+        }
+        if self.scores {
+            self.memory.make_room(&mut self.keys.points, 1)?;
+            self.keys.points.push(points);
         }
         Ok(())
     }
 
     #[inline]
-    fn add(&mut self, cx: &mut Context, parts: &[Value]) -> Result<()> {
+    fn add(&mut self, cx: &mut Context, yielded: &Value) -> Result<()> {
+        let (points, parts) = match self.scores {
+            true => points_and_position(yielded),
+            false => (0, yielded.split().unwrap_or(std::slice::from_ref(yielded))),
+        };
         match self.form {
             Form::Words => {
                 self.memory.make_room(&mut self.words, 64 + parts.len() * self.fields.len())?;
                 self.words.extend(self.splits.then_some(parts.len() as i64));
+                self.words.extend(self.scores.then_some(points));
                 for part in parts {
                     for (&value, field) in self.fields_of(cx, part)?.iter().zip(&self.fields) {
                         self.words.push(key::word(cx, field, &field.kind, value)?);
@@ -170,12 +190,13 @@ impl Lists {
                     let values = self.fields_of(cx, part)?;
                     self.add_key(cx, values)?;
                 }
-                self.end_move()?;
+                self.end_move(points)?;
             }
             Form::Sums => {
                 let sum = parts.iter().map(|part| self.position(cx, part)).collect::<Result<_>>()?;
                 self.sums_memory.make_room(&mut self.sums, 1)?;
                 self.sums.push(Sum(sum));
+                self.end_move(points)?;
             }
         }
         Ok(())
@@ -185,13 +206,14 @@ impl Lists {
     fn spell_words(&mut self) -> Result<()> {
         let (width, mut at) = (self.fields.len(), 0);
         while let Some(&first) = self.words.get(at) {
-            at += usize::from(self.splits);
+            let points = if self.scores { self.words[at + 1] } else { 0 };
+            at += usize::from(self.splits) + usize::from(self.scores);
             for _ in 0..if self.splits { first } else { 1 } {
                 self.keys.writer.numbers(&self.words[at..at + width])?;
                 self.end_key()?;
                 at += width;
             }
-            self.end_move()?;
+            self.end_move(points)?;
         }
         Ok(())
     }
@@ -228,6 +250,7 @@ impl Context {
         lists.keys.writer.length = 0;
         lists.keys.keys.truncate(1);
         lists.keys.moves.iter_mut().for_each(|moves| moves.truncate(1));
+        lists.keys.points.clear();
         lists.keys.writer.forget_parent();
         match lists.form {
             Form::Words => {
@@ -258,8 +281,7 @@ impl Context {
         if in_words {
             self.sink.reclaim_words();
         }
-        let written =
-            self.write_move(|lists, cx| lists.add(cx, yielded.split().unwrap_or(std::slice::from_ref(yielded))));
+        let written = self.write_move(|lists, cx| lists.add(cx, yielded));
         if in_words {
             self.sink.lend_words();
         }
@@ -281,7 +303,7 @@ impl Context {
             return self.join_and_add_move(pieces);
         }
         lists.wanted -= 1;
-        lists.end_key().and_then(|()| lists.end_move())
+        lists.end_key().and_then(|()| lists.end_move(0))
     }
 
     #[inline(never)]
@@ -322,6 +344,24 @@ impl Context {
             self.sink.lists().spell_words()?;
         }
         Ok(&self.sink.lists().keys)
+    }
+
+    pub(crate) fn scores(&mut self) -> bool {
+        self.sink.lists().scores
+    }
+
+    /// What each move earns in a game for points, unless the moves were collected as words.
+    pub fn points(&mut self) -> &[i64] {
+        &self.sink.lists().keys.points
+    }
+
+    /// The points that `result` last returned.
+    pub fn final_points(&mut self) -> i64 {
+        self.sink.lists().keys.final_points
+    }
+
+    pub(crate) fn set_final_points(&mut self, points: i64) {
+        self.sink.lists().keys.final_points = points;
     }
 
     pub fn sums(&mut self) -> Vec<Sum> {

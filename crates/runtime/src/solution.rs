@@ -76,6 +76,10 @@ pub(crate) fn freeze(cx: &mut Context, position: Value) -> Result {
     if position.is(Tag::None) {
         return cx.fail_with("`solve` is given None", "give it a position, or nothing for the opening");
     }
+    if cx.scores() && position.split().is_some_and(|gain| !gain.is_empty()) {
+        let help = "give it the position that the move leaves; the move is worth its points less that score";
+        return cx.fail_with("`solve` takes a position, not a gain", help);
+    }
     let fields = caller(cx)?.fields.clone();
     let freeze_part = |cx: &mut Context, _, part: Value| match (&fields[..], part.items()) {
         ([only], _) => freeze_field(cx, &only.kind, part),
@@ -122,6 +126,14 @@ pub(crate) fn solve(cx: &mut Context, position: Value, part: Value) -> Result {
     let goal = match &part[..] {
         "wins" | "outcome" => Goal::Wins,
         "grundy" => Goal::Grundy,
+        "score" if !cx.scores() => {
+            return cx.fail_with("only a game for points has a score", "its moves are `yield gain(points, position)`");
+        }
+        "score" => Goal::Score,
+        "remoteness" if cx.scores() => {
+            return cx.fail_with("a game for points has no remoteness", "count the moves in a field, or as points");
+        }
+        "remoteness" => Goal::Remoteness,
         _ => return cx.fail_with("a solution cannot be called", "read one of its parts, as in `solve().wins`"),
     };
     let sum = if position.is(Tag::None) { None } else { Some(sum_of(cx, position)?) };
@@ -139,6 +151,8 @@ pub(crate) fn solve(cx: &mut Context, position: Value, part: Value) -> Result {
         Goal::Wins if part == "wins" => Ok((answer.outcome == Outcome::Win).into()),
         Goal::Wins => Ok(cx.arena.text(answer.outcome.name())?),
         Goal::Grundy => count(cx, answer.grundy),
+        Goal::Score => Ok(answer.score.map_or(Value::NONE, Value::from)),
+        Goal::Remoteness => count(cx, answer.remoteness),
     }
 }
 

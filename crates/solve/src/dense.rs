@@ -85,7 +85,7 @@ impl Dense {
         tables.peek()?;
         let words: SmallVec<[i64; 8]> = position.iter().map(|value| value.word()).collect::<Option<_>>()?;
         let answer = tables.find_map(|table| table.get(&words))?;
-        Some(Answer { outcome: answer.outcome, grundy: answer.grundy.filter(|_| goal == Goal::Grundy) })
+        Some(Answer { grundy: answer.grundy.filter(|_| goal == Goal::Grundy), ..answer })
     }
 
     pub fn finding(&self, sum: &Sum, goal: Goal) -> Option<Finding> {

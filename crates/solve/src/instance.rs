@@ -16,6 +16,8 @@ const DEPTH_COST: u64 = 64;
 pub(crate) struct Instance {
     pub search: Search,
     pub dense: Option<Dense>,
+    /// As [`Options::kernels`].
+    pub uses_tables: bool,
 }
 
 impl Instance {
@@ -23,6 +25,7 @@ impl Instance {
         Ok(Self {
             search: Search::new(game, options.threads, budget)?,
             dense: options.kernels.then(|| Dense::new(game, options.threads)).flatten(),
+            uses_tables: options.kernels,
         })
     }
 

@@ -1,4 +1,4 @@
-//! Searches a game's positions: outcomes, Grundy values, tables and explanations.
+//! Searches a game's positions: outcomes, Grundy values, scores, tables and explanations.
 //!
 //! ```
 //! use lastmove_game::{Budget, Goal, Outcome, Position};
@@ -25,6 +25,7 @@ mod instance;
 mod moves;
 mod oracle;
 mod play;
+mod points;
 mod questions;
 mod search;
 mod solver;

@@ -24,15 +24,20 @@ pub struct Move {
     pub leaves: Sum,
     /// The whole sum afterwards.
     pub to: Sum,
+    /// What the move earns its player in a game for points, and otherwise 0.
+    pub points: i64,
     /// A few words, such as `remove 4`, `subtract 3` or `a: 5 → 2`.
     pub description: String,
 }
 
 impl Move {
-    pub(crate) fn new(solver: &Solver, sum: &Sum, part: usize, leaves: Sum) -> Self {
-        let words = describe(solver.game().fields(), &sum[part], &leaves);
+    pub(crate) fn new(solver: &Solver, sum: &Sum, part: usize, leaves: Sum, points: i64) -> Self {
+        let words = match leaves.is_empty() && solver.game().scores() {
+            true => "end the game".to_owned(),
+            false => describe(solver.game().fields(), &sum[part], &leaves),
+        };
         let description = if sum.len() > 1 { format!("part {}: {words}", part + 1) } else { words };
-        Self { part, to: after(sum, part, &leaves), leaves, description }
+        Self { part, to: after(sum, part, &leaves), leaves, points, description }
     }
 }
 
@@ -60,8 +65,9 @@ pub(crate) fn moves_until_failure(
         failure = failure.or(listed.failure);
         // Trees are equal whatever their labels, but their text is not.
         let mut seen = HashSet::new();
-        let distinct = listed.moves.into_iter().filter(|leaves| seen.insert(leaves.to_string()));
-        moves.extend(distinct.map(|leaves| Move::new(solver, sum, part, leaves)));
+        let listed = listed.moves.into_iter().zip(listed.points.into_iter().chain(std::iter::repeat(0)));
+        let distinct = listed.filter(|(leaves, points)| seen.insert((leaves.to_string(), *points)));
+        moves.extend(distinct.map(|(leaves, points)| Move::new(solver, sum, part, leaves, points)));
     }
     Ok((listing, moves, failure))
 }
@@ -70,6 +76,8 @@ pub(crate) fn moves_until_failure(
 pub(crate) struct Listed {
     pub listing: Listing,
     pub moves: Vec<Sum>,
+    /// What each move earns. It is empty unless the game is for points.
+    pub points: Vec<i64>,
     /// How the rules fail after these moves.
     pub failure: Option<Error>,
 }
@@ -78,19 +86,20 @@ impl Listed {
     pub fn of(solver: &mut Solver, sum: &Sum, part: usize, limit: usize) -> Result<Self> {
         let ending = Outcome::of(solver.game().misere());
         let mut list = |limit| solver.machine().moves(&sum[part], limit);
-        match list(limit) {
+        let (listing, moves, failure) = match list(limit) {
             Ok((Listing::Over(outcome), moves)) if sum.len() > 1 => match outcome == ending {
-                true => Ok(Self { listing: Listing::Complete, moves, failure: None }),
-                false => Err(stated_in_a_sum(&sum[part], outcome)),
+                true => (Listing::Complete, moves, None),
+                false => return Err(stated_in_a_sum(&sum[part], outcome)),
             },
-            Ok((listing, moves)) => Ok(Self { listing, moves, failure: None }),
+            Ok((listing, moves)) => (listing, moves, None),
             Err(failure @ Error::Rules(_)) => {
                 let longest = longest_listing(limit, |limit| list(limit).is_ok());
                 let moves = longest.map(list).transpose()?.map(|(_, moves)| moves).unwrap_or_default();
-                Ok(Self { listing: Listing::Cut, moves, failure: Some(failure) })
+                (Listing::Cut, moves, Some(failure))
             }
-            Err(error) => Err(error),
-        }
+            Err(error) => return Err(error),
+        };
+        Ok(Self { listing, moves, points: solver.machine().points().to_vec(), failure })
     }
 }
 
@@ -144,7 +153,7 @@ pub(crate) fn move_to(oracle: &mut impl Oracle, sum: &Sum, outcome: Outcome, mos
                 oracle.solver().budget().check()?;
                 match within(oracle, work, |oracle| oracle.outcome_of(&after(sum, part, &leaves))) {
                     Ok(Some(found)) if found == outcome => {
-                        return Ok(Some(Move::new(oracle.solver(), sum, part, leaves)));
+                        return Ok(Some(Move::new(oracle.solver(), sum, part, leaves, 0)));
                     }
                     Ok(None) => more_to_try = true,
                     Ok(Some(_)) | Err(Error::Rules(_)) => {}

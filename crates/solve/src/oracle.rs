@@ -14,6 +14,11 @@ pub trait Oracle {
 
     fn grundy_of(&mut self, sum: &Sum) -> Result<Option<u64>>;
 
+    /// As [`Solver::sum_score`].
+    fn score_of(&mut self, sum: &Sum) -> Result<i64> {
+        self.solver().sum_score(sum)
+    }
+
     /// Legal moves from `position` that are likely to win. They are tried before the moves that the rules list, and
     /// their outcomes are checked, but their legality is not.
     fn candidates(&mut self, _position: &Position) -> Result<Vec<Sum>> {
@@ -39,10 +44,16 @@ impl Oracle for Solver {
     }
 }
 
-/// The outcome, and what else `goal` asks for.
+/// The outcome, and what else `goal` asks for. In a game for points every answer has the score.
 pub fn answer(oracle: &mut impl Oracle, sum: &Sum, goal: Goal) -> Result<Answer> {
-    let grundy = if goal == Goal::Grundy { oracle.grundy_of(sum)? } else { None };
-    Ok(Answer { outcome: grundy.map_or_else(|| oracle.outcome_of(sum), |value| Ok(Outcome::of(value != 0)))?, grundy })
+    match goal {
+        Goal::Remoteness => oracle.solver().sum_remoteness(sum),
+        _ if goal == Goal::Score || oracle.solver().game().scores() => oracle.score_of(sum).map(Answer::of_score),
+        Goal::Grundy if let Some(value) = oracle.grundy_of(sum)? => {
+            Ok(Answer { grundy: Some(value), ..Outcome::of(value != 0).into() })
+        }
+        _ => oracle.outcome_of(sum).map(Answer::from),
+    }
 }
 
 /// Asks with a cap on the moves that the solver lists. `None` if the cap is reached.

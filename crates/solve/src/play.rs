@@ -1,8 +1,8 @@
 //! Perfect play, move by move.
 //!
 //! Keeping a win is not enough where play can loop, as the winner may go round for ever. So moves follow
-//! [`Remoteness`] wherever that is cheap to measure, and at any cost in a game that is known to wander. In a large
-//! game that has shown no loop, the winner takes the smallest winning position and the loser the largest.
+//! [`Lookahead`] wherever that is cheap to measure, and at any cost in a game that has shown a loop or endless play.
+//! In a large game that has shown no loop, the winner takes the smallest winning position and the loser the largest.
 
 use std::collections::HashMap;
 
@@ -10,7 +10,7 @@ use lastmove_game::{Error, Limit, Outcome, Result, Sum};
 use lastmove_rules::Listing;
 
 use crate::moves::{Listed, after, bulk, cells, most_moves, move_to, moves_until_failure};
-use crate::search::Remoteness;
+use crate::search::Lookahead;
 use crate::{Move, Oracle, Solver};
 
 /// How many moves of a small position are listed to find the quickest win or the longest defence.
@@ -21,19 +21,25 @@ const DEFENCES: usize = 256;
 /// What a solver remembers from one move to the next.
 #[derive(Default)]
 pub(crate) struct Strategy {
-    remoteness: Option<Remoteness>,
+    lookahead: Option<Lookahead>,
     /// How often each won position has been played without a measure of progress.
     unmeasured: HashMap<Sum, u32>,
 }
 
 /// A move of perfect play, or `None` if the game is over. From a win it wins and makes progress, from a draw it keeps
-/// the draw, and from a loss it resists. It fails with `Limit::Work` if the right move is not among the first
-/// half a million.
+/// the draw, and from a loss it resists. In a game for points it keeps the score. It fails with `Limit::Work` if the
+/// right move is not among the first half a million.
 pub fn best_move(oracle: &mut impl Oracle, sum: &Sum) -> Result<Option<Move>> {
     choose(oracle, sum, LOOKAHEAD)
 }
 
 fn choose(oracle: &mut impl Oracle, sum: &Sum, lookahead: u64) -> Result<Option<Move>> {
+    if oracle.solver().game().scores() {
+        return crate::points::best_move(oracle, sum);
+    }
+    if let Some(play) = oracle.solver().move_of_known_remoteness(sum)? {
+        return Ok(Some(play));
+    }
     let (_, first, failure) = moves_until_failure(oracle.solver(), sum, 1)?;
     if first.is_empty() {
         return failure.map_or(Ok(None), Err);
@@ -45,7 +51,7 @@ fn choose(oracle: &mut impl Oracle, sum: &Sum, lookahead: u64) -> Result<Option<
         // Coming back to a position suggests a loop, so each return looks further.
         let returns = solver.strategy.unmeasured.get(sum).map_or(0, |&count| count.min(16));
         let work = (lookahead << returns) / (1 + cells(sum) as u64 / 16);
-        if let Some(play) = solver.measured_move(sum, work, !ends && solver.instance.search.wanders)? {
+        if let Some(play) = solver.measured_move(sum, work, !ends && solver.instance.search.may_not_end)? {
             return Ok(Some(play));
         }
         if !ends {
@@ -67,10 +73,10 @@ impl Solver {
     }
 
     fn measured_move(&mut self, sum: &Sum, work: u64, persist: bool) -> Result<Option<Move>> {
-        let (search, kept) = (&mut self.instance.search, &mut self.strategy.remoteness);
+        let (search, kept) = (&mut self.instance.search, &mut self.strategy.lookahead);
         let mut known = kept.as_ref().map(|kept| kept.of(search, sum)).transpose()?.flatten();
-        if known.is_none() || !kept.as_ref().is_some_and(Remoteness::is_exact) {
-            let fresh = Remoteness::measure(search, sum, work, persist && known.is_none())?;
+        if known.is_none() || !kept.as_ref().is_some_and(Lookahead::is_exact) {
+            let fresh = Lookahead::measure(search, sum, work, persist && known.is_none())?;
             // A longer estimate would undo the progress made.
             if let found @ Some((_, distance)) = fresh.of(search, sum)?
                 && known.is_none_or(|(_, before)| distance <= before)
@@ -79,14 +85,28 @@ impl Solver {
             }
         }
         let Some((outcome, distance @ 1..)) = known else { return Ok(None) };
+        self.find_move(sum, |solver, to| {
+            let then = solver.strategy.lookahead.as_ref().map(|kept| kept.of(&mut solver.instance.search, to));
+            Ok(then.transpose()?.flatten() == Some((outcome.opposite(), distance - 1)))
+        })
+    }
+
+    /// The quickest win or the longest defence, if the remoteness has been asked for.
+    fn move_of_known_remoteness(&mut self, sum: &Sum) -> Result<Option<Move>> {
+        let Some((outcome, Some(moves @ 1..))) = self.instance.search.remoteness(sum, 0)? else { return Ok(None) };
+        self.find_move(sum, |solver, to| {
+            Ok(solver.instance.search.remoteness(to, 0)? == Some((outcome.opposite(), Some(moves - 1))))
+        })
+    }
+
+    /// The first move to a sum that `is_wanted`. It lists a few moves before it lists many.
+    fn find_move(&mut self, sum: &Sum, is_wanted: impl Fn(&mut Self, &Sum) -> Result<bool>) -> Result<Option<Move>> {
         let most = most_moves(sum, self.budget())?;
         for limit in [1 << 8, 1 << 13, most].map(|limit| limit.min(most)) {
             for part in 0..sum.len() {
                 for leaves in Listed::of(self, sum, part, limit)?.moves {
-                    let to = after(sum, part, &leaves);
-                    let then = self.strategy.remoteness.as_ref().map(|kept| kept.of(&mut self.instance.search, &to));
-                    if then.transpose()?.flatten() == Some((outcome.opposite(), distance - 1)) {
-                        return Ok(Some(Move::new(self, sum, part, leaves)));
+                    if is_wanted(self, &after(sum, part, &leaves))? {
+                        return Ok(Some(Move::new(self, sum, part, leaves, 0)));
                     }
                 }
             }
@@ -100,6 +120,16 @@ impl Solver {
 pub struct Line {
     pub moves: Vec<Move>,
     pub end: LineEnd,
+    /// In a game for points, what `result` gives the player who would move next, once the game is over.
+    pub final_points: i64,
+}
+
+impl Line {
+    /// The points of the player who moves first, and those of the other.
+    pub fn totals(&self) -> [i128; 2] {
+        let earned = || self.moves.iter().map(|play| play.points).chain([self.final_points]).map(i128::from);
+        [earned().step_by(2).sum(), earned().skip(1).step_by(2).sum()]
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,14 +146,14 @@ pub enum LineEnd {
 pub fn line(oracle: &mut impl Oracle, sum: &Sum, limit: usize) -> Result<Line> {
     let drawn = oracle.outcome_of(sum)? == Outcome::Draw;
     let limit = limit.min(most_moves(sum, oracle.solver().budget())?);
-    let (mut moves, mut seen) = (Vec::<Move>::new(), HashMap::new());
+    let (mut moves, mut seen, mut final_points) = (Vec::<Move>::new(), HashMap::new(), 0);
     let end = loop {
         let now = moves.last().map_or(sum, |play| &play.to).clone();
         let mut sorted = now.clone();
         sorted.0.sort_unstable();
         match seen.insert(sorted, moves.len()) {
             Some(first) if drawn => break LineEnd::Repeats(first),
-            Some(_) if !std::mem::replace(&mut oracle.solver().instance.search.wanders, true) => {
+            Some(_) if !std::mem::replace(&mut oracle.solver().instance.search.may_not_end, true) => {
                 return line(oracle, sum, limit);
             }
             _ => {}
@@ -133,6 +163,11 @@ pub fn line(oracle: &mut impl Oracle, sum: &Sum, limit: usize) -> Result<Line> {
         match choose(oracle, &now, lookahead) {
             Ok(Some(play)) if moves.len() < limit => moves.push(play),
             Ok(Some(_)) | Err(Error::Limit(_)) => break LineEnd::Cut,
+            Ok(None) if oracle.solver().game().scores() => {
+                final_points = oracle.score_of(&now)?;
+                let outcome = oracle.outcome_of(sum)?;
+                break LineEnd::Over(if moves.len() % 2 == 0 { outcome } else { outcome.opposite() });
+            }
             Ok(None) => match moves_until_failure(oracle.solver(), &now, 0)?.0 {
                 Listing::Over(outcome) => break LineEnd::Over(outcome),
                 _ => break LineEnd::Over(Outcome::of(oracle.solver().game().misere())),
@@ -140,5 +175,5 @@ pub fn line(oracle: &mut impl Oracle, sum: &Sum, limit: usize) -> Result<Line> {
             Err(error) => return Err(error),
         }
     };
-    Ok(Line { moves, end })
+    Ok(Line { moves, end, final_points })
 }

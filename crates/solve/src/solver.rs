@@ -115,22 +115,48 @@ impl Solver {
 
     /// The outcome of positions played side by side, valid or not.
     pub fn sum_outcome(&mut self, sum: &Sum) -> Result<Outcome> {
+        if self.game().scores() {
+            return self.sum_score(sum).map(Outcome::of_score);
+        }
         match self.find(sum, Goal::Wins)? {
             Finding::Outcome(outcome) => Ok(outcome),
             Finding::Grundy(value) => Ok(Outcome::of(value != Some(0))),
         }
     }
 
-    /// `None` under misère play, and where a loop or a `WIN` or `DRAW` result can be reached.
+    /// `None` under misère play, in a game for points, and where a loop or a `WIN` or `DRAW` result can be reached.
     pub fn sum_grundy(&mut self, sum: &Sum) -> Result<Option<u64>> {
+        if self.game().scores() {
+            return Ok(None);
+        }
         match self.find(sum, Goal::Grundy)? {
             Finding::Grundy(value) => Ok(value),
             Finding::Outcome(_) => Ok(None),
         }
     }
 
+    /// The outcome, with the number of moves that play lasts when the winner hurries and the loser delays. It is an
+    /// `Error::Input` in a game for points.
+    pub fn sum_remoteness(&mut self, sum: &Sum) -> Result<Answer> {
+        if self.game().scores() {
+            let cause = "a game for points has no remoteness, since its players play for the score and not for time";
+            return Err(Error::Input(cause.to_owned()));
+        }
+        let (outcome, remoteness) = self.within_patience(|instance, work| instance.search.remoteness(sum, work))?;
+        Ok(Answer { remoteness, ..outcome.into() })
+    }
+
     fn find(&mut self, sum: &Sum, goal: Goal) -> Result<Finding> {
-        let finding = self.instance.find(sum, goal, self.patience.saturating_sub(self.work()))?;
+        self.within_patience(|instance, work| instance.find(sum, goal, work))
+    }
+
+    /// Runs a search that gives `None` if it needs more than the work that is left.
+    pub(crate) fn within_patience<T>(
+        &mut self,
+        search: impl FnOnce(&mut Instance, u64) -> Result<Option<T>>,
+    ) -> Result<T> {
+        let work = self.patience.saturating_sub(self.work());
+        let finding = search(&mut self.instance, work)?;
         self.lost_patience |= finding.is_none();
         finding.ok_or(Limit::Work.into())
     }

@@ -20,8 +20,8 @@ impl Solver {
         mut row: impl FnMut(&Position, Answer) -> ControlFlow<()>,
     ) -> Result<()> {
         let mut questions = Questions::table(self.game(), region, self.budget())?;
-        let ranges = self.kernel_box(&questions);
-        let direct = !self.game().has(Entry::Start);
+        let ranges = self.kernel_box(&questions, goal);
+        let direct = self.suits_kernels(goal);
         let (mut question, mut staged) = (Position(Vec::new()), None);
         while questions.advance(&mut question)? {
             let mut known =
@@ -50,7 +50,7 @@ impl Solver {
     /// The counts of [`Solver::table`], and much faster where a kernel applies.
     pub fn summary(&mut self, region: &Region, goal: Goal) -> Result<Summary> {
         let region = region.or_default(self.game(), self.budget())?;
-        if let Some(ranges) = self.kernel_box(&Questions::table(self.game(), &region, self.budget())?)
+        if let Some(ranges) = self.kernel_box(&Questions::table(self.game(), &region, self.budget())?, goal)
             && let Some(dense) = &mut self.instance.dense
             && let Some(summary) = dense.summary(ranges, goal, &self.instance.search)?
         {
@@ -64,10 +64,15 @@ impl Solver {
         Ok(summary)
     }
 
+    /// Whether the questions are positions, and what is asked of them is something that the kernels compute.
+    fn suits_kernels(&self, goal: Goal) -> bool {
+        matches!(goal, Goal::Wins | Goal::Grundy) && !self.game().has(Entry::Start)
+    }
+
     /// The box of a table whose questions are positions of words, unless it is a speck in the table that the kernels
     /// would make for it. Those few questions may be quick to search.
-    fn kernel_box(&self, questions: &Questions) -> Option<Vec<RangeInclusive<i64>>> {
-        let ranges = questions.ranges().filter(|ranges| !self.game().has(Entry::Start) && cells(ranges) > 0)?;
+    fn kernel_box(&self, questions: &Questions, goal: Goal) -> Option<Vec<RangeInclusive<i64>>> {
+        let ranges = questions.ranges().filter(|ranges| self.suits_kernels(goal) && cells(ranges) > 0)?;
         (i128::from(self.instance.dense.as_ref()?.size(ranges)) / 64 <= cells(ranges)).then(|| ranges.to_vec())
     }
 }

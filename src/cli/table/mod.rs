@@ -177,7 +177,7 @@ fn summarise(args: &Args, region: &Region, engine: &mut Engine, mut out: Output)
         return Err(Failure::input("a summary is not a sequence, so it has no b-file"));
     }
     let (summary, basis) = engine.summary(region, args.goal())?;
-    let Summary { positions, wins, losses, draws, grundy_sum, grundy_max } = summary;
+    let Summary { positions, wins, losses, draws, grundy_sum, grundy_max, .. } = summary;
     let counts = [("positions", positions), ("wins", wins), ("losses", losses), ("draws", draws)];
     let mut entries = counts.map(|(name, count)| (name, Some(u128::from(count)))).to_vec();
     if args.grundy {

@@ -273,6 +273,10 @@ impl Operation<'_> {
                 let part = self.heap.join_all(&parts);
                 self.heap.row(Tag::Split, part, Interval::LENGTH)
             }
+            Op::Gain => {
+                let item = self.heap.join_all(operands);
+                self.heap.row(Tag::Split, item, Interval::LENGTH)
+            }
             Op::List => {
                 let item = self.heap.join_all(operands);
                 self.collection(Tag::List, item, Interval::exactly(operands.len() as i64))

@@ -32,9 +32,8 @@ impl Machine {
 
     /// The error for needing an opening that [`Machine::open`] did not give.
     pub fn no_opening(&self) -> Error {
-        let span = self.compiled.program().entry(Entry::Start).map_or(Span::default(), |start| start.span);
         let help = "return the position that play starts from; without one, only `answer` can be asked";
-        Fault::new(span, "`start` returns no opening").help(help).into()
+        self.fault_in_start("`start` returns no opening", help)
     }
 
     /// As [`Machine::start`], but a file with an `answer` need not give an opening.
@@ -53,7 +52,16 @@ impl Machine {
             }
             (self.board, self.contents) = (Some(Arc::new(question.clone())), Contents::Board);
         }
+        if self.points().iter().any(|&points| points != 0) {
+            let cause = "`start` returns the opening position, and only a move can `gain`";
+            return Err(self.fault_in_start(cause, "add these points to the score in `answer`"));
+        }
         Ok(self.context.sums().pop())
+    }
+
+    fn fault_in_start(&self, cause: &str, help: &str) -> Error {
+        let span = self.compiled.program().entry(Entry::Start).map_or(Span::default(), |start| start.span);
+        Fault::new(span, cause).help(help).into()
     }
 
     /// The question whose board the rules are played on, if its `start` stored anything.

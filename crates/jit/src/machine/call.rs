@@ -95,7 +95,7 @@ impl Machine {
     }
 
     #[inline]
-    fn attempt<T>(
+    pub(super) fn attempt<T>(
         &mut self,
         code: Code,
         entry: Entry,

@@ -2,6 +2,7 @@
 
 mod board;
 mod call;
+mod points;
 mod rows;
 
 use std::sync::Arc;

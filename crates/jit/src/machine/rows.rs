@@ -36,7 +36,7 @@ impl Machine {
     }
 
     /// The code of an entry, if [`Machine::enter_words`] can run it from here.
-    fn direct(&mut self, entry: Entry, fields: &[Field]) -> Result<Option<Code>> {
+    pub(super) fn direct(&mut self, entry: Entry, fields: &[Field]) -> Result<Option<Code>> {
         let code = self.code(entry)?;
         self.slots.resize(fields.len(), Value::NONE);
         Ok((are_words(fields) && self.measure_stack().is_ok()).then_some(code))
@@ -45,7 +45,7 @@ impl Machine {
     /// The shortest way into the code: whether it succeeded. A result that points anywhere is of no use, and a
     /// failure is to be tried again by [`Machine::call`].
     #[inline(always)]
-    fn enter_words(&mut self, code: Code, fields: &[Field], row: &[i64]) -> bool {
+    pub(super) fn enter_words(&mut self, code: Code, fields: &[Field], row: &[i64]) -> bool {
         match (&mut self.slots[..], fields, row) {
             ([slot], [field], [only]) => *slot = word((field, only)),
             (slots, ..) => slots.iter_mut().zip(fields.iter().zip(row)).for_each(|(slot, field)| *slot = word(field)),

@@ -21,6 +21,7 @@ use crate::inquiry::Aim;
 use crate::question::{is_natural, size};
 use known::{Form, Known};
 
+const GOALS: [Goal; 4] = [Goal::Wins, Goal::Grundy, Goal::Score, Goal::Remoteness];
 /// The looks for a law, in order.
 const LOOKS: [Effort; 2] = [Effort::Glance, Effort::Thorough];
 /// Search that has to reach a number this large is unlikely to end.
@@ -78,10 +79,10 @@ pub struct Engine {
     options: Options,
     budget: Budget,
     /// Indexed by [`Goal`], as are the next two. An engine and its forks share it.
-    shared: Arc<Mutex<[Standing; 2]>>,
-    own: [Standing; 2],
+    shared: Arc<Mutex<[Standing; GOALS.len()]>>,
+    own: [Standing; GOALS.len()],
     /// Each runs the law of `own`, once it has been asked.
-    machines: [Option<Machine>; 2],
+    machines: [Option<Machine>; GOALS.len()],
     /// Runs the file's `answer`, once that has been asked.
     answering: Option<Machine>,
     /// The slice of the budget that search has until the next look.
@@ -92,14 +93,15 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(game: &Game, options: Options, budget: &Budget) -> Result<Self> {
-        let standing = |goal: Goal| match options.search_only {
+        let standing = |goal: Goal| match options.search_only || game.scores() || goal as usize > Goal::Grundy as usize
+        {
             true => Standing { known: None, looks: LOOKS.len() },
             false => {
                 let known = catalog::is_proved(game, Entry::law(goal)).then(|| Known::stated(game, goal, Basis::Proof));
                 Standing { known, looks: 0 }
             }
         };
-        Self::sharing(game, options, budget, Arc::new(Mutex::new([Goal::Wins, Goal::Grundy].map(standing))))
+        Self::sharing(game, options, budget, Arc::new(Mutex::new(GOALS.map(standing))))
     }
 
     /// An engine for another thread. It shares this one's laws, those found later too, and searches on its own.
@@ -107,7 +109,12 @@ impl Engine {
         Self::sharing(self.game(), self.options, &self.budget, self.shared.clone())
     }
 
-    fn sharing(game: &Game, options: Options, budget: &Budget, shared: Arc<Mutex<[Standing; 2]>>) -> Result<Self> {
+    fn sharing(
+        game: &Game,
+        options: Options,
+        budget: &Budget,
+        shared: Arc<Mutex<[Standing; GOALS.len()]>>,
+    ) -> Result<Self> {
         let mut search = lastmove_solve::Options::default();
         search.threads = options.threads.unwrap_or(search.threads);
         let own = shared.lock().unwrap_or_else(PoisonError::into_inner).clone();
@@ -117,7 +124,7 @@ impl Engine {
             budget: budget.clone(),
             shared,
             own,
-            machines: [None, None],
+            machines: Default::default(),
             answering: None,
             patience: None,
             has_valid: game.has(Entry::Valid),
@@ -258,7 +265,7 @@ impl Engine {
                 if at == Goal::Wins as usize { machine.wins(question)?.into() } else { machine.grundy(question)? }
             }
         };
-        let answer = Answer { outcome: Outcome::of(value != 0), grundy: (goal == Goal::Grundy).then_some(value) };
+        let answer = Answer { grundy: (goal == Goal::Grundy).then_some(value), ..Outcome::of(value != 0).into() };
         Ok((value != 0 || !known.draws).then_some((answer, known.basis)))
     }
 

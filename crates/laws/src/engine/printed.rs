@@ -6,12 +6,13 @@ use lastmove_rules::Entry;
 use super::Engine;
 
 impl Engine {
-    /// The lines that a judge prints for one case: those of the file's `answer`, or else the winner's name. It is an
-    /// `Error::Input` if `valid` refuses the question. [`Engine::basis`] then says what the lines rest on.
+    /// The lines that a judge prints for one case: those of the file's `answer`, or else the score or the winner's name.
+    /// It is an `Error::Input` if `valid` refuses the question. [`Engine::basis`] then says what the lines rest on.
     pub fn printed(&mut self, question: &Position) -> Result<Vec<String>> {
         if !self.game().has(Entry::Answer) {
-            let outcome = self.noting_basis(question, Goal::Wins)?.outcome;
-            return Ok(vec![self.game().player(outcome).to_owned()]);
+            let Answer { outcome, score, .. } = self.noting_basis(question, Goal::Wins)?;
+            let score = score.filter(|_| self.game().prints_score());
+            return Ok(vec![score.map_or_else(|| self.game().player(outcome).to_owned(), |score| score.to_string())]);
         }
         self.solver.check_valid(question)?;
         // `answer` has a machine of its own, since it waits in `solve` while the solver runs the rules.

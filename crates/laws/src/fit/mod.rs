@@ -116,7 +116,7 @@ impl FitTable {
         match goal {
             _ if self.rows.is_empty() => Ok(None),
             Goal::Wins => self.condition(features, effort, limit, budget),
-            Goal::Grundy => self.number(features, effort, limit, budget),
+            _ => self.number(features, effort, limit, budget),
         }
     }
 

@@ -66,6 +66,9 @@ pub struct Survey {
 
 impl Survey {
     pub fn new(game: &Game, goal: Goal, budget: &Budget) -> Result<Self> {
+        if matches!(goal, Goal::Score | Goal::Remoteness) {
+            return Err(Error::Input(format!("there are no laws of the {}", goal.name())));
+        }
         Ok(Self {
             solver: Solver::with_options(game, Options { threads: 1, ..Options::default() }, budget)?,
             rows: Vec::new(),

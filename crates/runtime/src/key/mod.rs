@@ -30,6 +30,12 @@ fn put(room: &mut [u8], n: i64) -> usize {
     LONGEST_NUMBER - unused as usize
 }
 
+/// Fills `words` with the fields of a position whose fields are all words.
+#[inline]
+pub fn read_words(mut key: &[u8], words: &mut [i64]) {
+    words.fill_with(|| number(&mut key));
+}
+
 /// Bytes that are no key read as some value, never past their end.
 #[inline]
 fn number(key: &mut &[u8]) -> i64 {

@@ -8,8 +8,11 @@ pub struct KeyMoves {
     pub(crate) writer: Writer,
     /// Where each key starts, and where the last one ends.
     pub(crate) keys: Vec<usize>,
-    /// In a game that splits, where each move's keys start, and where the last one's end.
+    /// In a game that splits or is for points, where each move's keys start, and where the last one's end.
     pub(crate) moves: Option<Vec<usize>>,
+    /// In a game for points, what each move earns.
+    pub(crate) points: Vec<i64>,
+    pub(crate) final_points: i64,
 }
 
 impl KeyMoves {
@@ -22,6 +25,17 @@ impl KeyMoves {
     #[inline]
     pub fn parts(&self, index: usize) -> Range<usize> {
         self.moves.as_ref().map_or(index..index + 1, |moves| moves[index]..moves[index + 1])
+    }
+
+    /// What a move earns in a game for points.
+    #[inline]
+    pub fn points(&self, index: usize) -> i64 {
+        self.points[index]
+    }
+
+    /// What `result` gives the player to move in a game for points, if it says that the game is over.
+    pub fn final_points(&self) -> i64 {
+        self.final_points
     }
 
     #[inline]

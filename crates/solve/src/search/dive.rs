@@ -15,8 +15,10 @@ use super::keys::{Key, Keys, Moves};
 use super::lister::{Lister, Reader, Space};
 use super::memo::{Claim, Crowded, Memo, Probes};
 
-/// How many moves are listed at first, when one may be enough and when all are needed.
-const FIRST_LIMITS: (usize, usize) = (256, 4096);
+/// How many moves are listed at first, when one may be enough.
+const FIRST_LIMIT: usize = 256;
+/// The same when all are needed.
+const FIRST_LIMIT_FOR_ALL: usize = 4096;
 const MOST_FRAMES: usize = 4096;
 const MOST_FRAME_BYTES: usize = 8 << 20;
 /// A helper gives up at this depth. It cannot see loops, and on a long narrow path it only repeats the lead's work.
@@ -31,7 +33,7 @@ pub const FAILED_CALL: u64 = 256;
 pub enum Pause {
     Finished,
     /// It has done the work that it was given.
-    Tired,
+    OutOfWork,
     Crowded(Crowded),
 }
 
@@ -119,7 +121,7 @@ impl Dive {
             if let Some(limit) = self.unlisted {
                 lister.budget.check()?;
                 if self.work >= until {
-                    return Ok(Pause::Tired);
+                    return Ok(Pause::OutOfWork);
                 }
                 if shared && self.work >= next_look {
                     next_look = self.work + 1024 + 16 * self.frames.len() as u64;
@@ -150,7 +152,7 @@ impl Dive {
                     self.drop_last_frame();
                 }
                 Step::Deepen => {
-                    view.memo.update(self.path.get(self.depth() - 1), Entry::won_beside(u32::MAX), Entry::default());
+                    view.memo.update(self.path.get(self.depth() - 1), |known| known.and(Entry::won_beside(u32::MAX)));
                     self.levels.last_mut().into_iter().for_each(|level| level.need = Need::Grundy);
                     self.unlisted = Some(0);
                     self.drop_last_frame();
@@ -175,14 +177,14 @@ impl Dive {
         need: Need,
     ) -> Result<(), Limit> {
         let pushed = held.make_room(levels, 1).and_then(|()| path.push_within(key, held));
-        pushed.inspect_err(|_| view.memo.update(key, Entry::default(), view.mark()))?;
+        pushed.inspect_err(|_| view.memo.update(key, |known| known.without(view.mark())))?;
         levels.push(Level { need, listed: 0 });
         Ok(())
     }
 
     #[inline]
-    fn pop(&mut self, memo: &Memo, news: Entry, mark: Entry) {
-        memo.update(self.path.get(self.depth() - 1), news, mark);
+    fn pop(&mut self, memo: &Memo<Entry>, news: Entry, mark: Entry) {
+        memo.update(self.path.get(self.depth() - 1), |known| known.and(news).without(mark));
         self.path.pop();
         self.open -= self.levels.pop().map_or(0, |level| u64::from(level.listed));
         if self.unlisted.take().is_none() {
@@ -206,7 +208,7 @@ impl Dive {
     }
 
     /// Goes back up to `depth`, leaving the positions below it unfinished.
-    pub fn retreat(&mut self, memo: &Memo, mark: Entry, depth: usize) {
+    pub fn retreat(&mut self, memo: &Memo<Entry>, mark: Entry, depth: usize) {
         while self.depth() > depth {
             self.pop(memo, Entry::default(), mark);
         }
@@ -230,9 +232,9 @@ impl Dive {
     fn list(&mut self, lister: &mut Lister, view: View, need: Need, limit: usize) -> Result<()> {
         let limit = match need {
             Need::Grundy if limit > 0 || self.frame_bytes < MOST_FRAME_BYTES / 2 => {
-                limit.max(FIRST_LIMITS.1).max(2 * self.widest)
+                limit.max(FIRST_LIMIT_FOR_ALL).max(2 * self.widest)
             }
-            _ => limit.max(FIRST_LIMITS.0),
+            _ => limit.max(FIRST_LIMIT),
         };
         let (mut frame, depth) = (self.spare.pop().unwrap_or_default(), self.depth());
         let key = self.path.get(depth - 1);
@@ -258,7 +260,7 @@ impl Dive {
         self.frame_bytes += frame.bytes();
         self.frames.push_back(frame);
         self.unlisted = None;
-        // A wide frame is kept for longer, as it is dear to rebuild.
+        // A wide frame is kept for longer, as it is costly to rebuild.
         while self.frames.len() > MOST_FRAMES
             || self.frames.len() > 4 && self.frame_bytes > MOST_FRAME_BYTES.max(4 * self.frames[0].bytes())
         {
@@ -285,7 +287,7 @@ impl Reader for Filler<'_> {
 
     #[inline]
     fn read(self, listing: Listing, moves: &impl Moves, failure: Option<Error>) -> Self::Output {
-        if moves.part_count() > FIRST_LIMITS.1 {
+        if moves.part_count() > FIRST_LIMIT_FOR_ALL {
             let key_bytes = 2 * moves.key(0).bytes.len();
             let parts = u32::try_from(moves.part_count()).map_err(|_| Limit::Memory)? as usize;
             self.held.resize(self.held.bytes() + parts * (Frame::BYTES_A_MOVE + key_bytes))?;

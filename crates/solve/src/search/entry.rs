@@ -1,6 +1,10 @@
 //! All that is known of one position, in 22 bits.
 
-use lastmove_game::Outcome;
+use std::sync::{Mutex, PoisonError};
+
+use lastmove_game::{Limit, Outcome};
+
+use super::memo::{FACT_BITS, Fact, Memo};
 
 /// What depth-first search must learn of one position on its way to an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,10 +28,11 @@ pub struct Entry(pub u32);
 
 const PAYLOAD: u32 = (1 << HEAPS) - 1;
 const LOST_BESIDE: u32 = 1 << 15;
-const GRUNDY: u32 = 1 << 21;
+const GRUNDY: u32 = 1 << (FACT_BITS - 1);
+/// Grundy values from here on are kept in a list, and their codes are places in it.
+pub const LARGE: u32 = Entry::CODES / 2;
 
 impl Entry {
-    pub const BITS: u32 = 22;
     /// How many Grundy values have a code.
     pub const CODES: u32 = GRUNDY;
 
@@ -61,7 +66,7 @@ impl Entry {
         }
     }
 
-    /// The code of the Grundy value, which [`super::memo::Memo::value`] reads.
+    /// The code of the Grundy value, which [`Memo::value`] reads.
     #[inline]
     pub fn grundy(self) -> Option<u32> {
         (self.0 & GRUNDY != 0).then_some(self.0 & !GRUNDY)
@@ -130,5 +135,48 @@ impl Entry {
     #[inline]
     pub fn without(self, mark: Self) -> Self {
         if self.has(mark) { Self(self.0 & !mark.0) } else { self }
+    }
+}
+
+impl Fact for Entry {
+    type Extra = ();
+    /// The Grundy values from [`LARGE`] on.
+    type Shared = Mutex<Vec<u32>>;
+
+    #[inline(always)]
+    fn load(bits: u32, (): &()) -> Self {
+        Self(bits)
+    }
+
+    #[inline(always)]
+    fn store(self, (): &()) -> u32 {
+        self.0
+    }
+
+    #[inline(always)]
+    fn and(self, news: Self) -> Self {
+        self.and(news)
+    }
+}
+
+impl Memo<Entry> {
+    /// The number that a code from an [`Entry`] stands for.
+    #[inline]
+    pub fn value(&self, code: u32) -> u32 {
+        if code < LARGE { code } else { self.large_value(code) }
+    }
+
+    #[cold]
+    fn large_value(&self, code: u32) -> u32 {
+        self.shared.lock().unwrap_or_else(PoisonError::into_inner)[(code - LARGE) as usize]
+    }
+
+    pub fn code(&self, value: usize) -> Result<u32, Limit> {
+        if value < LARGE as usize {
+            return Ok(value as u32);
+        }
+        let mut large = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        large.push(u32::try_from(value).map_err(|_| Limit::Work)?);
+        Some(LARGE + large.len() as u32 - 1).filter(|&code| code < Entry::CODES).ok_or(Limit::Work)
     }
 }

@@ -26,7 +26,7 @@ impl Search {
                 / 16
                 + 2 * self.attempt.work.isqrt();
             let fits = bytes < GRAPH_BYTES + teams.iter().map(|team| team.bytes()).sum::<usize>() / 4;
-            if share < 2 * done || !fits || self.attempt.frugal {
+            if share < 2 * done || !fits || self.attempt.saves_memory {
                 return Ok(());
             }
             share
@@ -41,7 +41,7 @@ impl Search {
         let grown = graph.is_grown();
         self.attempt.graph = Some(graph);
         match explored? {
-            true => self.wanders = true,
+            true => self.may_not_end = true,
             false if grown && alone => {
                 return Err(self.attempt.failure.take().map_or(Limit::Work.into(), |(failure, _)| failure));
             }

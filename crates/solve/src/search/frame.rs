@@ -10,16 +10,16 @@ use lastmove_game::{Error, Limit, Outcome};
 use lastmove_rules::Listing;
 use smallvec::{SmallVec, smallvec};
 
-use super::entry::{Entry, HEAPS, Need};
+use super::entry::{Entry, HEAPS, LARGE, Need};
 use super::keys::{Key, Keys, Moves};
 use super::lister::Space;
-use super::memo::{BATCH, LARGE, Memo, Probes, ones};
+use super::memo::{BATCH, Memo, Probes, ones};
 use super::scale::Scale;
 
 /// How one thread sees the table.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
-    pub memo: &'a Memo,
+    pub memo: &'a Memo<Entry>,
     pub space: Space,
     pub scale: Scale,
     /// The outcome of a position without moves.
@@ -55,7 +55,7 @@ pub enum Verdict {
 }
 
 /// Judges the sum of `keys[parts]` beside `heap`.
-pub fn judge(memo: &Memo, scale: Scale, keys: &Keys, parts: Range<usize>, mut heap: u32) -> Verdict {
+pub fn judge(memo: &Memo<Entry>, scale: Scale, keys: &Keys, parts: Range<usize>, mut heap: u32) -> Verdict {
     let (mut unknown, mut lightest) = (0, None::<(usize, Entry)>);
     for part in parts {
         let entry = memo.get(keys.get(part));

@@ -99,6 +99,11 @@ impl Graph {
         self.waiting.is_empty()
     }
 
+    /// Whether every move of every node is known.
+    pub fn is_whole(&self) -> bool {
+        !self.nodes.iter().any(|node| matches!(node.state, State::Open | State::Failed))
+    }
+
     pub fn settle(&mut self, node: NodeId, outcome: Outcome) {
         self.nodes[node as usize] = Node { first: 0, count: 0, state: State::Settled(outcome) };
     }
@@ -131,13 +136,38 @@ impl Graph {
 
     /// Lists open nodes in turn until `work` reaches `until`. A position that is `known` gets no node of its own.
     pub fn grow(&mut self, lister: &mut Lister, until: u64, known: impl Fn(Key) -> Option<Outcome>) -> Result<()> {
+        self.list_in_turn(lister, until, known, |_| None)
+    }
+
+    /// The same, but a position that is `known` gets a node, which is settled in its turn and not listed.
+    pub fn grow_up_to_known(
+        &mut self,
+        lister: &mut Lister,
+        until: u64,
+        known: impl Fn(Key) -> Option<Outcome>,
+    ) -> Result<()> {
+        self.list_in_turn(lister, until, |_| None, known)
+    }
+
+    fn list_in_turn(
+        &mut self,
+        lister: &mut Lister,
+        until: u64,
+        stood_in_for: impl Fn(Key) -> Option<Outcome>,
+        settled: impl Fn(Key) -> Option<Outcome>,
+    ) -> Result<()> {
         let mut key = Vec::new();
         while let Some(&node) = self.waiting.front().filter(|_| self.work < until) {
             lister.budget.check()?;
+            if let Some(outcome) = settled(self.key(node)) {
+                self.settle(node, outcome);
+                self.waiting.pop_front();
+                continue;
+            }
             key.clear();
             key.extend_from_slice(self.key(node).bytes);
             let limit = FIRST_LIMIT.max(4 * self.edges(node).len()).max(self.work.isqrt() as usize);
-            let linker = Linker { graph: self, node, ending: lister.ending, known: &known };
+            let linker = Linker { graph: self, node, ending: lister.ending, known: &stood_in_for };
             lister.list(linker.graph.space, &key, limit, linker)??;
             self.waiting.pop_front();
             if self.nodes[node as usize].state == State::Open {

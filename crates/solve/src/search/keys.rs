@@ -34,9 +34,9 @@ impl<'a> Key<'a> {
 /// A stack of keys, 16 bytes for each short one.
 #[derive(Default)]
 pub struct Keys {
-    /// A short key and its length in the last byte, or where a long one starts in `spilt`, its length, and `LONG`.
+    /// A short key and its length in the last byte, or where a long one starts in `long_keys`, its length, and `LONG`.
     cells: Vec<[u8; 16]>,
-    spilt: Vec<u8>,
+    long_keys: Vec<u8>,
 }
 
 const LONG: u8 = u8::MAX;
@@ -52,7 +52,7 @@ impl Keys {
         let cell = &self.cells[index];
         let packed = u128::from_le_bytes(*cell) & u128::MAX >> 8;
         match cell[15] {
-            LONG => Key::new(&self.spilt[packed as u64 as usize..][..(packed >> 64) as usize]),
+            LONG => Key::new(&self.long_keys[packed as u64 as usize..][..(packed >> 64) as usize]),
             len => Key { head: packed, bytes: &cell[..len.into()] },
         }
     }
@@ -63,8 +63,8 @@ impl Keys {
         let packed = if key.is_inline() {
             key.head | len << 120
         } else {
-            self.spilt.extend_from_slice(key.bytes);
-            (self.spilt.len() - key.bytes.len()) as u128 | len << 64 | u128::from(LONG) << 120
+            self.long_keys.extend_from_slice(key.bytes);
+            (self.long_keys.len() - key.bytes.len()) as u128 | len << 64 | u128::from(LONG) << 120
         };
         self.cells.push(packed.to_le_bytes());
     }
@@ -73,24 +73,24 @@ impl Keys {
     #[inline]
     pub fn push_within(&mut self, key: Key, held: &mut Reservation) -> Result<(), Limit> {
         held.make_room(&mut self.cells, 1)?;
-        held.make_room(&mut self.spilt, if key.is_inline() { 0 } else { key.bytes.len() })?;
+        held.make_room(&mut self.long_keys, if key.is_inline() { 0 } else { key.bytes.len() })?;
         self.push(key);
         Ok(())
     }
 
     pub fn pop(&mut self) {
         if let Some(cell @ [.., LONG]) = self.cells.pop() {
-            self.spilt.truncate(u128::from_le_bytes(cell) as u64 as usize);
+            self.long_keys.truncate(u128::from_le_bytes(cell) as u64 as usize);
         }
     }
 
     pub fn clear(&mut self) {
         self.cells.clear();
-        self.spilt.clear();
+        self.long_keys.clear();
     }
 
     pub fn bytes(&self) -> usize {
-        16 * self.cells.capacity() + self.spilt.capacity()
+        16 * self.cells.capacity() + self.long_keys.capacity()
     }
 }
 
@@ -100,6 +100,16 @@ pub trait Moves {
     fn part_count(&self) -> usize;
     fn parts(&self, index: usize) -> Range<usize>;
     fn key(&self, part: usize) -> Key<'_>;
+
+    /// What a move earns in a game for points.
+    fn points(&self, _index: usize) -> i64 {
+        0
+    }
+
+    /// What `result` gives the player to move in a game for points, if it says that the game is over.
+    fn final_points(&self) -> i64 {
+        0
+    }
 
     /// The head and the length of each key.
     #[inline(always)]
@@ -127,6 +137,15 @@ impl Moves for KeyMoves {
     #[inline(always)]
     fn key(&self, part: usize) -> Key<'_> {
         Key { head: self.head(part), bytes: self.key(part) }
+    }
+
+    #[inline]
+    fn points(&self, index: usize) -> i64 {
+        self.points(index)
+    }
+
+    fn final_points(&self) -> i64 {
+        self.final_points()
     }
 
     #[inline(always)]

@@ -3,6 +3,8 @@
 //! A depth-first search ([`dive`]) does nearly all the work. It cannot settle a position whose answer hangs on a loop,
 //! and it never comes back from an endless branch. So a breadth-first search ([`graph`]) runs beside it, with a share
 //! of the work that is tiny while the path stays short, and takes over where it gives up.
+//!
+//! A [`score`] or a [`remoteness`] is a number that every move bears on, and has a [`minimax`] search of its own.
 
 mod dive;
 mod entry;
@@ -11,10 +13,13 @@ mod frame;
 mod graph;
 mod keys;
 mod lister;
+mod lookahead;
 mod memo;
+mod minimax;
 mod remoteness;
 mod retrograde;
 mod scale;
+mod score;
 mod team;
 
 use std::ops::Range;
@@ -28,8 +33,10 @@ use graph::Graph;
 use keys::{Key, Keys};
 use lister::{Lister, Space};
 pub use lister::{longest_listing, stated_in_a_sum};
-pub use remoteness::Remoteness;
+pub use lookahead::Lookahead;
+use remoteness::Lengths;
 use scale::Scale;
+use score::Scores;
 use team::Team;
 
 /// The least work between two looks at how a search is going.
@@ -80,7 +87,7 @@ struct Attempt {
     failure: Option<(Error, u64)>,
     dive_failed: bool,
     /// Set once memory has run out, to leave all of it to one depth-first search.
-    frugal: bool,
+    saves_memory: bool,
 }
 
 pub struct Search {
@@ -90,13 +97,17 @@ pub struct Search {
     helpers: Vec<Lister>,
     parts: Team,
     sums: Team,
+    /// Made when first asked for, as are the next.
+    scores: Option<Box<Scores>>,
+    /// For single positions, and for whole sums.
+    lengths: [Option<Box<Lengths>>; 2],
     attempt: Attempt,
     /// The memory of the question in hand.
     asked: Reservation,
     /// Moves listed by the leading thread, over all questions.
     pub work: u64,
     /// Whether an answer has needed the breadth-first search, so that the game has loops or endless play.
-    pub wanders: bool,
+    pub may_not_end: bool,
 }
 
 impl Search {
@@ -108,10 +119,12 @@ impl Search {
             helpers: Vec::new(),
             parts: Team::new(if game.splits() { Space::Parts } else { Space::Positions }, Scale::of(game), budget),
             sums: Team::new(Space::Sums, Scale::Size, budget),
+            scores: None,
+            lengths: [None, None],
             attempt: Attempt::default(),
             asked: budget.reservation(),
             work: 0,
-            wanders: false,
+            may_not_end: false,
         })
     }
 
@@ -145,7 +158,7 @@ impl Search {
     fn forget_positions(&mut self) {
         self.parts.forget(&self.lead.budget);
         self.sums.forget(&self.lead.budget);
-        self.attempt = Attempt::default();
+        (self.attempt, self.scores, self.lengths) = Default::default();
         self.asked = self.budget().reservation();
     }
 
@@ -234,7 +247,7 @@ impl Search {
         if error != Limit::Memory.into() {
             return Err(error);
         }
-        if std::mem::replace(&mut self.attempt.frugal, true) {
+        if std::mem::replace(&mut self.attempt.saves_memory, true) {
             return Err(self.attempt.failure.take().map_or(error, |(failure, _)| failure));
         }
         self.parts.dismiss_helpers();
@@ -296,20 +309,38 @@ impl Search {
         if alone || self.attempt.goal == Some(Goal::Grundy) { self.parts.space } else { Space::Sums }
     }
 
-    fn spend(&mut self, work: u64, failure: Option<Error>) {
-        let before = self.work;
+    /// The space in which one key names the whole of `sum`.
+    fn whole_space(&self, sum: &Sum) -> Space {
+        if self.parts.space == Space::Positions && sum.len() == 1 { Space::Positions } else { Space::Sums }
+    }
+
+    fn whole_key(&mut self, space: Space, sum: &Sum) -> Result<Vec<u8>> {
+        let mut keys = sum.iter().map(|part| self.machine().key(part)).collect::<Result<Vec<_>>>()?;
+        let key = if space == Space::Sums { self.lead.sum_key(&keys) } else { keys.swap_remove(0) };
+        // A stopped budget would have made dead parts look live.
+        self.budget().check()?;
+        Ok(key)
+    }
+
+    /// Adds to the total, and reports progress in whole quanta.
+    fn count_work(&mut self, work: u64) {
+        let quanta = (self.work + work) / QUANTUM - self.work / QUANTUM;
         self.work += work;
-        self.attempt.work += work;
-        if before / QUANTUM != self.work / QUANTUM {
-            self.budget().advance(((self.work / QUANTUM - before / QUANTUM) * QUANTUM) as usize);
+        if quanta > 0 {
+            self.budget().advance((quanta * QUANTUM) as usize);
         }
+    }
+
+    fn spend(&mut self, work: u64, failure: Option<Error>) {
+        self.count_work(work);
+        self.attempt.work += work;
         if let Some(failure) = failure {
             self.attempt.failure.get_or_insert((failure, 2 * self.attempt.work + DETOUR));
         }
     }
 
     fn dive(&mut self, space: Space, part: usize, need: Need, work: u64) -> Result<()> {
-        let helped = self.attempt.work >= LONG && self.attempt.failure.is_none() && !self.attempt.frugal;
+        let helped = self.attempt.work >= LONG && self.attempt.failure.is_none() && !self.attempt.saves_memory;
         while helped && self.helpers.len() + 1 < self.threads {
             match Lister::new(&self.game, self.budget()) {
                 Ok(helper) => self.helpers.push(helper),

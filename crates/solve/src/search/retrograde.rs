@@ -1,5 +1,7 @@
 //! What follows from the moves in a [`Graph`], working back from its ends. Each analysis takes linear time.
 
+use std::collections::VecDeque;
+
 use lastmove_game::{Budget, Limit, Outcome, Reservation};
 
 use super::graph::{Graph, NodeId, State};
@@ -26,7 +28,7 @@ pub struct Distances {
 impl<'a> Retrograde<'a> {
     pub fn new(graph: &'a Graph, budget: &'a Budget) -> Result<Self, Limit> {
         let edge_count: usize = graph.positions().map(|node| graph.edges(node).len()).sum();
-        let _held = budget.reserve(4 * edge_count + 32 * graph.nodes.len())?;
+        let _held = budget.reserve(4 * edge_count + 56 * graph.nodes.len())?;
         let mut ends = vec![0; graph.nodes.len()];
         graph.positions().flat_map(|node| graph.edges(node)).for_each(|&child| ends[child as usize] += 1);
         ends.iter_mut().fold(0, |start, end| start + std::mem::replace(end, start));
@@ -50,41 +52,46 @@ impl<'a> Retrograde<'a> {
         (0..self.graph.nodes.len()).map(|node| self.graph.edges(node as NodeId).len() as u32).collect()
     }
 
-    /// The wins and losses that are certain or, if `hopeful`, all that unlisted moves could still bring about.
-    pub fn distances(&self, hopeful: bool) -> Result<Distances, Limit> {
+    /// The wins and losses that are certain or, if `hopeful`, all that unlisted moves could still bring about. Play
+    /// lasts for `start` more moves from a settled node.
+    pub fn distances(&self, hopeful: bool, start: impl Fn(NodeId) -> u32) -> Result<Distances, Limit> {
         let nodes = &self.graph.nodes;
         let (mut won, mut lost, mut left) = (vec![NEVER; nodes.len()], vec![NEVER; nodes.len()], self.degrees());
-        let mut queue = std::collections::VecDeque::new();
+        let mut ends = Vec::new();
         for (at, node) in nodes.iter().enumerate() {
-            let (wins, loses) = match node.state {
-                State::Settled(outcome) => (outcome == Outcome::Win, outcome == Outcome::Loss),
-                State::Listed => (false, false),
+            let (wins, loses, distance) = match node.state {
+                State::Settled(outcome) => (outcome == Outcome::Win, outcome == Outcome::Loss, start(at as NodeId)),
+                State::Listed => continue,
                 State::Open | State::Failed => {
                     left[at] += u32::from(!hopeful);
-                    (hopeful, left[at] == 0)
+                    (hopeful, left[at] == 0, 0)
                 }
             };
             for (holds, distances, wins) in [(wins, &mut won, true), (loses, &mut lost, false)] {
                 if holds {
-                    distances[at] = 0;
-                    queue.push_back((at as NodeId, wins));
+                    distances[at] = distance;
+                    ends.push((distance, at as NodeId, wins));
                 }
             }
         }
-        // Nodes leave the queue in order of distance, so a win takes its shortest move and a loss its longest.
-        while let Some((node, wins)) = queue.pop_front() {
+        ends.sort_unstable();
+        // Nodes are taken in order of distance, so a win takes its shortest move and a loss its longest.
+        let (mut ends, mut queue) = (ends.into_iter().peekable(), VecDeque::new());
+        while let Some((distance, node, wins)) =
+            ends.next_if(|end| queue.front().is_none_or(|next| end < next)).or_else(|| queue.pop_front())
+        {
             self.budget.check()?;
             for &parent in self.parents(node) {
                 let at = parent as usize;
                 if wins {
                     left[at] -= 1;
                     if left[at] == 0 {
-                        lost[at] = won[node as usize] + 1;
-                        queue.push_back((parent, false));
+                        lost[at] = distance + 1;
+                        queue.push_back((distance + 1, parent, false));
                     }
                 } else if won[at] == NEVER {
-                    won[at] = lost[node as usize] + 1;
-                    queue.push_back((parent, true));
+                    won[at] = distance + 1;
+                    queue.push_back((distance + 1, parent, true));
                 }
             }
         }
@@ -97,11 +104,11 @@ impl<'a> Retrograde<'a> {
             (NEVER, NEVER) => Outcome::Draw,
             _ => Outcome::of(won != NEVER),
         };
-        let Distances { won, lost } = self.distances(false)?;
+        let Distances { won, lost } = self.distances(false, |_| 0)?;
         let mut outcomes: Vec<_> = won.iter().zip(&lost).map(outcome).map(Some).collect();
         drop((won, lost));
-        if self.graph.nodes.iter().any(|node| matches!(node.state, State::Open | State::Failed)) {
-            let Distances { won, lost } = self.distances(true)?;
+        if !self.graph.is_whole() {
+            let Distances { won, lost } = self.distances(true, |_| 0)?;
             for (certain, hoped) in outcomes.iter_mut().zip(won.iter().zip(&lost).map(outcome)) {
                 certain.take_if(|certain| *certain == Outcome::Draw && hoped != Outcome::Draw);
             }

@@ -20,7 +20,7 @@ use super::scale::Scale;
 pub struct Team {
     pub space: Space,
     scale: Scale,
-    pub memo: Memo,
+    pub memo: Memo<Entry>,
     pub lead: Dive,
     /// `None` for a helper that has given up on the present question.
     helpers: Vec<Option<Dive>>,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use fastrand::Rng;
 use itertools::Itertools;
 use lastmove_game::Outcome::{self, Draw, Loss, Win};
-use lastmove_game::{Error, Sum};
+use lastmove_game::{Answer, Error, Sum};
 use lastmove_solve::{LineEnd, line};
 
 use crate::{compile, heaps, searcher};
@@ -126,12 +126,17 @@ fn answers_and_lines_agree_with_a_plain_solver() {
             if rng.u8(..3) == 0 {
                 assert_eq!(solver.sum_grundy(&sum), Ok(graph.grundy(&start, &mut BTreeMap::new())), "{case}");
             }
+            let measured = rng.bool().then(|| solver.sum_remoteness(&sum));
             let found = solver.sum_outcome(&sum);
             let Some((outcome, length)) = graph.solve(&start) else {
                 assert!(matches!(found, Ok(_) | Err(Error::Rules(_))), "{case}");
                 continue;
             };
             assert_eq!(found, Ok(outcome), "{case}");
+            if let Some(measured) = measured {
+                let remoteness = (outcome != Draw).then_some(length as u64);
+                assert_eq!(measured, Ok(Answer { remoteness, ..outcome.into() }), "{case}");
+            }
             outcomes.push(outcome);
             let line = line(&mut solver, &sum, 1000).unwrap();
             let played = [&sum].into_iter().chain(line.moves.iter().map(|play| &play.to)).map(parts);

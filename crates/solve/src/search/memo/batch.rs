@@ -4,8 +4,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
 use prefetch_index::prefetch_index;
 
-use super::{ENTRY_SHIFT, Memo, NAME, Probe, SHORT, mix_short, scale};
-use crate::search::entry::Entry;
+use super::{Fact, Memo, NAME, Probe, SHORT, mix_short, scale};
 use crate::search::keys::{INLINE, Moves};
 
 /// The most keys that are looked up at once.
@@ -32,17 +31,17 @@ pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-impl Memo {
+impl<F: Fact> Memo<F> {
     /// Looks up a run of at most [`BATCH`] parts.
     ///
     /// All their slots are fetched before any is read, so the cache misses overlap. Then each pass takes every key
     /// that is still being looked for one slot further, with no branch on what it finds there.
     #[inline]
-    pub fn get_all(&self, moves: &impl Moves, first: usize, probes: &mut Probes, entries: &mut [Entry]) {
+    pub fn get_all(&self, moves: &impl Moves, first: usize, probes: &mut Probes, facts: &mut [F]) {
         if !moves.key(first).is_inline() {
-            return self.get_all_long(moves, first, probes, entries);
+            return self.get_all_long(moves, first, probes, facts);
         }
-        let (slots, len, mut longest) = (&self.slots[..], entries.len(), 0);
+        let (slots, len, mut longest) = (&self.slots[..], facts.len(), 0);
         for ((head, bytes), probe) in moves.heads(first..first + len).zip(&mut probes.0) {
             let (low, name) = (head as u64, (head >> 64) as u64 | SHORT);
             *probe = Probe { start: scale(mix_short(low, name), slots.len()), low, name };
@@ -52,31 +51,30 @@ impl Memo {
             longest = bytes.max(longest);
         }
         if longest > INLINE {
-            return self.get_all_long(moves, first, probes, entries);
+            return self.get_all_long(moves, first, probes, facts);
         }
-        let goes_on = |probe: &Probe, step: usize, entry: &mut Entry| {
+        let goes_on = |probe: &Probe, step: usize, fact: &mut F| {
             let Some(slot) = slots.get(probe.start + step) else { return true };
             let high = slot.high.load(Acquire);
-            *entry = Entry((high >> ENTRY_SHIFT) as u32);
+            *fact = slot.fact(high);
             ((high & NAME ^ probe.name) | (slot.low.load(Relaxed) ^ probe.low) != 0) & (high != 0)
         };
-        let pairs = probes.0[..len].iter().zip(&mut *entries).rev();
-        let mut open = pairs.fold(0, |open, (probe, entry)| 2 * open + u64::from(goes_on(probe, 0, entry)));
+        let pairs = probes.0[..len].iter().zip(&mut *facts).rev();
+        let mut open = pairs.fold(0, |open, (probe, fact)| 2 * open + u64::from(goes_on(probe, 0, fact)));
         for step in 1..PASSES {
             if open & open.wrapping_sub(1) == 0 {
                 break;
             }
-            open =
-                ones(open).fold(0, |open, at| open | u64::from(goes_on(&probes.0[at], step, &mut entries[at])) << at);
+            open = ones(open).fold(0, |open, at| open | u64::from(goes_on(&probes.0[at], step, &mut facts[at])) << at);
         }
         for at in ones(open) {
-            entries[at] = self.read(probes.0[at], &[]);
+            facts[at] = self.read(probes.0[at], &[]);
         }
     }
 
     #[inline(never)]
-    fn get_all_long(&self, moves: &impl Moves, first: usize, probes: &mut Probes, entries: &mut [Entry]) {
-        let probes = &mut probes.0[..entries.len()];
+    fn get_all_long(&self, moves: &impl Moves, first: usize, probes: &mut Probes, facts: &mut [F]) {
+        let probes = &mut probes.0[..facts.len()];
         for (probe, part) in probes.iter_mut().zip(first..) {
             *probe = self.probe(moves.key(part));
             prefetch_index(&self.slots, probe.start);
@@ -88,8 +86,8 @@ impl Memo {
                 if slot.high.load(Relaxed) & NAME == probe.name { slot.low.load(Relaxed) as usize } else { 0 },
             );
         }
-        for ((entry, &probe), part) in entries.iter_mut().zip(&*probes).zip(first..) {
-            *entry = self.read(probe, moves.key(part).bytes);
+        for ((fact, &probe), part) in facts.iter_mut().zip(&*probes).zip(first..) {
+            *fact = self.read(probe, moves.key(part).bytes);
         }
     }
 }

@@ -1,8 +1,8 @@
 //! The hash table of positions, which all threads read and write without locks.
 //!
-//! A slot is two words: a short key and its [`Entry`], or for a long key its place in an arena and 40 bits of its
-//! hash. Probing is linear from the high bits of the hash, so growing the table is one pass through both copies.
-//! It grows only between rounds of work, when one thread has it alone.
+//! A slot is two words: a short key and 22 bits of a [`Fact`], or for a long key its place in an arena and 40 bits of
+//! its hash. A fact that needs more room adds to the slot. Probing is linear from the high bits of the hash, so growing
+//! the table is one pass through both copies. It grows only between rounds of work, when one thread has it alone.
 
 mod batch;
 
@@ -10,11 +10,9 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
-use std::sync::{Mutex, PoisonError};
 
 use lastmove_game::{Budget, Limit, Reservation};
 
-use super::entry::Entry;
 use super::keys::{INLINE, Key};
 pub use batch::{BATCH, Probes, ones};
 
@@ -23,20 +21,52 @@ const SHORT: u64 = 1 << KEY_BITS;
 const LONG: u64 = 2 << KEY_BITS;
 /// The second word of a slot that a thread is filling.
 const FILLING: u64 = SHORT | LONG;
-const ENTRY_SHIFT: u32 = 64 - Entry::BITS;
-const NAME: u64 = (1 << ENTRY_SHIFT) - 1;
+/// How many bits of a [`Fact`] lie beside the key.
+pub const FACT_BITS: u32 = 22;
+const FACT_SHIFT: u32 = 64 - FACT_BITS;
+const NAME: u64 = (1 << FACT_SHIFT) - 1;
 
-/// Grundy values from here on are kept in a list, and their codes are places in it.
-pub const LARGE: u32 = Entry::CODES / 2;
-/// How many slots, and how many words of the arena, a thread claims at once.
-const CLAIM: (usize, usize) = (32, 256);
+/// How many slots a thread claims at once.
+const CLAIMED_SLOTS: usize = 32;
+/// How many words of the arena a thread claims at once.
+const CLAIMED_WORDS: usize = 256;
+
+/// What a memo holds of each position. The default is that nothing is known, and its bits are zero.
+pub trait Fact: Copy + Default {
+    /// What a slot holds beyond [`FACT_BITS`].
+    type Extra: Default;
+    /// What the facts of one memo have in common.
+    type Shared: Default;
+
+    fn load(bits: u32, extra: &Self::Extra) -> Self;
+
+    /// Writes the extra part, and returns the bits.
+    fn store(self, extra: &Self::Extra) -> u32;
+
+    /// What is known once `news` is added.
+    fn and(self, news: Self) -> Self;
+}
 
 #[derive(Default)]
-#[repr(align(16))]
-struct Slot {
+struct Slot<Extra> {
     low: AtomicU64,
     /// Zero while the slot is empty.
     high: AtomicU64,
+    extra: Extra,
+}
+
+impl<Extra> Slot<Extra> {
+    /// The fact in this slot, whose second word is `high`.
+    #[inline(always)]
+    fn fact<F: Fact<Extra = Extra>>(&self, high: u64) -> F {
+        F::load((high >> FACT_SHIFT) as u32, &self.extra)
+    }
+
+    #[inline]
+    fn amend<F: Fact<Extra = Extra>>(&self, change: impl Fn(F) -> F) {
+        let changed = |high: u64| high & NAME | u64::from(change(self.fact(high)).store(&self.extra)) << FACT_SHIFT;
+        let _ = self.high.fetch_update(Release, Relaxed, |high| Some(changed(high)));
+    }
 }
 
 /// Keeps what threads write off the cache lines that they only read.
@@ -47,13 +77,13 @@ struct Claimed {
     words: AtomicUsize,
 }
 
-pub struct Memo {
-    slots: Vec<Slot>,
+pub struct Memo<F: Fact> {
+    slots: Vec<Slot<F::Extra>>,
     /// How many slots may be filled.
     room: usize,
     arena: Vec<AtomicU64>,
     claimed: Box<Claimed>,
-    large: Mutex<Vec<u32>>,
+    pub shared: F::Shared,
     held: Reservation,
 }
 
@@ -68,7 +98,7 @@ pub struct Claim {
 #[derive(Clone, Copy, Debug)]
 pub struct Crowded(usize);
 
-/// Where a key's search starts, and the two words of its slot apart from the entry. A long key's `low` is not used.
+/// Where a key's search starts, and the two words of its slot apart from the fact. A long key's `low` is not used.
 #[derive(Clone, Copy, Default)]
 struct Probe {
     start: usize,
@@ -102,10 +132,10 @@ fn words(bytes: &[u8]) -> impl Iterator<Item = u64> {
     whole.iter().map(|&word| u64::from_le_bytes(word)).chain(last)
 }
 
-impl Memo {
+impl<F: Fact> Memo<F> {
     pub fn new(budget: &Budget) -> Self {
-        let (arena, claimed, large) = Default::default();
-        Self { slots: vec![Slot::default()], room: 0, arena, claimed, large, held: budget.reservation() }
+        let (arena, claimed, shared) = Default::default();
+        Self { slots: vec![Slot::default()], room: 0, arena, claimed, shared, held: budget.reservation() }
     }
 
     pub fn bytes(&self) -> usize {
@@ -123,18 +153,19 @@ impl Memo {
     }
 
     #[inline(always)]
-    pub fn get(&self, key: Key) -> Entry {
+    pub fn get(&self, key: Key) -> F {
         self.read(self.probe(key), key.bytes)
     }
 
     #[inline(always)]
-    fn read(&self, probe: Probe, bytes: &[u8]) -> Entry {
-        Entry((self.find(probe, bytes).1 >> ENTRY_SHIFT) as u32)
+    fn read(&self, probe: Probe, bytes: &[u8]) -> F {
+        let (slot, high) = self.find(probe, bytes);
+        slot.fact(high)
     }
 
     /// The key's slot or the empty one that ends its run, with the second word. Only a long key needs its `bytes`.
     #[inline(always)]
-    fn find(&self, Probe { start: mut at, low: short, name }: Probe, bytes: &[u8]) -> (&Slot, u64) {
+    fn find(&self, Probe { start: mut at, low: short, name }: Probe, bytes: &[u8]) -> (&Slot<F::Extra>, u64) {
         loop {
             let slot = &self.slots[at];
             let high = slot.high.load(Acquire);
@@ -158,29 +189,23 @@ impl Memo {
         stored.is_some_and(|stored| stored.iter().zip(words(bytes)).all(|(stored, word)| stored.load(Relaxed) == word))
     }
 
-    /// Adds `news` to what is known of a position that is in the table, and takes `mark` off it.
+    /// Changes what is known of a position that is in the table.
     #[inline]
-    pub fn update(&self, key: Key, news: Entry, mark: Entry) {
+    pub fn update(&self, key: Key, change: impl Fn(F) -> F) {
         if let (slot, 1..) = self.find(self.probe(key), key.bytes) {
-            Self::amend(slot, |entry| entry.and(news).without(mark));
+            slot.amend(change);
         }
-    }
-
-    #[inline]
-    fn amend(slot: &Slot, change: impl Fn(Entry) -> Entry) {
-        let changed = |high: u64| high & NAME | u64::from(change(Entry((high >> ENTRY_SHIFT) as u32)).0) << ENTRY_SHIFT;
-        let _ = slot.high.fetch_update(Release, Relaxed, |high| Some(changed(high)));
     }
 
     /// Adds `news` to what is known of any position.
     #[inline]
-    pub fn insert(&self, key: Key, news: Entry, claim: &mut Claim) -> Result<(), Crowded> {
+    pub fn insert(&self, key: Key, news: F, claim: &mut Claim) -> Result<(), Crowded> {
         let probe = self.probe(key);
         let len = if key.is_inline() { 0 } else { key.bytes.len().div_ceil(8) };
         loop {
             let (slot, high) = self.find(probe, key.bytes);
             if high != 0 {
-                Self::amend(slot, |entry| entry.and(news));
+                slot.amend(|known: F| known.and(news));
                 return Ok(());
             }
             if claim.slots == 0 || claim.words.len() < len {
@@ -193,7 +218,7 @@ impl Memo {
                 }
                 (claim.slots, claim.words.start) = (claim.slots - 1, start + len);
                 slot.low.store(if len == 0 { key.head as u64 } else { start as u64 }, Relaxed);
-                slot.high.store(probe.name | u64::from(news.0) << ENTRY_SHIFT, Release);
+                slot.high.store(probe.name | u64::from(news.store(&slot.extra)) << FACT_SHIFT, Release);
                 return Ok(());
             }
         }
@@ -205,17 +230,17 @@ impl Memo {
             counter.fetch_update(Relaxed, Relaxed, |used| Some(used + more).filter(|&used| used <= most)).ok()
         };
         if claim.slots == 0 {
-            claim.slots = take(&self.claimed.slots, CLAIM.0, self.room).map(|_| CLAIM.0)?;
+            claim.slots = take(&self.claimed.slots, CLAIMED_SLOTS, self.room).map(|_| CLAIMED_SLOTS)?;
         }
         if claim.words.len() < len {
-            let more = len * CLAIM.1.div_ceil(len);
+            let more = len * CLAIMED_WORDS.div_ceil(len);
             claim.words = take(&self.claimed.words, more, self.arena.len()).map(|start| start..start + more)?;
         }
         Some(())
     }
 
     /// Inserts, growing the table if it must.
-    pub fn record(&mut self, key: Key, news: Entry, claim: &mut Claim, budget: &Budget) -> Result<(), Limit> {
+    pub fn record(&mut self, key: Key, news: F, claim: &mut Claim, budget: &Budget) -> Result<(), Limit> {
         while let Err(crowded) = self.insert(key, news, claim) {
             self.grow(crowded, budget)?;
         }
@@ -223,7 +248,7 @@ impl Memo {
     }
 
     pub fn grow(&mut self, Crowded(bytes): Crowded, budget: &Budget) -> Result<(), Limit> {
-        let wanted = *self.claimed.words.get_mut() + 2 * CLAIM.1.max(bytes.div_ceil(8));
+        let wanted = *self.claimed.words.get_mut() + 2 * CLAIMED_WORDS.max(bytes.div_ceil(8));
         if bytes > INLINE && wanted > self.arena.len() {
             // The allocator moves a large block without copying it, so small steps are cheap.
             let more = wanted + wanted / 4 - self.arena.len();
@@ -231,7 +256,7 @@ impl Memo {
             self.arena.try_reserve_exact(more).map_err(|_| Limit::Memory)?;
             self.arena.resize_with(self.arena.len() + more, AtomicU64::default);
         }
-        if *self.claimed.slots.get_mut() + CLAIM.0 > self.room {
+        if *self.claimed.slots.get_mut() + CLAIMED_SLOTS > self.room {
             self.make_room(budget)?;
         }
         Ok(())
@@ -240,7 +265,7 @@ impl Memo {
     /// Grows to a larger table or, where memory is short, fills this one further.
     fn make_room(&mut self, budget: &Budget) -> Result<(), Limit> {
         let len = self.slots.len();
-        let free = budget.memory_limit().saturating_sub(budget.memory_used()) / size_of::<Slot>();
+        let free = budget.memory_limit().saturating_sub(budget.memory_used()) / size_of::<Slot<F::Extra>>();
         // Both tables are held for a moment, so the last one can be large only if the one before it is small.
         let wanted = (len * if len < 1 << 19 { 4 } else { 2 }).max(256);
         let larger = if free / 3 < wanted && free > wanted {
@@ -268,36 +293,17 @@ impl Memo {
                 while *self.slots[at].high.get_mut() != 0 {
                     at = if at + 1 == len { 0 } else { at + 1 };
                 }
-                self.slots[at] = Slot { low: low.into(), high: high.into() };
+                self.slots[at] = Slot { low: low.into(), high: high.into(), extra: old.extra };
             }
         }
-        self.held.resize(len * size_of::<Slot>() + 8 * self.arena.len())
-    }
-
-    /// The number that a code from an [`Entry`] stands for.
-    #[inline]
-    pub fn value(&self, code: u32) -> u32 {
-        if code < LARGE { code } else { self.large_value(code) }
-    }
-
-    #[cold]
-    fn large_value(&self, code: u32) -> u32 {
-        self.large.lock().unwrap_or_else(PoisonError::into_inner)[(code - LARGE) as usize]
-    }
-
-    pub fn code(&self, value: usize) -> Result<u32, Limit> {
-        if value < LARGE as usize {
-            return Ok(value as u32);
-        }
-        let mut large = self.large.lock().unwrap_or_else(PoisonError::into_inner);
-        large.push(u32::try_from(value).map_err(|_| Limit::Work)?);
-        Some(LARGE + large.len() as u32 - 1).filter(|&code| code < Entry::CODES).ok_or(Limit::Work)
+        self.held.resize(len * size_of::<Slot<F::Extra>>() + 8 * self.arena.len())
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::search::entry::Entry;
 
     /// Short and long keys, of which none is a prefix of another.
     fn key(n: u32) -> Vec<u8> {
@@ -311,9 +317,9 @@ mod tests {
     #[test]
     fn threads_that_insert_the_same_keys_lose_nothing() {
         let budget = Budget::unlimited();
-        let (mut memo, mut next) = (Memo::new(&budget), [0; 4]);
+        let (mut memo, mut next) = (Memo::<Entry>::new(&budget), [0; 4]);
         loop {
-            let fill = |memo: &Memo, next: &mut u32, thread: u32| {
+            let fill = |memo: &Memo<Entry>, next: &mut u32, thread: u32| {
                 let mut claim = Claim::default();
                 (*next..20_000).try_for_each(|n| {
                     *next = n;
@@ -338,7 +344,8 @@ mod tests {
 
     #[test]
     fn large_values_come_back() {
-        let memo = Memo::new(&Budget::unlimited());
+        let memo = Memo::<Entry>::new(&Budget::unlimited());
+        use crate::search::entry::LARGE;
         for value in [0, LARGE - 1, LARGE, 1 << 21, u32::MAX] {
             let entry = Entry::with_grundy(memo.code(value as usize).unwrap());
             assert_eq!(memo.value(entry.grundy().unwrap()), value);

@@ -1,0 +1,190 @@
+//! Which positions a table of scores holds, and in what order.
+//!
+//! Both are guessed from a few games that are played out: one at random, and others that drive each field as far as it
+//! will go. The box is the least around all that they see. The order is a lexicographic one in which every move seen
+//! leads to an earlier cell: where `(i, j)` becomes `(i + 1, j)` or `(i, j - 1)`, `i` counts down and within that `j`
+//! counts up. A wrong guess leaves cells unknown, and so costs only time.
+
+use std::cmp::Ordering;
+
+use hashbrown::HashSet;
+use lastmove_game::{Field, Kind, Result};
+use lastmove_rules::Machine;
+
+use super::TableStage;
+use super::table::each_move;
+use crate::search::dive::CALL;
+
+/// With more fields, a box is hardly ever dense.
+pub const MOST_FIELDS: usize = 8;
+/// A position with more moves is left to the search.
+pub const MOST_MOVES: usize = 1 << 22;
+
+/// One field of a table.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Axis {
+    pub low: i64,
+    pub len: u64,
+    /// How far the cell moves as the field grows by 1. It is negative for a field that counts down.
+    pub stride: isize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Layout {
+    /// One for each field.
+    pub axes: Vec<Axis>,
+    /// The cell of the position in which each field is at its lowest.
+    pub origin: usize,
+    /// The fields, from the one that changes fastest.
+    pub order: Vec<usize>,
+}
+
+/// The fields that a move raises and those that it lowers, as bits.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Drift {
+    up: u8,
+    down: u8,
+}
+
+/// What the games played out have shown.
+struct Playouts {
+    lows: Vec<i64>,
+    highs: Vec<i64>,
+    /// The most that one move has changed each field by.
+    longest_steps: Vec<u64>,
+    drifts: HashSet<Drift>,
+    work_left: u64,
+    random: fastrand::Rng,
+}
+
+impl Layout {
+    /// Looks for a layout around all play from `root`, listing at most `work` moves.
+    pub(super) fn plan(machine: &mut Machine, fields: &[Field], root: &[i64], work: u64) -> Result<TableStage> {
+        if fields.len() > MOST_FIELDS {
+            return Ok(TableStage::Done);
+        }
+        let mut playouts = Playouts {
+            lows: root.to_vec(),
+            highs: root.to_vec(),
+            longest_steps: vec![0; root.len()],
+            drifts: HashSet::new(),
+            work_left: work,
+            random: fastrand::Rng::with_seed(0),
+        };
+        let mut is_whole = playouts.play(machine, root, |_| 0)?;
+        for field in (0..fields.len()).filter(|&field| fields[field].kind == Kind::Int) {
+            if is_whole && playouts.any_drift().up >> field & 1 == 1 {
+                is_whole = playouts.play(machine, root, |position| position[field])?;
+            }
+            if is_whole && playouts.any_drift().down >> field & 1 == 1 {
+                is_whole = playouts.play(machine, root, |position| !position[field])?;
+            }
+        }
+        Ok(match playouts.layout() {
+            None => TableStage::Done,
+            Some(layout) if is_whole => TableStage::Planned(layout),
+            Some(_) => TableStage::Unplanned,
+        })
+    }
+
+    pub fn cells(&self) -> usize {
+        self.axes.iter().map(|axis| axis.len as usize).product()
+    }
+}
+
+/// The cell of a position, if it is in the box.
+#[inline(always)]
+pub fn cell(axes: &[Axis], origin: usize, position: &[i64]) -> Option<usize> {
+    let mut cell = origin;
+    for (axis, &word) in axes.iter().zip(position) {
+        let offset = word.wrapping_sub(axis.low) as u64;
+        if offset >= axis.len {
+            return None;
+        }
+        cell = cell.wrapping_add_signed(offset as isize * axis.stride);
+    }
+    Some(cell)
+}
+
+impl Playouts {
+    /// Plays to the end, each time to a position for which `aim` is greatest. It is false if the work runs out first.
+    fn play(&mut self, machine: &mut Machine, root: &[i64], aim: impl Fn(&[i64]) -> i64) -> Result<bool> {
+        let mut position = root.to_vec();
+        loop {
+            let (mut chosen, mut count) = (None, 0);
+            each_move(machine.point_moves(&position, MOST_MOVES)?.1, root.len(), |_, next| {
+                count += 1;
+                if let Some(next) = next {
+                    self.note(&position, next);
+                    chosen = chosen.max(Some((aim(next), self.random.u32(..), next)));
+                }
+            });
+            let Some((.., next)) = chosen else { return Ok(true) };
+            let Some(work_left) = self.work_left.checked_sub(count + CALL) else { return Ok(false) };
+            self.work_left = work_left;
+            position.copy_from_slice(next);
+        }
+    }
+
+    fn note(&mut self, from: &[i64], to: &[i64]) {
+        let mut drift = Drift::default();
+        for (field, (&before, &after)) in from.iter().zip(to).enumerate() {
+            self.lows[field] = self.lows[field].min(after);
+            self.highs[field] = self.highs[field].max(after);
+            self.longest_steps[field] = self.longest_steps[field].max(before.abs_diff(after));
+            match after.cmp(&before) {
+                Ordering::Greater => drift.up |= 1 << field,
+                Ordering::Less => drift.down |= 1 << field,
+                Ordering::Equal => {}
+            }
+        }
+        self.drifts.insert(drift);
+    }
+
+    fn any_drift(&self) -> Drift {
+        union(self.drifts.iter())
+    }
+
+    /// `None` if no order suits the moves, or if the box is beyond any memory.
+    fn layout(&self) -> Option<Layout> {
+        let (mut axes, mut order) = (vec![Axis::default(); self.lows.len()], Vec::new());
+        let (mut cells, mut origin) = (1isize, 0);
+        for (field, counts_down) in self.order()?.into_iter().rev() {
+            let (low, high) = self.range(field);
+            let len = isize::try_from(high.abs_diff(low)).ok()?.checked_add(1)?;
+            axes[field] = Axis { low, len: len as u64, stride: if counts_down { -cells } else { cells } };
+            let wider = cells.checked_mul(len)?;
+            origin += if counts_down { wider - cells } else { 0 };
+            cells = wider;
+            order.push(field);
+        }
+        Some(Layout { axes, origin: origin as usize, order })
+    }
+
+    /// The fields from the most significant, each with whether it counts down.
+    fn order(&self) -> Option<Vec<(usize, bool)>> {
+        let (mut undecided, mut order) = (Vec::from_iter(&self.drifts), Vec::new());
+        let mut fields = Vec::from_iter(0..self.lows.len());
+        while !fields.is_empty() {
+            // A field can come next if the moves that the earlier ones leave undecided take it one way only.
+            let Drift { up, down } = union(undecided.iter().copied());
+            let field = fields.remove(fields.iter().position(|field| (up & down) >> field & 1 == 0)?);
+            undecided.retain(|drift| (drift.up | drift.down) >> field & 1 == 0);
+            order.push((field, up >> field & 1 == 1));
+        }
+        undecided.is_empty().then_some(order)
+    }
+
+    /// The values seen, and a step more on each side that moves go towards, since other play may stop a little later.
+    fn range(&self, field: usize) -> (i64, i64) {
+        let (low, high, Drift { up, down }) = (self.lows[field], self.highs[field], self.any_drift());
+        let margin = self.longest_steps[field].min(high.abs_diff(low) / 8) as i64;
+        let lower = if down >> field & 1 == 1 { low.saturating_sub(margin) } else { low };
+        let higher = if up >> field & 1 == 1 { high.saturating_add(margin) } else { high };
+        (if low >= 0 { lower.max(0) } else { lower }, higher)
+    }
+}
+
+fn union<'a>(drifts: impl Iterator<Item = &'a Drift>) -> Drift {
+    drifts.fold(Drift::default(), |all, drift| Drift { up: all.up | drift.up, down: all.down | drift.down })
+}

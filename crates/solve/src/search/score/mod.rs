@@ -1,0 +1,110 @@
+//! The score of a game for points.
+//!
+//! [`Minimax`] goes first, as it visits only what it needs. Where the fields are words, a table of every position in a
+//! box is about twenty times as quick for each. So one is filled once the search has listed a fair share of the box. The
+//! search then goes on with the table's help, which nearly always means that it is done.
+
+mod layout;
+mod table;
+
+use std::time::{Duration, Instant};
+
+use lastmove_game::{Error, Fault, Limit, Position, Result, Span, are_words};
+
+use super::keys::Key;
+use super::lister::Space;
+use super::minimax::{Minimax, Payoff, Progress};
+use super::{QUANTUM, Search};
+use layout::Layout;
+use table::ScoreTable;
+
+/// A table is filled when search has listed one position for this many of its cells.
+const TABLE_SHARE: u64 = 128;
+/// Playing games out to find the box may list this many times as many moves as the search has, each far more cheaply.
+const PLAYOUT_SHARE: u64 = 16;
+/// A table may always take this long.
+const LEAST_TABLE_TIME: Duration = Duration::from_millis(200);
+
+/// What is known of the scores on one board.
+pub struct Scores {
+    minimax: Minimax,
+    table: Option<ScoreTable>,
+}
+
+/// How far one question has got with a table of its own.
+enum TableStage {
+    /// The search is too short to have paid for a look at the box.
+    Unplanned,
+    Planned(Layout),
+    /// There has been a table, or none can help.
+    Done,
+}
+
+impl Search {
+    /// The score of a position. `None` if that takes more than `allowed` work. `with_table` lets a table be made.
+    pub fn score(&mut self, position: &Position, allowed: u64, with_table: bool) -> Result<Option<i64>> {
+        let key = self.lead.machine.key(position)?;
+        let root = Key::new(&key);
+        let mut scores = self.scores.take().unwrap_or_else(|| {
+            Box::new(Scores { minimax: Minimax::new(Payoff::Points, Space::Positions, self.budget()), table: None })
+        });
+        let mut score = Ok(scores.table.as_ref().and_then(|table| table.get(root)).or(scores.minimax.value(root)));
+        if score == Ok(None) && allowed > 0 {
+            let words = position.words().filter(|_| with_table && are_words(self.game.fields()));
+            score = self.search_score(&mut scores, root, words, allowed);
+            scores.minimax.end(self.budget());
+        }
+        self.scores = Some(scores);
+        score
+    }
+
+    fn search_score(
+        &mut self,
+        Scores { minimax, table }: &mut Scores,
+        root: Key,
+        words: Option<Vec<i64>>,
+        allowed: u64,
+    ) -> Result<Option<i64>> {
+        let (started, mut stage) = (Instant::now(), TableStage::Unplanned);
+        minimax.begin(root, self.budget())?;
+        while minimax.work < allowed {
+            let before = minimax.work;
+            let until = (before + (2 * QUANTUM).max(before / 4)).min(allowed);
+            let progress = minimax.run(&mut self.lead, until, |key| table.as_ref()?.get(key));
+            self.count_work(minimax.work - before);
+            match progress? {
+                Progress::Finished(score) => return Ok(Some(score)),
+                Progress::Loop(key) => return Err(loop_in_a_game_for_points(&self.lead.machine.position(&key)?)),
+                Progress::TooWide => return Err(Limit::Work.into()),
+                Progress::OutOfWork => {}
+            }
+            let Some(words) = &words else { continue };
+            if let TableStage::Unplanned = stage {
+                stage = Layout::plan(&mut self.lead.machine, self.game.fields(), words, PLAYOUT_SHARE * minimax.work)?;
+            }
+            if let TableStage::Planned(layout) = &stage
+                && layout.cells() as u64 / TABLE_SHARE <= minimax.listed
+            {
+                // The box holds positions that play never reaches, where the rules may well run for ever.
+                let searching_all = started.elapsed().mul_f64(layout.cells() as f64 / minimax.listed as f64);
+                let budget = self.budget().clone();
+                self.lead.set_budget(&budget.slice(Some(LEAST_TABLE_TIME + searching_all)));
+                *table = None;
+                *table = ScoreTable::fill(&mut self.lead.machine, layout.clone(), &self.lead.budget);
+                self.lead.set_budget(&budget);
+                if let Some(score) = table.as_ref().and_then(|table| table.get(root)) {
+                    return Ok(Some(score));
+                }
+                stage = TableStage::Done;
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn loop_in_a_game_for_points(position: &Position) -> Error {
+    let cause = format!("play can return to {position}, and a game for points with a loop has no score");
+    Fault::new(Span::default(), cause)
+        .help("make all play end, as with a field that counts the moves or the passes")
+        .into()
+}
