@@ -12,6 +12,7 @@
 mod analysis;
 mod draws;
 mod interval;
+mod narrowing;
 mod op;
 mod print;
 mod program;

@@ -308,6 +308,15 @@ impl Stmt {
             _ => [&[], &[]],
         }
     }
+
+    pub fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Block> {
+        let blocks = match self {
+            Self::If(_, then, otherwise) => [Some(then), Some(otherwise)],
+            Self::For(_, _, body, _) | Self::Loop(body, _) | Self::Block(_, body) => [Some(body), None],
+            _ => [None, None],
+        };
+        blocks.into_iter().flatten()
+    }
 }
 
 /// Visits every statement of `block`, each before those inside it.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use lastmove_game::{Budget, Result};
-use lastmove_ir::{Atom, Const, Entry, Expr, Op, Precision, Program, Stmt, Types};
+use lastmove_ir::{Atom, Const, Entry, Expr, GlobalId, Op, Precision, Program, Stmt, Types};
 use lastmove_runtime::{Code, Context};
 
 use crate::code::EntryCode;
@@ -17,6 +17,9 @@ pub struct Compiled {
     splits: bool,
     /// The entries, other than the module, that read a global.
     readers: Vec<Entry>,
+    /// The narrowed program, without and with a board of the question's.
+    narrowed: [OnceLock<Arc<Self>>; 2],
+    changed_by_answer: OnceLock<Option<GlobalId>>,
     code: Mutex<HashMap<(Entry, Precision), EntryCode>>,
 }
 
@@ -40,7 +43,8 @@ impl Compiled {
         let splits = entries().flat_map(|entry| program.statements(entry)).any(names_split);
         let rules = entries().filter(|&entry| entry != Entry::Module);
         let readers = rules.filter(|&entry| program.statements(entry).into_iter().any(reads_global)).collect();
-        Arc::new(Self { program, types: OnceLock::new(), is_checked, splits, readers, code: Mutex::default() })
+        let (types, narrowed, changed_by_answer, code) = Default::default();
+        Arc::new(Self { program, types, is_checked, splits, readers, narrowed, changed_by_answer, code })
     }
 
     pub fn program(&self) -> &Program {
@@ -49,6 +53,18 @@ impl Compiled {
 
     pub fn types(&self) -> &Types {
         self.types.get_or_init(|| Types::of(&self.program))
+    }
+
+    /// As [`Program::narrowed`].
+    pub fn narrowed(&self, on_board: bool) -> &Arc<Self> {
+        let narrow = || Self::with_checks(self.program.narrowed(on_board), self.is_checked);
+        self.narrowed[usize::from(on_board)].get_or_init(narrow)
+    }
+
+    /// The name of a variable that the rules read, and that `answer` may change.
+    pub(crate) fn changed_by_answer(&self) -> Option<&str> {
+        let id = self.changed_by_answer.get_or_init(|| self.types().changed_by_answer(&self.program));
+        id.map(|id| self.program.globals[id.index()].name.as_str())
     }
 
     /// Whether a move can leave anything but exactly one position: the file uses `split` or `END`.

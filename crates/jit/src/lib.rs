@@ -25,5 +25,5 @@ mod statement;
 mod variables;
 
 pub use compiled::Compiled;
-pub use lastmove_runtime::{KeyMoves, Solve, read_words};
+pub use lastmove_runtime::{KeyMoves, Request, Solve, read_words};
 pub use machine::{Listing, Machine};

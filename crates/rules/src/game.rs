@@ -20,6 +20,7 @@ pub struct Settings {
 #[derive(Clone)]
 pub struct Game {
     loaded: Arc<Loaded>,
+    compiled: Arc<Compiled>,
     /// The question whose board the rules are played on.
     board: Option<Arc<Position>>,
 }
@@ -27,7 +28,6 @@ pub struct Game {
 struct Loaded {
     source: Source,
     settings: Settings,
-    compiled: Arc<Compiled>,
     doc: String,
     misere: bool,
     players: Option<[String; 3]>,
@@ -87,11 +87,10 @@ impl Game {
             input: constant(program, "INPUT", r#""{n} {k}""#, text)?,
             test_count: constant(program, "TEST_COUNT", "False", flag)?.unwrap_or(true),
             doc: rules.doc,
-            compiled: Compiled::new(rules.program),
             settings: settings.clone(),
             source,
         };
-        Ok(Self { loaded: Arc::new(loaded), board: None })
+        Ok(Self { loaded: Arc::new(loaded), compiled: Compiled::new(rules.program), board: None })
     }
 
     /// Compiles `text` with default settings and no limits.
@@ -124,7 +123,7 @@ impl Game {
     }
 
     pub fn program(&self) -> &Program {
-        self.loaded.compiled.program()
+        self.compiled.program()
     }
 
     /// The IR that the rules were compiled to, with the type of each value.
@@ -148,7 +147,7 @@ impl Game {
 
     /// Whether a move or an opening can be anything but exactly one position: the file uses `split` or `END`.
     pub fn splits(&self) -> bool {
-        self.loaded.compiled.splits()
+        self.compiled.splits()
     }
 
     /// Whether the game is played for points: its rules call `gain`.
@@ -189,16 +188,22 @@ impl Game {
     /// This game on a board that [`Machine::board`] has given. All its machines play on that board.
     #[must_use]
     pub fn on_board(&self, board: Option<Arc<Position>>) -> Self {
-        Self { loaded: self.loaded.clone(), board }
+        Self { board, ..self.clone() }
     }
 
     pub fn board(&self) -> Option<&Arc<Position>> {
         self.board.as_ref()
     }
 
+    /// The same rules of play with the fields that no move changes on the board: see [`Program::narrowed`].
+    #[must_use]
+    pub fn narrowed(&self) -> Self {
+        Self { compiled: self.compiled.narrowed(self.board.is_some()).clone(), ..self.on_board(None) }
+    }
+
     /// A machine to run the rules on one thread. It may run the module again, so keep it for many calls.
     pub fn machine(&self, budget: &Budget) -> Result<Machine> {
-        let mut machine = Machine::new(&self.loaded.compiled, budget)?;
+        let mut machine = Machine::new(&self.compiled, budget)?;
         machine.set_board(self.board.clone());
         Ok(machine)
     }

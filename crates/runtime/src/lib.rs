@@ -47,7 +47,7 @@ pub use iterator::{Code, FRAME_START, Routine};
 pub use key::{KeyMoves, read_words};
 pub use natives::{Native, Service, native};
 pub use sink::{Form, WIDEST_MOVE};
-pub use solution::Solve;
+pub use solution::{Request, Solve};
 pub use value::{Tag, Value};
 
 type Result<T = Value> = std::result::Result<T, Status>;

@@ -219,22 +219,21 @@ impl Lists {
     }
 
     fn position(&mut self, cx: &mut Context, part: &Value) -> Result<Position> {
+        let values = self.fields_of(cx, part)?.iter().enumerate();
+        values.map(|(at, &value)| self.field_value(cx, at, value)).collect::<Result<_>>().map(Position)
+    }
+
+    fn field_value(&mut self, cx: &mut Context, at: usize, value: Value) -> Result<lastmove_game::Value> {
         /// What a byte of key can take as a `Position`, at worst.
         const GROWTH: usize = 64;
-        let mut position = Vec::new();
-        for (&value, field) in self.fields_of(cx, part)?.iter().zip(&self.fields) {
-            let value = if value.is(Tag::Iterator) && field.kind == Kind::Heaps {
-                crate::sequence::to_tuple(cx, value)?
-            } else {
-                value
-            };
-            // Writing the key checks the value's type.
-            self.keys.writer.length = 0;
-            self.keys.writer.value(cx, field, &field.kind, &value)?;
-            self.sums_memory.resize(self.sums_memory.bytes() + GROWTH * self.keys.writer.length)?;
-            position.push(cx.unload(&field.kind, value)?);
-        }
-        Ok(Position(position))
+        let field = &self.fields[at];
+        let is_lazy = value.is(Tag::Iterator) && field.kind == Kind::Heaps;
+        let value = if is_lazy { crate::sequence::to_tuple(cx, value)? } else { value };
+        // Writing the key checks the value's type.
+        self.keys.writer.length = 0;
+        self.keys.writer.value(cx, field, &field.kind, &value)?;
+        self.sums_memory.resize(self.sums_memory.bytes() + GROWTH * self.keys.writer.length)?;
+        cx.unload(&field.kind, value)
     }
 }
 
@@ -316,6 +315,15 @@ impl Context {
     #[inline]
     pub(crate) fn note_parent(&mut self, tuple: Value, key: &[u8]) {
         self.sink.lists().keys.writer.note_parent(tuple, key);
+    }
+
+    /// What the field at this place holds when it is given `value`.
+    pub(crate) fn field_value(&mut self, at: usize, value: Value) -> Result<lastmove_game::Value> {
+        let mut held = None;
+        self.begin_moves(Form::Sums, 1);
+        self.write_move(|lists, cx| lists.field_value(cx, at, value).map(|value| held = Some(value)))?;
+        self.sums();
+        held.ok_or(Status::Failed)
     }
 
     /// The key of the position with these fields.

@@ -8,28 +8,56 @@ use lastmove_game::{self as game, Answer, Field, Goal, Kind, Outcome, Sum};
 use crate::sink::Form;
 use crate::{Context, Result, Status, Tag, Value, collection, format, iterator};
 
-/// Answers a call of `solve`, which gives no position where it asks about the opening.
-pub type Solve<'a> = dyn FnMut(Option<&Sum>, Goal) -> game::Result<Answer> + 'a;
+/// One part of a solution that `answer` reads.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    /// `None` for the opening.
+    pub position: Option<&'a Sum>,
+    pub goal: Goal,
+    /// A bit for each field that is known to be as in the position asked about before.
+    pub unchanged: u64,
+}
+
+/// Answers the calls of `solve`.
+pub type Solve<'a> = dyn FnMut(Request<'_>) -> game::Result<Answer> + 'a;
 
 /// The caller of `answer`, for as long as that runs.
 pub(crate) struct Caller {
     solve: NonNull<Solve<'static>>,
     fields: Arc<[Field]>,
+    /// The name of a variable that the rules read, if `answer` may change it.
+    endangered: Option<String>,
+    /// The position last asked about and, if it has one part, the values that its fields were made from.
+    latest: (Sum, &'static [Value]),
+    has_asked_of_opening: bool,
 }
 
 impl Context {
-    /// Sends the file's calls of `solve`, on positions with these fields, to `solve`.
+    /// Sends the file's calls of `solve`, on positions with these fields, to `solve`. If there is an `endangered`
+    /// variable, they fail once `answer` has changed the module's data.
     ///
     /// # Safety
     /// `solve` must stay alive, and not be used otherwise, until [`Context::take_back_solve`].
-    pub unsafe fn lend_solve(&mut self, fields: &[Field], solve: &mut Solve<'_>) {
+    pub unsafe fn lend_solve(&mut self, fields: &[Field], endangered: Option<&str>, solve: &mut Solve<'_>) {
         // SAFETY: only the lifetime changes, and the caller promises what it stood for.
         let solve = unsafe { std::mem::transmute::<NonNull<Solve<'_>>, NonNull<Solve<'static>>>(solve.into()) };
-        self.caller = Some(Caller { solve, fields: fields.into() });
+        self.caller = Some(Caller {
+            solve,
+            fields: fields.into(),
+            endangered: endangered.map(str::to_owned),
+            latest: Default::default(),
+            has_asked_of_opening: false,
+        });
     }
 
     pub fn take_back_solve(&mut self) {
         self.caller = None;
+    }
+
+    /// Whether `answer` has left anything in the module's data that the next question must not find. What it has
+    /// cached of the opening is one such thing.
+    pub fn has_leftovers(&self) -> bool {
+        self.mid_change || self.caller.as_ref().is_some_and(|caller| caller.has_asked_of_opening)
     }
 
     /// The lines that a judge prints for what `answer` returned: one, or one for each item of an iterator.
@@ -62,12 +90,12 @@ fn line(cx: &mut Context, value: Value) -> Result<String> {
     Ok(line)
 }
 
-fn caller(cx: &mut Context) -> Result<&Caller> {
+fn caller(cx: &mut Context) -> Result<&mut Caller> {
     if cx.caller.is_none() {
         let help = "the rules say which moves there are, and lastmove works out who wins";
         return cx.fail_with("only `answer` may call `solve`", help);
     }
-    cx.caller.as_ref().ok_or(Status::Failed)
+    cx.caller.as_mut().ok_or(Status::Failed)
 }
 
 /// `position`, with a copy of each list and set in it, so that it stays as it was when `solve` was called. What is no
@@ -97,7 +125,7 @@ pub(crate) fn freeze(cx: &mut Context, position: Value) -> Result {
 fn freeze_field(cx: &mut Context, kind: &Kind, value: Value) -> Result {
     let is_flat = kind.item().is_some_and(|item| item.is_word() || *item == Kind::Str);
     match (kind, value.tag()) {
-        (_, Tag::Set) => collection::new_set(cx, Tag::FrozenSet, Some(value)),
+        (_, Tag::Set) | (Kind::Set(_), Tag::List) => collection::new_set(cx, Tag::FrozenSet, Some(value)),
         (_, Tag::Tuple) if is_flat => Ok(value),
         (Kind::Record(kinds), _) if value.items().is_none_or(|items| items.len() != kinds.len()) => Ok(value),
         (Kind::Heaps, Tag::Iterator) | (Kind::Heaps | Kind::Sequence(_) | Kind::Record(_), Tag::Tuple | Tag::List) => {
@@ -136,15 +164,7 @@ pub(crate) fn solve(cx: &mut Context, position: Value, part: Value) -> Result {
         "remoteness" => Goal::Remoteness,
         _ => return cx.fail_with("a solution cannot be called", "read one of its parts, as in `solve().wins`"),
     };
-    let sum = if position.is(Tag::None) { None } else { Some(sum_of(cx, position)?) };
-    // What `answer` caches of one question's opening does not hold for the next.
-    cx.mid_change |= sum.is_none();
-    let mut solve = caller(cx)?.solve;
-    // SAFETY: whoever lent it keeps it alive and unused for as long as the context holds it.
-    let answer = match unsafe { solve.as_mut() }(sum.as_ref(), goal) {
-        Ok(answer) => answer,
-        Err(error) => return cx.pass_on(error),
-    };
+    let answer = ask(cx, position, goal)?;
     let count =
         |cx: &mut Context, count: Option<u64>| count.map_or(Ok(Value::NONE), |n| Ok(cx.arena.big(&n.into())?));
     match goal {
@@ -156,8 +176,43 @@ pub(crate) fn solve(cx: &mut Context, position: Value, part: Value) -> Result {
     }
 }
 
-fn sum_of(cx: &mut Context, position: Value) -> Result<Sum> {
-    cx.begin_moves(Form::Sums, 1);
-    cx.add_move(&position)?;
-    Ok(cx.sums().pop().unwrap_or_default())
+fn ask(cx: &mut Context, position: Value, goal: Goal) -> Result<Answer> {
+    if cx.mid_change
+        && let Some(name) = caller(cx)?.endangered.take()
+    {
+        let help = "store the board in `start`, and make what differs between calls of `solve` a field of the position";
+        return cx.fail_with(format!("`answer` changes `{name}`, which the rules read"), help);
+    }
+    let is_opening = position.is(Tag::None);
+    let unchanged = if is_opening { 0 } else { read_position(cx, position)? };
+    let Caller { solve, latest: (sum, _), has_asked_of_opening, .. } = caller(cx)?;
+    *has_asked_of_opening |= is_opening;
+    let request = Request { position: (!is_opening).then_some(sum), goal, unchanged };
+    // SAFETY: whoever lent it keeps it alive and unused for as long as the context holds it.
+    let answer = unsafe { solve.as_mut() }(request);
+    answer.or_else(|error| cx.pass_on(error))
+}
+
+/// Makes a frozen position the caller's latest, and gives the bit mask of the fields that were in it already. Those
+/// are not read again, so `solve((a, i))` for each `i` does not take time for each item of `a`.
+fn read_position(cx: &mut Context, position: Value) -> Result<u64> {
+    let Caller { fields, latest, .. } = caller(cx)?;
+    let (width, (mut sum, before)) = (fields.len(), std::mem::take(latest));
+    let values = position.tuple().filter(|values| values.len() == width && width > 1).unwrap_or_default();
+    let mut unchanged = 0;
+    if values.is_empty() || before.is_empty() {
+        cx.begin_moves(Form::Sums, 1);
+        cx.add_move(&position)?;
+        sum = cx.sums().pop().unwrap_or_default();
+    } else {
+        for (at, &value) in values.iter().enumerate() {
+            if value.same(before[at]) {
+                unchanged |= 1 << at;
+            } else {
+                sum.0[0].0[at] = cx.field_value(at, value)?;
+            }
+        }
+    }
+    caller(cx)?.latest = (sum, values);
+    Ok(unchanged)
 }

@@ -23,6 +23,7 @@ mod description;
 mod explanation;
 mod instance;
 mod moves;
+mod narrowing;
 mod oracle;
 mod play;
 mod points;

@@ -16,9 +16,7 @@ impl Solver {
                 Err(Error::Input("this game has no score, since its rules do not call `gain`".to_owned()))
             }
             [] => Ok(0),
-            [position] => {
-                self.within_patience(|instance, work| instance.search.score(position, work, instance.uses_tables))
-            }
+            [_] => self.settle(sum, |instance, sum, work| instance.search.score(&sum[0], work, instance.uses_tables)),
             _ => Err(Error::Input("a game for points is one position, and has no sums".to_owned())),
         }
     }

@@ -3,6 +3,7 @@ use lastmove_rules::{Game, Machine};
 
 use crate::Answer;
 use crate::instance::Instance;
+use crate::narrowing::Narrowing;
 use crate::play::Strategy;
 use crate::search::Finding;
 
@@ -28,6 +29,7 @@ impl Default for Options {
 /// After `Error::Limit` the work done is kept: give it a new budget and ask again.
 pub struct Solver {
     pub(crate) instance: Instance,
+    narrowing: Option<Narrowing>,
     pub(crate) strategy: Strategy,
     /// The total work at which a question fails with [`Limit::Work`].
     pub(crate) patience: u64,
@@ -42,6 +44,7 @@ impl Solver {
     pub fn with_options(game: &Game, options: Options, budget: &Budget) -> Result<Self> {
         Ok(Self {
             instance: Instance::new(game, options, budget)?,
+            narrowing: Narrowing::new(game, options),
             strategy: Strategy::default(),
             patience: u64::MAX,
             lost_patience: false,
@@ -57,7 +60,7 @@ impl Solver {
     }
 
     pub fn set_budget(&mut self, budget: &Budget) {
-        self.instance.search.set_budget(budget);
+        self.instances().for_each(|instance| instance.search.set_budget(budget));
     }
 
     pub fn machine(&mut self) -> &mut Machine {
@@ -66,7 +69,7 @@ impl Solver {
 
     /// Frees all that is remembered, as after `Limit::Memory`.
     pub fn forget(&mut self) {
-        self.instance.forget();
+        self.instances().for_each(Instance::forget);
         self.strategy = Strategy::default();
     }
 
@@ -93,6 +96,7 @@ impl Solver {
     pub fn open(&mut self, question: &Position) -> Result<Option<Sum>> {
         let (opening, is_another_board) = self.instance.open(question)?;
         if is_another_board {
+            self.narrowing.iter_mut().for_each(Narrowing::leave_board);
             self.strategy = Strategy::default();
         }
         Ok(opening)
@@ -142,23 +146,41 @@ impl Solver {
             let cause = "a game for points has no remoteness, since its players play for the score and not for time";
             return Err(Error::Input(cause.to_owned()));
         }
-        let (outcome, remoteness) = self.within_patience(|instance, work| instance.search.remoteness(sum, work))?;
+        let (outcome, remoteness) = self.settle(sum, |instance, sum, work| instance.search.remoteness(sum, work))?;
         Ok(Answer { remoteness, ..outcome.into() })
     }
 
-    fn find(&mut self, sum: &Sum, goal: Goal) -> Result<Finding> {
-        self.within_patience(|instance, work| instance.find(sum, goal, work))
+    /// Answers for a sum that is like the one that was searched last in the fields of the bit mask `unchanged`, without
+    /// reading those. It is `None` unless they include every field that no move changes.
+    pub fn answer_like_latest(&mut self, sum: &Sum, goal: Goal, unchanged: u64) -> Option<Result<Answer>> {
+        self.narrowing.as_mut().filter(|narrowing| narrowing.still_holds(unchanged))?.is_vouched_for = true;
+        let answer = crate::oracle::answer(self, sum, goal);
+        self.narrowing.as_mut()?.is_vouched_for = false;
+        Some(answer)
     }
 
-    /// Runs a search that gives `None` if it needs more than the work that is left.
-    pub(crate) fn within_patience<T>(
+    fn find(&mut self, sum: &Sum, goal: Goal) -> Result<Finding> {
+        self.settle(sum, |instance, sum, work| instance.find(sum, goal, work))
+    }
+
+    /// Runs a search in the instance that suits `sum`. The search gives `None` if it needs more work than it is allowed.
+    pub(crate) fn settle<T>(
         &mut self,
-        search: impl FnOnce(&mut Instance, u64) -> Result<Option<T>>,
+        sum: &Sum,
+        search: impl Fn(&mut Instance, &Sum, u64) -> Result<Option<T>>,
     ) -> Result<T> {
         let work = self.patience.saturating_sub(self.work());
-        let finding = search(&mut self.instance, work)?;
+        let finding = match &mut self.narrowing {
+            Some(narrowing) => narrowing.run(&mut self.instance, sum, work, search)?,
+            None => search(&mut self.instance, sum, work)?,
+        };
         self.lost_patience |= finding.is_none();
         finding.ok_or(Limit::Work.into())
+    }
+
+    fn instances(&mut self) -> impl Iterator<Item = &mut Instance> {
+        let narrowed = self.narrowing.as_mut().and_then(|narrowing| narrowing.instance.as_mut());
+        [&mut self.instance].into_iter().chain(narrowed)
     }
 
     /// The moves that search has listed, over all questions.

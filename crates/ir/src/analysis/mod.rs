@@ -11,6 +11,7 @@
 //! hold (`heap`). Every type holds for every run. Nothing is refused: a value of which nothing is known can have every
 //! tag, and a program that takes too long to analyse has only such values.
 
+mod board;
 mod bounds;
 mod effects;
 mod flow;

@@ -137,9 +137,10 @@ impl Machine {
         let (entry, input, solve) = (Entry::Answer, Input::Position(question), RefCell::new(solve));
         let attempt = |this: &mut Self, code| {
             let mut solve = solve.borrow_mut();
+            let (fields, endangered) = (&this.compiled.program().fields, this.compiled.changed_by_answer());
             // SAFETY: `solve` stays borrowed, and is not used here, until the context has let go of it.
-            unsafe { this.context.lend_solve(&this.compiled.program().fields, *solve) };
-            let read = |context: &mut Context, answer| Ok((context.lines(answer)?, context.is_mid_change()));
+            unsafe { this.context.lend_solve(fields, endangered, *solve) };
+            let read = |context: &mut Context, answer| Ok((context.lines(answer)?, context.has_leftovers()));
             let printed = this.attempt(code, entry, input, None, read);
             this.context.take_back_solve();
             if !matches!(printed, Ok((_, false))) {

@@ -1,7 +1,7 @@
 //! What a judge prints for a question.
 
-use lastmove_game::{Answer, Goal, Position, Result, Sum};
-use lastmove_rules::Entry;
+use lastmove_game::{Answer, Goal, Position, Result};
+use lastmove_rules::{Entry, Request};
 
 use super::Engine;
 
@@ -17,8 +17,8 @@ impl Engine {
         self.solver.check_valid(question)?;
         // `answer` has a machine of its own, since it waits in `solve` while the solver runs the rules.
         let mut machine = self.answering.take().map_or_else(|| self.game().machine(&self.budget), Ok)?;
-        let mut case = Case { question, is_open: false, opening: Vec::new() };
-        let lines = machine.answer(question, &mut |sum, goal| case.solve(self, sum, goal));
+        let mut case = Case { question, is_open: false, was_searched: false, opening: Vec::new() };
+        let lines = machine.answer(question, &mut |request| case.solve(self, request));
         self.answering = Some(machine);
         lines
     }
@@ -35,25 +35,35 @@ struct Case<'a> {
     question: &'a Position,
     /// Whether the solver has been put on the question's board.
     is_open: bool,
+    /// Whether the last position that was asked about is also the last that the solver has searched.
+    was_searched: bool,
     /// What is known of the opening, which can be too large to look up again for each line.
     opening: Vec<(Goal, Answer)>,
 }
 
 impl Case<'_> {
-    /// Answers a call of `solve`, about a position or else the opening.
-    fn solve(&mut self, engine: &mut Engine, position: Option<&Sum>, goal: Goal) -> Result<Answer> {
+    fn solve(&mut self, engine: &mut Engine, request: Request<'_>) -> Result<Answer> {
+        let Request { position, goal, unchanged } = request;
         let Some(sum) = position else { return self.solve_opening(engine, goal) };
         if !self.is_open {
             engine.solver.open(self.question)?;
             self.is_open = true;
         }
-        lastmove_solve::answer(engine, sum, goal)
+        if self.was_searched
+            && let Some(answer) = engine.solver.answer_like_latest(sum, goal, unchanged)
+        {
+            return answer;
+        }
+        let answer = lastmove_solve::answer(engine, sum, goal)?;
+        self.was_searched = !engine.has_law(Goal::Wins);
+        Ok(answer)
     }
 
     fn solve_opening(&mut self, engine: &mut Engine, goal: Goal) -> Result<Answer> {
         if let Some(&(_, answer)) = self.opening.iter().find(|(asked, _)| *asked == goal) {
             return Ok(answer);
         }
+        self.was_searched = false;
         let answer = engine.noting_basis(self.question, goal)?;
         self.opening.push((goal, answer));
         Ok(answer)

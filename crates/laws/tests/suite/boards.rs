@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use itertools::Itertools;
-use lastmove_game::{Error, Outcome, Position, Value};
+use lastmove_game::{Budget, Error, Outcome, Position, Value};
 use lastmove_laws::{Engine, Options};
 
 use crate::{budget, compile, question};
@@ -139,11 +139,17 @@ fn solve_is_answered_by_a_law_where_search_cannot() {
 #[test]
 fn misuses_of_solve_name_their_cause() {
     let moves = "def moves(n): return range(n)\n";
+    let limited = "most = [1]\ndef moves(n): return range(max(n - most[0], 0), n)\n";
     for (text, cause) in [
         ("def moves(n): return [k for k in range(n) if solve(k).wins]".to_owned(), "only `answer` may call `solve`"),
         (format!("{moves}def answer(n): return solve('x').wins"), "cannot hold a str"),
         (format!("{moves}def answer(n): return solve(None).wins"), "`solve` is given None"),
         (format!("{moves}def start(n): pass\ndef answer(n): return solve().wins"), "`start` returns no opening"),
+        (format!("{limited}def answer(n):\n    most[0] = n\n    return solve().wins"), "`answer` changes `most`"),
+        (
+            format!("{limited}def answer(n):\n    global most\n    most = [n]\n    return solve().wins"),
+            "changes `most`",
+        ),
         ("def moves(n): return [n // 0]\ndef answer(n): return solve().wins".to_owned(), "zero"),
     ] {
         let error = printed(&mut engine(&text), "3").unwrap_err().to_string();
@@ -159,4 +165,68 @@ fn an_answer_that_does_not_call_solve_is_passed_over_with_a_note() {
         assert_eq!(printed(&mut engine, "3").unwrap(), "First");
         assert_eq!(engine.game().notes().len(), 1);
     }
+}
+
+#[test]
+fn answer_may_keep_data_of_its_own_and_call_rules_that_keep_theirs() {
+    let mut engine = engine(
+        "known, found = {}, []
+def moves(n):
+    if n not in known:
+        known[n] = range(max(n - 2, 0), n)
+    return known[n]
+def answer(n):
+    for p in moves(n):
+        found.append(solve(p).wins)
+    return found",
+    );
+    assert_eq!(printed(&mut engine, "4").unwrap(), "True False");
+    assert_eq!(printed(&mut engine, "5").unwrap(), "False True");
+}
+
+/// Rules in which `a` is passed on as `{a}`, and what to ask of each position.
+const WALKS: [(&str, &str); 4] = [
+    ("def moves(a: tuple[int, ...], i):\n    return (({a}, j) for j in (i + 1, i + a[i]) if j < len(a))", "grundy"),
+    (
+        "def moves(a: tuple[int, ...], i):\n    yield {a}, (i + a[i]) % len(a)\n    if a[i] == 1: yield END",
+        "remoteness",
+    ),
+    (
+        "def moves(a: tuple[int, ...], i):\n    if i > 2: yield split(({a}, i - 3), ({a}, a[i] % i))\n    if i: yield {a}, i - 1",
+        "grundy",
+    ),
+    (
+        "def start(a: tuple[int, ...], i):\n    global bonus\n    bonus = i\n    return a, i
+def result(a, i): return gain(a[0]) if i >= len(a) else None
+def moves(a: tuple[int, ...], i):\n    yield gain(a[i] + bonus, ({a}, i + 1))\n    yield {a}, i + 2",
+        "score",
+    ),
+];
+
+#[test]
+fn a_field_on_the_board_plays_as_one_in_the_position() {
+    for (rules, part) in WALKS {
+        let answer = format!(
+            "def answer(a, i):\n    yield solve().{part}\n    for b in a, a[::-1], a:\n        \
+             yield [solve((b, j)).{part} for j in range(len(a))]"
+        );
+        let [mut narrowed, mut plain] =
+            ["a", "a[:1] + a[1:]"].map(|a| engine(&format!("{}\n{answer}", rules.replace("{a}", a))));
+        assert_eq!(narrowed.game().program().fixed_fields(), [0]);
+        assert!(plain.game().program().fixed_fields().is_empty());
+        let mut rng = Rng::with_seed(2);
+        for length in [5, 70, 3, 70, 66] {
+            let items = Value::ints((0..length).map(|_| rng.i64(1..5)));
+            let question = Position(vec![items, Value::Int(rng.i64(0..length))]);
+            assert_eq!(narrowed.printed(&question).unwrap(), plain.printed(&question).unwrap(), "{question}\n{rules}");
+        }
+    }
+}
+
+#[test]
+fn a_long_field_that_no_move_changes_takes_no_room_in_the_memo() {
+    let game = compile("def moves(a: tuple[int, ...], i):\n    if i + a[i] < len(a): yield a, i + a[i]");
+    let options = Options { search_only: true, ..Options::default() };
+    let mut engine = Engine::new(&game, options, &Budget::new(None, 20 << 20)).unwrap();
+    assert_eq!(engine.outcome(&Position(vec![Value::ints([1; 20_000]), Value::Int(0)])), Ok(Outcome::Win));
 }
