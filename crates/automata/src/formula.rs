@@ -26,7 +26,7 @@ impl Hash for SharedFormula {
     }
 }
 
-/// The outermost part of a [`Automatic`].
+/// The outermost part of an [`Automatic`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Connective {
     Constant(bool),

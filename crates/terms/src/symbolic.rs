@@ -87,7 +87,7 @@ pub trait Symbolic: Sized + Clone {
         self.size(nodes + 1) > nodes
     }
 
-    /// Replaces factors, all at once. Scoped variables are left alone, and renamed where they would capture.
+    /// Replaces factors, all at once. Bound variables are left alone, and renamed where they would capture.
     #[must_use]
     fn replace(&self, pairs: &[(Factor, Term)]) -> Self {
         self.rewrite(&mut Replacement(pairs))
