@@ -2,15 +2,16 @@
 
 use lastmove_game::Outcome;
 
-use crate::{Atom, Const, Entry, Program};
+use crate::{Entry, Program, Tag, Types};
 
 impl Program {
-    /// Whether `result` may return `DRAW`, under any name. It need not name the constant itself: a table that the module
-    /// made, a board or a field of the position can hold it. Draws by endless play are for search to find.
+    /// Whether `result` may return `DRAW`, from wherever it has it, or a score may be zero. Draws by endless play are
+    /// for search to find.
     pub fn may_declare_draw(&self) -> bool {
-        let is_draw = |atom: &Atom| matches!(atom, Atom::Const(Const::Str(text)) if **text == *Outcome::Draw.name());
-        let names_draw = |entry| self.statements(entry).iter().any(|stmt| stmt.atoms().iter().any(is_draw));
-        let sources = [Entry::Result, Entry::Module, Entry::Start, Entry::Moves];
-        self.entry(Entry::Result).is_some() && sources.into_iter().any(names_draw)
+        let Some(&result) = self.entries.get(&Entry::Result).filter(|_| !self.scores) else { return self.scores };
+        let types = Types::of(self);
+        let returned = types.returned(result);
+        returned.may_be(Tag::Str)
+            && returned.texts().is_none_or(|texts| texts.iter().any(|text| **text == *Outcome::Draw.name()))
     }
 }

@@ -54,6 +54,15 @@ impl Assertion {
         }
     }
 
+    /// This law, said of these words. One about tallies has a single word.
+    pub fn at(&self, words: &[Term]) -> Self {
+        match self {
+            Self::Wins(wins) => Self::Wins(wins.at(words)),
+            Self::Grundy(value) => Self::Grundy(value.at(words)),
+            Self::Tallies(_) => self.clone(),
+        }
+    }
+
     /// This law, but with the last word to `result`.
     pub fn with_result(&self, rules: &Rules) -> Self {
         self.except(&rules.lost, false).except(&rules.won, true)

@@ -124,8 +124,11 @@ impl Proof {
         let (theorem, model) = (&*self.theorem, &*self.theorem.model);
         let (notation, heaps) = (model.notation(), model.question.sequence.is_some());
         let (law, digits) = (Self::spelling(&theorem.claim, &notation, heaps), self.numeration());
-        let position =
-            if heaps { format!("heap `{}`", notation.words(&model.layout.terms())) } else { "position".into() };
+        let position = if heaps {
+            format!("heap `{}`", notation.words(&model.layout.terms()[..model.layout.own_words()]))
+        } else {
+            "position".into()
+        };
         let mut text = match (&theorem.law, automaton_states(&theorem.claim.law)) {
             (Assertion::Wins(_), Some(states)) => format!(
                 "Call a position winning if an automaton of {states} states, learnt from the table, accepts it in {digits}, and losing otherwise."
@@ -211,10 +214,11 @@ impl Proof {
     fn describe(&self, clause: &Clause, pick: &Pick) -> String {
         let model = &self.theorem.model;
         let notation = model.notation();
+        let position = |words: &[Term]| notation.words(&words[..model.layout.own_words()]);
         let target = |parts: &[Vec<Term>]| match parts {
             [] => "END".into(),
-            [only] => notation.words(only),
-            _ => format!("split({})", parts.iter().map(|part| notation.words(part)).join(", ")),
+            [only] => position(only),
+            _ => format!("split({})", parts.iter().map(|part| position(part)).join(", ")),
         };
         match (pick, clause.binders.first()) {
             (Pick::Value(value), Some(binder)) => {
@@ -302,8 +306,12 @@ impl Proof {
         let (claim, theorem) = (self.claim.as_ref()?, &*self.theorem);
         let (model, per_heap) = (&theorem.model, theorem.model.question.sequence.is_some());
         let notation = Notation(&model.question_names);
+        let is_renamed = |words: Vec<Term>| claim.law.at(&words) == theorem.claim.law;
         let opened = match &model.openings[..] {
-            [Clause { parts, .. }] if parts.len() == 1 && parts[0] != model.question.terms() => {
+            _ if !model.layout.board.is_empty() && model.renaming().is_some_and(is_renamed) => return None,
+            [Clause { parts, .. }]
+                if parts.len() == 1 && model.layout.board.is_empty() && parts[0] != model.question.terms() =>
+            {
                 format!("The question opens at `{}`. There", notation.words(&parts[0]))
             }
             _ if claim.law == theorem.claim.law => return None,

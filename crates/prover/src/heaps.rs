@@ -112,14 +112,14 @@ pub fn folded(fold: &Scoped<Term>, word: usize) -> Option<Term> {
 }
 
 /// The position that one heap opens, if `start` yields a `split` with one for each heap.
-pub fn opening(start: &Event<SymbolicValue>, question: &Layout, layout: &Layout) -> Option<Vec<Term>> {
+pub fn opening(start: &Event<SymbolicValue>, board: &[Term], question: &Layout, layout: &Layout) -> Option<Vec<Term>> {
     let (SymbolicValue::Items(items), (_, word)) = (&start.what, question.sequence?) else { return None };
     let [Piece { binders, guard: Formula::Constant(true), value }] = &items.pieces[..] else { return None };
     let [index] = &binders[..] else { return None };
     if items.class != Container::Split || start.guard != Formula::TRUE || !is_index(index, word) {
         return None;
     }
-    words_of(value, layout)?.iter().map(|term| of_one(term, index.var, word)).collect()
+    words_of(value, layout)?.iter().chain(board).map(|term| of_one(term, index.var, word)).collect()
 }
 
 /// The rules for one heap, and for each clause what it does to the sequence.

@@ -71,7 +71,7 @@ fn read_start(
 ) -> Result<(Vec<Clause>, Vec<RuleFailure>), Obstacle> {
     let only =
         |words| vec![Clause { binders: Vec::new(), guard: Formula::TRUE, parts: vec![words], span: Span::default() }];
-    let Some(start) = lastmove_reader::read(program, Entry::Start, question)? else {
+    let Some(start) = lastmove_reader::read(program, Entry::Start, &Layout::of(program, Entry::Start)?)? else {
         return Ok((only(layout.terms()), Vec::new()));
     };
     let strange = || Obstacle::new(start.span, "the prover cannot follow what position `start` gives");
@@ -79,23 +79,34 @@ fn read_start(
     match (question.sequence, &start.yields[..]) {
         _ if layout.sequence.is_some() || start.yields.iter().any(|event| !event.binders.is_empty()) => Err(strange()),
         (Some((_, word)), [event]) => {
-            let words = heaps::opening(event, question, layout).ok_or_else(strange)?;
+            let words = heaps::opening(event, &start.board, question, layout).ok_or_else(strange)?;
             Ok((only(words), failures.map(|failure| heaps::failure_of_one(&failure, word)).collect()))
         }
         (Some(_), _) => Err(strange()),
         (None, events) => {
-            let clauses = events.iter().map(|event| Clause::of(event, layout));
-            Ok((clauses.collect::<Result<Vec<_>, _>>()?.concat(), failures.collect()))
+            let clauses = events.iter().map(|event| Clause::of(event, layout, &start.board));
+            // Beside an `answer`, `start` may return nothing. No law is true of such a question.
+            let when = !Formula::either(events.iter().map(|event| event.guard.clone()));
+            let unopened = program.entry(Entry::Answer).map(|_| RuleFailure {
+                when,
+                what: "fail to give an opening",
+                span: start.span,
+            });
+            Ok((clauses.collect::<Result<Vec<_>, _>>()?.concat(), failures.chain(unopened).collect()))
         }
     }
 }
 
 impl Model {
     pub fn read(program: &Program, misere: bool, budget: &Budget) -> Result<Self, Obstacle> {
-        let (layout, question) = (Layout::new(&program.fields)?, Layout::new(&program.question)?);
+        let (layout, question) = (Layout::of(program, Entry::Moves)?, Layout::new(&program.question)?);
         let heaps::OneHeap { rules, rebuildings, drops_zeros } = match layout.sequence {
             Some(_) => heaps::read(program, &layout, budget)?,
-            None => heaps::OneHeap { rules: Rules::read(program)?, rebuildings: Vec::new(), drops_zeros: false },
+            None => heaps::OneHeap {
+                rules: Rules::with_layout(program, &layout)?,
+                rebuildings: Vec::new(),
+                drops_zeros: false,
+            },
         };
         let (valid, assumed, nonempty) = read_valid(program, &question)?;
         let (openings, start_failures) = read_start(program, &question, &layout)?;
@@ -117,6 +128,12 @@ impl Model {
         // Where a position is one heap of the question, the two go by one name.
         let is_heap = model.question.sequence.is_some() && model.opens_as_asked();
         model.rules.names.extend(names(if is_heap { &model.question } else { &model.layout }));
+        // So do a word of the board and the word of the question that is stored there.
+        for (asked, word) in (0..).map(Var).zip(model.renaming().unwrap_or_default()) {
+            if let Some(word) = word.as_var().filter(|word| word.0 as usize >= model.layout.own_words()) {
+                model.rules.names.insert(word, model.question_names[&asked].clone());
+            }
+        }
         Ok(model)
     }
 
@@ -135,13 +152,21 @@ impl Model {
         matches!(&self.openings[..], [only] if only.parts == [self.question.terms()])
     }
 
+    /// For each word of the question, the word of the opening that it becomes, if the two differ at most in their order.
+    pub fn renaming(&self) -> Option<Vec<Term>> {
+        let [Clause { parts, .. }] = &self.openings[..] else { return None };
+        let [opening] = &parts[..] else { return None };
+        let place = |asked: &Term| opening.iter().position(|word| word == asked).map(Term::field);
+        self.question.terms().iter().map(place).collect::<Option<Vec<_>>>().filter(|all| all.len() == opening.len())
+    }
+
     pub fn can_move(&self) -> Formula {
         Formula::any(self.rules.clauses.iter().map(|clause| clause.exists(Formula::TRUE)))
     }
 
-    /// The words of each game that is played side by side in a sum.
-    pub fn parts(&self, sum: &[Position]) -> Option<Vec<Vec<i128>>> {
-        Some(sum.iter().map(|position| self.layout.parts(position)).collect::<Option<Vec<_>>>()?.concat())
+    /// The words of each game that is played side by side in a sum, on a board with these words.
+    pub fn parts(&self, sum: &[Position], board: &[i128]) -> Option<Vec<Vec<i128>>> {
+        Some(sum.iter().map(|position| self.layout.parts(position, board)).collect::<Option<Vec<_>>>()?.concat())
     }
 
     pub fn sum(&self, parts: &[Vec<i128>]) -> Option<Sum> {

@@ -86,7 +86,8 @@ impl Proof {
     pub fn covers(&self, question: &Position) -> bool {
         let model = &self.theorem.model;
         let assumed = |words: &Vec<i128>| Assignment::new(words).holds(&model.assumed) == Some(true);
-        model.assumed == Formula::TRUE || model.question.parts(question).is_some_and(|parts| parts.iter().all(assumed))
+        model.assumed == Formula::TRUE
+            || model.question.parts(question, &[]).is_some_and(|parts| parts.iter().all(assumed))
     }
 
     /// The digits in which the law was checked.
@@ -101,7 +102,7 @@ impl Proof {
 
     /// Whether the player to move wins a sum of positions, if the proof speaks of it. It need not be a valid question.
     pub fn wins(&self, sum: &Sum) -> Option<bool> {
-        Some(self.theorem.total(&self.theorem.model.parts(sum)?)? != 0)
+        Some(self.theorem.total(&self.theorem.model.parts(sum, &[])?)? != 0)
     }
 
     /// The Grundy value of a sum, if the proof is one of Grundy values and speaks of it.
@@ -109,7 +110,7 @@ impl Proof {
         if !matches!(self.theorem.law, Assertion::Grundy(_)) {
             return None;
         }
-        self.theorem.total(&self.theorem.model.parts(sum)?)?.try_into().ok()
+        self.theorem.total(&self.theorem.model.parts(sum, &[])?)?.try_into().ok()
     }
 
     /// A winning move from what `start` or a move has left, however many moves there are: the whole sum after it.

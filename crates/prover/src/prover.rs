@@ -68,10 +68,8 @@ impl Prover {
                 settled => return settled,
             }
         }
-        if !self.model.opens_as_asked() {
-            return Err(stuck);
-        }
-        match (self.establish(claim), &claim.tallies) {
+        let Some(words) = self.model.renaming() else { return Err(stuck) };
+        match (self.establish(&Claim { law: claim.law.at(&words), ..claim.clone() }), &claim.tallies) {
             (Ok(theorem), _) => self.conclude(&theorem, claim),
             (Err(stuck @ Unproved::Stuck { .. }), Some(tallies)) => {
                 let law = Assertion::Tallies(tallies.clone());

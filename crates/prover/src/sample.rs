@@ -52,7 +52,7 @@ pub fn samples(layout: &Layout, within: &Formula, count: usize) -> Vec<Sample> {
         .chain(scatter)
         .enumerate()
         .filter_map(sample)
-        .unique_by(|sample| sample.position.clone())
+        .unique_by(|sample| (sample.position.clone(), sample.words.clone()))
         .take(count)
         .collect()
 }
@@ -98,7 +98,32 @@ fn by_clauses(model: &Model, parts: &mut [Sample]) -> Option<(Option<Outcome>, B
     Some((None, moves))
 }
 
+/// Compares the moves of one position, whose parts these are. The machine must be on its board.
+fn compare_moves(
+    model: &Model,
+    position: &Position,
+    parts: &mut [Sample],
+    machine: &mut Machine,
+) -> Result<(), Unproved> {
+    let Some((ending, expected)) = by_clauses(model, parts) else { return Ok(()) };
+    let board = &parts[0].words[model.layout.own_words()..];
+    agree(position, || {
+        let (listing, moves) = machine.moves(position, MOST_MOVES)?;
+        let moves: Option<BTreeSet<_>> =
+            moves.iter().map(|sum| Some(canonical(model, model.parts(sum, board)?))).collect();
+        Ok(match listing {
+            Listing::Over(outcome) => ending == Some(outcome),
+            Listing::Complete => ending.is_none() && moves == Some(expected),
+            Listing::Cut => ending.is_none() && moves.is_some_and(|moves| moves.is_subset(&expected)),
+        })
+    })
+}
+
+/// A board is made only by a question, so the rules that read one are left to [`compare_openings`].
 pub fn compare_rules(model: &Model, domain: &Formula, machine: &mut Machine) -> Result<(), Unproved> {
+    if !model.layout.board.is_empty() {
+        return Ok(());
+    }
     for sample in samples(&model.layout, domain, 40) {
         let (mut position, mut parts) = (sample.position.clone(), vec![sample]);
         if let Some((field, word)) = model.layout.sequence {
@@ -107,33 +132,33 @@ pub fn compare_rules(model: &Model, domain: &Formula, machine: &mut Machine) -> 
             words[word] += 2;
             parts.push(Sample { position: position.clone(), at: Assignment::new(&words), words });
         }
-        let Some((ending, expected)) = by_clauses(model, &mut parts) else { continue };
-        agree(&position, || {
-            let (listing, moves) = machine.moves(&position, MOST_MOVES)?;
-            let moves: Option<BTreeSet<_>> =
-                moves.iter().map(|sum| Some(canonical(model, model.parts(sum)?))).collect();
-            Ok(match listing {
-                Listing::Over(outcome) => ending == Some(outcome),
-                Listing::Complete => ending.is_none() && moves == Some(expected),
-                Listing::Cut => ending.is_none() && moves.is_some_and(|moves| moves.is_subset(&expected)),
-            })
-        })?;
+        compare_moves(model, &position, &mut parts, machine)?;
     }
     Ok(())
 }
 
-/// Also checks that `asked` leaves out no valid question.
+/// Also checks that `asked` leaves out no valid question, and the first moves on a board.
 pub fn compare_openings(model: &Model, machine: &mut Machine) -> Result<(), Unproved> {
-    for Sample { position, mut at, .. } in samples(&model.question, &model.assumed, 24) {
-        if machine.valid(&position) != Ok(true) || !RuleFailure::none_applies(&model.start_failures, &mut at) {
+    for Sample { position: question, mut at, .. } in samples(&model.question, &model.assumed, 24) {
+        if machine.valid(&question) != Ok(true) || !RuleFailure::none_applies(&model.start_failures, &mut at) {
             continue;
         }
         let expected = model.openings.iter().map(|opening| opening.moves(&mut at)).collect::<Option<Vec<_>>>();
         let Some((expected, asked)) = expected.zip(at.holds(&model.asked)) else { continue };
-        agree(&position, || {
-            let opened = model.parts(&machine.start(&position)?).map(|parts| canonical(model, parts));
-            Ok(asked && expected.concat().into_iter().map(|parts| Some(canonical(model, parts))).eq([opened]))
+        let expected = expected.concat();
+        let first = expected.iter().flatten().next();
+        let board = first.map_or(&[][..], |words| &words[model.layout.own_words()..]);
+        agree(&question, || {
+            let opened = model.parts(&machine.start(&question)?, board).map(|parts| canonical(model, parts));
+            Ok(asked && expected.iter().map(|parts| Some(canonical(model, parts.clone()))).eq([opened]))
         })?;
+
+        if let Some(words) = first.filter(|_| !board.is_empty())
+            && let Some(position) = model.layout.position(words)
+        {
+            let opening = Sample { position: position.clone(), words: words.clone(), at: Assignment::new(words) };
+            compare_moves(model, &position, &mut [opening], machine)?;
+        }
     }
     Ok(())
 }

@@ -34,7 +34,8 @@ fn candidates(model: &Model) -> Vec<Term> {
     let total = |words: &[Term]| words.iter().fold(Term::from(0), |sum, word| sum + word);
     let sizes: Vec<Term> = words.iter().map(|word| word.unary(Function::Abs)).collect();
     let pairs = || words.iter().array_combinations().map(|[a, b]| (a, b)).filter(|_| words.len() <= 5);
-    let mut all: Vec<Term> = model.layout.tree.map(Term::field).into_iter().chain([total(&words)]).collect();
+    let mut all: Vec<Term> =
+        model.layout.tree.map(Term::field).into_iter().chain([total(&words[..model.layout.own_words()])]).collect();
     all.extend(words.iter().cloned().chain(pairs().map(|(a, b)| a + b)));
     all.extend([-total(&words)].into_iter().chain(words.iter().map(|word| -word)));
     all.extend(pairs().flat_map(|(a, b)| [a - b, b - a]));

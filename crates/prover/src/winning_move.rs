@@ -76,7 +76,7 @@ fn rebuilt(
 ) -> Option<Position> {
     let (model, mut position) = (&theorem.model, position.clone());
     let ((field, word), rebuilding) = (model.layout.sequence?, &model.rebuildings[clause]);
-    at.items = model.layout.parts(&position)?.iter().map(|words| words[word]).collect();
+    at.items = model.layout.parts(&position, &[])?.iter().map(|words| words[word]).collect();
     at.fuel = usize::MAX;
     at.set(Var(word as u64), at.items.len() as i128);
     at.set(rebuilding.index, heap as i128);
@@ -93,13 +93,13 @@ fn rebuilt(
 
 pub fn find(theorem: &Established, from: &Sum, budget: &Budget) -> Option<Sum> {
     let model = &theorem.model;
-    let parts = model.parts(from)?;
+    let parts = model.parts(from, &[])?;
     let total = theorem.total(&parts).filter(|&total| total != 0 && model.layout.tree.is_none())?;
     let totals = if let Assertion::Tallies(tallies) = &theorem.law { Some(tallies.totals(&parts)?) } else { None };
     let extra =
         (0..totals.as_ref().map_or(1, Vec::len)).map(|at| Term::field(model.layout.names.len() + at)).collect_vec();
     for (method, (index, position)) in METHODS.into_iter().cartesian_product(from.iter().enumerate()) {
-        for (heap, words) in model.layout.parts(position)?.iter().enumerate() {
+        for (heap, words) in model.layout.parts(position, &[])?.iter().enumerate() {
             let (value, over) = (theorem.value(words)?, Assignment::new(words).holds(&model.rules.over())?);
             let words = [&words[..], totals.as_deref().unwrap_or(&[value ^ total])].concat();
             let goal = |clause: &Clause| match &theorem.law {

@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use lastmove_game::{Field, Kind, Position, Tree, Value};
+use lastmove_ir::{Entry, GlobalId, Program};
 use lastmove_terms::{Formula, Term, tree_shape};
 
 use crate::Obstacle;
+use crate::interpreter::board_variables;
 
 /// An integer or a truth value is one word, and a record is the words of its items. A tree is its size and its
 /// root's degree. A sequence of integers is one word: its length to the reader, and one of its items to the prover.
@@ -20,12 +22,21 @@ pub struct Layout {
     pub sequence: Option<(usize, usize)>,
     /// The first word of the tree.
     pub tree: Option<usize>,
+    /// The integers that `start` stores. To the rules of play they are the last words, which no move changes.
+    /// `start` itself has no words for them.
+    pub board: Vec<GlobalId>,
 }
 
 impl Layout {
     pub fn new(fields: &[Field]) -> Result<Self, Obstacle> {
-        let mut layout =
-            Self { fields: fields.to_vec(), names: Vec::new(), shape: Formula::TRUE, sequence: None, tree: None };
+        let mut layout = Self {
+            fields: fields.to_vec(),
+            names: Vec::new(),
+            shape: Formula::TRUE,
+            sequence: None,
+            tree: None,
+            board: Vec::new(),
+        };
         for (at, field) in fields.iter().enumerate() {
             let (word, alone) = (layout.names.len(), layout.sequence.is_none() && layout.tree.is_none());
             let name = &field.name;
@@ -43,6 +54,23 @@ impl Layout {
             }
         }
         Ok(layout)
+    }
+
+    /// The layout of what `entry` takes, with the board if it makes that or plays on it.
+    pub fn of(program: &Program, entry: Entry) -> Result<Self, Obstacle> {
+        let mut layout = Self::new(program.parameters(entry))?;
+        if matches!(entry, Entry::Start | Entry::Moves | Entry::Result) {
+            layout.board = board_variables(program);
+        }
+        if entry != Entry::Start {
+            layout.names.extend(layout.board.iter().map(|id| program.globals[id.index()].name.clone()));
+        }
+        Ok(layout)
+    }
+
+    /// How many words of a position are not the board's.
+    pub fn own_words(&self) -> usize {
+        self.names.len() - self.board.len()
     }
 
     fn know(&mut self, fact: Formula) {
@@ -71,8 +99,9 @@ impl Layout {
         self.indices().map(Term::field).collect()
     }
 
-    /// The words of a position, once for each item of its sequence if it has one.
-    pub fn parts(&self, position: &Position) -> Option<Vec<Vec<i128>>> {
+    /// The words of a position, once for each item of its sequence if it has one. A position does not
+    /// know its board, so there are none unless the words of that are given.
+    pub fn parts(&self, position: &Position, board: &[i128]) -> Option<Vec<Vec<i128>>> {
         fn push(value: &Value, words: &mut Vec<i128>) -> Option<()> {
             match value {
                 Value::Tree(tree) => words.extend([tree.size() as i128, tree.root_degree() as i128]),
@@ -86,6 +115,7 @@ impl Layout {
             for (at, value) in position.iter().enumerate() {
                 push(replaced.filter(|item| item.0 == at).map_or(value, |item| item.1), &mut words)?;
             }
+            words.extend_from_slice(board);
             (words.len() == self.names.len()).then_some(words)
         };
         match self.sequence {

@@ -81,11 +81,14 @@ impl Clause {
         Some(moves)
     }
 
-    /// The clauses of a `yield` of positions with this layout.
-    pub fn of(event: &Event<SymbolicValue>, layout: &Layout) -> Result<Vec<Self>, Obstacle> {
+    /// The clauses of a `yield` of positions with this layout, each followed by the words of the board.
+    pub fn of(event: &Event<SymbolicValue>, layout: &Layout, board: &[Term]) -> Result<Vec<Self>, Obstacle> {
         let strange = || Obstacle::new(event.span, "the prover cannot follow what position this is");
         let clause = |(case, value): (Formula, SymbolicValue)| {
-            let parts = parts_of(&value)?.into_iter().map(|part| words_of(part, layout)).collect::<Option<_>>()?;
+            let parts = parts_of(&value)?
+                .into_iter()
+                .map(|part| Some([&words_of(part, layout)?, board].concat()))
+                .collect::<Option<_>>()?;
             Some(Self { binders: event.binders.clone(), guard: event.guard.clone() & case, parts, span: event.span })
         };
         let possible = |case: &(Formula, SymbolicValue)| event.guard.clone() & case.0.clone() != Formula::FALSE;
@@ -144,17 +147,23 @@ pub fn push_words(kind: &Kind, value: &SymbolicValue, words: &mut Vec<Term>) -> 
 }
 
 impl Rules {
-    /// Reads a game whose fields are integers, truth values, records of those, or one tree.
+    /// Reads a game whose fields are integers, truth values, records of those, or one tree, and whose rules read no board.
     pub fn read(program: &Program) -> Result<Self, Obstacle> {
-        let layout = Layout::new(&program.fields)?;
+        Self::with_layout(program, &Layout::new(&program.fields)?)
+    }
+
+    /// The same, but the rules may read the board that `layout` has words for.
+    pub fn with_layout(program: &Program, layout: &Layout) -> Result<Self, Obstacle> {
+        let board = &layout.terms()[layout.own_words()..];
         if layout.sequence.is_some() {
             return Err(Obstacle::because("a position that is a sequence has no clause form"));
         }
-        let moves = read_moves(program, &layout)?;
-        let clauses = moves.yields.iter().map(|event| Clause::of(event, &layout)).collect::<Result<Vec<_>, _>>()?;
+        let moves = read_moves(program, layout)?;
+        let clauses =
+            moves.yields.iter().map(|event| Clause::of(event, layout, board)).collect::<Result<Vec<_>, _>>()?;
         let mut rules = Self::without_result(clauses.concat(), Vec::new(), moves.names);
         rules.names.extend((0..).map(Var).zip(layout.names.iter().cloned()));
-        if let Some(result) = interpreter::read(program, Entry::Result, &layout)? {
+        if let Some(result) = interpreter::read(program, Entry::Result, layout)? {
             let says = |outcome: Outcome| SymbolicValue::Other(Const::Str(outcome.name().into()));
             let outcomes = [Outcome::Win, Outcome::Loss, Outcome::Draw].map(says);
             [rules.won, rules.lost, rules.drawn] =

@@ -119,8 +119,7 @@ impl Inquiry {
 
     /// Whether a question that a checked law calls no win may be a draw.
     pub fn may_draw(&self) -> bool {
-        self.goal == Goal::Wins
-            && (self.game.scores() || self.game.program().may_declare_draw() || self.survey.has_draws())
+        self.goal == Goal::Wins && (self.game.program().may_declare_draw() || self.survey.has_draws())
     }
 
     /// The best law: a certified period, a proved formula, a proved automaton, or a checked formula.

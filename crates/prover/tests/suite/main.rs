@@ -1,6 +1,7 @@
 //! The prover against plain search.
 
 mod approximation;
+mod boards;
 mod claims;
 mod editorial;
 mod random;

@@ -177,9 +177,51 @@ fn a_cache_that_the_module_fills_is_not_taken_for_its_function() {
 }
 
 #[test]
-fn rules_that_hash_a_list_fail() {
-    let module = "D = {'a': 1}\n@functools.cache\ndef f(x): return 1";
-    for line in ["{(1, [n])}", "set().add([n])", "set().update([[n]])", "[n] in D", "D.get([n])", "f([n])"] {
+fn true_and_one_are_not_confused() {
+    let same = "@functools.cache\ndef same(x, y): return x\n";
+    let tests = "if same(n > 0, 0) is not True: yield 0";
+    for module in ["def valid(n): return same(1, 0) > 0 <= n", "def grundy(n): return same(1.0, 0)"] {
+        assert!(matches!(far_out(&format!("{same}{module}"), tests), Err(Unproved::Stuck { .. })), "{module}");
+    }
+    for lines in [
+        &format!("same(1, 0)\n{tests}"),
+        "same((1, n), 0)\nif same((n > 0, n), 0)[0] is not True: yield 0",
+        "for k in {n > 0} & {1}:\n    if k is not True: yield 0",
+    ] {
+        assert!(matches!(far_out(same, lines), Err(Unproved::Stuck { .. })), "{lines}");
+    }
+    assert!(far_out(same, &format!("same(n < 0, n)\n{tests}")).is_ok());
+}
+
+#[test]
+fn a_variable_without_a_value_is_not_read() {
+    for (module, lines) in [
+        ("", "k = 1\ndel k\nif k is None: yield 0"),
+        ("", "k = 1\nif n > 10**13: del k\nj = k"),
+        ("", "k = 1\nfor j in range(n): del k"),
+        ("K = [1]\ndel K", "k = K"),
+        ("if len('a') > 1: K = [1]", "k = K"),
+        ("K = 1\ndef valid(n):\n    global K\n    if n > 10**13: del K\n    return n >= 0", "k = K"),
+    ] {
+        assert!(matches!(far_out(module, lines), Err(Unproved::Stuck { .. })), "{module}\n{lines}");
+    }
+    assert!(far_out("", "k = 2\ndel k\nk = 1\nyield n - k").is_ok());
+}
+
+#[test]
+fn a_cached_list_that_another_function_changes_is_not_read() {
+    let cached = "@functools.cache\ndef steps(): return [k for k in range(1, 2)]\ndef grundy(n): ";
+    let lines = "yield n - steps()[-1]";
+    assert!(matches!(far_out(&format!("{cached}steps().append(2)"), lines), Err(Unproved::Stuck { .. })));
+    assert!(far_out(&format!("{cached}return len(steps())"), lines).is_ok());
+}
+
+#[test]
+fn rules_that_hash_a_list_or_a_set_fail() {
+    let module = "S = {1}\nD = {'a': 1}\n@functools.cache\ndef f(x): return 1";
+    let lists = ["{(1, [n])}", "set().add([n])", "set().update([[n]])", "[n] in D", "D.get([n])", "f([n])"];
+    let sets = ["{[{n}][0]}", "{S}", "f(S)", "S in D", "set([{n}])", "{D.items()}"];
+    for line in lists.into_iter().chain(sets) {
         assert!(matches!(far_out(module, line), Err(Unproved::Stuck { .. })), "{line}");
     }
 }

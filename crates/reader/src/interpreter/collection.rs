@@ -124,7 +124,8 @@ impl Interpreter<'_> {
         match (op, items.class) {
             (Op::Add | Op::AddAssign, Container::Tuple) | (Op::Add, Container::List) => Some(joined(ItemOrder::Exact)),
             (Op::Or | Op::Union, Container::Set) => Some(joined(ItemOrder::Loose)),
-            (Op::And | Op::Intersection, Container::Set) => {
+            // Of `True` and 1, Python keeps the one in the smaller set.
+            (Op::And | Op::Intersection, Container::Set) if !items.hold_truth() && !other.hold_truth() => {
                 self.filtered(items, |this, item| this.contains(other, item))
             }
             (Op::Sub | Op::Difference, Container::Set) => self.without(items, other),

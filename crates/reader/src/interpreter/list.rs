@@ -77,7 +77,10 @@ impl Interpreter<'_> {
         let items = |value| items(&self.state.lists, value);
         let changes = |value: &SymbolicValue| {
             value.holds(&mut |inner| match inner {
-                SymbolicValue::Items(items) => matches!(items.class, Container::List | Container::Dict),
+                // A set that another collection holds looks like a frozenset here.
+                SymbolicValue::Items(items) => {
+                    !matches!(items.class, Container::Tuple | Container::Range | Container::Split)
+                }
                 _ => matches!(inner, SymbolicValue::List(_)),
             })
         };

@@ -8,22 +8,23 @@ mod change;
 mod collection;
 mod digits;
 mod list;
+mod module;
 mod operation;
 mod rounds;
 mod tree;
 mod unordered;
 mod value;
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::collections::{BTreeMap, HashMap};
 
 use lastmove_game::Span;
-use lastmove_ir::{Atom, Entry, Expr, Function, GlobalId, Label, Local, Program, Stmt, Use};
+use lastmove_ir::{Atom, Const, Entry, Expr, Function, GlobalId, Label, Local, Program, Stmt, Types, Use};
+use lastmove_terms::{Binder, Formula, Knowledge, Symbolic, Term, Var};
 
 use self::list::MutableList;
+pub use self::module::board_variables;
 pub use self::value::{Container, ItemOrder, Items, Piece, SymbolicValue};
-use lastmove_terms::{Binder, Formula, Knowledge, Symbolic, Var};
-
 use crate::{Layout, Obstacle, RuleFailure};
 
 type Result<T> = std::result::Result<T, Obstacle>;
@@ -50,6 +51,8 @@ pub struct Reading {
     pub yields: Vec<Event<SymbolicValue>>,
     pub failures: Vec<Event<&'static str>>,
     pub returned: SymbolicValue,
+    /// What `start` leaves in each variable of the board.
+    pub board: Vec<Term>,
     pub names: HashMap<Var, String>,
     /// The last place that was read.
     pub span: Span,
@@ -57,11 +60,23 @@ pub struct Reading {
 
 /// Reads an entry, or gives `None` if the file has none.
 pub fn read(program: &Program, entry: Entry, layout: &Layout) -> Result<Option<Reading>> {
-    let Some(function) = program.entry(entry) else { return Ok(None) };
-    let mut reader = Interpreter {
+    if program.entry(entry).is_none() {
+        return Ok(None);
+    }
+    let (finished, returned) = interpret(program, entry, layout)?;
+    finished.check_other_callers()?;
+    let board = finished.board()?;
+    let Interpreter { state: State { yields, failures, .. }, names, span, .. } = finished;
+    Ok(Some(Reading { yields, failures, returned, board, names, span }))
+}
+
+/// Calls an entry that the file has, with a variable for each word of its arguments.
+fn interpret<'a>(program: &'a Program, entry: Entry, layout: &'a Layout) -> Result<(Interpreter<'a>, SymbolicValue)> {
+    let mut interpreter = Interpreter {
         program,
         entry,
-        shape: layout.shape.clone(),
+        layout,
+        types: OnceCell::new(),
         temps: vec![SymbolicValue::Missing; program.temps as usize],
         names: HashMap::new(),
         span: Span::default(),
@@ -73,15 +88,16 @@ pub fn read(program: &Program, entry: Entry, layout: &Layout) -> Result<Option<R
     };
     let mut next = 0;
     let arguments = layout.fields.iter().map(|field| SymbolicValue::field(&field.kind, &mut next)).collect();
-    let returned = reader.call(function, arguments)?;
-    let Interpreter { state: State { yields, failures, .. }, names, span, .. } = reader;
-    Ok(Some(Reading { yields, failures, returned, names, span }))
+    let returned = interpreter.call(&program.functions[program.entries[&entry].index()], arguments)?;
+    Ok((interpreter, returned))
 }
 
 struct Interpreter<'a> {
     program: &'a Program,
     entry: Entry,
-    shape: Formula,
+    layout: &'a Layout,
+    /// Few games need these, so they are inferred when first asked for.
+    types: OnceCell<Types>,
     temps: Vec<SymbolicValue>,
     names: HashMap<Var, String>,
     span: Span,
@@ -160,7 +176,7 @@ impl<'a> Interpreter<'a> {
         // The next statement notices if this is too much.
         self.work.update(|work| self.state.path.iter().fold(work, |work, part| work + part.size(MOST_WORK)));
         let bounds: Vec<Formula> = self.state.binders.iter().map(Binder::constraint).collect();
-        Knowledge::of([&self.shape].into_iter().chain(&bounds).chain(&self.state.path))
+        Knowledge::of([&self.layout.shape].into_iter().chain(&bounds).chain(&self.state.path))
     }
 
     fn simplify<T: Symbolic>(&self, expression: &T) -> T {
@@ -236,9 +252,12 @@ impl<'a> Interpreter<'a> {
         }
         match stmt {
             Stmt::Let(temp, expr, _) => self.temps[temp.index()] = self.expression(expr)?,
-            Stmt::Declare(local) => drop(self.state.locals.remove(local)),
+            // The second is `del`.
+            Stmt::Declare(local) | Stmt::Store(local, Atom::Const(Const::Unbound)) => {
+                drop(self.state.locals.remove(local))
+            }
             Stmt::Store(local, atom) => self.store(*local, self.atom(atom)),
-            Stmt::StoreGlobal(..) => return self.stuck("a change to a global variable"),
+            Stmt::StoreGlobal(id, atom) => self.store_global(*id, self.atom(atom))?,
             Stmt::If(test, then, otherwise) => {
                 let test = self.truth(&self.atom(test))?;
                 self.branch(&test, |this| this.block(then), |this| this.block(otherwise))?;
@@ -273,15 +292,8 @@ impl<'a> Interpreter<'a> {
 
     fn expression(&mut self, expr: &'a Expr) -> Result<SymbolicValue> {
         let value = match expr {
-            Expr::Load(local) => {
-                let value = self.state.locals.get(local).cloned().unwrap_or(SymbolicValue::Missing);
-                self.weigh(&value)?;
-                return self.present(&value);
-            }
-            Expr::Global(id) => match &self.program.globals[id.index()] {
-                global if let Some(data) = &global.value => SymbolicValue::data(data),
-                _ => SymbolicValue::Global(*id),
-            },
+            Expr::Load(local) => return self.load(*local),
+            Expr::Global(id) => self.load_global(*id)?,
             Expr::Op(op, atoms) => self.operate(*op, atoms.iter().map(|atom| self.atom(atom)).collect())?,
             Expr::Function(Use::Call, id, atoms) => {
                 self.call(&self.program.functions[id.index()], atoms.iter().map(|atom| self.atom(atom)).collect())?
@@ -291,10 +303,12 @@ impl<'a> Interpreter<'a> {
         self.weigh(&value).map(|()| value)
     }
 
-    /// The value, on the condition that it is not missing.
-    fn present(&mut self, value: &SymbolicValue) -> Result<SymbolicValue> {
+    /// The value of a variable, on the condition that it is not missing.
+    fn load(&mut self, local: Local) -> Result<SymbolicValue> {
+        let value = self.state.locals.get(&local).cloned().unwrap_or(SymbolicValue::Missing);
+        self.weigh(&value)?;
         let Some(known) = value.without_missing() else {
-            return self.stuck("a value that changes from one round of a loop to the next");
+            return self.stuck("a variable that is unset, or changes from one round of a loop to the next");
         };
         let missing = value.when(&|value| *value == SymbolicValue::Missing);
         self.doubt(missing, "read a variable whose value the prover does not know").map(|()| known)

@@ -1,6 +1,6 @@
 //! Operations on numbers and truth values, and the choice of who handles the others.
 
-use lastmove_ir::{Const, Entry, Expr, GlobalId, Op, Stmt};
+use lastmove_ir::{Const, Op};
 use lastmove_terms::{Formula, Function, Set, Term};
 
 use super::digits::is_digit;
@@ -13,7 +13,7 @@ impl Interpreter<'_> {
             _ if arguments.contains(&SymbolicValue::Missing) => {
                 return self.stuck("a value that a loop has left behind");
             }
-            _ if self.hashes_list(op, &arguments) => return self.stuck("a list in a set, or as a key"),
+            _ if self.hashes_list(op, &arguments) => return self.stuck("a list or a set in a set, or as a key"),
             // Only the code for `@cache` asks for this default. A function without effects may as well be called again.
             (Op::Get, [SymbolicValue::Global(id), _, missing @ SymbolicValue::Other(Const::Unbound)]) => {
                 return self.open_cache(*id).map(|()| missing.clone());
@@ -70,19 +70,6 @@ impl Interpreter<'_> {
             _ => self.general_operation(op, &arguments)?,
         };
         done.map_or_else(|| self.stuck(describe(op, &arguments)), Ok)
-    }
-
-    /// What the module left in a cache may have been computed from other values of the globals, or changed since.
-    fn open_cache(&mut self, id: GlobalId) -> Result<()> {
-        if !self.caches.contains(&id) {
-            let uses = |stmt: &&Stmt| matches!(stmt, Stmt::Let(_, Expr::Global(used), _) if *used == id);
-            if self.program.statements(Entry::Module).iter().any(uses) {
-                let name = &self.program.globals[id.index()].name;
-                return self.stuck(format_args!("the cache of `{name}`, which the file fills before play"));
-            }
-            self.caches.push(id);
-        }
-        Ok(())
     }
 
     fn general_operation(&mut self, op: Op, arguments: &[SymbolicValue]) -> Result<Option<SymbolicValue>> {

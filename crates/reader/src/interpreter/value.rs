@@ -360,6 +360,20 @@ impl Items {
             .collect()
     }
 
+    /// Whether `True` or `False` may be among the items, at any depth.
+    pub fn hold_truth(&self) -> bool {
+        fn is_or_holds_truth(value: &SymbolicValue) -> bool {
+            match value {
+                SymbolicValue::Choice(choice) => {
+                    is_or_holds_truth(&choice.then) || is_or_holds_truth(&choice.otherwise)
+                }
+                SymbolicValue::Items(items) => items.hold_truth(),
+                _ => matches!(value, SymbolicValue::Bool(_)),
+            }
+        }
+        self.pieces.iter().any(|piece| is_or_holds_truth(&piece.value))
+    }
+
     /// Whether no item comes twice, because each is the value of the one variable.
     pub fn are_distinct(&self) -> bool {
         let [Piece { binders, value, .. }] = &self.pieces[..] else { return false };
