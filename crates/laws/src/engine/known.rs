@@ -37,13 +37,9 @@ pub struct Known {
 impl Known {
     /// The file's own law.
     pub fn stated(game: &Game, goal: Goal, basis: Basis) -> Self {
-        let text = format!("\n{}", game.source().text());
-        // Of several definitions, the last is the one that counts.
-        let definition = text.rsplit_once(&format!("\ndef {}(", goal.name()));
-        let mut body = definition.map_or("", |(_, rest)| rest).lines().skip(1);
-        let returned = body.next().and_then(|line| line.trim().strip_prefix("return "));
-        let is_all = body.next().is_none_or(|line| !line.starts_with(char::is_whitespace));
-        let text = returned.filter(|_| is_all).unwrap_or("the function in the game file").to_owned();
+        let formula = game.program().entry(Entry::law(goal)).and_then(|law| law.formula);
+        let written = formula.and_then(|span| game.source().text().get(span.start as usize..span.end as usize));
+        let text = written.filter(|text| !text.contains('\n')).unwrap_or("the function in the game file").to_owned();
         Self { form: Form::File(game.clone()), text, basis, proof: None, draws: false }
     }
 

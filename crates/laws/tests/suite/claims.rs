@@ -1,5 +1,5 @@
 use lastmove_game::Error;
-use lastmove_laws::{Goal, Judgement, Refutation, prove};
+use lastmove_laws::{Engine, Goal, Judgement, Refutation, prove};
 
 use crate::{TAKE_THREE, budget, compile, is_proved};
 
@@ -70,4 +70,16 @@ fn the_extent_of_a_check_is_told_where_valid_questions_lie_far_out() {
     let text = "def valid(n):\n    return n >= 10**15\ndef moves(n):\n    return [n]";
     let Judgement::Holds(evidence) = judged(text, "False", Goal::Wins) else { panic!() };
     assert!(evidence.scope().starts_with("checked on every n up to 1,000,000,000,"), "{}", evidence.scope());
+}
+
+#[test]
+fn the_text_of_a_law_is_that_of_the_definition_in_force() {
+    let text = |laws: &str| {
+        let mut engine = Engine::new(&compile(&format!("{TAKE_THREE}{laws}")), Default::default(), &budget()).unwrap();
+        engine.seek_law(Goal::Wins).unwrap();
+        engine.law(Goal::Wins).unwrap().to_owned()
+    };
+    assert_eq!(text("def wins(n): return n % 4 > 0  # by hand"), "n % 4 > 0");
+    assert_eq!(text("def wins(n):\n    return n % 4 > 0\nOLD = '''\ndef wins(n):\n    return 1\n'''"), "n % 4 > 0");
+    assert_eq!(text("def wins(n):\n    rest = n % 4\n    return rest > 0"), "the function in the game file");
 }
