@@ -70,13 +70,13 @@ impl Console {
         Ok(budget.clone())
     }
 
-    /// Makes `kill` and a closed terminal stop the budget as Ctrl-C does, for a command that has children to end.
+    /// Makes `kill`, Ctrl-\ and a closed terminal stop the budget as Ctrl-C does, for a command that has children to end.
     pub fn outlive_termination(&self) {
         #[cfg(unix)]
         {
-            use signal_hook::consts::{SIGHUP, SIGTERM};
+            use signal_hook::consts::{SIGHUP, SIGQUIT, SIGTERM};
             // Under `nohup` a hang-up must stay ignored, and there standard error is no terminal.
-            for signal in [SIGTERM].into_iter().chain(io::stderr().is_terminal().then_some(SIGHUP)) {
+            for signal in [SIGTERM, SIGQUIT].into_iter().chain(io::stderr().is_terminal().then_some(SIGHUP)) {
                 let _ = signal_hook::flag::register(signal, self.terminated.clone());
             }
         }

@@ -5,10 +5,9 @@ use std::path::PathBuf;
 
 use lastmove_export::{Export, Language, export};
 use lastmove_files::write_files;
+use lastmove_game::Bounds;
 
 use super::options::GameArgs;
-use super::range::Range;
-use super::stress::bounds;
 use super::{Console, Exit, Result};
 
 /// Print a one-file solution to submit
@@ -22,7 +21,7 @@ pub struct Args {
     game: GameArgs,
     /// The problem's limits, such as n=1..1e9. They let C++ use narrower integers
     #[arg(value_name = "RANGE")]
-    ranges: Vec<Range>,
+    ranges: Vec<String>,
     /// The language to write
     #[arg(long, value_enum, default_value_t)]
     lang: Lang,
@@ -55,7 +54,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         Lang::Cpp => Language::Cpp,
         Lang::Python => Language::Python,
     };
-    let reason = match export(&game, language, &bounds(&game, &args.ranges)?, args.trust, &budget)? {
+    let reason = match export(&game, language, &Bounds::parse(&args.ranges, game.question())?, args.trust, &budget)? {
         Export::Program(program) if let Some(path) = args.out => {
             write_files(&[(path, &program)], args.force)?;
             return Ok(Exit::Done);

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use lastmove_game::Error;
+use lastmove_game::{Bounds, Error};
 use lastmove_laws::{Clues, Evidence, Expr, Finding, Goal, Law, Section};
+use lastmove_rules::Game;
 use serde_json::{Value, json};
 
 use super::exit::Failure;
@@ -24,6 +25,9 @@ const LONGEST_FORMULA: usize = 1200;
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
+    /// Seek a law for these questions alone, such as k=3, n=1..1e9 or alphabet=01
+    #[arg(value_name = "RANGE")]
+    ranges: Vec<String>,
     /// Find the Grundy value, and not only who wins
     #[arg(long)]
     grundy: bool,
@@ -38,7 +42,8 @@ pub struct Args {
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let budget = console.budget(&args.game.limits)?;
     let goal = Goal::grundy_if(args.grundy);
-    let finding = match console.open(&args.game, &budget) {
+    let narrowed = |game: Game| Ok(game.within(&Bounds::parse(&args.ranges, game.question())?, &budget)?);
+    let finding = match console.open(&args.game, &budget).and_then(narrowed) {
         Err(Failure::Game(Error::Limit(limit))) => Finding::Nothing(Clues::stopped(limit)),
         game => lastmove_laws::find(&game?, goal, &budget)?,
     };

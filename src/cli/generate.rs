@@ -1,17 +1,18 @@
 //! `lastmove gen`
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use lastmove_contest::{Layout, Order, Package, Suite, plural};
 use lastmove_files::write_files;
-use lastmove_game::Error;
+use lastmove_game::{Bounds, Error};
 use lastmove_laws::Basis;
 
+use super::exit::Failure;
 use super::options::EngineArgs;
-use super::range::Range;
-use super::stress::{bounds, source, tally};
+use super::stress::{source, tally};
 use super::{Console, Exit, Result};
 
 /// Write tests and their answers
@@ -25,7 +26,7 @@ pub struct Args {
     engine: EngineArgs,
     /// The problem's limits, such as n=1..1e9 or 'len(heaps)=1..100'
     #[arg(value_name = "RANGE")]
-    ranges: Vec<Range>,
+    ranges: Vec<String>,
     /// The folder to write to
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -58,7 +59,7 @@ enum Naming {
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let mut engine = console.engine(&args.engine)?;
     let game = engine.game().clone();
-    let (layout, bounds) = (Layout::of(&game)?, bounds(&game, &args.ranges)?);
+    let (layout, bounds) = (Layout::of(&game)?, Bounds::parse(&args.ranges, game.question())?);
     let order = Order { tests: args.tests.get(), cases: args.cases.get(), seed: args.seed };
     let suite = Suite::generate(&mut engine, &layout, &bounds, order).inspect_err(|error| {
         if matches!(error, Error::Limit(_)) {
@@ -70,12 +71,16 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         Naming::Kattis => Package::Kattis,
     };
     let tests: Vec<_> = suite.files(package).into_iter().map(|(path, text)| (args.out.join(path), text)).collect();
+    refuse_leftovers(&args.out, &tests)?;
     write_files(&tests, args.force)?;
 
     let mut out = console.output();
     let (tests, cases) = (plural(suite.tests.len(), "test"), plural(suite.outcomes.iter().sum(), "case"));
     writeln!(out, "Wrote {tests} to {}: {cases} ({}).", args.out.display(), tally(&game, suite.outcomes))?;
     writeln!(out, "The answers came from {}.", source(suite.basis))?;
+    if let Some(alphabets) = &suite.alphabets {
+        writeln!(out, "Strings are spelt with {alphabets}.")?;
+    }
     if suite.basis == Basis::Search && args.ranges.is_empty() {
         writeln!(out, "With no law, the questions were kept small. Give ranges to go further.")?;
     }
@@ -84,4 +89,20 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     }
     out.flush()?;
     Ok(Exit::Done)
+}
+
+/// Tests that an earlier run left in `folder` would pass for part of the new set, though other rules may have answered
+/// them. Only their names say where they came from, which is too little to delete a file on.
+fn refuse_leftovers(folder: &Path, tests: &[(PathBuf, &str)]) -> Result<()> {
+    let replaced: HashSet<_> = tests.iter().map(|(path, _)| path).collect();
+    let mut leftovers = Suite::files_in(folder);
+    leftovers.retain(|path| !replaced.contains(path));
+    let Some(first) = leftovers.first() else { return Ok(()) };
+    Err(Failure::input(format!(
+        "{} holds {} of an earlier run that this one would not replace, such as {}; \
+         remove the earlier tests, or choose another folder",
+        folder.display(),
+        plural(leftovers.len(), "file"),
+        first.display()
+    )))
 }

@@ -16,7 +16,6 @@ mod options;
 mod play;
 mod prove;
 mod question;
-mod range;
 mod rows;
 mod serve;
 mod show;

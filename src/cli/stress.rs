@@ -7,15 +7,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use itertools::Itertools;
-use lastmove_contest::{Bounds, Difference, Effort, Failure, Layout, Report, Solution, Verdict, plural, stress};
+use lastmove_contest::{Difference, Effort, Failure, Layout, Report, Solution, Verdict, plural, stress};
 use lastmove_files::write_files;
-use lastmove_game::quote;
+use lastmove_game::{Bounds, quote};
 use lastmove_laws::Basis;
 use lastmove_rules::Game;
 use serde_json::json;
 
 use super::options::{EngineArgs, Format, seconds};
-use super::range::{Range, assign};
 use super::streams::{BAD, DOUBTFUL, GOOD, Output};
 use super::{Console, Exit, Result};
 
@@ -33,7 +32,7 @@ pub struct Args {
     engine: EngineArgs,
     /// The problem's limits, such as n=1..1e9 or 'len(heaps)=1..100'
     #[arg(value_name = "RANGE")]
-    ranges: Vec<Range>,
+    ranges: Vec<String>,
     /// The solution, with its arguments
     #[arg(last = true, required = true, value_name = "COMMAND")]
     command: Vec<OsString>,
@@ -64,7 +63,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     console.outlive_termination();
     let mut engine = console.engine(&args.engine)?;
     let game = engine.game().clone();
-    let (layout, bounds) = (Layout::of(&game)?, bounds(&game, &args.ranges)?);
+    let (layout, bounds) = (Layout::of(&game)?, Bounds::parse(&args.ranges, game.question())?);
     let solution =
         Solution { program: args.command[0].clone(), arguments: args.command[1..].to_vec(), timeout: args.timeout };
     let runs = args.runs.map_or(if layout.holds_many() { 100 } else { 500 }, usize::from);
@@ -89,12 +88,6 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     };
     out.flush()?;
     Ok(exit)
-}
-
-/// The limits that RANGE arguments put on a game's questions.
-pub fn bounds(game: &Game, ranges: &[Range]) -> Result<Bounds> {
-    let names = Bounds::names(game.question());
-    Ok(Bounds::new(game.question(), &assign(ranges, &names.iter().map(String::as_str).collect_vec())?)?)
 }
 
 /// How many cases have each outcome, under the names that the judge prints.
@@ -184,11 +177,11 @@ fn failed(failure: &Failure, replay: &str, args: &Args, out: &mut Output) -> Res
 }
 
 fn passed(report: &Report, game: &Game, format: Format, out: &mut Output) -> Result<()> {
-    let Report { basis, runs, outcomes, smallest, largest, missed, stopped, .. } = report;
+    let Report { basis, runs, outcomes, smallest, largest, missed, stopped, alphabets, .. } = report;
     let cases = outcomes.iter().sum();
     if format == Format::Json {
         let object = json!({"status": "passed", "input": null, "cases": cases, "runs": runs, "basis": basis.name(),
-            "complete": stopped.is_none()});
+            "complete": stopped.is_none(), "alphabets": alphabets});
         return Ok(writeln!(out, "{object}")?);
     }
     let heading = if stopped.is_some() { out.paint(DOUBTFUL, "Passed so far") } else { out.paint(GOOD, "Passed") };
@@ -196,6 +189,9 @@ fn passed(report: &Report, game: &Game, format: Format, out: &mut Output) -> Res
     let largest = largest.as_ref().map(ToString::to_string).filter(|text| text.len() <= 60);
     let reach = largest.map(|largest| format!(", and others up to {largest}")).unwrap_or_default();
     writeln!(out, "They include the {smallest} smallest questions{reach}. The truth came from {}.", source(*basis))?;
+    if let Some(alphabets) = alphabets {
+        writeln!(out, "Strings were spelt with {alphabets}.")?;
+    }
     if *basis == Basis::Search || *missed > 0 {
         let skipped =
             if *missed > 0 { format!(", and {} took it too long", plural(*missed, "question")) } else { String::new() };

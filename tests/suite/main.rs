@@ -7,6 +7,7 @@ mod laws;
 mod limits;
 mod play;
 mod program;
+mod ranges;
 mod signals;
 mod solve;
 mod table;

@@ -49,15 +49,17 @@ fn a_pipe_is_answered_line_by_line_and_ctrl_c_ends_the_wait() {
 }
 
 #[test]
-fn a_terminated_stress_run_takes_its_solution_with_it() {
-    let mut program =
-        lastmove("stress divisor --timeout 60 -- sh -c 'echo $$ >pid.new; mv pid.new pid; exec sleep 60'");
-    let (mut child, pid) = (program.command.spawn().unwrap(), program.folder.path().join("pid"));
-    while !pid.exists() {
-        assert_eq!(child.try_wait().unwrap(), None);
-        std::thread::sleep(std::time::Duration::from_millis(10));
+fn a_stress_run_that_is_terminated_or_quit_takes_its_solution_with_it() {
+    for name in ["TERM", "QUIT"] {
+        let mut program =
+            lastmove("stress divisor --timeout 60 -- sh -c 'echo $$ >pid.new; mv pid.new pid; exec sleep 60'");
+        let (mut child, pid) = (program.command.spawn().unwrap(), program.folder.path().join("pid"));
+        while !pid.exists() {
+            assert_eq!(child.try_wait().unwrap(), None);
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+        assert!(signal(name, child.id()));
+        assert_eq!(child.wait().unwrap().code(), Some(3), "{name}");
+        assert!(!signal("0", std::fs::read_to_string(pid).unwrap().trim().parse().unwrap()), "{name}");
     }
-    assert!(signal("TERM", child.id()));
-    assert_eq!(child.wait().unwrap().code(), Some(3));
-    assert!(!signal("0", std::fs::read_to_string(pid).unwrap().trim().parse().unwrap()));
 }

@@ -18,7 +18,6 @@
 //! # Ok::<(), Error>(())
 //! ```
 
-mod bounds;
 mod case;
 mod difference;
 mod input;
@@ -30,7 +29,6 @@ mod stress;
 mod suite;
 mod turns;
 
-pub use bounds::Bounds;
 pub use case::Case;
 pub use difference::Difference;
 pub use input::plural;

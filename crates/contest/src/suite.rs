@@ -1,14 +1,15 @@
 //! Makes a problem's tests and their answers.
 
 use std::collections::{HashSet, VecDeque};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use lastmove_game::{Outcome, Position, Reservation, Result};
+use itertools::Itertools;
+use lastmove_game::{Bounds, Outcome, Position, Reservation, Result};
 use lastmove_laws::{Basis, Engine};
 
+use crate::Layout;
 use crate::questions::{Patience, Referee, Sampler, Shape, Trial, size, weight};
-use crate::{Bounds, Layout};
 
 const PATIENCE: Patience = Patience { each: Duration::from_secs(10), total: None };
 /// How many questions are tried for one that is new and has the outcome wanted.
@@ -32,6 +33,8 @@ pub struct Suite {
     /// How many cases have each [`Outcome`].
     pub outcomes: [usize; 3],
     pub basis: Basis,
+    /// What strings are spelt with, in words.
+    pub alphabets: Option<String>,
     _memory: Reservation,
 }
 
@@ -120,7 +123,13 @@ impl Suite {
                 answer,
             });
         }
-        Ok(Self { tests, outcomes: picker.outcomes, basis, _memory: memory })
+        Ok(Self {
+            tests,
+            outcomes: picker.outcomes,
+            basis,
+            alphabets: picker.sampler.referee.alphabets(),
+            _memory: memory,
+        })
     }
 
     /// Each file's path and text. Names begin with a zero-padded number, so that they sort in the order of the tests.
@@ -139,6 +148,21 @@ impl Suite {
             files.extend([(stem.with_extension("in"), &*test.input), (stem.with_extension(extension), &*test.answer)]);
         }
         files
+    }
+
+    /// The files in `folder` that are named as those of a suite, in either package.
+    pub fn files_in(folder: &Path) -> Vec<PathBuf> {
+        let early = [Theme::Sample, Theme::Small, Theme::Boundary, Theme::Medium, Theme::Large(None)];
+        let themes = early.map(Theme::name).into_iter().chain(Shape::ALL.map(Shape::name));
+        let is_test = |path: &PathBuf| {
+            let (number, rest) = path.file_name()?.to_str()?.split_once('-')?;
+            let (theme, extension) = rest.split_once('.')?;
+            let is_number = number.len() >= 2 && number.bytes().all(|byte| byte.is_ascii_digit());
+            Some(is_number && themes.clone().any(|name| name == theme) && ["in", "out", "ans"].contains(&extension))
+        };
+        let folders = [folder.to_owned(), folder.join("data").join("sample"), folder.join("data").join("secret")];
+        let entries = folders.iter().flat_map(|folder| folder.read_dir().into_iter().flatten().flatten());
+        entries.map(|entry| entry.path()).filter(|path| is_test(path) == Some(true)).sorted().collect()
     }
 }
 

@@ -3,9 +3,8 @@
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
-use lastmove_contest::Bounds;
 use lastmove_contest::layout::holds;
-use lastmove_game::{Field, Kind};
+use lastmove_game::{Bounds, Field, Kind};
 use lastmove_ir::{Const, Data};
 use lastmove_rules::{Entry, Game};
 use ruff_python_ast::{BoolOp, CmpOp, Expr, Stmt, UnaryOp};
@@ -25,7 +24,7 @@ pub struct Domain {
 pub fn of(game: &Game, claim: &Claim, rules: &Module, bounds: &Bounds) -> Translation<Vec<Domain>> {
     let valid = rules.body.iter().filter_map(Stmt::as_function_def_stmt).rfind(|function| &function.name == "valid");
     let domain = |(at, Field { name, kind }): (usize, &Field)| {
-        let (mut range, given) = ((i64::MIN, i64::MAX), bounds.integers(at));
+        let (mut range, given) = ((i64::MIN, i64::MAX), bounds.integers(game.question(), at));
         if let Some(valid) = valid
             && let Some(parameter) = valid.parameters.iter_non_variadic_params().nth(at)
             && let Some(Stmt::Return(exit)) = valid.body.iter().find(|stmt| !stmt.is_expr_stmt())
@@ -34,7 +33,7 @@ pub fn of(game: &Game, claim: &Claim, rules: &Module, bounds: &Bounds) -> Transl
             let subject = Subject { rules, name: parameter.name(), kind, parameters: &valid.parameters };
             subject.narrow(condition, &mut range);
         }
-        if let Some(given) = given {
+        if let Some(given) = &given {
             range = (range.0.max(*given.start()), range.1.min(*given.end()));
         }
         // Without `valid` a law speaks of integers from 0, and so does every period and every proof about heaps.

@@ -15,8 +15,8 @@ mod variables;
 use std::collections::HashSet;
 
 use itertools::Itertools;
-use lastmove_contest::{Bounds, Layout};
-use lastmove_game::{Budget, Error, Result, check_room_for_stack};
+use lastmove_contest::Layout;
+use lastmove_game::{Bounds, Budget, Error, Result, check_room_for_stack};
 use lastmove_laws::{Evidence, Finding, Goal, Judgement, Section, find, prove};
 use lastmove_rules::{Entry, Game};
 use textwrap::{Options, WordSplitter};

@@ -17,6 +17,9 @@ pub enum Limit {
     /// A cap on steps or states that an algorithm sets for itself.
     #[error("the work is too large")]
     Work,
+    /// A listing passed over candidates that are unlike all the valid questions before them.
+    #[error("there are too many candidates to ask `valid` about each, so some rows may be missing")]
+    Candidates,
 }
 
 /// The time and memory that a piece of work may use. Clones share both.

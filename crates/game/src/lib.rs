@@ -10,21 +10,27 @@
 //! # Ok::<(), lastmove_game::TreeError>(())
 //! ```
 
+mod alphabet;
+mod bounds;
 mod budget;
 mod error;
 mod goal;
 pub mod notation;
 pub mod numbers;
 mod outcome;
+mod place;
 mod position;
 pub mod shape;
 mod text;
 mod tree;
 
+pub use alphabet::Alphabet;
+pub use bounds::{Bounds, Extent, Total};
 pub use budget::{Budget, Limit, Reservation, check_room_for_stack};
 pub use error::{Error, Fault, Result, Span};
 pub use goal::Goal;
 pub use outcome::{Answer, Outcome};
+pub use place::Place;
 pub use position::{Field, Kind, Position, Sum, Value, are_words};
 pub use text::{abridged, did_you_mean, quote};
 pub use tree::{Tree, TreeError};

@@ -53,6 +53,29 @@ impl Kind {
         }
     }
 
+    /// The kinds inside this one: one for each item of a record, and one for all the items of a collection.
+    pub fn parts(&self) -> &[Kind] {
+        match self {
+            Self::Record(kinds) => kinds,
+            _ => self.item().map_or(&[], std::slice::from_ref),
+        }
+    }
+
+    /// Which of [`Kind::parts`] the item with this index is.
+    pub fn part_at(&self, at: usize) -> usize {
+        if matches!(self, Self::Record(_)) { at } else { 0 }
+    }
+
+    /// Whether `part` is this kind or one inside it.
+    pub fn holds(&self, part: &Kind) -> bool {
+        self == part || self.parts().iter().any(|inner| inner.holds(part))
+    }
+
+    /// Whether its values come in any length: strings, trees and collections.
+    pub fn has_length(&self) -> bool {
+        matches!(self, Self::Str | Self::Tree) || self.item().is_some()
+    }
+
     /// The kind of the item at a place in a record or a collection. Any other kind gives itself.
     #[inline]
     pub fn item_at(&self, at: usize) -> &Kind {
@@ -95,6 +118,29 @@ impl Value {
 
     pub fn ints(items: impl IntoIterator<Item = i64>) -> Self {
         Self::Tuple(items.into_iter().map(Self::Int).collect())
+    }
+
+    /// The items of a tuple or a set. Any other value has none.
+    pub fn items(&self) -> &[Value] {
+        match self {
+            Self::Tuple(items) | Self::Set(items) => items,
+            _ => &[],
+        }
+    }
+
+    /// Python's `len`.
+    pub fn length(&self) -> Option<usize> {
+        match self {
+            Self::Int(_) | Self::Bool(_) => None,
+            Self::Str(text) => Some(text.chars().count()),
+            Self::Tuple(items) | Self::Set(items) => Some(items.len()),
+            Self::Tree(tree) => Some(tree.size()),
+        }
+    }
+
+    /// The number that a range bounds: the value of an integer or a truth value, and the length of anything else.
+    pub fn measure(&self) -> i64 {
+        self.word().unwrap_or_else(|| self.length().unwrap_or(0) as i64)
     }
 
     /// The value of an integer or a truth value, as one word.

@@ -53,14 +53,14 @@ pub fn prove(game: &Game, claim: Option<&str>, goal: Goal, budget: &Budget) -> R
     let (counterexample, is_smallest) = match trial {
         Trial::Proved(proof) => return Ok(Judgement::Holds(Evidence::of(&proof, budget))),
         Trial::Stands => match &survey.valueless {
-            Some(question) => (question.clone(), size(question) <= survey.frontier),
+            Some(question) => (question.clone(), survey.is_complete && size(question) <= survey.frontier),
             None if survey.rows.is_empty() => return Ok(Judgement::Holds(Evidence::unchecked(Limit::Work))),
             None => return Ok(Judgement::Holds(inquiry.evidence())),
         },
         Trial::Refuted(question) => (question, true),
         Trial::Wrong(rows) => {
             let row = rows.into_iter().min_by_key(|&row| size(&survey.rows[row].question)).unwrap_or(0);
-            (survey.rows[row].question.clone(), survey.listed.contains(&row))
+            (survey.rows[row].question.clone(), survey.is_complete && survey.listed.contains(&row))
         }
     };
     let at = words::assignment(game.question(), &counterexample);

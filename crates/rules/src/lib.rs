@@ -13,6 +13,7 @@
 
 pub mod catalog;
 mod game;
+mod narrowing;
 mod source;
 
 pub use game::{Game, Settings};

@@ -10,13 +10,12 @@ use std::ops::{ControlFlow, RangeInclusive};
 use std::path::PathBuf;
 
 use itertools::Itertools;
-use lastmove_game::{Error, Field, Goal, Kind, Limit, Outcome};
+use lastmove_game::{Bounds, Error, Field, Goal, Kind, Limit, Outcome};
 use lastmove_laws::{Basis, Engine};
 use lastmove_solve::{Region, Summary};
 
 use super::exit::Failure;
 use super::options::EngineArgs;
-use super::range::{self, Range};
 use super::rows::{Csv, Json, Rows, Text};
 use super::streams::Output;
 use super::{Console, Exit, Result, question};
@@ -31,9 +30,9 @@ use super::{Console, Exit, Result, question};
 pub struct Args {
     #[command(flatten)]
     engine: EngineArgs,
-    /// Values of the fields, both ends included: 1..8, a=0..20, or k=3 for one value
+    /// Values of the fields, both ends included: 1..8, a=0..20, k=3, 'len(heaps)=1..4' or alphabet=a-c
     #[arg(value_name = "RANGE")]
-    ranges: Vec<Range>,
+    ranges: Vec<String>,
     /// Every position up to this size: length, largest number, or nodes of a tree
     #[arg(long, value_name = "N")]
     size: Option<u64>,
@@ -87,9 +86,11 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     args.plot.as_deref().map(lastmove_plot::Format::of).transpose()?;
     let mut engine = console.engine(&args.engine)?;
     let game = engine.game();
-    let names = game.question().iter().map(|field| field.name.as_str()).collect_vec();
-    let region =
-        Region { ranges: range::assign(&args.ranges, &names)?, size: args.size }.or_default(game, engine.budget())?;
+    let region = Region { bounds: Bounds::parse(&args.ranges, game.question())?, size: args.size };
+    let region = region.or_default(game, engine.budget())?;
+    if let Some(alphabets) = region.spelling(game.question()) {
+        console.note(format!("Strings are spelt with {alphabets}. A range such as alphabet=xyz chooses another."));
+    }
     let basis = if args.summary {
         summarise(&args, &region, &mut engine, console.output())
     } else {
@@ -100,6 +101,10 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         Ok(None) => console.note("No position in this range is valid."),
         Ok(Some(Basis::Trusted)) => console.note("This table rests on a law that is trusted, not proved."),
         Ok(Some(_)) => {}
+        Err(Failure::Game(Error::Limit(limit @ Limit::Candidates))) => {
+            console.note(format!("The table is not known to be whole: {limit}. Narrower ranges leave fewer."));
+            return Ok(Exit::Unsettled);
+        }
         Err(Failure::Game(Error::Limit(limit))) if limit != Limit::Interrupt => {
             let advice = question::advice(limit, &engine);
             console.note(format!("The rest of the table is unknown: {limit}.\n{advice}"));
@@ -112,7 +117,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
 
 fn rows(args: &Args, region: &Region, engine: &Engine, console: &Console) -> Result<Box<dyn Rows>> {
     let (fields, out) = (engine.game().question(), console.output());
-    let (extents, axes) = (extents(fields, region), axes(fields, region));
+    let (extents, axes) = (region.words(fields), axes(fields, region));
     Ok(match (&args.plot, args.format, axes.as_deref()) {
         (Some(path), _, axes) => Box::new(picture::Picture::new(args, path, axes.unwrap_or_default(), engine, out)?),
         (_, Format::Json, _) => Box::new(Json::new(out, args.goal())),
@@ -135,15 +140,9 @@ fn rows(args: &Args, region: &Region, engine: &Engine, console: &Console) -> Res
 
 const PIN: &str = " to vary; fix any other at one value, as in k=3";
 
-/// The values that each field takes, if all are integers or truth values.
-fn extents(fields: &[Field], region: &Region) -> Option<Vec<RangeInclusive<i64>>> {
-    let extent = |(index, field): (usize, &Field)| region.ranges.get(index)?.clone().filter(|_| field.kind.is_word());
-    fields.iter().enumerate().map(extent).collect()
-}
-
 /// The fields that vary, if those are integers.
 fn axes(fields: &[Field], region: &Region) -> Option<Vec<Axis>> {
-    let extents = extents(fields, region)?.into_iter().enumerate();
+    let extents = region.words(fields)?.into_iter().enumerate();
     let varying = extents.filter(|(_, values)| values.start() < values.end() || fields.len() == 1);
     let axis = |(index, values): (usize, _)| {
         (fields[index].kind == Kind::Int).then(|| Axis { index, name: fields[index].name.clone(), values })

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use lastmove_game::Position;
+use lastmove_game::{Bounds, Position};
 use lastmove_laws::Engine;
 use lastmove_plot::{Cell, Plot, Wrap};
 
@@ -25,8 +25,12 @@ impl Picture {
     pub fn new(args: &Args, path: &Path, axes: &[Axis], engine: &Engine, out: Output) -> Result<Self> {
         let settings = engine.game().settings();
         let mut title = engine.game().source().name().to_owned() + if settings.misere { ", misère" } else { "" };
-        let fixed = args.ranges.iter().filter(|range| range.low == range.high);
-        let fixed = fixed.filter_map(|range| Some((range.name.clone()?, range.low.to_string())));
+        let fields = engine.game().question();
+        let bounds = Bounds::parse(&args.ranges, fields)?;
+        let fixed = fields.iter().enumerate().filter_map(|(at, field)| {
+            let range = bounds.field(at).values.as_ref().filter(|range| range.start() == range.end())?;
+            Some((field.name.clone(), range.start().to_string()))
+        });
         for (name, value) in settings.constants.iter().cloned().chain(fixed) {
             title += &format!(", {name} = {value}");
         }

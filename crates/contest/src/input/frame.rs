@@ -1,13 +1,10 @@
 //! Finds where the header or a case ends, and builds its values.
 
-use lastmove_game::{Field, Kind, Position, Tree, Value, quote};
+use lastmove_game::{Bounds, Field, Kind, Position, Tree, Value, quote};
 
 use super::digits::{self, UNREAD};
 use super::tokens::Tokens;
 use crate::layout::{Layout, Measure, Part, Slot, Template, is_stray, length};
-
-/// The greatest length of a collection or string, and size of a tree, in a judge's input.
-pub const LONGEST: usize = 1_000_000_000;
 
 /// Rows of nothing take no token, so more of them would let a few bytes claim any amount of memory.
 const MOST_EMPTY_ROWS: usize = 1000;
@@ -243,9 +240,9 @@ impl<'a> Frame<'a> {
 }
 
 fn checked_length(len: i64, least: usize, token: usize, name: impl Fn() -> String) -> Result<usize, Flaw> {
-    usize::try_from(len).ok().filter(|len| (least..=LONGEST).contains(len)).ok_or_else(|| Flaw {
+    usize::try_from(len).ok().filter(|len| (least..=Bounds::LONGEST).contains(len)).ok_or_else(|| Flaw {
         token,
-        cause: format!("`{}` is {len}, but it must be from {least} to {LONGEST}", name()),
+        cause: format!("`{}` is {len}, but it must be from {least} to {}", name(), Bounds::LONGEST),
     })
 }
 

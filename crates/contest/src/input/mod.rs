@@ -18,7 +18,6 @@ use lastmove_rules::decode;
 use crate::layout::{Layout, Part, Slot, Template};
 use crate::turns::Turns;
 use digits::is_space;
-pub use frame::LONGEST;
 use frame::{Flaw, Frame};
 use progress::{Header, Progress};
 use tokens::{Shelf, Tokens};

@@ -5,10 +5,9 @@
 //! first unknown, which is exact where the length grows with it. [`Layout::fits`] checks the result in any case.
 
 use itertools::Itertools;
-use lastmove_game::{Error, Kind, Position, Result, Tree, Value};
+use lastmove_game::{Bounds, Error, Kind, Position, Result, Tree, Value};
 
 use super::{Cases, Layout, Length, Measure, is_stray, items, length};
-use crate::input::LONGEST;
 
 /// The most items that a field is stretched to.
 const MOST_STRETCHED: usize = 1 << 22;
@@ -91,7 +90,7 @@ impl Layout {
 
     /// The lengths that `values` state for a field, if they are lengths at all.
     fn lengths(&self, field: usize, values: &[Value]) -> Option<Vec<usize>> {
-        let len = |length| usize::try_from(evaluate(length, values)?).ok().filter(|&len| len <= LONGEST);
+        let len = |length| usize::try_from(evaluate(length, values)?).ok().filter(|&len| len <= Bounds::LONGEST);
         self.dimensions[field].iter().map(|dimension| len(&dimension.length)).collect()
     }
 

@@ -5,11 +5,10 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 use itertools::Itertools;
-use lastmove_game::{Kind, Position, Reservation, Result, Value, numbers};
+use lastmove_game::{Alphabet, Kind, Place, Position, Reservation, Result, Value, numbers};
 use lastmove_laws::Basis;
 
 use super::{Referee, Shape};
-use crate::bounds::FieldBounds;
 use crate::layout::{has_length, items, length};
 
 type Range = RangeInclusive<i64>;
@@ -17,7 +16,6 @@ type Range = RangeInclusive<i64>;
 pub struct Dice {
     pub rng: Rng,
     fields: Vec<Extent>,
-    alphabet: Vec<char>,
     _memory: Reservation,
 }
 
@@ -30,13 +28,14 @@ struct Extent {
     width: Range,
     /// Whether all rows must be equally long.
     even: bool,
+    alphabet: Alphabet,
 }
 
 impl Dice {
     pub fn new(referee: &Referee, seed: u64) -> Result<Self> {
         let Referee { engine, layout, bounds, basis, .. } = referee;
         let integers = layout.fields.iter().filter(|field| field.kind == Kind::Int).count();
-        let extent = |(at, bounds): (usize, &FieldBounds)| {
+        let extent = |at: usize| {
             let kind = layout.fields[at].kind.clone();
             // The greatest integer, length and width: those usual in contests, or those that search can usually reach.
             let (value, len, width) = match (&kind, *basis == Basis::Search) {
@@ -47,11 +46,13 @@ impl Dice {
                 (_, true) => (8, 5, 3),
             };
             let or = |given: &Option<Range>, default: Range| given.clone().unwrap_or(default);
-            let (values, len, width) =
-                (or(&bounds.values, 0..=value), or(&bounds.len, 1..=len), or(&bounds.width, 1..=width));
-            Extent { kind, values, len, width, even: layout.is_even(at) }
+            let values = or(&bounds.integers(&layout.fields, at), 0..=value);
+            let (len, width) = (or(&bounds.field(at).len, 1..=len), or(&bounds.field(at).part(0).len, 1..=width));
+            let places = Place::of_field(at).and_inside(&layout.fields);
+            let alphabet = places.iter().find_map(|place| bounds.at(place).alphabet.clone()).unwrap_or_default();
+            Extent { kind, values, len, width, even: layout.is_even(at), alphabet }
         };
-        let fields: Vec<_> = bounds.0.iter().enumerate().map(extent).collect();
+        let fields: Vec<_> = (0..layout.fields.len()).map(extent).collect();
         let weight = |extent: &Extent| {
             let rows = extent.kind.item().is_some_and(has_length);
             (*extent.len.end() as usize).saturating_mul(if rows { *extent.width.end() as usize + 1 } else { 1 })
@@ -59,9 +60,7 @@ impl Dice {
         // The boundary questions are held all at once.
         let memory =
             engine.budget().reserve(fields.iter().map(weight).fold(0, usize::saturating_add).saturating_mul(1024))?;
-        let alphabet =
-            if layout.has_strings() { lastmove_solve::alphabet(engine.game(), engine.budget())? } else { Vec::new() };
-        Ok(Self { rng: Rng::with_seed(seed), fields, alphabet, _memory: memory })
+        Ok(Self { rng: Rng::with_seed(seed), fields, _memory: memory })
     }
 
     /// Whether no part of `question` is greater than these dice could make it.
@@ -155,7 +154,7 @@ impl Dice {
             (_, Some(item)) => kind.collect(self.sequence(len, |dice| inner(dice, item))),
             (Kind::Record(kinds), _) => Value::Tuple(kinds.iter().map(|kind| inner(self, kind)).collect()),
             (Kind::Str, _) => Value::Str(
-                self.sequence(len, |dice| dice.rng.choice(&dice.alphabet).copied().unwrap_or('a'))
+                self.sequence(len, |dice| dice.rng.choice(&extent.alphabet[..]).copied().unwrap_or('a'))
                     .into_iter()
                     .collect(),
             ),

@@ -9,11 +9,10 @@ mod trees;
 use std::collections::HashSet;
 
 use itertools::Itertools;
-use lastmove_game::{Error, Field, Kind, Outcome, Position, Result, Value};
+use lastmove_game::{Error, Outcome, Place, Position, Result, Value};
 use lastmove_solve::{Questions, Region};
 
 use crate::Case;
-use crate::bounds::FieldBounds;
 use crate::layout::length;
 use dice::Dice;
 pub use dice::round_numbers;
@@ -35,6 +34,8 @@ pub struct Trial {
 pub struct Sampler<'a> {
     pub referee: Referee<'a>,
     pub dice: Dice,
+    /// How many of the small questions are surely the smallest, with none left out.
+    pub complete: usize,
     seeds: Vec<Position>,
     /// For each outcome, questions known to have it.
     pools: [Vec<Position>; 3],
@@ -50,7 +51,7 @@ impl<'a> Sampler<'a> {
     pub fn new(referee: Referee<'a>, seed: u64, count: usize) -> Result<(Self, Vec<Trial>)> {
         let dice = Dice::new(&referee, seed)?;
         let (seeds, pools, records, pooled, counts) = Default::default();
-        let mut sampler = Self { referee, dice, seeds, pools, records, pooled, counts };
+        let mut sampler = Self { referee, dice, complete: 0, seeds, pools, records, pooled, counts };
         let mut small = sampler.smallest(count.max(SEEDS))?;
         for _ in 0..if small.is_empty() { 200 } else { 0 } {
             small.extend(sampler.random(0.0, None)?);
@@ -67,17 +68,21 @@ impl<'a> Sampler<'a> {
 
     fn smallest(&mut self, count: usize) -> Result<Vec<Trial>> {
         let Referee { engine, layout, bounds, .. } = &self.referee;
-        let range = |(bounds, field): (&FieldBounds, &Field)| match field.kind {
+        let mut region = Region::from(bounds.clone());
+        for place in Place::all(&layout.fields) {
             // A list of all long strings or large trees would start too far out to be called small.
-            Kind::Str | Kind::Tree => bounds.len.clone().filter(|len| *len.start() < 16),
-            _ => bounds.values.clone(),
-        };
-        let region = Region { ranges: bounds.0.iter().zip(&layout.fields).map(range).collect(), size: None };
+            region.bounds.at_mut(&place).len.take_if(|len| *len.start() >= 16);
+        }
+        let mut listing = Questions::smallest_first(engine.game(), &region, engine.budget())?.impatient();
         let mut found = Vec::new();
-        for question in Questions::smallest_first(engine.game(), &region, engine.budget())?.take(20 * count) {
+        for _ in 0..20 * count {
+            let Some(question) = listing.next() else { break };
             let missed = self.referee.missed;
             found
                 .extend(self.settle(question?, true)?.map(|trial| Trial { case: trial.case.question.into(), ..trial }));
+            if listing.is_complete() {
+                self.complete = found.len();
+            }
             if found.len() == count || self.referee.missed > missed || self.referee.is_tired() {
                 break;
             }

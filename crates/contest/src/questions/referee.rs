@@ -1,10 +1,11 @@
 use std::time::{Duration, Instant};
 
-use lastmove_game::{Budget, Error, Limit, Outcome, Position, Result};
+use lastmove_game::{Bounds, Budget, Error, Kind, Limit, Outcome, Place, Position, Result};
 use lastmove_laws::{Basis, Engine, Goal};
-use lastmove_solve::Oracle;
+use lastmove_rules::Entry;
+use lastmove_solve::{Oracle, Region};
 
-use crate::{Bounds, Layout};
+use crate::Layout;
 
 /// Far more than a law needs, even on a busy machine.
 const LEAST_WITH_A_LAW: Duration = Duration::from_secs(2);
@@ -22,7 +23,10 @@ pub struct Patience {
 pub struct Referee<'a> {
     pub engine: &'a mut Engine,
     pub layout: &'a Layout,
-    pub bounds: &'a Bounds,
+    /// Those given, with an alphabet for each string.
+    pub bounds: Bounds,
+    /// The integers that start from 0, as the game has no `valid` and they have no range.
+    naturals: Vec<Place>,
     pub basis: Basis,
     /// How many questions were beyond search.
     pub missed: usize,
@@ -33,15 +37,26 @@ pub struct Referee<'a> {
 }
 
 impl<'a> Referee<'a> {
-    pub fn new(engine: &'a mut Engine, layout: &'a Layout, bounds: &'a Bounds, patience: Patience) -> Result<Self> {
+    pub fn new(engine: &'a mut Engine, layout: &'a Layout, bounds: &Bounds, patience: Patience) -> Result<Self> {
         layout.check_writable()?;
         let basis = engine.seek_law(Goal::Wins)?.unwrap_or(Basis::Search);
-        Ok(Self { engine, layout, bounds, basis, missed: 0, patience, spent: Duration::ZERO, timer: None })
+        let (game, fields) = (engine.game(), &layout.fields);
+        let bounds = Region::from(bounds.clone()).with_alphabets(game, engine.budget())?.bounds;
+        let mut naturals = if game.has(Entry::Valid) { Vec::new() } else { Place::all(fields) };
+        naturals.retain(|place| *place.kind(fields) == Kind::Int && bounds.at(place).values.is_none());
+        Ok(Self { engine, layout, bounds, naturals, basis, missed: 0, patience, spent: Duration::ZERO, timer: None })
+    }
+
+    /// What the strings of its questions are spelt with, in words.
+    pub fn alphabets(&self) -> Option<String> {
+        Region::from(self.bounds.clone()).spelling(&self.layout.fields)
     }
 
     pub fn admits(&mut self, question: &Position) -> Result<bool> {
         self.engine.budget().check()?;
-        Ok(self.bounds.contains(question)
+        let fields = &self.layout.fields;
+        Ok(self.bounds.contains(fields, question)
+            && self.naturals.iter().flat_map(|place| place.values(fields, question)).all(|n| n.measure() >= 0)
             && self.layout.fits(question)
             && self.engine.solver().machine().valid(question)?)
     }

@@ -10,11 +10,11 @@ use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use lastmove_game::{Error, Limit, Position, Result};
+use lastmove_game::{Bounds, Error, Limit, Position, Result};
 use lastmove_laws::{Basis, Engine};
 
 use crate::questions::{Patience, Referee, Sampler, Trial, size, weight};
-use crate::{Bounds, Case, Difference, Layout};
+use crate::{Case, Difference, Layout};
 
 use solution::Ending;
 pub use solution::Solution;
@@ -48,6 +48,8 @@ pub struct Report {
     pub largest: Option<Position>,
     /// How many questions were beyond search, and so not asked.
     pub missed: usize,
+    /// What strings were spelt with, in words.
+    pub alphabets: Option<String>,
     /// The limit that cut the test short, if one did.
     pub stopped: Option<Limit>,
 }
@@ -135,6 +137,7 @@ pub fn stress(
         smallest: 0,
         largest: None,
         missed: 0,
+        alphabets: sampler.referee.alphabets(),
         stopped: None,
     };
     let mut session = Session { sampler, solution, cases, small, report };
@@ -144,7 +147,8 @@ pub fn stress(
         Err(Error::Limit(limit)) if session.report.runs > 0 => session.report.stopped = Some(limit),
         Err(error) => return Err(error),
     }
-    Ok(Report { missed: session.sampler.referee.missed, ..session.report })
+    let smallest = session.report.smallest.min(session.sampler.complete);
+    Ok(Report { smallest, missed: session.sampler.referee.missed, ..session.report })
 }
 
 struct Session<'a> {

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use lastmove_contest::{Bounds, Solution};
-use lastmove_game::Budget;
+use lastmove_contest::Solution;
+use lastmove_game::{Bounds, Budget};
 use lastmove_laws::{Engine, Options};
 use lastmove_rules::{Game, Settings, catalog};
 
@@ -21,8 +21,8 @@ pub fn engine(game: &Game) -> Engine {
 }
 
 pub fn bounds(game: &Game, ranges: &[(&str, RangeInclusive<i64>)]) -> Bounds {
-    let range = |name: String| ranges.iter().find(|(given, _)| *given == name).map(|(_, range)| range.clone());
-    Bounds::new(game.question(), &Bounds::names(game.question()).into_iter().map(range).collect::<Vec<_>>()).unwrap()
+    let texts: Vec<_> = ranges.iter().map(|(name, range)| format!("{name}={range:?}")).collect();
+    Bounds::parse(&texts, game.question()).unwrap()
 }
 
 pub fn command(words: &[&str]) -> Solution {

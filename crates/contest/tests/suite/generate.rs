@@ -16,7 +16,11 @@ fn generate(name: &str, ranges: &[(&str, RangeInclusive<i64>)], order: Order) ->
     let (mut seen, mut all) = (HashSet::new(), Vec::new());
     for test in &suite.tests {
         let questions = layout.read(test.input.as_bytes(), &Budget::unlimited()).unwrap();
-        assert!(questions.iter().all(|question| bounds.contains(question) && seen.insert(question.to_string())));
+        assert!(
+            questions
+                .iter()
+                .all(|question| bounds.contains(game.question(), question) && seen.insert(question.to_string()))
+        );
         let answers: Vec<_> = questions.iter().map(|question| game.player(engine.outcome(question).unwrap())).collect();
         assert_eq!(test.answer.lines().collect::<Vec<_>>(), answers);
         all.push(questions);

@@ -20,7 +20,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use itertools::Itertools;
 use lastmove_contest::Layout;
-use lastmove_game::{Budget, Field};
+use lastmove_game::{Budget, Field, Place};
 use lastmove_rules::Game;
 use ruff_python_ast::Stmt;
 
@@ -77,8 +77,9 @@ pub fn program(
     domains: &[Domain],
     budget: &Budget,
 ) -> Translation<(Vec<String>, String)> {
-    let alphabet = layout.has_strings().then(|| lastmove_solve::alphabet(game, budget).unwrap_or_default());
-    if !alphabet.iter().flatten().all(char::is_ascii) {
+    let bounds = lastmove_solve::Region::default().with_alphabets(game, budget).unwrap_or_default().bounds;
+    let mut alphabets = Place::all(game.question()).into_iter().filter_map(|place| bounds.at(&place).alphabet.clone());
+    if !alphabets.all(|alphabet| alphabet.iter().all(char::is_ascii)) {
         return Err("the game's strings are not plain ASCII".into());
     }
     let renamed = law.library.iter().filter(|(name, original)| name != original);

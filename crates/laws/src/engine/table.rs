@@ -72,9 +72,7 @@ impl Engine {
 
     /// Whether a tuned kernel counts the region faster than a law, which is asked once for each row.
     fn suits_a_kernel(&self, region: &Region) -> bool {
-        let ranges: Option<Vec<_>> = region.ranges.iter().cloned().collect();
-        let ranges =
-            ranges.filter(|ranges| ranges.len() == self.game().fields().len() && !self.game().has(Entry::Start));
+        let ranges = region.words(self.game().question()).filter(|_| !self.game().has(Entry::Start));
         ranges.is_some_and(|ranges| {
             let rows =
                 ranges.iter().fold(1u64, |rows, range| rows.saturating_mul(range.end().abs_diff(*range.start())));
@@ -86,5 +84,5 @@ impl Engine {
 
 /// The largest number in the region.
 fn reach(region: &Region) -> u64 {
-    region.ranges.iter().flatten().map(|range| range.end().unsigned_abs()).chain(region.size).max().unwrap_or(0)
+    region.bounds.reach().max(region.size.unwrap_or(0))
 }

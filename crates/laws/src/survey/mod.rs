@@ -46,7 +46,7 @@ pub struct Row {
 pub struct Survey {
     pub solver: Solver,
     pub rows: Vec<Row>,
-    /// The indices of the rows that were listed, in order of size with none left out.
+    /// The indices of the rows that were listed, in order of size.
     pub listed: Vec<usize>,
     /// A question with no Grundy value, if that is the goal.
     pub valueless: Option<Position>,
@@ -54,6 +54,10 @@ pub struct Survey {
     pub rounds: usize,
     /// Whether the listing found no further valid question.
     pub is_whole: bool,
+    /// Whether the listing has surely left out no question before the last that it gave.
+    pub is_complete: bool,
+    /// Every valid question, with the alphabets that its strings are spelt with.
+    region: Region,
     /// The size that the listing has reached. For a field whose valid values lie far out, it counts from the first.
     pub frontier: u64,
     /// How many of the listed questions are of smaller sizes, and so of sizes that are listed in full.
@@ -76,6 +80,8 @@ impl Survey {
             valueless: None,
             rounds: 0,
             is_whole: false,
+            is_complete: true,
+            region: Region::default(),
             frontier: 0,
             below_frontier: 0,
             seen: HashMap::new(),
@@ -135,11 +141,13 @@ impl Survey {
         if self.is_whole {
             return Ok(());
         }
-        let mut questions = Questions::smallest_first(self.solver.game(), &Region::default(), self.solver.budget())?;
+        self.region = self.region.with_alphabets(self.solver.game(), &self.budget)?;
+        let mut questions = Questions::smallest_first(self.solver.game(), &self.region, self.solver.budget())?;
         for _ in 0..self.listed.len() {
             questions.next().transpose()?;
         }
         while let Some(question) = questions.next().transpose()? {
+            self.is_complete = questions.is_complete();
             if questions.size() > self.frontier {
                 (self.frontier, self.below_frontier) = (questions.size(), self.listed.len());
             }
@@ -150,6 +158,7 @@ impl Survey {
             self.listed.extend(row);
         }
         self.is_whole = true;
+        self.is_complete = questions.is_complete() && questions.is_exhausted();
         Ok(())
     }
 
@@ -198,12 +207,17 @@ impl Survey {
     pub fn extent(&self) -> String {
         let largest = self.settled().map(|row| size(&row.question)).max().unwrap_or(0);
         let (count, bound) = (words::count(self.settled().len()), words::count(largest));
-        match self.solver.game().question() {
-            _ if self.is_whole => format!("all {count} valid questions that were found"),
+        let extent = match self.solver.game().question() {
+            _ if !self.is_complete => format!("{count} questions up to size {bound}"),
+            _ if self.is_whole => format!("all {count} valid questions"),
             [only] if only.kind == Kind::Int && self.below_frontier > 0 => format!("every {} up to {bound}", only.name),
             _ if largest >= self.frontier => format!("the {count} smallest questions"),
             [only] if only.kind == Kind::Tree => format!("all {count} trees of up to {bound} nodes"),
             _ => format!("all {count} questions up to size {bound}"),
+        };
+        match self.region.spelling(self.solver.game().question()) {
+            Some(alphabets) => format!("{extent} over {alphabets}"),
+            None => extent,
         }
     }
 

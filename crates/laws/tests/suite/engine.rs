@@ -104,7 +104,7 @@ fn far_tables_and_far_moves_come_from_the_law() {
     let mut engine =
         engine("def moves(n):\n    for k in range(1, n // 2 + 1):\n        yield n - k", Options::default());
     let (loss, mut outcomes) = ((1 << 60) - 1, Vec::new());
-    let region = Region { ranges: vec![Some(loss - 1..=loss + 1)], size: None };
+    let region = Region::of_words([loss - 1..=loss + 1]);
     let row = |_: &Position, answer: lastmove_solve::Answer, _| {
         outcomes.push(answer.outcome);
         ControlFlow::Continue(())

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
-use lastmove_game::{Kind, Value};
+use lastmove_game::{Extent, Kind, Value};
+use lastmove_ir::Bounds;
 
 use super::arrangements::{Arrangements, Order};
-use super::bounds::Bounds;
 use super::trees::trees;
 
 pub type Values = Box<dyn Iterator<Item = Value> + Send>;
@@ -25,11 +25,13 @@ pub struct Interval {
 }
 
 impl Interval {
-    fn new((low, high): Bounds, range: Option<&RangeInclusive<i64>>, size: Option<u64>) -> Self {
+    /// Those of `valid` that are in `range`, or without one up to `size`.
+    fn new(valid: RangeInclusive<i64>, range: Option<&RangeInclusive<i64>>, size: Option<u64>) -> Self {
+        let (low, high) = valid.into_inner();
         if let Some(range) = range {
             return Self { low: low.max(*range.start()), high: high.min(*range.end()), origin: *range.start() };
         }
-        let nearest = 0.clamp(low, high);
+        let nearest = 0.max(low).min(high);
         let origin = if low == high || nearest.unsigned_abs() > FAR { nearest } else { 0 };
         let reach = size.unwrap_or(u64::MAX);
         Self {
@@ -39,8 +41,8 @@ impl Interval {
         }
     }
 
-    fn of_lengths(bounds: Bounds, range: Option<&RangeInclusive<i64>>, size: Option<u64>) -> Self {
-        let lengths = Self::new(bounds, range, size);
+    fn of_lengths(valid: RangeInclusive<i64>, range: Option<&RangeInclusive<i64>>, size: Option<u64>) -> Self {
+        let lengths = Self::new(valid, range, size);
         if range.is_some() { Self { origin: 0, ..lengths } } else { lengths }
     }
 
@@ -69,7 +71,7 @@ pub enum Domain {
     Bool(Interval),
     Text(Interval, Vec<char>),
     /// A few strings, all of size 0.
-    Names(Vec<String>),
+    Names(Vec<Value>),
     Tree(Interval),
     Record(Vec<Domain>),
     Items {
@@ -82,39 +84,43 @@ pub enum Domain {
     },
 }
 
-/// What limits a field and all that is inside it.
-pub struct Scope<'a> {
-    pub range: Option<&'a RangeInclusive<i64>>,
+/// What limits all the fields.
+#[derive(Clone, Copy)]
+pub struct Scope {
     pub size: Option<u64>,
-    pub alphabet: &'a [char],
-    /// Whether integers inside a collection can be negative.
+    /// Whether an integer with no range can be negative.
     pub signed: bool,
 }
 
 impl Domain {
-    pub fn new(kind: &Kind, bounds: Bounds, scope: &Scope) -> Self {
-        let inner = |kind: &Kind| {
-            let range = scope.range.filter(|_| !matches!(kind, Kind::Bool | Kind::Str | Kind::Tree));
-            let bounds = match kind {
-                Kind::Int if scope.signed || range.is_some() => (i64::MIN, i64::MAX),
-                Kind::Bool => (0, 1),
-                _ => (i64::from(*kind == Kind::Tree), i64::MAX),
-            };
-            Self::new(kind, bounds, &Scope { range, ..*scope })
-        };
+    /// The values of `kind` that are within `extent`, and within the `bounds` that `valid` sets.
+    pub fn new(kind: &Kind, bounds: &Bounds, extent: &Extent, scope: Scope) -> Self {
+        let inner = |(part, kind): (usize, &Kind)| Self::new(kind, &bounds.items[part], extent.part(part), scope);
+        let valid = bounds.measure().words();
+        let (values, len) = (extent.values.as_ref(), extent.len.as_ref());
         let items = |item: &Kind, rising, set| Self::Items {
-            lengths: Interval::new(bounds, None, scope.size),
-            item: Box::new(inner(item)),
+            lengths: Interval::new(valid.clone(), len, scope.size),
+            item: Box::new(inner((0, item))),
             order: Order { rising, falling: false, distinct: set },
             set,
             even: false,
         };
         match kind {
-            Kind::Int => Self::Int(Interval::new(bounds, scope.range, scope.size)),
-            Kind::Bool => Self::Bool(Interval::new(bounds, scope.range, None)),
-            Kind::Str => Self::Text(Interval::of_lengths(bounds, scope.range, scope.size), scope.alphabet.to_vec()),
-            Kind::Tree => Self::Tree(Interval::of_lengths(bounds, scope.range, scope.size)),
-            Kind::Record(kinds) => Self::Record(kinds.iter().map(inner).collect()),
+            Kind::Int if !scope.signed && values.is_none() => {
+                Self::Int(Interval::new(0..=*valid.end(), None, scope.size))
+            }
+            Kind::Int => Self::Int(Interval::new(valid, values, scope.size)),
+            Kind::Bool => Self::Bool(Interval::new(valid, values, None)),
+            Kind::Str if let Some(names) = &bounds.texts => {
+                let names = names.iter().map(|name| Value::Str(name.to_string()));
+                Self::Names(names.filter(|name| extent.contains(kind, name)).sorted().collect())
+            }
+            Kind::Str => {
+                let alphabet = extent.alphabet.as_deref().unwrap_or_default().to_vec();
+                Self::Text(Interval::of_lengths(valid, len, scope.size), alphabet)
+            }
+            Kind::Tree => Self::Tree(Interval::of_lengths(valid, len, scope.size)),
+            Kind::Record(kinds) => Self::Record(kinds.iter().enumerate().map(inner).collect()),
             Kind::Sequence(item) => items(item, false, false),
             Kind::Set(item) => items(item, true, true),
             Kind::Heaps => items(&Kind::Int, true, false),
@@ -181,7 +187,15 @@ impl Domain {
             Self::Text(lengths, alphabet) => (alphabet.len() as f64).powf(longest(lengths)),
             Self::Tree(lengths) => 2f64.powf(longest(lengths)),
             Self::Record(parts) => parts.iter().map(|part| part.estimate(size)).product(),
-            Self::Items { lengths, item, .. } => item.estimate(size).powf(longest(lengths)),
+            Self::Items { lengths, item, order, .. } => {
+                let (items, len) = (item.estimate(size), longest(lengths));
+                match order.rising {
+                    // The number of multisets, by choosing the fewer of the stars and the bars.
+                    true => (1..=len.min(items).min(1e3) as u32)
+                        .fold(1.0, |count, k| count * (1.0 + len.max(items) / f64::from(k))),
+                    false => items.powf(len),
+                }
+            }
         }
     }
 
@@ -214,9 +228,7 @@ impl Domain {
             Self::Bool(Interval { low, high, .. }) => {
                 Box::new((low..=high).filter(move |_| sizes.contains(&0)).map(|b| Value::Bool(b != 0)))
             }
-            Self::Names(ref names) => {
-                Box::new(names.clone().into_iter().filter(move |_| sizes.contains(&0)).map(Value::Str))
-            }
+            Self::Names(ref names) => Box::new(names.clone().into_iter().filter(move |_| sizes.contains(&0))),
             Self::Tree(lengths) => Box::new(lengths.members(&sizes).flat_map(|n| trees(n as usize)).map(Value::Tree)),
             Self::Text(lengths, ref alphabet) => {
                 let alphabet = alphabet.clone();
@@ -231,7 +243,7 @@ impl Domain {
                 let (all, mut groups) = (0..=*sizes.end(), BTreeMap::from([(0, Vec::new())]));
                 for value in item.values(all.clone()).sorted_unstable() {
                     let marked = sizes.contains(&item.size(&value));
-                    groups.entry(if even { length(&value) } else { 0 }).or_default().push((value, marked));
+                    groups.entry(value.length().filter(|_| even).unwrap_or(0)).or_default().push((value, marked));
                 }
                 let arrangements = lengths.members(&all).flat_map(move |len| {
                     let short = !sizes.contains(&lengths.size(len));
@@ -241,15 +253,6 @@ impl Domain {
                 Box::new(arrangements.map(if set { Value::Set } else { Value::Tuple }))
             }
         }
-    }
-}
-
-/// The length of a string or collection, and 0 for anything else.
-pub fn length(value: &Value) -> usize {
-    match value {
-        Value::Str(text) => text.chars().count(),
-        Value::Tuple(items) | Value::Set(items) => items.len(),
-        _ => 0,
     }
 }
 

@@ -1,29 +1,34 @@
 //! Lists a game's valid questions.
 
-mod alphabet;
+mod alphabets;
 mod arrangements;
-mod bounds;
 mod domain;
-mod habits;
-mod known;
+mod mentions;
+mod pattern;
 mod region;
 mod shells;
+mod space;
 mod trees;
 
-use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use lastmove_game::{Budget, Error, Field, Limit, Position, Result};
 use lastmove_rules::{Entry, Game, Machine};
 
 use domain::Domain;
-use habits::Habits;
 pub use region::Region;
 use shells::Shells;
+use space::Space;
 pub use trees::trees;
 
 /// Without a bound, the listing ends after this many refusals in a row.
 const PATIENCE: u64 = 1 << 20;
+/// A size with more candidates than this is narrowed to those like the smaller valid questions.
+const CROWD: f64 = 1e5;
+/// The same for a table, which is worth a second or two if that makes it complete.
+const CROWD_IN_A_TABLE: f64 = 2e6;
+/// Sizes that go as far as this have no bound.
+const ENDLESS: u64 = 1 << 55;
 /// The most characters, items or nodes in a listed value.
 const LONGEST: i64 = 1 << 20;
 
@@ -38,6 +43,10 @@ pub struct Questions {
     candidates: Candidates,
     /// How many refusals in a row end the listing.
     patience: u64,
+    /// How many more candidates may be tried in all.
+    tries: u64,
+    /// Whether it is an error to end with some candidates passed over.
+    must_be_complete: bool,
     found: bool,
     failure: Option<Error>,
     exhausted: bool,
@@ -51,22 +60,30 @@ enum Candidates {
 impl Questions {
     /// In order of size. Without a bound it goes on for as long as it finds valid questions, so `take` from it.
     pub fn smallest_first(game: &Game, region: &Region, budget: &Budget) -> Result<Self> {
-        let domains = region.domains(game);
+        let space = Space::new(game, budget);
+        space.list(&region.spelt_in(&space)?)
+    }
+
+    fn by_size(game: &Game, domains: Vec<Domain>, crowd: f64, budget: &Budget) -> Result<Self> {
         if domains.iter().any(|domain| domain.lengths().is_some_and(|lengths| lengths.low > LONGEST)) {
             return Err(Limit::Work.into());
         }
-        let is_bounded = *domain::joint_sizes(&domains).end() < i64::MAX as u64 / 2;
-        let (patience, shells) = (if is_bounded { u64::MAX } else { PATIENCE }, Shells::new(domains));
+        let is_bounded = *domain::joint_sizes(&domains).end() < ENDLESS;
+        let (patience, shells) = (if is_bounded { u64::MAX } else { PATIENCE }, Shells::new(domains, crowd));
         Ok(Self { patience, ..Self::new(game, Candidates::Shells(shells), budget)? })
     }
 
     /// The rows of a table over [`Region::or_default`]. Where all fields are words, they ascend with the last field
-    /// fastest. Otherwise they are smallest first.
+    /// fastest. Otherwise they are smallest first, and end with [`Limit::Candidates`] if some may be missing.
     pub fn table(game: &Game, region: &Region, budget: &Budget) -> Result<Self> {
-        let region = region.or_default(game, budget)?;
-        match region.domains(game).iter().map(Domain::words).collect() {
+        let space = Space::new(game, budget);
+        let domains = space.domains(&region.finite_in(&space)?);
+        match domains.iter().map(Domain::words).collect() {
             Some(ranges) => Self::new(game, Candidates::Cells(game.question().to_vec(), Cells::new(ranges)), budget),
-            None => Ok(Self { patience: u64::MAX, ..Self::smallest_first(game, &region, budget)? }),
+            None => {
+                let questions = Self::by_size(game, domains, CROWD_IN_A_TABLE, budget)?;
+                Ok(Self { patience: u64::MAX, must_be_complete: true, ..questions })
+            }
         }
     }
 
@@ -77,17 +94,25 @@ impl Questions {
             budget: budget.clone(),
             candidates,
             patience: u64::MAX,
+            tries: u64::MAX,
+            must_be_complete: false,
             found: false,
             failure: None,
             exhausted: false,
         })
     }
 
-    fn impatient(self) -> Self {
+    /// Ends the listing soon once valid questions become rare, even if its region is finite.
+    pub fn impatient(self) -> Self {
         Self { patience: PATIENCE / 4, ..self }
     }
 
-    /// The size of the question returned last. In smallest-first order, all smaller ones have been returned.
+    /// Ends the listing after this many candidates.
+    fn trying(self, tries: u64) -> Self {
+        Self { tries, ..self }
+    }
+
+    /// The size of the question returned last. In smallest-first order, no smaller one is still to come.
     pub fn size(&self) -> u64 {
         match &self.candidates {
             Candidates::Shells(shells) => shells.size,
@@ -106,6 +131,14 @@ impl Questions {
         self.exhausted
     }
 
+    /// Whether `valid` has been asked about every candidate so far, so that no question has been left out.
+    pub fn is_complete(&self) -> bool {
+        match &self.candidates {
+            Candidates::Shells(shells) => shells.is_complete,
+            Candidates::Cells(..) => true,
+        }
+    }
+
     /// The box that a table of words covers.
     pub(crate) fn ranges(&self) -> Option<&[RangeInclusive<i64>]> {
         match &self.candidates {
@@ -116,8 +149,9 @@ impl Questions {
 
     /// Puts the next question in `question`, whose memory it reuses.
     pub(crate) fn advance(&mut self, question: &mut Position) -> Result<bool> {
-        for _ in 0..self.patience {
+        for _ in 0..self.patience.min(self.tries) {
             self.budget.check()?;
+            self.tries -= 1;
             let Some(verdict) = self.try_candidate(question)? else {
                 self.exhausted = true;
                 break;
@@ -128,7 +162,12 @@ impl Questions {
             }
         }
         self.patience = 0;
-        self.failure.take().filter(|_| !self.found).map_or(Ok(false), Err)
+        let is_in_doubt = std::mem::take(&mut self.must_be_complete) && !self.is_complete();
+        match self.failure.take() {
+            Some(failure) if !self.found => Err(failure),
+            _ if is_in_doubt => Err(Limit::Candidates.into()),
+            _ => Ok(false),
+        }
     }
 
     fn try_candidate(&mut self, question: &mut Position) -> Result<Option<bool>> {
@@ -164,7 +203,9 @@ impl Iterator for Questions {
     /// The listing ends after an error.
     fn next(&mut self) -> Option<Self::Item> {
         let mut question = Position(Vec::new());
-        let found = self.advance(&mut question).inspect_err(|_| (self.patience, self.failure) = (0, None));
+        let found = self.advance(&mut question).inspect_err(|_| {
+            (self.patience, self.failure, self.must_be_complete) = (0, None, false);
+        });
         found.map(|found| found.then_some(question)).transpose()
     }
 }
@@ -190,14 +231,4 @@ impl Cells {
         self.words.iter_mut().zip(&self.ranges).skip(at + 1).for_each(|(word, range)| *word = *range.start());
         Some(&self.words)
     }
-}
-
-/// The characters that the strings of this game's questions are made of, read from its rules and tried on `valid`.
-pub fn alphabet(game: &Game, budget: &Budget) -> Result<Vec<char>> {
-    let mut habits = Habits::default();
-    for question in Questions::smallest_first(game, &Region::default(), budget)?.impatient().take(5000) {
-        question?.iter().for_each(|value| habits.see(value));
-    }
-    let mentioned = || BTreeSet::from_iter(alphabet::letters(game.program()));
-    Ok(if habits.letters.is_empty() { mentioned() } else { habits.letters }.into_iter().collect())
 }

@@ -1,10 +1,10 @@
 use std::ops::RangeInclusive;
 
-use lastmove_game::{Budget, Kind, Result};
-use lastmove_rules::{Entry, Game};
+use lastmove_game::{Bounds, Budget, Field, Kind, Place, Result};
+use lastmove_rules::Game;
 
-use super::domain::{Domain, Scope, joint_sizes};
-use super::{Questions, alphabet, bounds};
+use super::domain::{Domain, joint_sizes};
+use super::{Questions, Space, alphabets};
 
 /// A default table has at least this many rows, if it can.
 const FEW_ROWS: usize = 8;
@@ -22,61 +22,82 @@ const MOST_CELLS: f64 = 1e6;
 /// has size 0, and one that it keeps beyond 64 counts from that bound.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Region {
-    /// A range for each of the question's fields, by index; missing entries are `None`. On a field that is a
-    /// collection, it bounds the integers inside. On a string or a tree, it bounds the length or the node count.
-    pub ranges: Vec<Option<RangeInclusive<i64>>>,
-    /// The largest size of a field that its range does not make finite.
+    pub bounds: Bounds,
+    /// The largest size of whatever the bounds leave open.
     pub size: Option<u64>,
+}
+
+impl From<Bounds> for Region {
+    fn from(bounds: Bounds) -> Self {
+        Self { bounds, size: None }
+    }
 }
 
 impl Region {
     pub fn up_to(size: u64) -> Self {
-        Self { ranges: Vec::new(), size: Some(size) }
+        Self { bounds: Bounds::default(), size: Some(size) }
+    }
+
+    /// A range for each field, where all are integers or truth values.
+    pub fn of_words(ranges: impl IntoIterator<Item = RangeInclusive<i64>>) -> Self {
+        Bounds::of_words(ranges).into()
+    }
+
+    /// The range of each field, if all are integers or truth values and have one.
+    pub fn words(&self, fields: &[Field]) -> Option<Vec<RangeInclusive<i64>>> {
+        (0..fields.len()).map(|field| self.bounds.field(field).values.clone()).collect()
+    }
+
+    /// This region, with the alphabet that `valid` accepts for each string that has none.
+    pub fn with_alphabets(&self, game: &Game, budget: &Budget) -> Result<Self> {
+        let has_strings = game.question().iter().any(|field| field.kind.holds(&Kind::Str));
+        if has_strings { self.spelt_in(&Space::new(game, budget)) } else { Ok(self.clone()) }
+    }
+
+    pub(super) fn spelt_in(&self, space: &Space) -> Result<Self> {
+        Ok(Self { bounds: alphabets::completed(space, &self.bounds)?, size: self.size })
+    }
+
+    /// Its alphabets in words, such as `the alphabet 'a-z'`. `None` if it has none.
+    pub fn spelling(&self, fields: &[Field]) -> Option<String> {
+        alphabets::describe(fields, &self.bounds)
     }
 
     /// This region, made finite with a size that suits a table on a screen if it is not finite already. Where all
     /// fields are words, each has a range afterwards.
     pub fn or_default(&self, game: &Game, budget: &Budget) -> Result<Self> {
-        let domains = self.domains(game);
-        let open = |at: usize| self.range(at).is_none() || matches!(domains[at], Domain::Items { .. });
-        let finite = self.size.is_some() || !(0..domains.len()).any(open);
+        self.finite_in(&Space::new(game, budget))
+    }
+
+    pub(super) fn finite_in(&self, space: &Space) -> Result<Self> {
+        let region = self.spelt_in(space)?;
+        let (domains, fields) = (space.domains(&region), space.game.question());
+        let is_bounded = |place: &Place| match (place.kind(fields), self.bounds.at(place)) {
+            (Kind::Int, extent) => extent.values.is_some(),
+            (kind, extent) => !kind.has_length() || extent.len.is_some(),
+        };
+        let finite = self.size.is_some() || Place::all(fields).iter().all(is_bounded);
         match domains.iter().map(Domain::words).collect::<Option<Vec<_>>>() {
-            Some(limits) if finite => Ok(self.filled(limits)),
-            Some(limits) => self.default_box(game, &limits, budget),
-            None if finite => Ok(self.clone()),
-            None => self.default_size(game, &domains, budget),
+            Some(limits) if finite => Ok(region.filled(limits)),
+            Some(limits) => region.default_box(space, &limits),
+            None if finite => Ok(region),
+            None => region.default_size(space, &domains),
         }
     }
 
-    fn range(&self, field: usize) -> Option<&RangeInclusive<i64>> {
-        self.ranges.get(field)?.as_ref()
-    }
-
-    pub(super) fn domains(&self, game: &Game) -> Vec<Domain> {
-        let alphabet = alphabet::letters(game.program());
-        let signed = game.has(Entry::Valid);
-        let bounds = bounds::of_fields(game.program());
-        let fields = game.question().iter().zip(bounds.iter().copied()).enumerate();
-        let domains = fields.map(|(at, (field, (low, high)))| {
-            let range = self.range(at);
-            if range.is_none() && bounds::is_named(game.program(), &bounds, at) {
-                return Domain::Names(alphabet::names(game.program()));
-            }
-            // Without `valid`, integers start from 0 only by default.
-            let low = if !signed && range.is_some() && field.kind == Kind::Int { i64::MIN } else { low };
-            Domain::new(&field.kind, (low, high), &Scope { range, size: self.size, alphabet: &alphabet, signed })
-        });
-        domains.collect()
-    }
-
+    /// With these ranges for the fields that have none, all of which are words.
     fn filled(&self, ranges: impl IntoIterator<Item = RangeInclusive<i64>>) -> Self {
-        let ranges = ranges.into_iter().enumerate().map(|(at, range)| Some(self.range(at).cloned().unwrap_or(range)));
-        Self { ranges: ranges.collect(), size: self.size }
+        let mut region = self.clone();
+        for (field, range) in ranges.into_iter().enumerate() {
+            region.bounds.at_mut(&Place::of_field(field)).values.get_or_insert(range);
+        }
+        region
     }
 
     /// Starts each field at 0 or the nearest that `valid` allows, and widens both ways while rows are scarce.
-    fn default_box(&self, game: &Game, limits: &[RangeInclusive<i64>], budget: &Budget) -> Result<Self> {
-        let varies = |at: &usize| self.range(*at).is_none() && limits[*at].end().abs_diff(*limits[*at].start()) > 1;
+    fn default_box(&self, space: &Space, limits: &[RangeInclusive<i64>]) -> Result<Self> {
+        let varies =
+            |&at: &usize| self.bounds.field(at).values.is_none() && limits[at].end().abs_diff(*limits[at].start()) > 1;
         let varying = (0..limits.len()).filter(varies).count();
         let first = SIDES.get(varying).copied().unwrap_or(2);
         let around = |side: i64| {
@@ -87,44 +108,53 @@ impl Region {
                 from..=high.min(start.saturating_add(side - 1))
             }))
         };
-        let (mut side, mut best) = (first, (0, first));
-        while varying > 0 && best.0 < FEW_ROWS && (side as f64).powi(varying as i32) < MOST_CELLS {
-            let (rows, _) = around(side).rows(game, FEW_ROWS, budget)?;
-            best = if rows > best.0 { (rows, side) } else { best };
+        let (mut side, mut best_side, mut most_rows) = (first, first, 0);
+        while varying > 0 && most_rows < FEW_ROWS && (side as f64).powi(varying as i32) < MOST_CELLS {
+            let (rows, _) = around(side).rows(space, FEW_ROWS)?;
+            if rows > most_rows {
+                (best_side, most_rows) = (side, rows);
+            }
             side *= 2;
         }
-        Ok(around(best.1))
+        Ok(around(best_side))
     }
 
     /// The largest size whose rows fit on a screen. Integers start from 0 if that leaves any rows, as a `valid` that
     /// says nothing of signs seldom means to allow negative heaps.
-    fn default_size(&self, game: &Game, domains: &[Domain], budget: &Budget) -> Result<Self> {
-        let sizes = joint_sizes(domains);
-        let mut best = (0, Self { size: Some(*sizes.start().min(sizes.end())), ..self.clone() });
-        for natural in [true, false] {
+    fn default_size(&self, space: &Space, domains: &[Domain]) -> Result<Self> {
+        let (sizes, fields) = (joint_sizes(domains), space.game.question());
+        let mut signed = Place::all(fields);
+        signed.retain(|place| *place.kind(fields) == Kind::Int && domains[place.field].is_signed());
+
+        let mut best = Self { size: Some(*sizes.start().min(sizes.end())), ..self.clone() };
+        let mut most_rows = 0;
+        for from_zero in [&signed[..], &[]] {
             for size in sizes.clone().take(SIDES[1] as usize) {
-                let from_zero = |at: usize| (natural && domains[at].is_signed()).then_some(0..=size as i64);
-                let ranges = (0..domains.len()).map(|at| self.range(at).cloned().or_else(|| from_zero(at))).collect();
-                let region = Self { ranges, size: Some(size) };
-                let (rows, whole) = region.rows(game, MANY_ROWS + 1, budget)?;
-                if rows > best.0 && (whole || best.0 == 0 || best.0 < FEW_ROWS && rows > MANY_ROWS) {
-                    best = (rows, region);
+                let mut region = Self { size: Some(size), ..self.clone() };
+                for place in from_zero {
+                    region.bounds.at_mut(place).values.get_or_insert(0..=size as i64);
                 }
-                if !whole {
+                let (rows, listing) = region.rows(space, MANY_ROWS + 1)?;
+                let is_whole = listing.is_exhausted() && listing.is_complete();
+                let is_ample = listing.is_exhausted() || rows > MANY_ROWS;
+                if rows > most_rows && (is_whole || most_rows == 0 || most_rows < FEW_ROWS && is_ample) {
+                    (best, most_rows) = (region, rows);
+                }
+                if !listing.is_exhausted() || !is_whole && most_rows >= FEW_ROWS {
                     break;
                 }
             }
-            if best.0 > 0 || !domains.iter().any(Domain::is_signed) {
+            if most_rows > 0 || signed.is_empty() {
                 break;
             }
         }
-        Ok(best.1)
+        Ok(best)
     }
 
-    /// Counts the rows up to `most`, and says whether those are all.
-    fn rows(&self, game: &Game, most: usize, budget: &Budget) -> Result<(usize, bool)> {
-        let mut questions = Questions::smallest_first(game, self, budget)?.impatient();
+    /// Counts the rows up to `most`, and returns the listing as it then stands.
+    fn rows(&self, space: &Space, most: usize) -> Result<(usize, Questions)> {
+        let mut questions = space.list(self)?.impatient();
         let rows = questions.by_ref().take(most).try_fold(0, |rows, row| row.map(|_| rows + 1))?;
-        Ok((rows, questions.is_exhausted()))
+        Ok((rows, questions))
     }
 }

@@ -1,21 +1,20 @@
 //! The candidates for questions, one size after another.
 //!
-//! A crowded size is first listed with the [`Habits`] of the smaller valid questions. Meanwhile the neighbours of its
-//! valid ones are tried, and if one of those breaks a habit, what that habit left out is listed too.
+//! A crowded size is first listed with the [`Pattern`] of the smaller valid questions. Meanwhile the neighbours of its
+//! valid ones are tried, and if one of those breaks the pattern, what it left out is listed too. An exception
+//! that is the neighbour of none of them is missed, so from then on the listing is not known to be complete.
 
 use lastmove_game::{Position, Result};
 
 use super::domain::{self, Domain, Sizes, Tuples};
-use super::habits::Habits;
+use super::pattern::Pattern;
 
-/// A size with more candidates than this is crowded.
-const CROWD: f64 = 1e5;
 /// How many neighbours are tried in each size, beside one for each valid question.
 const NEIGHBOURS: isize = 1 << 13;
 
 pub struct Shells {
     domains: Vec<Domain>,
-    habits: Vec<Habits>,
+    patterns: Vec<Pattern>,
     sizes: Sizes,
     pub size: u64,
     shell: Tuples,
@@ -23,22 +22,28 @@ pub struct Shells {
     narrowed: Vec<Vec<Domain>>,
     neighbours_left: isize,
     /// A valid neighbour lies outside the last of those.
-    habit_broken: bool,
+    pattern_broken: bool,
     refused: bool,
+    /// A size with more candidates than this is crowded.
+    crowd: f64,
+    /// Whether no size has been crowded yet.
+    pub is_complete: bool,
 }
 
 impl Shells {
-    pub fn new(domains: Vec<Domain>) -> Self {
+    pub fn new(domains: Vec<Domain>, crowd: f64) -> Self {
         Self {
-            habits: vec![Habits::default(); domains.len()],
+            patterns: vec![Pattern::default(); domains.len()],
             sizes: domain::joint_sizes(&domains),
             domains,
             size: 0,
             shell: Box::new(std::iter::empty()),
             narrowed: Vec::new(),
             neighbours_left: 0,
-            habit_broken: false,
+            pattern_broken: false,
             refused: false,
+            crowd,
+            is_complete: true,
         }
     }
 
@@ -50,16 +55,17 @@ impl Shells {
             return Some(!self.narrowed.iter().rev().skip(1).any(admits));
         }
         let mut domains = self.domains.clone();
-        self.habits.iter().zip(&mut domains).for_each(|(habits, domain)| habits.narrow(domain));
-        if !std::mem::take(&mut self.habit_broken) {
+        self.patterns.iter().zip(&mut domains).for_each(|(pattern, domain)| pattern.narrow(domain));
+        if !std::mem::take(&mut self.pattern_broken) {
             (self.size, self.neighbours_left) = (self.sizes.next()?, NEIGHBOURS);
             self.narrowed.clear();
             let candidates: f64 = self.domains.iter().map(|domain| domain.estimate(self.size)).product();
-            if !self.refused || candidates <= CROWD || domains == self.domains {
+            if !self.refused || candidates <= self.crowd || domains == self.domains {
                 self.shell = domain::tuples(self.domains.clone(), self.size..=self.size);
                 return Some(false);
             }
         }
+        self.is_complete = false;
         self.narrowed.push(domains.clone());
         self.shell = domain::tuples(domains, self.size..=self.size);
         Some(false)
@@ -71,7 +77,7 @@ impl Shells {
             self.refused = true;
             return Ok(false);
         }
-        self.habits.iter_mut().zip(question.iter()).for_each(|(habits, value)| habits.see(value));
+        self.patterns.iter_mut().zip(question.iter()).for_each(|(pattern, value)| pattern.see(value));
         self.neighbours_left += 1;
         if let Some(narrowed) = self.narrowed.last().filter(|_| self.neighbours_left > 0) {
             for (at, domain) in self.domains.iter().enumerate().filter(|&(at, domain)| *domain != narrowed[at]) {
@@ -80,8 +86,8 @@ impl Shells {
                     self.neighbours_left -= 1;
                     neighbour.0[at] = value;
                     if !narrowed[at].admits(&neighbour[at]) && accepts(&neighbour)? {
-                        self.habits[at].see(&neighbour[at]);
-                        self.habit_broken = true;
+                        self.patterns[at].see(&neighbour[at]);
+                        self.pattern_broken = true;
                     }
                 }
             }

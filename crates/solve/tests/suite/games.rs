@@ -79,7 +79,7 @@ fn kernels_and_search_make_the_same_tables() {
         ("theorems/divisor", vec![1..=70_000]),
     ];
     for (folder, ranges) in tables {
-        let (game, region) = (load(folder), Region { ranges: ranges.into_iter().map(Some).collect(), size: None });
+        let (game, region) = (load(folder), Region::of_words(ranges));
         for goal in [Goal::Wins, Goal::Grundy] {
             let usual = || Solver::new(&game, &Budget::unlimited()).unwrap();
             let [plain, fast] = [searcher(&game, 1), usual()].map(|mut solver| {

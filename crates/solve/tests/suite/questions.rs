@@ -1,9 +1,9 @@
 use std::collections::BTreeSet;
 
 use itertools::{Itertools, iproduct};
-use lastmove_game::{Budget, Error, Position};
+use lastmove_game::{Bounds, Budget, Error, Limit, Position};
 use lastmove_rules::Game;
-use lastmove_solve::{Questions, Region, alphabet};
+use lastmove_solve::{Questions, Region};
 
 use crate::games::folders;
 use crate::{compile, load};
@@ -80,7 +80,51 @@ fn a_strict_valid_is_met() {
     assert_eq!(listed(&load("corpus/chomp"), &Region::up_to(8)).len(), 12_870 - 1);
     let squares = game("g: tuple[tuple[int, ...], ...]", "all(len(r) == len(g) and set(r) <= {0, 1} for r in g)");
     assert_eq!(listed(&squares, &Region::up_to(3)).len(), 1 + 2 + 16 + 512);
-    assert_eq!(alphabet(&load("corpus/cram"), &Budget::unlimited()), Ok(vec!['#', '.', '/']));
+}
+
+fn spelling(game: &Game) -> String {
+    Region::default().with_alphabets(game, &Budget::unlimited()).unwrap().spelling(game.question()).unwrap()
+}
+
+#[test]
+fn the_alphabet_is_what_valid_accepts() {
+    let cases = [
+        ("s: str", "all('a' <= c <= 'z' for c in s)", "the alphabet 'a-z'"),
+        ("s: str", "all(65 <= ord(c) < 70 for c in s)", "the alphabet 'A-E'"),
+        ("s: str", "s.isdigit() and s[0] != '0'", "the alphabet '0-9'"),
+        ("s: str", "s.isalpha() and s == s[::-1] and len(s) > 1", "the alphabet 'A-Za-z'"),
+        ("s: str", "all('α' <= c <= 'ω' for c in s)", "the alphabet 'α-ω'"),
+        ("s: str", "all(c == 'x' or len(s) > 20 and ord(c) == 48 for c in s)", "the alphabet '0x'"),
+        ("s: str", "len(s) > 2", "the alphabet 'abc'"),
+        ("g: tuple[str, ...], who: str", "who in ('Al', 'Bo') and set(''.join(g)) <= set('.#')", "the alphabet '#.'"),
+        ("s: str, t: str", "s.isdigit() and set(t) <= set('LR')", "the alphabets '0-9' for s and 'LR' for t"),
+    ];
+    for (fields, valid, expected) in cases {
+        assert_eq!(spelling(&game(fields, valid)), expected, "{valid}");
+    }
+    assert_eq!(spelling(&load("corpus/cram")), "the alphabet '#./'");
+}
+
+#[test]
+fn without_valid_the_alphabet_is_what_the_rules_read() {
+    let cases = [("s[0] == '0' or int(s[0])", "0-9"), ("int(s, 2)", "01"), ("'A' <= s[0] <= 'F'", "A-F")];
+    for (test, expected) in cases {
+        let game = compile(&format!("def moves(s: str):\n    if s and ({test}):\n        yield s[1:]"));
+        assert_eq!(spelling(&game), format!("the alphabet '{expected}'"));
+    }
+}
+
+#[test]
+fn a_table_that_may_lack_rows_ends_with_an_error() {
+    let game = game("a: tuple[int, ...]", "sorted(a) == list(a)");
+    let table = |ranges| Questions::table(&game, &ranged(&game, ranges, None), &Budget::unlimited()).unwrap();
+    assert_eq!(table("a=0..2 len(a)=4").map(Result::unwrap).count(), 15);
+    let mut rows = table("a=0..2 len(a)=14").collect_vec();
+    assert_eq!((rows.pop(), rows.len()), (Some(Err(Limit::Candidates.into())), 120));
+}
+
+fn ranged(game: &Game, ranges: &str, size: Option<u64>) -> Region {
+    Region { bounds: Bounds::parse(&ranges.split(' ').collect_vec(), game.question()).unwrap(), size }
 }
 
 /// In each, the small questions share a pattern that the larger ones break.
@@ -108,10 +152,13 @@ fn a_valid_that_always_fails_is_reported() {
 
 #[test]
 fn ranges_bound_integers_items_and_lengths() {
-    let region = |range, size| Region { ranges: vec![Some(range)], size };
-    assert_eq!(listed(&load("corpus/kayles"), &region(-1..=1, None)), ["-1", "0", "1"]);
-    assert_eq!(listed(&load("corpus/moores_nim"), &region(7..=9, Some(1))), ["()", "(7,)", "(8,)", "(9,)"]);
-    assert_eq!(listed(&load("theorems/leaves"), &region(5..=6, None)).len(), 9 + 20);
+    let rows = |name, ranges, size| listed(&load(name), &ranged(&load(name), ranges, size));
+    assert_eq!(rows("corpus/kayles", "-1..1", None), ["-1", "0", "1"]);
+    assert_eq!(rows("corpus/moores_nim", "7..9", Some(1)), ["()", "(7,)", "(8,)", "(9,)"]);
+    assert_eq!(rows("theorems/leaves", "5..6", None).len(), 9 + 20);
+    let pairs = game("p: tuple[tuple[int, str], ...]", "True");
+    let region = ranged(&pairs, "len(p)=2 p[i][0]=5..7 p[i][1]=1 alphabet=xy", None);
+    assert_eq!(listed(&pairs, &region).len(), 6 * 6);
 }
 
 #[test]
@@ -140,7 +187,7 @@ fn bounds_read_from_valid_lose_no_question() {
         let all = iproduct!(-6..=6, -6..=6, 0..2).map(|(a, b, c)| Position::from_words(game.question(), &[a, b, c]));
         let expected: BTreeSet<_> =
             all.filter(|cell| machine.valid(cell).unwrap()).map(|cell| cell.to_string()).collect();
-        let region = Region { ranges: vec![Some(-6..=6); 2], size: None };
+        let region = Region::of_words([-6..=6, -6..=6]);
         assert_eq!(BTreeSet::from_iter(listed(&game, &region)), expected, "{valid}");
     }
 }

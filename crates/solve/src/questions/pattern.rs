@@ -1,7 +1,7 @@
 //! What all the valid values of a field have had in common so far.
 //!
 //! Of the 10^10 tuples of size 10, one in 50,000 is a Chomp board. So once a size is too large to try in full, its
-//! domain is narrowed to what keeps the habits of all smaller valid questions.
+//! domain is narrowed to what keeps the pattern of all smaller valid questions.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,7 @@ use itertools::Itertools;
 use lastmove_game::{Kind, Value};
 
 use super::arrangements::Order;
-use super::domain::{Domain, Values, length};
+use super::domain::{Domain, Values};
 
 /// Fewer items than this, or items that are all equal, say too little about their order.
 const TELLING_LENGTH: usize = 3;
@@ -17,17 +17,17 @@ const TELLING_LENGTH: usize = 3;
 const MOST_REPLACEMENTS: usize = 64;
 
 #[derive(Clone)]
-pub struct Habits {
+pub struct Pattern {
     order: Order,
     even: bool,
     longest: usize,
     telling: bool,
     negative: bool,
     positive: bool,
-    pub letters: BTreeSet<char>,
+    letters: BTreeSet<char>,
 }
 
-impl Default for Habits {
+impl Default for Pattern {
     fn default() -> Self {
         let order = Order { rising: true, falling: true, distinct: true };
         Self {
@@ -42,12 +42,12 @@ impl Default for Habits {
     }
 }
 
-impl Habits {
+impl Pattern {
     pub fn see(&mut self, value: &Value) {
         if let Value::Tuple(items) | Value::Set(items) = value {
             self.longest = self.longest.max(items.len());
             self.telling |= items.len() >= TELLING_LENGTH && !items.iter().all_equal();
-            self.even &= items.iter().map(length).all_equal();
+            self.even &= items.iter().map(Value::length).all_equal();
             self.order = self.order.kept_by(items);
         }
         self.see_inside(value);
@@ -86,7 +86,7 @@ impl Habits {
 }
 
 impl Domain {
-    /// Whether `value` is still in this domain, given that it was before [`Habits::narrow`].
+    /// Whether `value` is still in this domain, given that it was before [`Pattern::narrow`].
     pub fn admits(&self, value: &Value) -> bool {
         match (self, value) {
             (Self::Int(interval), Value::Int(n)) => interval.low <= *n,
@@ -94,7 +94,7 @@ impl Domain {
             (Self::Record(parts), Value::Tuple(values)) => parts.iter().zip(values).all(|(part, v)| part.admits(v)),
             (Self::Items { item, order, even, .. }, Value::Tuple(items) | Value::Set(items)) => {
                 order.kept_by(items) == *order
-                    && (!even || items.iter().map(length).all_equal())
+                    && (!even || items.iter().map(Value::length).all_equal())
                     && items.iter().all(|value| item.admits(value))
             }
             _ => true,
