@@ -13,7 +13,7 @@ use crate::meaning::meanings;
 use crate::names::Names;
 use crate::scope::{Binding, ScopeId};
 use crate::symbol::{Body, Consumer, Definition, Symbol};
-use crate::{Result, answer, field, points, syntax};
+use crate::{Result, answer, field, mentions, points, syntax};
 
 /// Constants that `--set` can give even if the file does not.
 const SETTINGS: [&str; 4] = ["MISERE", "PLAYERS", "INPUT", "TEST_COUNT"];
@@ -78,7 +78,7 @@ impl<'a> Lowering<'a> {
             self.program.question = field::fields(self.defined(Entry::Start, scope)?.unwrap_or(moves), body)?;
             let is_scalar = |kind: &Kind| kind.is_word() || matches!(kind, Kind::Str | Kind::Tree);
             self.streams_lists = !names.mutates || self.program.fields.iter().all(|field| is_scalar(&field.kind));
-            self.answer(body, &names, scope)?;
+            self.answer(body, scope)?;
             for entry in [Entry::Moves, Entry::Result, Entry::Start, Entry::Valid, Entry::Wins, Entry::Grundy] {
                 self.entry(entry, scope)?;
             }
@@ -88,8 +88,8 @@ impl<'a> Lowering<'a> {
         Ok(self.program)
     }
 
-    fn answer(&mut self, body: &[Stmt], names: &Names<'a>, module: ScopeId) -> Result<()> {
-        if answer::uses_solve(body, names) {
+    fn answer(&mut self, body: &[Stmt], module: ScopeId) -> Result<()> {
+        if mentions::uses_member(body, "solve") {
             return self.entry(Entry::Answer, module);
         }
         if self.defined(Entry::Answer, module).is_ok_and(|definition| definition.is_some()) {

@@ -22,6 +22,7 @@ mod iteration;
 mod library;
 mod lowering;
 mod meaning;
+mod mentions;
 mod names;
 mod points;
 mod rebinding;

@@ -31,6 +31,7 @@ mod questions;
 mod search;
 mod solver;
 mod table;
+mod turns;
 
 pub use explanation::{Choice, Detail, Explanation, explain};
 pub use lastmove_game::{Answer, Goal};

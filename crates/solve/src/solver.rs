@@ -6,6 +6,7 @@ use crate::instance::Instance;
 use crate::narrowing::Narrowing;
 use crate::play::Strategy;
 use crate::search::Finding;
+use crate::turns::TurnWatch;
 
 /// How a [`Solver`] works. No option changes an answer.
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +32,7 @@ pub struct Solver {
     pub(crate) instance: Instance,
     narrowing: Option<Narrowing>,
     pub(crate) strategy: Strategy,
+    turns: Option<TurnWatch>,
     /// The total work at which a question fails with [`Limit::Work`].
     pub(crate) patience: u64,
     pub(crate) lost_patience: bool,
@@ -46,6 +48,7 @@ impl Solver {
             instance: Instance::new(game, options, budget)?,
             narrowing: Narrowing::new(game, options),
             strategy: Strategy::default(),
+            turns: TurnWatch::new(game),
             patience: u64::MAX,
             lost_patience: false,
         })
@@ -99,7 +102,17 @@ impl Solver {
             self.narrowing.iter_mut().for_each(Narrowing::leave_board);
             self.strategy = Strategy::default();
         }
+        opening.iter().try_for_each(|opening| self.check_turns(|| opening.clone()))?;
         Ok(opening)
+    }
+
+    /// Fails if play from the `opening` has a turn in each of several parts.
+    #[inline]
+    pub(crate) fn check_turns(&mut self, opening: impl FnOnce() -> Sum) -> Result<()> {
+        let search = &mut self.instance.search;
+        let Some(turns) = self.turns.as_mut().filter(|turns| turns.is_due(search.work)) else { return Ok(()) };
+        let (game, budget) = (search.game().clone(), search.budget().clone());
+        turns.check(&game, search.machine(), &opening(), &budget)
     }
 
     /// The outcome of a valid question, and what else `goal` asks for.

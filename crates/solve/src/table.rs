@@ -37,7 +37,7 @@ impl Solver {
                 known = dense.get(&question, goal);
             }
             let answer = match known {
-                Some(answer) => answer,
+                Some(answer) => self.check_turns(|| question.clone().into()).map(|()| answer)?,
                 None => self.start(&question).and_then(|opening| crate::oracle::answer(self, &opening, goal))?,
             };
             if row(&question, answer).is_break() {
@@ -50,10 +50,14 @@ impl Solver {
     /// The counts of [`Solver::table`], and much faster where a kernel applies.
     pub fn summary(&mut self, region: &Region, goal: Goal) -> Result<Summary> {
         let region = region.or_default(self.game(), self.budget())?;
-        if let Some(ranges) = self.kernel_box(&Questions::table(self.game(), &region, self.budget())?, goal)
+        let mut questions = Questions::table(self.game(), &region, self.budget())?;
+        if let Some(ranges) = self.kernel_box(&questions, goal)
             && let Some(dense) = &mut self.instance.dense
             && let Some(summary) = dense.summary(ranges, goal, &self.instance.search)?
         {
+            if let Some(first) = questions.next().transpose()? {
+                self.check_turns(|| first.into())?;
+            }
             return Ok(summary);
         }
         let mut summary = Summary::default();
