@@ -8,9 +8,23 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import isqrt
-from typing import Final, NewType
+from typing import Final, NewType, Protocol
 
-__all__ = ["DRAW", "END", "LOSE", "WIN", "Heaps", "Node", "Tree", "divisors", "is_prime", "prime_factors", "split"]
+__all__ = [
+    "DRAW",
+    "END",
+    "LOSE",
+    "WIN",
+    "Heaps",
+    "Node",
+    "Tree",
+    "divisors",
+    "gain",
+    "is_prime",
+    "prime_factors",
+    "solve",
+    "split",
+]
 
 WIN: Final = "win"
 LOSE: Final = "loss"
@@ -37,6 +51,51 @@ def split(*parts: object) -> Split:
 
 END: Final = split()
 """The move leaves nothing to play."""
+
+
+@dataclass(frozen=True)
+class Gain:
+    """What `gain` returns."""
+
+    points: int
+    position: object
+
+
+def gain(points: int, position: object = END) -> Gain:
+    """The move earns its player these points and leaves this position, or else ends the game."""
+    return Gain(points, position)
+
+
+class Solution(Protocol):
+    """What `solve` returns. Each part is computed only if it is read."""
+
+    @property
+    def wins(self) -> bool:
+        """Whether the player to move wins."""
+
+    @property
+    def outcome(self) -> str:
+        """WIN, LOSE or DRAW, for the player to move."""
+
+    @property
+    def grundy(self) -> int | None:
+        """The Grundy value, or None where there is none."""
+
+    @property
+    def score(self) -> int:
+        """In a game for points, those of the player to move less the opponent's."""
+
+    @property
+    def remoteness(self) -> int | None:
+        """How many moves play lasts when the winner hurries and the loser delays; None for a draw."""
+
+
+def solve(position: object = ...) -> Solution:
+    """Solves a position that is written as in a `yield`, or else the opening.
+
+    Only a game file's `answer` may call it, and only while the `lastmove` command runs that.
+    """
+    raise RuntimeError("`solve` needs the solver: run this file with `lastmove judge`")
 
 
 def divisors(n: int) -> list[int]:

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use lastmove_contest::STARTER;
+use lastmove_contest::Starter;
 use lastmove_files::write_files;
 
 use super::exit::Failure;
@@ -11,10 +11,16 @@ use super::{Console, Exit, Result};
 
 /// Write a commented starter game file
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  lastmove new mine")]
+#[command(after_help = "Examples:\n  lastmove new mine\n  lastmove new cards --points")]
 pub struct Args {
     /// The file to write; `.py` is added if it is missing
     name: PathBuf,
+    /// Start from a game on a board that the input gives
+    #[arg(long)]
+    board: bool,
+    /// Start from a game for points, which has a board too
+    #[arg(long)]
+    points: bool,
     /// Overwrite the file if it exists
     #[arg(long)]
     force: bool,
@@ -25,9 +31,18 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     if path.extension().is_none_or(|extension| extension != "py") && !path.add_extension("py") {
         return Err(Failure::input(format!("{} is not the name of a file", path.display())));
     }
-    write_files(&[(path.clone(), STARTER)], args.force)?;
+    let starter = match (args.points, args.board) {
+        (true, _) => Starter::Points,
+        (_, true) => Starter::Board,
+        _ => Starter::Plain,
+    };
+    write_files(&[(path.clone(), starter.text())], args.force)?;
     let (mut out, path) = (console.output(), path.display());
-    writeln!(out, "Wrote {path}. Put your rules in it, then try:\n  lastmove table {path}\n  lastmove find {path}")?;
+    writeln!(out, "Wrote {path}. Put your rules in it, then try:")?;
+    match starter.example() {
+        Some(example) => writeln!(out, "  lastmove solve {path} {example}\n  lastmove judge {path} sample.in")?,
+        None => writeln!(out, "  lastmove table {path}\n  lastmove find {path}")?,
+    }
     out.flush()?;
     Ok(Exit::Done)
 }

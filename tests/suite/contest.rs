@@ -46,6 +46,48 @@ fn a_sample_that_differs_gets_the_change_that_would_match() {
 }
 
 #[test]
+fn a_sample_that_is_partly_beyond_search_is_compared_as_far_as_it_can_be() {
+    let rules = format!("OUTPUT = '{{case}}: {{answer}}'\n{TAKE_TWO}    if n == 99: yield len([0] * 10**12)\n");
+    let compare = |answer: &str| {
+        let program = lastmove("judge g.py --expect out --search --memory 200M").file("g.py", &rules);
+        program.file("out", answer).input("4\n1\n2\n99\n3\n").run()
+    };
+    let partly = compare("1: First\n2: First\n3: First\n4: Second\n");
+    let report = "The rules match part of the sample: 3 of 4 cases.\nMatched       cases 1-2, 4\n\
+                  Not reached   case 3: the memory limit was reached\n";
+    assert_eq!((partly.code, &*partly.out), (3, report));
+    let renamed = compare("1: Ann\n2: Ann\n3: Ann\n4: Bo\n");
+    assert!(renamed.code == 1 && renamed.out.contains("PLAYERS = ('Ann', 'Bo')"), "{}", renamed.out);
+}
+
+#[test]
+fn the_starters_for_a_board_and_for_points_run_and_so_do_their_commented_answers() {
+    for (option, input, plain, answered) in [
+        ("--board", "2\n3 2 1\n1 2\n2 3\n2 2 1\n1 2\n2 1\n", "Second\nDraw\n", "LWL\nLL\n"),
+        ("--points", "2\n4\n4 5 1 3\n3\n1 9 1\n", "3\n-7\n", "8\n2\n"),
+    ] {
+        let written = lastmove(&format!("new mine {option}")).run();
+        let starter = std::fs::read_to_string(written.folder.path().join("mine.py")).unwrap();
+        let example = written.out.lines().nth(1).unwrap().replace("lastmove", "");
+        assert_eq!(lastmove(&example).file("mine.py", &starter).run().code, 0, "{example}");
+        assert_eq!(lastmove("judge mine.py").file("mine.py", &starter).input(input).out(), plain);
+        let with_answer = starter.replace("# def answer", "from lastmove import solve\ndef answer");
+        let with_answer = with_answer.replace("#     return", "    return");
+        assert_eq!(lastmove("judge mine.py").file("mine.py", with_answer).input(input).out(), answered);
+    }
+}
+
+#[test]
+fn export_names_what_it_cannot_write() {
+    for (rules, cause) in [
+        ("def moves(n): return [gain(1, n - 1)] * (n > 0)", "it is played for points"),
+        ("def moves(n): return range(n)\ndef answer(n): return solve().grundy", "its `answer` says what is printed"),
+    ] {
+        lastmove("export g.py --trust").file("g.py", format!("from lastmove import *\n{rules}")).assert_refused(cause);
+    }
+}
+
+#[test]
 fn stress_reports_in_json() {
     let stress = |rules: &str| {
         let mut program = lastmove("stress divisor --runs 3 --format json --").file("g.py", rules);

@@ -25,6 +25,7 @@ mod judge;
 pub mod layout;
 mod questions;
 mod sample;
+mod starters;
 mod stress;
 mod suite;
 mod turns;
@@ -34,9 +35,7 @@ pub use difference::Difference;
 pub use input::plural;
 pub use judge::{Reading, judge};
 pub use layout::Layout;
-pub use sample::{Comparison, SampleCase, compare};
+pub use sample::{Comparison, SampleCase, Standing, compare};
+pub use starters::Starter;
 pub use stress::{Effort, Failure, Report, Solution, Verdict, stress};
 pub use suite::{Order, Package, Suite, Test};
-
-/// A commented game file to start from.
-pub const STARTER: &str = include_str!("starter.py");

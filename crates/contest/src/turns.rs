@@ -1,14 +1,14 @@
 use std::sync::{Condvar, Mutex, PoisonError};
 
-/// A value that threads use strictly in the order of their turns. Every turn from 0 on must be taken.
+/// A value that threads use strictly in the order of their turns. Every turn from the first on must be taken.
 pub struct Turns<T> {
     state: Mutex<(u64, T)>,
     changed: Condvar,
 }
 
 impl<T> Turns<T> {
-    pub fn new(value: T) -> Self {
-        Self { state: Mutex::new((0, value)), changed: Condvar::new() }
+    pub fn new(first: u64, value: T) -> Self {
+        Self { state: Mutex::new((first, value)), changed: Condvar::new() }
     }
 
     /// Waits for all earlier turns, then runs `act`.

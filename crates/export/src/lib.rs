@@ -4,6 +4,7 @@
 //! module that `wins` needs. That is the Python export as it stands, and the input of the translation to C++.
 //! A program gives the answers that the law gives in lastmove, or stops, or is not written.
 
+mod board;
 mod cpp;
 mod domain;
 mod excerpt;
@@ -62,9 +63,11 @@ pub enum Export {
 /// Exports the game file's `wins` if it can be proved, or else a law that is found and proved. With `trust`, one
 /// that is only checked will do. `bounds` let C++ use narrower integers.
 pub fn export(game: &Game, language: Language, bounds: &Bounds, trust: bool, budget: &Budget) -> Result<Export> {
+    check_prints_a_name(game)?;
     let write = |claim: &Claim| program(game, claim, language, bounds, budget).map(Export::Program);
     let mut claims = Vec::new();
     if game.has(Entry::Wins)
+        && check_needs_no_board(game).is_ok()
         && let Judgement::Holds(evidence) = prove(game, None, Goal::Wins, budget)?
     {
         claims.push(Claim { source: None, evidence, omits_negatives: false });
@@ -99,12 +102,34 @@ pub fn export(game: &Game, language: Language, bounds: &Bounds, trust: bool, bud
     match claims.pop() {
         Some(claim) if claim.evidence.proved || trust => write(&claim),
         Some(claim) => Ok(Export::Unproved(claim.evidence)),
-        None => Ok(Export::NoLaw),
+        None => check_needs_no_board(game).map(|()| Export::NoLaw),
     }
+}
+
+fn check_prints_a_name(game: &Game) -> Result<()> {
+    let cause = if game.has(Entry::Answer) {
+        "its `answer` says what is printed"
+    } else if game.scores() {
+        "it is played for points"
+    } else {
+        return Ok(());
+    };
+    Err(Error::Input(format!("cannot export this game: {cause}, and a program only says who wins, by a law")))
+}
+
+fn check_needs_no_board(game: &Game) -> Result<()> {
+    let Some(name) = board::used_by_the_law(game.program()) else { return Ok(()) };
+    Err(Error::Input(format!(
+        "cannot export this law: `wins` uses `{name}`, which `start` stores; compute it from the parameters of `wins`"
+    )))
 }
 
 /// The program that reads the game's input and applies `claim`, which is taken as it is.
 pub fn program(game: &Game, claim: &Claim, language: Language, bounds: &Bounds, budget: &Budget) -> Result<String> {
+    check_prints_a_name(game)?;
+    if claim.source.is_none() {
+        check_needs_no_board(game)?;
+    }
     let layout = Layout::of(game)?;
     let refused = |cause| Error::Input(format!("cannot export this law: {cause}"));
     let length = game.source().text().len() + claim.source.as_ref().map_or(0, String::len);

@@ -10,9 +10,10 @@ mod progress;
 mod tokens;
 
 use std::io::{ErrorKind, Read};
+use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use lastmove_game::{Budget, Error, Kind, Position, Result, Value};
+use lastmove_game::{Budget, Error, Kind, Position, Reservation, Result, Value};
 use lastmove_rules::decode;
 
 use crate::layout::{Layout, Part, Slot, Template};
@@ -58,10 +59,20 @@ pub(crate) struct Batch {
     header: Option<Arc<Header>>,
 }
 
+/// A case that has been taken out of its batch.
+pub(crate) struct Asked {
+    pub question: Position,
+    number: u64,
+    line: u64,
+    _memory: Reservation,
+}
+
 /// Where a case is written.
 pub(crate) struct Place<'a> {
     tokens: &'a Tokens,
-    span: std::ops::Range<usize>,
+    span: Range<usize>,
+    /// The memory that its copy of the header's fields takes.
+    pub shared_bytes: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -74,7 +85,7 @@ impl<'a> Reader<'a> {
             ended: false,
         };
         let progress = Progress::new(budget);
-        Self { layout, budget: budget.clone(), source: Mutex::new(source), progress: Turns::new(progress) }
+        Self { layout, budget: budget.clone(), source: Mutex::new(source), progress: Turns::new(0, progress) }
     }
 
     /// An empty batch, for [`Reader::fill`].
@@ -134,7 +145,15 @@ impl Source<'_> {
 }
 
 fn locate(tokens: &Tokens, case: u64, flaw: Flaw) -> Error {
-    Error::Input(format!("case {case}, line {}: {}", tokens.line(flaw.token), flaw.cause))
+    in_case(case, tokens.line(flaw.token), Error::Input(flaw.cause))
+}
+
+/// Tells an [`Error::Input`] with the case and the line.
+pub(crate) fn in_case(case: u64, line: u64, error: Error) -> Error {
+    match error {
+        Error::Input(cause) => Error::Input(format!("case {case}, line {line}: {cause}")),
+        other => other,
+    }
 }
 
 /// A count and its noun: `1 case`, `2 cases`.
@@ -156,27 +175,67 @@ impl Batch {
         &self,
         layout: &Layout,
         budget: &Budget,
+        visit: impl FnMut(Position, &Place) -> Result<()>,
+    ) -> Result<()> {
+        let _memory = self.reserve(layout, budget)?;
+        self.visit_first(self.count, layout, visit)
+    }
+
+    /// The first case, if there is one.
+    pub fn peek(&self, layout: &Layout, budget: &Budget) -> Option<Result<Asked>> {
+        Some(self.first(layout, budget)?.map(|(asked, _)| asked))
+    }
+
+    /// Takes out the first case. After an error none is left.
+    pub fn pop(&mut self, layout: &Layout, budget: &Budget) -> Option<Result<Asked>> {
+        let first = self.first(layout, budget)?;
+        self.before += 1;
+        (self.start, self.count) = first.as_ref().map_or((0, 0), |&(_, end)| (end, self.count - 1));
+        Some(first.map(|(asked, _)| asked))
+    }
+
+    /// The first case, and the token after it.
+    fn first(&self, layout: &Layout, budget: &Budget) -> Option<Result<(Asked, usize)>> {
+        let read = || {
+            let (_memory, mut first) = (self.reserve(layout, budget)?, None);
+            self.visit_first(1, layout, |question, place| {
+                first = Some((question, place.line(), place.span.end));
+                Ok(())
+            })?;
+            Ok(first.map(|(question, line, end)| (Asked { question, number: self.before + 1, line, _memory }, end)))
+        };
+        if self.count == 0 { None } else { read().transpose() }
+    }
+
+    fn visit_first(
+        &self,
+        count: usize,
+        layout: &Layout,
         mut visit: impl FnMut(Position, &Place) -> Result<()>,
     ) -> Result<()> {
         let Some(header) = &self.header else { return Ok(()) };
-        let _memory = budget.reserve(header.memory.bytes() + bytes_of_values(layout, &layout.case, &self.tokens))?;
         let (mut frame, mut at) = (Frame::new(layout, &self.tokens, &header.values), self.start);
-        for case in (self.before + 1..).take(self.count) {
+        for case in (self.before + 1..).take(count) {
             let Ok(end) = frame.measure(&layout.case, at) else { break };
             let question = frame.question().map_err(|flaw| locate(&self.tokens, case, flaw))?;
-            visit(question, &Place { tokens: &self.tokens, span: at..end }).map_err(|error| match error {
-                Error::Input(cause) => locate(&self.tokens, case, Flaw { token: at, cause }),
-                other => other,
-            })?;
+            let place = Place { tokens: &self.tokens, span: at..end, shared_bytes: header.memory.bytes() };
+            visit(question, &place).map_err(|error| in_case(case, place.line(), error))?;
             at = end;
         }
         Ok(())
     }
+
+    /// Sets aside enough memory for any one question of the batch.
+    fn reserve(&self, layout: &Layout, budget: &Budget) -> Result<Reservation> {
+        let shared = self.header.as_ref().map_or(0, |header| header.memory.bytes());
+        Ok(budget
+            .reserve(shared + bytes_of_values(layout, &layout.case, &self.tokens, 0..self.tokens.values().len()))?)
+    }
 }
 
-/// Enough memory for the values of `template`, wherever in `tokens` it stands.
-fn bytes_of_values(layout: &Layout, template: &Template, tokens: &Tokens) -> usize {
-    let (count, kind) = (tokens.values().len(), |slot: Slot| &layout.variable(slot.variable).kind);
+/// Enough memory for the values of `template`, if it stands within this `span` of `tokens`.
+fn bytes_of_values(layout: &Layout, template: &Template, tokens: &Tokens, span: Range<usize>) -> usize {
+    let (count, kind) = (span.len(), |slot: Slot| &layout.variable(slot.variable).kind);
     if template.slots().all(|slot| kind(slot).is_word()) {
         0
     } else if template
@@ -187,9 +246,16 @@ fn bytes_of_values(layout: &Layout, template: &Template, tokens: &Tokens) -> usi
         8 * count
     } else if layout.has_strings() {
         // Each string is an allocation of its own.
-        2 * size_of::<Value>() * count + tokens.text.live().len()
+        let text = if count == tokens.values().len() { tokens.text.live() } else { tokens.excerpt(span) };
+        2 * size_of::<Value>() * count + text.len()
     } else {
         size_of::<Value>() * count
+    }
+}
+
+impl Asked {
+    pub fn locate(&self, error: Error) -> Error {
+        in_case(self.number, self.line, error)
     }
 }
 

@@ -98,7 +98,7 @@ impl Progress {
             Cases::Counted(count) => Some(case_count(layout, tokens, frame.start(count, Part::Body).unwrap_or(0))?),
             Cases::Until(_) => None,
         };
-        let memory = self.budget.reserve(bytes_of_values(layout, &layout.header, tokens))?;
+        let memory = self.budget.reserve(bytes_of_values(layout, &layout.header, tokens, 0..scan.at))?;
         let value = |variable| layout.header.mentions(variable).then(|| frame.variable(variable)).transpose();
         let values = layout.variables().map(value).collect::<Result<_, _>>().map_err(blame)?;
         (self.header, self.needed) = (Some(Arc::new(Header { values, memory })), 0);

@@ -84,11 +84,14 @@ pub struct Tokens {
     last_line: u64,
     /// The number of tokens before an offset of the text, kept because tokens are looked up near each other.
     cursor: Cell<(usize, usize)>,
+    /// The offset and the line that were looked up last, for the same reason.
+    line_cursor: Cell<Option<(usize, u64)>>,
 }
 
 impl Tokens {
     pub fn new(budget: &Budget) -> Self {
-        Self { text: Shelf::new(budget), values: Shelf::new(budget), last_line: 1, cursor: Cell::default() }
+        let (cursor, line_cursor) = Default::default();
+        Self { text: Shelf::new(budget), values: Shelf::new(budget), last_line: 1, cursor, line_cursor }
     }
 
     pub fn values(&self) -> &[i64] {
@@ -99,6 +102,7 @@ impl Tokens {
     pub fn tokenise(&mut self) -> Result<(), Limit> {
         self.values.clear();
         self.cursor.take();
+        self.line_cursor.take();
         // A piece at a time, so that room is made only for about as many values as there are.
         let mut rest = self.text.live();
         while !rest.is_empty() {
@@ -157,7 +161,13 @@ impl Tokens {
 
     /// The line of a token, or of the last one if there is no such token.
     pub fn line(&self, index: usize) -> u64 {
-        self.last_line - newlines(&self.text.live()[self.span(index).end..])
+        let (text, end) = (self.text.live(), self.span(index).end);
+        let line = match self.line_cursor.get() {
+            Some((offset, line)) if offset <= end => line + newlines(&text[offset..end]),
+            _ => self.last_line - newlines(&text[end..]),
+        };
+        self.line_cursor.set(Some((end, line)));
+        line
     }
 
     /// The text of a range of tokens, as it was written.

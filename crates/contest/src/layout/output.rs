@@ -50,14 +50,26 @@ impl Output {
     /// Appends what is printed for one case, and a line break.
     pub(crate) fn write_line(&self, case: u64, answer: &str, text: &mut Vec<u8>) {
         let mut digits = itoa::Buffer::new();
-        for piece in &self.0 {
-            let piece = match piece {
-                Piece::Text(fixed) => fixed,
-                Piece::Case => digits.format(case),
-                Piece::Answer => answer,
-            };
-            text.extend_from_slice(piece.as_bytes());
-        }
+        let number = digits.format(case);
+        self.0.iter().for_each(|piece| text.extend_from_slice(piece.spell(number, answer).as_bytes()));
         text.push(b'\n');
+    }
+
+    /// The answer that would be printed as `line` for this case, if one would.
+    pub(crate) fn answer_in<'a>(&self, case: u64, line: &'a str) -> Option<&'a str> {
+        let (before, after) = self.0.split_at(self.0.iter().position(|piece| *piece == Piece::Answer)?);
+        let number = case.to_string();
+        let spell = |pieces: &[Piece]| pieces.iter().map(|piece| piece.spell(&number, "")).collect::<String>();
+        line.strip_prefix(spell(before).trim_start())?.strip_suffix(spell(after).trim_end())
+    }
+}
+
+impl Piece {
+    fn spell<'a>(&'a self, case: &'a str, answer: &'a str) -> &'a str {
+        match self {
+            Self::Text(text) => text,
+            Self::Case => case,
+            Self::Answer => answer,
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Tests of the contest workflow.
 
+mod cases;
 mod fixtures;
 mod formats;
 mod generate;

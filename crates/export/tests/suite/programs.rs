@@ -232,6 +232,18 @@ fn every_layout_is_read_and_printed_as_judge_does() {
 }
 
 #[test]
+fn a_law_that_uses_the_board_is_refused() {
+    let exported = |module: &str, store: &str| {
+        let rules = format!("{module}\ndef start(n):\n    {store}\n    return n\ndef moves(n): return []\n");
+        translated(&game(&format!("{rules}def wins(n):\n    return n in kept\n")), Language::Python)
+    };
+    for store in ["kept.append(n)", "global kept; kept = [n]"] {
+        assert!(exported("kept = []", store).unwrap_err().contains("`wins` uses `kept`"), "{store}");
+    }
+    assert!(exported("kept = []\nfor i in range(5): kept.append(i)", "global last; last = kept[-1]").is_ok());
+}
+
+#[test]
 fn a_long_chain_of_or_stays_short() {
     let chain = (2..60).map(|divisor| format!("n % {divisor}")).join(" or ");
     assert!(

@@ -1,6 +1,6 @@
 """Take one, two or three stones from a heap. Whoever cannot move loses."""
 # A game file is plain Python. Replace these rules with yours, and delete what you do not need.
-# You can import: Heaps, Tree, split, END, WIN, LOSE, DRAW, divisors, prime_factors, is_prime.
+# You can import: Heaps, Tree, split, END, WIN, LOSE, DRAW, gain, solve, divisors, prime_factors, is_prime.
 # from lastmove import Heaps
 
 # Constants can be changed from the command line: --set MOST=4
@@ -12,6 +12,9 @@ PLAYERS = ("First", "Second")
 # The judge's input is the number of cases, then each case's fields in order. To say otherwise:
 # TEST_COUNT = False                    # exactly one case, with no count before it
 # INPUT = "{len(heaps)} {k}\n{heaps}"   # the layout of one case
+# HEADER = "{cases} {k}"                # what comes before the first case
+# UNTIL = "0 0"                         # no count: the cases end at these tokens
+# OUTPUT = "Case #{case}: {answer}"     # what is printed around each answer
 
 # MISERE = True                         # whoever cannot move wins
 

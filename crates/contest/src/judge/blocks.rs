@@ -1,13 +1,13 @@
-//! Answers a judge's input as a solution would.
+//! Answers an input block by block, where each answer is a player's name.
 
-use std::io::Read;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 
-use lastmove_game::{Error, Outcome, Result};
-use lastmove_laws::{Engine, Goal};
+use lastmove_game::{Error, Goal, Outcome, Result};
+use lastmove_laws::Engine;
 use lastmove_rules::Game;
 
+use super::Reading;
 use crate::Layout;
 use crate::input::{Batch, Reader};
 use crate::turns::Turns;
@@ -15,31 +15,20 @@ use crate::turns::Turns;
 /// An input of fewer blocks is over before another thread would help.
 const BLOCKS_ALONE: u64 = 6;
 
-/// How [`judge`] reads. Neither option changes an answer.
-#[derive(Clone, Copy, Debug)]
-pub struct Reading {
-    /// How many threads share a long input that a law answers.
-    pub threads: usize,
-    /// Stops after the last case, for input that is being typed. Otherwise anything after it is an error.
-    pub typed: bool,
-}
-
-/// Reads `input` as a stream and passes the answers, a line for each case, to `write`, in order and in large pieces.
-///
-/// An error comes after the answers to all the cases before it.
 pub fn judge<E: From<Error> + Send>(
     engine: &mut Engine,
     layout: &Layout,
-    input: impl Read + Send,
+    reader: &Reader,
+    first: Batch,
     reading: Reading,
     write: impl FnMut(&[u8]) -> Result<(), E> + Send,
 ) -> Result<(), E> {
-    let reader = Reader::new(layout, input, engine.budget());
     let names = Names::of(engine.game(), layout);
-    let (output, over) = (Turns::new((write, Ok(()))), AtomicBool::new(false));
-    let work = |engine: &mut Engine, after_batch: &mut dyn FnMut(&Engine, u64)| {
-        let (mut batch, mut outcomes, mut text) = (reader.batch(), Vec::new(), Vec::new());
-        while !over.load(Relaxed) && reader.fill(&mut batch) {
+    let (output, over) = (Turns::new(first.number, (write, Ok(()))), AtomicBool::new(false));
+    let work = |engine: &mut Engine, filled: Option<Batch>, after_batch: &mut dyn FnMut(&Engine, u64)| {
+        let (mut is_filled, mut outcomes, mut text) = (filled.is_some(), Vec::new(), Vec::new());
+        let mut batch = filled.unwrap_or_else(|| reader.batch());
+        while std::mem::take(&mut is_filled) || !over.load(Relaxed) && reader.fill(&mut batch) {
             let error = answer(engine, layout, &batch, &mut outcomes).err().or(batch.error.take());
             let lines = names.spell(batch.before, &outcomes, &mut text);
             output.take(batch.number, |(write, ending)| {
@@ -52,14 +41,14 @@ pub fn judge<E: From<Error> + Send>(
         }
     };
     thread::scope(|scope| {
-        let mut helpers = if reading.typed { 0 } else { reading.threads.saturating_sub(1) };
+        let mut helpers = reading.threads.saturating_sub(1);
         // Search stays on one engine, whose memory all the cases share.
-        work(engine, &mut |engine, block| {
+        work(engine, Some(first), &mut |engine, block| {
             if helpers > 0 && block >= BLOCKS_ALONE && engine.law(Goal::Wins).is_some() {
                 helpers -= 1;
                 // A helper that cannot start is not needed: the threads that run take all the blocks.
                 if let Ok(mut fork) = engine.fork() {
-                    let help = move || work(&mut fork, &mut |_, _| {});
+                    let help = move || work(&mut fork, None, &mut |_, _| {});
                     let stack = engine.budget().stack_for_each(reading.threads);
                     drop(thread::Builder::new().stack_size(stack).spawn_scoped(scope, help));
                 }
