@@ -154,7 +154,11 @@ operations! {
     Dict "builtins.dict" "iterable=",
     DefaultDict "collections.defaultdict" "factory= iterable=",
     Counter "collections.Counter" "iterable=",
-    Deque "collections.deque" "iterable=",
+    OrderedDict "collections.OrderedDict" "iterable=",
+    /// The dict behind `@lru_cache`, for [`Op::Get`] and [`Op::SetItem`]. With a `maxsize` it forgets entries. Its keys
+    /// are tuples of arguments or, with `bare`, the only argument.
+    Cache "_cache" "maxsize typed bare",
+    Deque "collections.deque" "iterable= maxlen=",
     Len "builtins.len" "x",
     GetItem "operator.getitem" "a b",
     SetItem "operator.setitem" "a b c",
@@ -175,7 +179,7 @@ operations! {
     Insert ".insert" "self index item",
     Pop ".pop" "self key= default=",
     PopLeft ".popleft" "self",
-    PopItem ".popitem" "self",
+    PopItem ".popitem" "self last=",
     /// The method of lists and sets, which mutates, or of `Tree`, which does not.
     Remove ".remove" "self item",
     Reverse ".reverse" "self",
@@ -240,6 +244,8 @@ operations! {
     Iter "builtins.iter" "x",
     /// The next item of an iterator, or [`crate::Const::Unbound`] at its end.
     Next "_next" "iterator",
+    /// The closure again, now the same function as any other that has this `identity`.
+    Named "_named" "closure identity",
     Apply "_apply" "function *arguments",
     /// Calls a function with the items of a tuple.
     Spread "_spread" "function arguments",

@@ -43,11 +43,14 @@ tags! {
     Tuple "a tuple",
     /// Laid out as the tuple of its parts. In a game for points it is a gain: its points, and any position.
     Split "a split or a gain",
-    /// A deque too.
     List "a list",
+    /// Laid out as a list, and then its greatest length.
+    Deque "a deque",
     Set "a set",
     FrozenSet "a frozenset",
     Dict "a dict",
+    /// The keys, the values or the items of a dict, as they are whenever it is read.
+    View "a view of a dict",
     Range "a range",
     Tree "a Tree",
     Iterator "an iterator",
@@ -73,9 +76,10 @@ impl Tags {
     /// Those whose items are fixed when they are made, and are a part of their type.
     pub const FIXED: Self = Self::of(&[Tag::Tuple, Tag::Split, Tag::Range, Tag::Tree]);
     /// Those that an operation can change in place.
-    pub const MUTABLE: Self = Self::of(&[Tag::List, Tag::Set, Tag::Dict, Tag::Cell]);
+    pub const MUTABLE: Self = Self::of(&[Tag::List, Tag::Deque, Tag::Set, Tag::Dict, Tag::Cell]);
     /// Those whose contents are kept in an [`crate::Object`].
-    pub const OBJECT: Self = Self(Self::MUTABLE.0 | Self::of(&[Tag::FrozenSet, Tag::Iterator, Tag::Closure]).0);
+    pub const OBJECT: Self =
+        Self(Self::MUTABLE.0 | Self::of(&[Tag::FrozenSet, Tag::View, Tag::Iterator, Tag::Closure]).0);
     /// Those whose length is a part of their type.
     pub const SIZED: Self = Self(Self::SEQUENCE.0 | Self::TABLE.0 | Self::of(&[Tag::Split, Tag::Tree]).0);
 

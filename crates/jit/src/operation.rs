@@ -3,7 +3,7 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder};
 use lastmove_ir::{Atom, Interval, Op, Precision, Tags, Temp};
-use lastmove_runtime::{Status, Tag, Value, native};
+use lastmove_runtime::{Status, Tag, Value, native, offsets};
 
 use crate::emitter::{Emitter, Operand, Result, Word};
 
@@ -106,6 +106,17 @@ impl Emitter<'_> {
             (Op::Is, &[a, b]) if is_marker(b) => {
                 let same = self.b.ins().icmp(IntCC::Equal, a.head, b.head);
                 Some(self.boolean(same))
+            }
+            (Op::Bool | Op::Not | Op::Len | Op::GetItem | Op::Append, [deque, rest @ ..])
+                if deque.ty.single() == Some(Tag::Deque) =>
+            {
+                if op == Op::Append {
+                    let [length, longest] =
+                        [offsets::LIST_LENGTH, offsets::DEQUE_LONGEST].map(|at| self.load(deque.data, at));
+                    let is_full = self.b.ins().icmp(IntCC::Equal, length, longest);
+                    self.give_up_if(is_full);
+                }
+                self.inline(op, &[&[Operand { ty: Tag::List.into(), ..*deque }], rest].concat(), ty)
             }
             (Op::Bool, &[value]) if value.ty.must_be(Tag::Bool) => Some(value),
             (Op::Bool | Op::Not, &[value]) => {

@@ -1,6 +1,8 @@
 """Methods that are no primitives. `dict_fromkeys` is `dict.fromkeys`."""
 
+from collections import Counter, OrderedDict, deque
 from collections.abc import Iterable, Iterator
+from operator import index
 from typing import Any
 
 from ._primitives import _fail, _sort
@@ -18,21 +20,21 @@ def __contains__(self: Any, item: Any) -> bool:
     return item in self
 
 
-def _current_values(self: dict[Any, Any]) -> Iterator[Any]:
-    return (self.get(key, value) for key, value in self.items())
-
-
-def _current_items(self: dict[Any, Any]) -> Iterator[tuple[Any, Any]]:
-    return ((key, self.get(key, value)) for key, value in self.items())
+def _expect(self: Any, kind: Any, complaint: str) -> None:
+    if not isinstance(self, kind):
+        _fail(complaint)
 
 
 def extendleft(self: Any, iterable: Iterable[Any]) -> None:
-    for item in list(iterable):
+    _expect(self, deque, "only a deque has `extendleft`")
+    items = iterable
+    for item in list(items) if isinstance(items, deque) else items:
         self.appendleft(item)
 
 
 def rotate(self: Any, n: int = 1) -> None:
-    for _ in range(n % len(self) if self else 0):
+    _expect(self, deque, "only a deque has `rotate`")
+    for _ in range(index(n) % max(len(self), 1)):
         self.appendleft(self.pop())
 
 
@@ -49,16 +51,19 @@ def issuperset(self: set[Any], other: Iterable[Any]) -> bool:
 
 
 def difference_update(self: set[Any], *others: Iterable[Any]) -> None:
+    _expect(self, set, "only a set has `difference_update`")
     for other in others:
         self -= set(other)
 
 
 def intersection_update(self: set[Any], *others: Iterable[Any]) -> None:
+    _expect(self, set, "only a set has `intersection_update`")
     for other in others:
         self &= set(other)
 
 
 def symmetric_difference_update(self: set[Any], other: Iterable[Any]) -> None:
+    _expect(self, set, "only a set has `symmetric_difference_update`")
     self ^= set(other)
 
 
@@ -66,22 +71,32 @@ def dict_fromkeys(keys: Iterable[Any], value: Any = None) -> dict[Any, Any]:
     return {key: value for key in keys}
 
 
+def OrderedDict_fromkeys(keys: Iterable[Any], value: Any = None) -> dict[Any, Any]:
+    return OrderedDict((key, value) for key in keys)
+
+
 def move_to_end(self: dict[Any, Any], key: Any, last: bool = True) -> None:
+    _expect(self, OrderedDict, "only an OrderedDict has `move_to_end`")
+    if key not in self:
+        _fail(f"{key!r} is not a key of the dict")
     for moved in [key] if last else [other for other in self if other != key]:
         self[moved] = self.pop(moved)
 
 
 def most_common(self: dict[Any, int], n: int | None = None) -> list[tuple[Any, int]]:
-    return sorted(self.items(), key=lambda pair: pair[1], reverse=True)[: n if n is None else max(n, 0)]
+    _expect(self, Counter, "only a Counter has `most_common`")
+    return sorted(self.items(), key=lambda pair: pair[1], reverse=True)[: n if n is None else max(index(n), 0)]
 
 
 def elements(self: dict[Any, int]) -> Iterator[Any]:
+    _expect(self, Counter, "only a Counter has `elements`")
     for item, count in self.items():
         for _ in range(count):
             yield item
 
 
 def total(self: dict[Any, int]) -> int:
+    _expect(self, Counter, "only a Counter has `total`")
     return sum(self.values())
 
 
@@ -90,18 +105,24 @@ def chain_from_iterable(iterables: Iterable[Iterable[Any]]) -> Iterator[Any]:
         yield from iterable
 
 
+def _filling(fillchar: str, count: int) -> str:
+    if len(fillchar) != 1:
+        _fail("the filling must be one character")
+    return fillchar * count
+
+
 def ljust(self: str, width: int, fillchar: str = " ") -> str:
-    return self + fillchar * (width - len(self))
+    return self + _filling(fillchar, width - len(self))
 
 
 def rjust(self: str, width: int, fillchar: str = " ") -> str:
-    return fillchar * (width - len(self)) + self
+    return _filling(fillchar, width - len(self)) + self
 
 
 def center(self: str, width: int, fillchar: str = " ") -> str:
     margin = max(width - len(self), 0)
     left = margin // 2 + (margin & width & 1)
-    return fillchar * left + self + fillchar * (margin - left)
+    return _filling(fillchar, left) + self + fillchar * (margin - left)
 
 
 def zfill(self: str, width: int) -> str:
@@ -141,15 +162,24 @@ def rindex(self: str, sub: str, start: int | None = None, end: int | None = None
     return at
 
 
+def _expect_plain_case(self: str) -> None:
+    """Sigma's case depends on its neighbours, and the others here have a third case for titles."""
+    if any(c == "Σ" or "Ǆ" <= c <= "ǳ" or "Ⴀ" <= c <= "ჿ" or len(c.upper()) > 1 for c in self):
+        _fail("this text has a letter whose case is not supported here", "use `lower` or `upper`")
+
+
 def swapcase(self: str) -> str:
+    _expect_plain_case(self)
     return "".join(c.lower() if c.isupper() else c.upper() for c in self)
 
 
 def capitalize(self: str) -> str:
+    _expect_plain_case(self)
     return self[:1].upper() + self[1:].lower()
 
 
 def title(self: str) -> str:
+    _expect_plain_case(self)
     return "".join(c.lower() if before.lower() != before.upper() else c.upper() for before, c in zip(" " + self, self))
 
 
@@ -162,6 +192,8 @@ def isdecimal(self: str) -> bool:
 
 
 def isnumeric(self: str) -> bool:
+    if any(c >= "㐀" for c in self):
+        _fail("numerals other than 0 to 9 cannot be classified")
     return self.isdigit()
 
 

@@ -1,10 +1,15 @@
 """The module `bisect`."""
 
+from operator import index
 from typing import Any
+
+from ._primitives import _fail
 
 
 def _search(items: Any, x: Any, lo: int, hi: int | None, key: Any, after: bool) -> int:
-    low, high = lo, len(items) if hi is None else hi
+    if lo < 0:
+        _fail("`lo` cannot be negative")
+    low, high = index(lo), len(items) if hi is None or hi == -1 else index(hi)
     while low < high:
         middle = (low + high) // 2
         rank = items[middle] if key is None else key(items[middle])

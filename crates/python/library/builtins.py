@@ -6,6 +6,7 @@ What CPython does at the call, such as copying an argument, belongs in a functio
 """
 
 from collections.abc import Iterable, Iterator
+from operator import index
 from typing import Any
 
 from ._primitives import _MISSING, _default, _fail, _max, _min, _next
@@ -50,10 +51,14 @@ def _extreme(args: tuple[Any, ...], key: Any, default: Any, largest: bool) -> An
 
 
 def min(*args: Any, key: Any = None, default: Any = _MISSING) -> Any:
+    if default is not _MISSING and len(args) != 1:
+        _fail("min() takes a default only beside one iterable")
     return _min(*args) if len(args) > 1 and key is None else _extreme(args, key, default, False)
 
 
 def max(*args: Any, key: Any = None, default: Any = _MISSING) -> Any:
+    if default is not _MISSING and len(args) != 1:
+        _fail("max() takes a default only beside one iterable")
     return _max(*args) if len(args) > 1 and key is None else _extreme(args, key, default, True)
 
 
@@ -70,6 +75,19 @@ def reversed(sequence: Any) -> Iterator[Any]:
     return _backwards(items, len(items))
 
 
+def _reversed_keys(table: dict[Any, Any]) -> Iterator[Any]:
+    """The translation calls this and the next two for `reversed(table.keys())` and the like."""
+    return reversed(table)
+
+
+def _reversed_values(table: dict[Any, Any]) -> Iterator[Any]:
+    return (table[key] for key in reversed(table))
+
+
+def _reversed_items(table: dict[Any, Any]) -> Iterator[Any]:
+    return ((key, table[key]) for key in reversed(table))
+
+
 def _backwards(items: Any, length: int) -> Iterator[Any]:
     for at in range(length - 1, -1, -1):
         if at >= len(items):
@@ -78,20 +96,14 @@ def _backwards(items: Any, length: int) -> Iterator[Any]:
 
 
 def enumerate(iterable: Iterable[Any], start: int = 0) -> Iterator[tuple[int, Any]]:
-    at = +start
+    at = index(start)
     for item in iterable:
         yield at, item
         at += 1
 
 
 def zip(*iterables: Any, strict: bool = False) -> Iterator[Any]:
-    if strict:
-        lists = [list(items) for items in iterables]
-        if len({len(items) for items in lists}) > 1:
-            _fail("the arguments of zip() differ in length")
-        for at in range(len(lists[0]) if lists else 0):
-            yield tuple(items[at] for items in lists)
-    elif len(iterables) == 2:
+    if len(iterables) == 2 and not strict:
         seconds = iter(iterables[1])
         for first in iterables[0]:
             for second in seconds:
@@ -108,6 +120,8 @@ def zip(*iterables: Any, strict: bool = False) -> Iterator[Any]:
                     row.append(item)
                     break
                 else:
+                    if strict and (row or any(True for rest in iterators[1:] for _ in rest)):
+                        _fail("the arguments of zip() differ in length")
                     return
             yield tuple(row)
 

@@ -1,4 +1,1 @@
-"""What is left of `collections` beside its primitives."""
-
-# A dict keeps its order.
-OrderedDict = dict
+"""The module `collections`, which is all primitives."""

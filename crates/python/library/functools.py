@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ._primitives import _MISSING, _fail, _ranked
+from ._primitives import _MISSING, _cache, _default, _fail, _ranked
 
 
 def reduce(function: Any, iterable: Iterable[Any], initial: Any = _MISSING) -> Any:
@@ -30,17 +30,29 @@ def cmp_to_key(mycmp: Any) -> Any:
     return lambda item: _ranked(mycmp, item)
 
 
-def cache(function: Any) -> Any:
-    """As a decorator, this and `lru_cache` are known to the translation by name, and are not called."""
-    known = {}
+def _remembering(function: Any, maxsize: int | None, typed: bool) -> Any:
+    known = _cache(maxsize, typed, False)
 
     def cached(*arguments: Any) -> Any:
-        if arguments not in known:
-            known[arguments] = function(*arguments)
-        return known[arguments]
+        return _recalled(function, known, arguments, known.get(arguments, _MISSING))
 
     return cached
 
 
-def lru_cache(maxsize: Any = None, typed: bool = False) -> Any:
-    return cache if maxsize is None or isinstance(maxsize, int) else cache(maxsize)
+def _recalled(function: Any, known: dict[Any, Any], arguments: Any, found: Any) -> Any:
+    if found is _MISSING:
+        result = known[arguments] = function(*arguments)
+    else:
+        result = _default(found, None)
+    return result
+
+
+def cache(function: Any) -> Any:
+    """As a decorator, this and `lru_cache` are known to the translation by name, and are not called."""
+    return _remembering(function, None, False)
+
+
+def lru_cache(maxsize: Any = 128, typed: bool = False) -> Any:
+    if maxsize is None or isinstance(maxsize, int):
+        return lambda function: _remembering(function, maxsize, typed)
+    return _remembering(maxsize, 128, typed)

@@ -1,6 +1,7 @@
 """The module `heapq`. A heap's list is laid out as CPython lays it out, since a game can yield it."""
 
 from collections.abc import Iterable
+from operator import index
 from typing import Any
 
 
@@ -48,8 +49,8 @@ def heappushpop(heap: list[Any], item: Any) -> Any:
 
 
 def nsmallest(n: int, iterable: Iterable[Any], key: Any = None) -> list[Any]:
-    return sorted(iterable, key=key)[: max(n, 0)]
+    return sorted(iterable, key=key)[: max(index(n), 0)]
 
 
 def nlargest(n: int, iterable: Iterable[Any], key: Any = None) -> list[Any]:
-    return sorted(iterable, key=key, reverse=True)[: max(n, 0)]
+    return sorted(iterable, key=key, reverse=True)[: max(index(n), 0)]

@@ -1,6 +1,7 @@
 """The module `itertools`."""
 
 from collections.abc import Iterable, Iterator
+from operator import index
 from typing import Any
 
 from ._primitives import _MISSING, _fail
@@ -23,8 +24,12 @@ def cycle(iterable: Iterable[Any]) -> Iterator[Any]:
 
 
 def repeat(object: Any, times: Any = _MISSING) -> Iterator[Any]:
+    return _repeat(object, None if times is _MISSING else index(times))
+
+
+def _repeat(object: Any, times: int | None) -> Iterator[Any]:
     item, given = object, 0
-    while times is _MISSING or given < times:
+    while times is None or given < times:
         yield item
         given += 1
 
@@ -76,10 +81,10 @@ def dropwhile(predicate: Any, iterable: Iterable[Any]) -> Iterator[Any]:
 
 
 def islice(iterable: Iterable[Any], first: Any, second: Any = _MISSING, step: int | None = None) -> Iterator[Any]:
-    start = 0 if second is _MISSING else first or 0
+    start = 0 if second is _MISSING or first is None else index(first)
     stop = first if second is _MISSING else second
-    stride = 1 if step is None else step
-    if start < 0 or stride < 1 or (stop is not None and stop < 0):
+    stride = 1 if step is None else index(step)
+    if start < 0 or stride < 1 or (stop is not None and index(stop) < 0):
         _fail("islice() needs bounds that are not negative, and a positive step")
     if start == 0 and stop == 0:
         return
@@ -116,6 +121,8 @@ def _copy(source: Iterator[Any], seen: list[Any]) -> Iterator[Any]:
 
 
 def tee(iterable: Iterable[Any], n: int = 2) -> tuple[Iterator[Any], ...]:
+    if n < 0:
+        _fail("tee() needs a count that is not negative")
     source = iter(iterable)
     seen: list[Any] = []
     return tuple(_copy(source, seen) for _ in range(n))
@@ -130,28 +137,33 @@ def zip_longest(*iterables: Iterable[Any], fillvalue: Any = None) -> Iterator[tu
         yield tuple(items[0] if items else fillvalue for items in found)
 
 
-def _group(items: list[Any], current: list[Any]) -> Iterator[Any]:
+def _group(items: Iterator[Any], key: Any, state: list[Any], shared: Any, number: int) -> Iterator[Any]:
     """A group is empty once the next one has been asked for."""
-    for item in items:
-        if current[0] is not items:
+    while state[0] == number:
+        if not state[1]:
+            for item in items:
+                state[1], state[2], state[3] = True, item, item if key is None else key(item)
+                break
+        if not state[1] or state[3] != shared:
             return
-        yield item
+        state[1] = False
+        yield state[2]
 
 
 def groupby(iterable: Iterable[Any], key: Any = None) -> Iterator[tuple[Any, Iterator[Any]]]:
-    run: list[Any] = []
-    current, shared = [run], None
-    for item in iterable:
-        rank = item if key is None else key(item)
-        if run and rank != shared:
-            yield shared, _group(run, current)
-            run = current[0] = []
-        if not run:
-            shared = rank
-        run.append(item)
-    if run:
-        yield shared, _group(run, current)
-        current[0] = []
+    items, shared, number = iter(iterable), None, 0
+    # The number of the present group, whether an item has been read and not yet given, that item, and its key.
+    state = [0, False, None, None]
+    while True:
+        state[0] = number + 1
+        while not state[1] or number and state[3] == shared:
+            for item in items:
+                state[1], state[2], state[3] = True, item, item if key is None else key(item)
+                break
+            else:
+                return
+        shared, number = state[3], number + 1
+        yield shared, _group(items, key, state, shared, number)
 
 
 def product(*iterables: Iterable[Any], repeat: int = 1) -> Iterator[tuple[Any, ...]]:
@@ -176,10 +188,14 @@ def _product(pools: list[tuple[Any, ...]]) -> Iterator[tuple[Any, ...]]:
             return
 
 
-def _choices(pool: tuple[Any, ...], r: int, gap: int) -> Iterator[tuple[Any, ...]]:
-    """The choices of r items whose places rise by at least `gap`."""
+def _size(r: int) -> int:
     if r < 0:
         _fail("cannot choose a negative number of items")
+    return index(r)
+
+
+def _choices(pool: tuple[Any, ...], r: int, gap: int) -> Iterator[tuple[Any, ...]]:
+    """The choices of r items whose places rise by at least `gap`."""
     if r and (r - 1) * gap >= len(pool):
         return
     places = [at * gap for at in range(r)]
@@ -196,21 +212,19 @@ def _choices(pool: tuple[Any, ...], r: int, gap: int) -> Iterator[tuple[Any, ...
 
 
 def combinations(iterable: Iterable[Any], r: int) -> Iterator[tuple[Any, ...]]:
-    return _choices(tuple(iterable), r, 1)
+    return _choices(tuple(iterable), _size(r), 1)
 
 
 def combinations_with_replacement(iterable: Iterable[Any], r: int) -> Iterator[tuple[Any, ...]]:
-    return _choices(tuple(iterable), r, 0)
+    return _choices(tuple(iterable), _size(r), 0)
 
 
 def permutations(iterable: Iterable[Any], r: int | None = None) -> Iterator[tuple[Any, ...]]:
     pool = tuple(iterable)
-    return _permutations(pool, len(pool) if r is None else r)
+    return _permutations(pool, len(pool) if r is None else _size(r))
 
 
 def _permutations(pool: tuple[Any, ...], size: int) -> Iterator[tuple[Any, ...]]:
-    if size < 0:
-        _fail("cannot choose a negative number of items")
     if size > len(pool):
         return
     # A counter in mixed radix: each digit picks one of the items that the digits before it left.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from math import gcd
+from operator import index
 from typing import Any
 
 from ._primitives import _fail
@@ -14,7 +15,7 @@ e = 2.718281828459045
 def lcm(*integers: int) -> int:
     multiple = 1
     for n in integers:
-        multiple = abs(multiple // gcd(multiple, n) * n) if multiple and n else 0
+        multiple = abs(multiple // gcd(multiple, n) * n) if index(n) and multiple else 0
     return multiple
 
 
@@ -31,13 +32,13 @@ def factorial(n: int) -> int:
 
 def perm(n: int, k: int | None = None) -> int:
     count = n if k is None else k
-    if n < 0 or count < 0:
+    if index(n) < 0 or index(count) < 0:
         _fail("cannot count the arrangements of a negative number of things")
     return int(count <= n and prod(range(n - count + 1, n + 1)))
 
 
 def comb(n: int, k: int) -> int:
-    if n < 0 or k < 0:
+    if index(n) < 0 or index(k) < 0:
         _fail("comb() of a negative number")
     ways = int(k <= n)
     for i in range(min(k, n - k)):
@@ -46,19 +47,19 @@ def comb(n: int, k: int) -> int:
 
 
 def trunc(x: float) -> int:
-    return int(x)
+    return int(+x)
 
 
 def fabs(x: float) -> float:
-    return abs(float(x))
+    return abs(float(+x))
 
 
 def pow(x: float, y: float) -> Any:
-    return float(x) ** float(y)
+    return float(+x) ** float(+y)
 
 
 def copysign(x: float, y: float) -> float:
-    return -fabs(x) if str(float(y)).startswith("-") else fabs(x)
+    return -fabs(x) if str(float(+y)).startswith("-") else fabs(x)
 
 
 def isinf(x: float) -> bool:

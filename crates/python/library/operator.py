@@ -9,6 +9,11 @@ def itemgetter(*keys: Any) -> Any:
     return lambda items: items[keys[0]] if len(keys) == 1 else tuple(items[key] for key in keys)
 
 
+def index(a: int) -> int:
+    """Fails unless it is an integer, in a way that the prover sees through."""
+    return ~~a
+
+
 def truth(value: Any) -> bool:
     return bool(value)
 

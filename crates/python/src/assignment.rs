@@ -7,6 +7,7 @@ use ruff_python_ast::{self as ast, Expr, Operator};
 use crate::Result;
 use crate::expression::operator;
 use crate::lowering::{Frame, Lowering};
+use crate::meaning::Meaning;
 use crate::symbol::Symbol;
 
 /// The evaluated parts of `a[i]` or `a[i:j:k]`, in the order that the operations take them.
@@ -53,7 +54,7 @@ impl<'a> Lowering<'a> {
                 let span = frame.span(value);
                 let is_needed = match crate::field::generic_type(value) {
                     _ if self.replacements.contains_key(name.id.as_str()) => Atom::bool(false),
-                    Some(generic) => self.is_variable(generic, frame.scope, span),
+                    Some(generic) => self.means(generic, Meaning::Variable, frame.scope, span),
                     None => Atom::bool(true),
                 };
                 self.choose(is_needed, span, |this| this.expression(value, frame), |_| Ok(Symbol::NONE))?

@@ -8,7 +8,7 @@ use ruff_python_ast::{self as ast, Expr};
 
 use crate::Result;
 use crate::lowering::{Frame, Lowering};
-use crate::symbol::{Function, Symbol};
+use crate::symbol::{Consumer, Function, Symbol};
 
 #[derive(Clone, Default)]
 pub struct Arguments<'a> {
@@ -46,9 +46,13 @@ fn place_keywords<'a>(
 
 impl<'a> Lowering<'a> {
     pub fn call_expression(&mut self, call: &'a ast::ExprCall, frame: &Frame<'a>) -> Result<Symbol<'a>> {
-        let span = frame.span(call);
-        let callee = self.expression(&call.func, frame)?;
-        let mut arguments = Arguments::default();
+        let callee = self.callee(&call.func, frame)?;
+        let arguments = self.arguments(call, frame)?;
+        self.call(callee, arguments, frame.span(call), frame)
+    }
+
+    pub fn arguments(&mut self, call: &'a ast::ExprCall, frame: &Frame<'a>) -> Result<Arguments<'a>> {
+        let (mut arguments, span) = (Arguments::default(), frame.span(call));
         for argument in &call.arguments.args {
             match (argument, &arguments.spread) {
                 (_, Some(list)) => self.add_item(list, argument, frame)?,
@@ -66,7 +70,7 @@ impl<'a> Lowering<'a> {
             };
             arguments.keywords.push((name, self.expression(&keyword.value, frame)?));
         }
-        self.call(callee, arguments, span, frame)
+        Ok(arguments)
     }
 
     pub fn call(
@@ -88,6 +92,9 @@ impl<'a> Lowering<'a> {
             }
             Symbol::Atom(Atom::Const(Const::Op(op))) if given.spread.is_none() => self.call_primitive(op, given, span),
             Symbol::Function(function) if self.resolve_spread(&function, &mut given, span)? => {
+                if let Some(cache) = function.cache.clone() {
+                    return self.call_cached(&function, cache, given, span);
+                }
                 let values = self.match_arguments(&function, given, span)?;
                 self.call_function(&function, values, span, frame)
             }
@@ -175,7 +182,10 @@ impl<'a> Lowering<'a> {
     }
 
     fn call_primitive(&mut self, op: Op, given: Arguments<'a>, span: Span) -> Result<Symbol<'a>> {
-        if matches!(op, Op::Dict | Op::Counter) && given.positional.is_empty() && !given.keywords.is_empty() {
+        if matches!(op, Op::Dict | Op::OrderedDict | Op::Counter)
+            && given.positional.is_empty()
+            && !given.keywords.is_empty()
+        {
             let table = self.op(op, [], span);
             for (key, value) in given.keywords {
                 self.primitive(Op::SetItem, vec![table.clone().into(), Atom::str(key).into(), value], span)?;
@@ -212,6 +222,17 @@ impl<'a> Lowering<'a> {
                 Op::ToTuple => return self.whole(items.clone(), span).map(|list| self.op(Op::Seal, [list], span)),
                 _ => {}
             }
+        }
+        // An iterator may look at the collection that it is filling, so each item is added as it comes.
+        if let (Op::Extend | Op::Update | Op::Subtract, [target, items @ Symbol::Lazy(_)]) = (op, &values[..]) {
+            let target = self.atom(target.clone(), span)?;
+            let add = Consumer::new(move |this, item, _| {
+                let (op, item) = if op == Op::Extend { (Op::Append, item) } else { (op, Symbol::Tuple([item].into())) };
+                let item = this.atom(item, span)?;
+                this.op(op, [target.clone(), item], span);
+                Ok(())
+            });
+            return self.each(items.clone(), &add, span).map(|()| Atom::NONE);
         }
         let mut names = op.signature().params();
         let value = |value| match names.next() {

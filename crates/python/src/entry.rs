@@ -29,6 +29,7 @@ impl<'a> Lowering<'a> {
         globals: Option<Vec<Global>>,
     ) -> Result<Program> {
         let nowhere = Span::default();
+        self.module_body = body;
         let names = Names::of(Body::Statements(body));
         let (scope, meanings) = (self.open_module(None), meanings(body, &names));
         let replacement = |(name, value): &'a (String, Expr)| (name.as_str(), Replacement { value, is_used: false });
@@ -37,7 +38,7 @@ impl<'a> Lowering<'a> {
         self.program.entries.insert(Entry::Module, id);
         self.define_function(id, nowhere, |this, _| {
             for (name, meanings) in &meanings {
-                this.declare_global(scope, name, meanings, names.inner_globals.contains(name));
+                this.declare_global(scope, name, meanings, &names);
             }
             for name in SETTINGS.into_iter().filter(|&name| !names.bound.contains_key(name)) {
                 if this.replacements.contains_key(name) {
@@ -85,6 +86,7 @@ impl<'a> Lowering<'a> {
             self.program.scores = points::is_for_points(&self.program, body)?;
             self.score(scope)?;
         }
+        self.remove_unused_identities();
         Ok(self.program)
     }
 
@@ -176,15 +178,7 @@ impl<'a> Lowering<'a> {
             for outcome in OUTCOMES {
                 let is_outcome = self.op(Op::Eq, [value.clone(), Atom::str(outcome)], span);
                 let fault = refusal("returns WIN, LOSE or DRAW, all of which are true", "return True or False");
-                self.branch(
-                    is_outcome,
-                    span,
-                    |this| {
-                        this.fail(fault);
-                        Ok(())
-                    },
-                    |_| Ok(()),
-                )?;
+                self.fail_if(is_outcome, fault)?;
             }
         }
         Ok(self.op(Op::Bool, [value], span))

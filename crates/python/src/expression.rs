@@ -67,12 +67,20 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn expression(&mut self, expr: &'a Expr, frame: &Frame<'a>) -> Result<Symbol<'a>> {
+        match self.callee(expr, frame)? {
+            Symbol::Either(either) => self.chosen(&either, frame.span(expr)).map(Symbol::Atom),
+            known => Ok(known),
+        }
+    }
+
+    /// An expression that is about to be called or to give an attribute, and so can be left as a [`Symbol::Either`].
+    pub fn callee(&mut self, expr: &'a Expr, frame: &Frame<'a>) -> Result<Symbol<'a>> {
         let span = frame.span(expr);
         self.nested(span, |this| match expr {
             Expr::Name(name) => this.look_up(&name.id, frame.scope, span),
             Expr::Call(call) => this.call_expression(call, frame),
             Expr::Attribute(attribute) => {
-                let owner = this.expression(&attribute.value, frame)?;
+                let owner = this.callee(&attribute.value, frame)?;
                 this.attribute(owner, attribute, frame)
             }
             Expr::Lambda(lambda) => this.function(Definition::Lambda(lambda), frame).map(Symbol::Function),

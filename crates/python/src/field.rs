@@ -16,7 +16,7 @@ const LARGEST_KIND: usize = 1000;
 const MOST_FIELDS: usize = 64;
 
 /// The last word of `name` or `module.name`.
-fn word(expr: &Expr) -> Option<&str> {
+pub fn word(expr: &Expr) -> Option<&str> {
     match expr {
         Expr::Name(name) => Some(&name.id),
         Expr::Attribute(attribute) => Some(&attribute.attr),

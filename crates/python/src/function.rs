@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use lastmove_game::Span;
+use lastmove_game::{Fault, Span};
 use lastmove_ir::{Arity, Atom, Const, Expr, Op, Use};
 use ruff_python_ast::Stmt;
 
@@ -41,38 +41,50 @@ impl<'a> Lowering<'a> {
         frame: &Frame<'a>,
     ) -> Result<Symbol<'a>> {
         let in_library = self.scope(function.scope).library.is_some();
-        if let (true, "reversed", [Symbol::Range([start, stop, Atom::Const(Const::Int(1))])]) =
-            (in_library, function.definition.name(), &values[..])
-        {
-            let [start, stop] = [stop, start].map(|bound| self.op(Op::Sub, [bound.clone(), Atom::int(1)], span));
-            return Ok(Symbol::Range([start, stop, Atom::int(-1)]));
+        if in_library && let Some(known) = self.shortcut(function.definition.name(), &values, span, frame)? {
+            return Ok(known);
         }
-        let recursive = frame.calls.contains(&function.definition.id());
-        if in_library || !recursive && function.cache.is_none() && self.may_inline() {
+        if in_library || !frame.calls.contains(&function.definition.id()) && self.may_inline() {
             return self.inline(Call::new(function, values, span, &frame.calls));
         }
         let values = self.atoms(values, span)?;
-        let Some(cache) = function.cache.clone() else { return self.call_outlined(function, values, span) };
-        let key = if let [only] = &values[..] { only.clone() } else { self.op(Op::Tuple, values.clone(), span) };
-        let missing = Atom::Const(Const::Unbound);
-        let cached = self.op(Op::Get, [cache.clone(), key.clone(), missing.clone()], span);
-        let is_new = self.op(Op::Is, [cached.clone(), missing], span);
-        let compute = |this: &mut Self| {
-            let value = this.call_outlined(function, values, span).and_then(|value| this.atom(value, span))?;
-            this.op(Op::SetItem, [cache, key, value.clone()], span);
-            Ok(value.into())
-        };
-        self.choose(is_new, span, compute, |_| Ok(cached.into()))
+        self.call_outlined(function, values, span).map(Symbol::Atom)
     }
 
-    fn call_outlined(&mut self, function: &Rc<Function<'a>>, values: Vec<Atom>, span: Span) -> Result<Symbol<'a>> {
+    /// The value of a call of the library, where what is known of its arguments gives another way to it.
+    fn shortcut(
+        &mut self,
+        name: &str,
+        values: &[Symbol<'a>],
+        span: Span,
+        frame: &Frame<'a>,
+    ) -> Result<Option<Symbol<'a>>> {
+        Ok(Some(match (name, values) {
+            ("reversed", [Symbol::Range([start, stop, Atom::Const(Const::Int(1))])]) => {
+                let [start, stop] = [stop, start].map(|bound| self.op(Op::Sub, [bound.clone(), Atom::int(1)], span));
+                let backwards = Symbol::Range([start, stop, Atom::int(-1)]);
+                Symbol::Lazy(Rc::new(move |this, consumer| this.each(backwards.clone(), consumer, span)))
+            }
+            ("reversed", [Symbol::Atom(Atom::Temp(view))]) if let Some((op, dict)) = self.views.get(view).cloned() => {
+                let builtins = self.library("builtins")?;
+                let reverse = self.look_up(&format!("_reversed_{}", op.signature().name()), builtins, span)?;
+                self.call(reverse, vec![dict.into()].into(), span, frame)?
+            }
+            ("sum", [_, Symbol::Atom(Atom::Const(Const::Str(_)))]) => {
+                return Err(Fault::new(span, "`sum` cannot add strings").help("write `\"\".join(...)`").into());
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    pub fn call_outlined(&mut self, function: &Rc<Function<'a>>, values: Vec<Atom>, span: Span) -> Result<Atom> {
         let key = (function.definition.id(), function.scope);
         if !self.outlined.contains_key(&key) {
             let id = self.declare_function(function.definition.name(), values.len(), Arity::default());
             self.outlined.insert(key, id);
             self.define_function(id, span, |this, params| this.inline(Call::new(function, params, span, &[])))?;
         }
-        Ok(self.compute(Expr::Function(Use::Call, self.outlined[&key], values), span).into())
+        Ok(self.compute(Expr::Function(Use::Call, self.outlined[&key], values), span))
     }
 
     /// A function or a method with its receiver, as a value.
@@ -101,7 +113,13 @@ impl<'a> Lowering<'a> {
             let given = Arguments { positional, spread, keywords: Vec::new() };
             this.call(callee.clone(), given, span, &Frame { calls, ..Frame::new(scope, Some(span)) })
         })?;
-        Ok(self.compute(Expr::Function(Use::Closure, id, Vec::new()), span))
+        let closure = self.compute(Expr::Function(Use::Closure, id, Vec::new()), span);
+        Ok(match &callee {
+            Symbol::Function(function) if let Some(identity) = function.identity.clone() => {
+                self.op(Op::Named, [closure, identity], span)
+            }
+            _ => closure,
+        })
     }
 
     /// The value of the call.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use lastmove_game::Span;
-use lastmove_ir::{Atom, Iterable, Op, Stmt};
+use lastmove_ir::{self as ir, Atom, Iterable, Op, Stmt, walk};
 use ruff_python_ast::{self as ast, Expr};
 
 use crate::Result;
@@ -20,6 +20,21 @@ fn is_list(expr: &Expr) -> bool {
     }
 }
 
+/// Whether the code surely changes no dict, and lets no other code run.
+fn only_computes(block: &[Stmt]) -> bool {
+    use Op::*;
+    let mut is_plain = true;
+    walk(block, &mut |stmt| {
+        is_plain &= match stmt {
+            Stmt::Let(_, ir::Expr::Op(op, _), _) => {
+                matches!(op, Add | Sub | Mul | Mod | And | Xor | Min | Max | Eq | Ne | Lt | Le | Gt | Ge | Bool | Not)
+            }
+            _ => !matches!(stmt, Stmt::Let(_, ir::Expr::Function(..), _) | Stmt::For(..) | Stmt::Yield(..)),
+        };
+    });
+    is_plain
+}
+
 impl<'a> Lowering<'a> {
     /// Gives each item of `items` to the consumer.
     pub fn each(&mut self, items: Symbol<'a>, consumer: &Consumer<'a>, span: Span) -> Result<()> {
@@ -33,6 +48,13 @@ impl<'a> Lowering<'a> {
         };
         let item = self.temp();
         let body = self.block(span, |this| (consumer.take)(this, Atom::Temp(item).into(), span))?;
+        let over = match over {
+            // A copy is the faster to go through, as in `sum(counts.values())`.
+            Iterable::Items(Atom::Temp(view)) if self.views.contains_key(&view) && only_computes(&body) => {
+                Iterable::Items(self.op(Op::ToTuple, [Atom::Temp(view)], span))
+            }
+            over => over,
+        };
         self.emit(Stmt::For(item, over, body, span));
         Ok(())
     }
@@ -42,24 +64,8 @@ impl<'a> Lowering<'a> {
         self.each(items, consumer, frame.span(expr))
     }
 
-    /// What a `for` statement loops over. Its body can assign to a dict as it goes through the `values()` or
-    /// `items()`, so each of those is read when it is reached.
-    pub fn looped_over(&mut self, expr: &'a Expr, frame: &Frame<'a>) -> Result<Symbol<'a>> {
-        if let Expr::Call(call) = expr
-            && let Expr::Attribute(method) = &*call.func
-            && matches!(method.attr.as_str(), "values" | "items")
-            && call.arguments.is_empty()
-        {
-            let (dict, span, methods) =
-                (self.value(&method.value, frame)?, frame.span(call), self.library("_methods")?);
-            let reader = self.look_up(&format!("_current_{}", method.attr), methods, span)?;
-            return self.call(reader, vec![dict.into()].into(), span, frame);
-        }
-        self.iterable(expr, frame)
-    }
-
     /// The value of an expression that is only iterated, for which a list display need not be built.
-    fn iterable(&mut self, expr: &'a Expr, frame: &Frame<'a>) -> Result<Symbol<'a>> {
+    pub fn iterable(&mut self, expr: &'a Expr, frame: &Frame<'a>) -> Result<Symbol<'a>> {
         match plain_display(expr) {
             Some(items) if expr.is_list_expr() => self.tuple(items, frame),
             _ => self.expression(expr, frame),

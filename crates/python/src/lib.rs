@@ -9,8 +9,10 @@
 
 mod answer;
 mod assignment;
+mod cache;
 mod call;
 mod capture;
+mod changes;
 mod condition;
 mod entry;
 mod expression;
@@ -18,6 +20,7 @@ mod f_string;
 mod field;
 mod fold;
 mod function;
+mod identity;
 mod iteration;
 mod library;
 mod lowering;

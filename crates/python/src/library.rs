@@ -162,7 +162,7 @@ impl<'a> Lowering<'a> {
         for stmt in body {
             match stmt {
                 Stmt::FunctionDef(def) => {
-                    let binding = self.defined_as(scope, &def.name, crate::symbol::Definition::Def(def));
+                    let binding = self.defined_as(scope, &def.name, crate::symbol::Definition::Def(def), false);
                     self.scope(scope).bindings.insert(&def.name, binding);
                 }
                 Stmt::ImportFrom(from) if from.module.as_ref().is_some_and(|module| module == PRIMITIVES) => {

@@ -1,5 +1,6 @@
 //! The state of a translation, and the means to write IR.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -7,6 +8,7 @@ use lastmove_game::{Fault, Span};
 use lastmove_ir::{self as ir, Arity, Atom, Block, Expr, FunctionId, Label, Local, Op, Program, Stmt, Temp, Use};
 use ruff_text_size::Ranged;
 
+use crate::changes::Changes;
 use crate::scope::{Scope, ScopeId};
 use crate::symbol::{Consumer, DefinitionId, Symbol};
 use crate::{Result, fold, syntax};
@@ -30,6 +32,13 @@ pub struct Lowering<'a> {
     /// A list returned by `moves` can be consumed while it is being built.
     pub streams_lists: bool,
     pub statements: usize,
+    pub module_body: &'a [ruff_python_ast::Stmt],
+    /// What the file can change, once that has been asked.
+    pub changes: OnceCell<Changes<'a>>,
+    /// The cells that stand for functions.
+    pub identities: HashSet<Temp>,
+    /// The temps that are views, each with its operation and its dict.
+    pub views: HashMap<Temp, (Op, Atom)>,
     /// The block that is being written.
     pub code: Block,
     depth: usize,
@@ -134,6 +143,9 @@ impl<'a> Lowering<'a> {
         }
         let temp = self.temp();
         self.maybe_missing.extend(matches!(op, Op::Next | Op::Default | Op::Get).then_some(temp));
+        if let (Op::Keys | Op::Values | Op::Items, [dict]) = (op, &arguments[..]) {
+            self.views.insert(temp, (op, dict.clone()));
+        }
         self.emit(Stmt::Let(temp, Expr::Op(op, arguments), span));
         Atom::Temp(temp)
     }
@@ -176,6 +188,15 @@ impl<'a> Lowering<'a> {
     pub fn fail(&mut self, fault: Fault) {
         let texts: Vec<_> = [fault.message].iter().chain(&fault.help).map(|text| Atom::str(text)).collect();
         self.op(Op::Fail, texts, fault.span);
+    }
+
+    pub fn fail_if(&mut self, test: Atom, fault: Fault) -> Result<()> {
+        let span = fault.span;
+        let fail = |this: &mut Self| {
+            this.fail(fault);
+            Ok(())
+        };
+        self.branch(test, span, fail, |_| Ok(()))
     }
 
     /// Writes an `if`, or only the branch taken if `test` is constant.

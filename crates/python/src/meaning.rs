@@ -33,7 +33,7 @@ pub enum Meaning<'a> {
 }
 
 /// The names that the code run so far may have read, itself or through the module's functions.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Reach<'a> {
     read: BTreeSet<&'a str>,
     /// For each function that is not reached yet, the names in its body.
@@ -53,10 +53,15 @@ impl<'a> Reach<'a> {
         }
     }
 
+    /// Notes that reading `name` can lead to reading the `others`.
+    pub fn lead(&mut self, name: &'a str, others: impl IntoIterator<Item = &'a str>) {
+        self.waiting.entry(name).or_default().extend(others);
+        self.read(self.contains(name).then_some(name));
+    }
+
     /// Notes a function, whose body can run once its name has been read.
     pub fn define(&mut self, name: &'a str, definition: Definition<'a>) {
-        self.waiting.entry(name).or_default().extend(Names::of(definition.body()).free(definition));
-        self.read(self.contains(name).then_some(name));
+        self.lead(name, Names::of(definition.body()).free(definition));
     }
 
     /// Follows one of the module's own statements.

@@ -11,6 +11,7 @@ use lastmove_ir::{Atom, Const, Op};
 
 use crate::lowering::Lowering;
 use crate::meaning::Meaning;
+use crate::names::Names;
 use crate::scope::{Binding, Place, ScopeId};
 use crate::symbol::Symbol;
 use crate::{Result, library};
@@ -50,12 +51,13 @@ impl<'a> Either<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    /// Gives one of the module's names its meanings. It is `shared` if a function can assign to it.
-    pub fn declare_global(&mut self, module: ScopeId, name: &'a str, meanings: &[Meaning<'a>], shared: bool) {
+    /// Gives one of the module's names its meanings.
+    pub fn declare_global(&mut self, module: ScopeId, name: &'a str, meanings: &[Meaning<'a>], names: &Names<'a>) {
+        let (shared, is_looped) = (names.inner_globals.contains(name), names.looped.contains(name));
         let mut binding = |meaning| match meaning {
             Meaning::Unbound => Binding::Unbound(name),
             Meaning::Variable => Binding::Variable(self.place(module, name, shared)),
-            Meaning::Definition(definition) => self.defined_as(module, name, definition),
+            Meaning::Definition(definition) => self.defined_as(module, name, definition, is_looped),
             Meaning::Import(import) => Binding::Imported(import),
         };
         let is_plain = |meaning: &Meaning<'_>| matches!(meaning, Meaning::Unbound | Meaning::Variable);
@@ -107,14 +109,16 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// Whether `name` is a variable just now, as a `bool`.
-    pub fn is_variable(&mut self, name: &str, scope: ScopeId, span: Span) -> Atom {
+    /// Whether `name` is a variable, or is unbound, just now, as a `bool`.
+    pub fn means(&mut self, name: &str, meaning: Meaning<'a>, scope: ScopeId, span: Span) -> Atom {
         match self.binding(scope, name) {
-            Some(Binding::Rebound(rebound)) if let Some(at) = rebound.index(Meaning::Variable) => {
+            Some(Binding::Rebound(rebound)) if let Some(at) = rebound.index(meaning) => {
                 let which = self.load(rebound.which, span);
                 self.op(Op::Eq, [which, Atom::int(at as i64)], span)
             }
-            binding => Atom::bool(matches!(binding, Some(Binding::Variable(_)))),
+            Some(Binding::Variable(_)) => Atom::bool(meaning == Meaning::Variable),
+            Some(Binding::Unbound(_)) => Atom::bool(meaning == Meaning::Unbound),
+            _ => Atom::bool(false),
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use lastmove_game::{Fault, Span};
-use lastmove_ir::{Atom, Const, Data, Expr, Global, GlobalId, Local, Op, Stmt};
+use lastmove_ir::{Atom, Const, Data, Expr, Global, GlobalId, Local, Stmt};
 use ruff_python_ast as ast;
 
 use crate::library::Import;
@@ -55,6 +55,12 @@ pub struct Defined<'a> {
     /// A default that is a constant needs no place.
     pub defaults: Vec<Option<Place>>,
     pub cache: Option<Place>,
+    /// A function that a loop defines again and again has none.
+    identity: Option<Atom>,
+}
+
+fn no_value(name: &str, span: Span) -> Fault {
+    Fault::new(span, format!("`{name}` has no value yet")).help("define it first, on every path that leads here")
 }
 
 impl<'a> Lowering<'a> {
@@ -79,7 +85,9 @@ impl<'a> Lowering<'a> {
             }
             let is_rebound = names.inner_nonlocals.contains(name) || parameters.contains(&name);
             let binding = match sites[..] {
-                [Site::Definition(definition)] if !is_rebound => self.defined_as(id, name, definition),
+                [Site::Definition(definition)] if !is_rebound => {
+                    self.defined_as(id, name, definition, names.looped.contains(name))
+                }
                 [Site::Import(import)] if !is_rebound => Binding::Imported(import),
                 _ => Binding::Variable(self.place(id, name, false)),
             };
@@ -94,14 +102,25 @@ impl<'a> Lowering<'a> {
     }
 
     /// The binding of a name to `definition`.
-    pub fn defined_as(&mut self, scope: ScopeId, name: &str, definition: Definition<'a>) -> Binding<'a> {
+    pub fn defined_as(
+        &mut self,
+        scope: ScopeId,
+        name: &str,
+        definition: Definition<'a>,
+        is_looped: bool,
+    ) -> Binding<'a> {
         let in_library = self.scope(scope).library.is_some();
         let computed = |default: &&ast::Expr| !in_library && !default.is_literal_expr();
         let defaults = definition.named().map(|parameter| parameter.default.as_deref().filter(computed));
         let mut place = |_| self.place(scope, &format!("<default of {name}>"), false);
         let defaults = defaults.map(|default| default.map(&mut place)).collect();
         let cache = (!definition.decorators().is_empty()).then(|| self.place(scope, name, true));
-        Binding::Defined(Rc::new(Defined { definition, scope, defaults, cache }))
+        let identity = match self.scope(scope).parent {
+            _ if is_looped => None,
+            Some(_) => Some(self.new_identity()),
+            None => Some(self.lasting_identity()),
+        };
+        Binding::Defined(Rc::new(Defined { definition, scope, defaults, cache, identity }))
     }
 
     pub fn place(&mut self, scope: ScopeId, name: &str, reassigned: bool) -> Place {
@@ -158,8 +177,7 @@ impl<'a> Lowering<'a> {
             Binding::Rebound(rebound) => return self.either(&rebound, span),
             Binding::Unbound(name) if let Some(builtin) = self.member("builtins", name, span)? => return Ok(builtin),
             Binding::Unbound(name) => {
-                let fault = Fault::new(span, format!("`{name}` has no value yet"));
-                self.fail(fault.help("define it first, on every path that leads here"));
+                self.fail(no_value(name, span));
                 return Ok(Symbol::NONE);
             }
             Binding::Defined(defined) => defined,
@@ -174,7 +192,13 @@ impl<'a> Lowering<'a> {
             });
         }
         let cache = defined.cache.map(|place| self.load(place, span));
-        Ok(Symbol::Function(Rc::new(Function { definition, scope, defaults, cache })))
+        Ok(Symbol::Function(Rc::new(Function {
+            definition,
+            scope,
+            defaults,
+            cache,
+            identity: defined.identity.clone(),
+        })))
     }
 
     pub fn look_up(&mut self, name: &str, from: ScopeId, span: Span) -> Result<Symbol<'a>> {
@@ -216,9 +240,11 @@ impl<'a> Lowering<'a> {
 
     /// `del name`
     pub fn unbind(&mut self, name: &str, scope: ScopeId, span: Span) -> Result<()> {
-        if let Symbol::Either(either) = self.look_up(name, scope, span)? {
-            self.chosen(&either.map(|_, _| Ok(Symbol::NONE)), span)?;
+        if let Some(Binding::Variable(place)) = self.binding(scope, name) {
+            self.load(place, span);
         }
+        let is_unbound = self.means(name, Meaning::Unbound, scope, span);
+        self.fail_if(is_unbound, no_value(name, span))?;
         if let Some(Binding::Variable(place)) = self.rebind(name, Meaning::Unbound, scope) {
             self.save(place, Atom::Const(Const::Unbound));
         }
@@ -239,25 +265,13 @@ impl<'a> Lowering<'a> {
         }
         let mut cache = None;
         for decorator in definition.decorators() {
-            let name = decorator.expression.as_call_expr().map_or(&decorator.expression, |call| &call.func);
-            match self.expression(name, frame)? {
-                Symbol::Function(f)
-                    if matches!(f.definition.name(), "cache" | "lru_cache")
-                        && self.scope(f.scope).library.is_some() =>
-                {
-                    cache = Some(self.op(Op::Dict, [], frame.span(decorator)));
-                }
-                _ => {
-                    let cause = "the only decorators supported are `@cache` and `@lru_cache`";
-                    return frame.refuse(decorator, cause, "call the decorating function yourself");
-                }
-            }
+            cache = Some(self.decorate(definition, decorator, frame)?);
         }
         let default = |parameter: &'a ast::ParameterWithDefault| {
             parameter.default.as_ref().map(|default| self.value(default, frame)).transpose()
         };
         let defaults = definition.named().map(default).collect::<Result<_>>()?;
-        Ok(Rc::new(Function { definition, scope: frame.scope, defaults, cache }))
+        Ok(Rc::new(Function { definition, scope: frame.scope, defaults, cache, identity: Some(self.new_identity()) }))
     }
 
     pub fn definition(&mut self, name: &'a str, definition: Definition<'a>, frame: &Frame<'a>) -> Result<()> {

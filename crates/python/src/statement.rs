@@ -142,7 +142,7 @@ impl<'a> Lowering<'a> {
                 this.assign(&each.target, item, &inner)?;
                 this.round(&each.body, end, span, &inner)
             });
-            let items = this.looped_over(&each.iter, frame)?;
+            let items = this.iterable(&each.iter, frame)?;
             this.each(items, &round, span)?;
             this.body(&each.orelse, frame)
         })

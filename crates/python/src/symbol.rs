@@ -73,6 +73,8 @@ pub struct Function<'a> {
     pub defaults: Vec<Option<Atom>>,
     /// The dict behind `@cache`.
     pub cache: Option<Atom>,
+    /// See [`crate::identity`].
+    pub identity: Option<Atom>,
 }
 
 #[derive(Clone, Copy)]
@@ -87,6 +89,7 @@ impl PartialEq for Definition<'_> {
     }
 }
 
+#[derive(Clone, Copy)]
 pub enum Body<'a> {
     Statements(&'a [Stmt]),
     Expression(&'a Expr),

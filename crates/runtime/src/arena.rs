@@ -144,6 +144,10 @@ impl Arena {
         }
     }
 
+    pub fn holds(&self, address: usize) -> bool {
+        self.chunks.iter().any(|chunk| address.wrapping_sub(chunk.words.as_ptr().addr()) < chunk.words.capacity() * 8)
+    }
+
     pub fn mark(&self) -> Mark {
         Mark { cursor: self.cursor, end: self.end, begun: self.begun }
     }

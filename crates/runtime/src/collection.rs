@@ -2,12 +2,11 @@
 
 use lastmove_ir::Op;
 
-use crate::compare::less;
+use crate::compare::{less, truth};
 use crate::format::fail_about;
-use crate::list::{self, List};
 use crate::sequence::{self, optional};
 use crate::table::{Missing, Table};
-use crate::{Context, Result, Tag, Value, iterator, operator};
+use crate::{Context, Result, Tag, Value, iterator, list, operator};
 
 pub fn new_set(cx: &mut Context, tag: Tag, iterable: Option<Value>) -> Result {
     let table = Table::new(cx, Missing::Fail)?;
@@ -20,9 +19,18 @@ pub fn new_set(cx: &mut Context, tag: Tag, iterable: Option<Value>) -> Result {
 }
 
 fn add_all(cx: &mut Context, set: &Table, iterable: Value) -> Result<()> {
-    iterator::all(cx, iterable)?
+    if iterable.is(Tag::Iterator) {
+        // It may look at the members that it has given so far.
+        return iterator::each(cx, iterable, |cx, member| set.insert(cx, member, Value::NONE));
+    }
+    iterator::in_any_order(cx, iterable)?
         .iter()
         .try_for_each(|&member| cx.poll().and_then(|()| set.insert(cx, member, Value::NONE)))
+}
+
+/// A set can be looked for in a set, as the frozenset with its members.
+pub fn as_member(item: Value) -> Value {
+    item.set().map_or(item, |set| Value::retagged(set, Tag::FrozenSet))
 }
 
 /// The set that `what` is done to, which must be able to change.
@@ -126,7 +134,7 @@ pub fn get_item(cx: &mut Context, of: Value, key: Value) -> Result {
     let Some(dict) = of.dict() else { return sequence::item(cx, of, key) };
     match (dict.get(cx, key)?, dict.missing) {
         (Some(value), _) => Ok(value),
-        (None, Missing::Fail) => no_such_key(cx, key),
+        (None, Missing::Fail | Missing::FailInOrder | Missing::Cache(_)) => no_such_key(cx, key),
         (None, Missing::Zero) => Ok(0i64.into()),
         (None, Missing::Make(factory)) => {
             let value = iterator::call(cx, factory, &[])?;
@@ -135,9 +143,18 @@ pub fn get_item(cx: &mut Context, of: Value, key: Value) -> Result {
     }
 }
 
+#[inline]
+pub fn get(cx: &mut Context, of: Value, key: Value) -> Result<Option<Value>> {
+    let dict = dict(cx, "get a key from", of)?;
+    if let Missing::Cache(policy) = dict.missing { policy.get(cx, dict, key) } else { dict.get(cx, key) }
+}
+
 pub fn set_item(cx: &mut Context, of: Value, key: Value, value: Value) -> Result<()> {
     if let Some(dict) = of.dict() {
-        return dict.insert(cx, key, value);
+        return match dict.missing {
+            Missing::Cache(policy) => policy.insert(cx, dict, key, value),
+            _ => dict.insert(cx, key, value),
+        };
     }
     let list = list::target(cx, "assign to an item of", of)?;
     let at = sequence::place(cx, of, key)?;
@@ -161,16 +178,26 @@ pub fn pop(cx: &mut Context, arguments: &[Value]) -> Result {
         }
         (Tag::Set, []) => {
             let set = set(cx, "pop from", arguments[0])?;
-            let Some((member, _)) = set.next_key(0) else { return cx.fail("cannot pop from an empty set") };
+            // CPython too goes on from where it popped last, and so takes what was added since only later.
+            if !set.was_sorted() {
+                set.sort(cx);
+            }
+            let Some(((member, _), _)) = set.next_entry(0) else { return cx.fail("cannot pop from an empty set") };
             set.remove(cx, member).map(|_| member)
         }
+        (Tag::Deque, [_, ..]) => cx.cannot("pop an item by its index from", arguments[0]),
         _ => list::pop(cx, arguments[0], optional(arguments, 1).unwrap_or((-1i64).into())),
     }
 }
 
-pub fn pop_item(cx: &mut Context, from: Value) -> Result {
-    let dict = dict(cx, "pop an item from", from)?;
-    let Some(key) = dict.last_key() else { return cx.fail("cannot pop from an empty dict") };
+pub fn pop_item(cx: &mut Context, arguments: &[Value]) -> Result {
+    let dict = dict(cx, "pop an item from", arguments[0])?;
+    let key = match (arguments.get(1), dict.missing) {
+        (Some(&last), Missing::FailInOrder) if !truth(last) => dict.next_entry(0).map(|((key, _), _)| key),
+        (None, _) | (_, Missing::FailInOrder) => dict.last_key(),
+        _ => return cx.fail("only the `popitem` of an OrderedDict takes `last`"),
+    };
+    let Some(key) = key else { return cx.fail("cannot pop from an empty dict") };
     let value = dict.remove(cx, key)?.unwrap_or(Value::NONE);
     Ok(Value::of_tuple(cx.arena.copy(&[key, value])?))
 }
@@ -184,7 +211,7 @@ pub fn remove(cx: &mut Context, from: Value, item: Value) -> Result {
         list::target(cx, "remove from", from)?;
         let at = sequence::index(cx, &[from, item])?;
         list::pop(cx, from, at.into())?;
-    } else if set(cx, "remove from", from)?.remove(cx, item)?.is_none() {
+    } else if set(cx, "remove from", from)?.remove(cx, as_member(item))?.is_none() {
         return fail_about(cx, item, "is not in the set");
     }
     Ok(Value::NONE)
@@ -201,7 +228,11 @@ pub fn clear(cx: &mut Context, value: Value) -> Result<()> {
 pub fn copy(cx: &mut Context, value: Value) -> Result {
     match value.table() {
         Some(table) => Ok(Value::retagged(table.copy(cx, table.missing)?, value.tag())),
-        None => list::target(cx, "copy", value).and_then(|list| List::copied(cx, list.items())),
+        None => {
+            let items = list::target(cx, "copy", value)?.items();
+            let items = cx.arena.copy(items)?;
+            sequence::like(cx, value, items)
+        }
     }
 }
 
@@ -209,16 +240,4 @@ pub fn set_default(cx: &mut Context, arguments: &[Value]) -> Result {
     let dict = dict(cx, "set a default in", arguments[0])?;
     let default = optional(arguments, 2).unwrap_or(Value::NONE);
     dict.get(cx, arguments[1])?.map_or_else(|| dict.insert(cx, arguments[1], default).map(|()| default), Ok)
-}
-
-/// A list of the values of a dict, or of its pairs.
-pub fn listed(cx: &mut Context, op: Op, of: Value) -> Result {
-    let dict = dict(cx, "list the entries of", of)?;
-    let items = cx.arena.slice(dict.len(), dict.entries().map(|(_, value)| value))?;
-    if op == Op::Items {
-        for (item, (key, value)) in items.iter_mut().zip(dict.entries()) {
-            *item = Value::of_tuple(cx.arena.copy(&[key, value])?);
-        }
-    }
-    List::of(cx, items)
 }

@@ -2,21 +2,16 @@
 
 use std::cmp::Ordering;
 
-use crate::table::Table;
-use crate::{Context, Result, Tag, Value, number, tree};
+use crate::table::{Missing, Table};
+use crate::{Context, Result, Tag, Value, identity, iterator, number, operator, sequence, tree, view};
 
 pub fn truth(value: Value) -> bool {
     match value.tag() {
         Tag::Unbound | Tag::None => false,
         Tag::Bool | Tag::Int => value.data() != 0,
         Tag::Float => value.float() != Some(0.0),
-        _ => crate::sequence::length(value) != Some(0),
+        _ => sequence::length(value) != Some(0),
     }
-}
-
-pub fn identical(a: Value, b: Value) -> bool {
-    // CPython keeps one copy of most equal strings that a program tests with `is`, such as `WIN`.
-    a.same(b) || a.text().is_some_and(|text| b.text() == Some(text))
 }
 
 /// Equality as a collection sees it, for which any value equals itself.
@@ -39,10 +34,20 @@ fn first_difference(cx: &mut Context, a: &[Value], b: &[Value]) -> Result<Option
     Ok(None)
 }
 
-pub fn is_subset(cx: &mut Context, a: &Table, b: &Table) -> Result<bool> {
+fn acts_as_set(value: Value) -> bool {
+    value.set().is_some() || view::acts_as_set(value)
+}
+
+/// Both must act as sets.
+fn is_subset(cx: &mut Context, a: Value, b: Value) -> Result<bool> {
     cx.descend()?;
-    for (key, _) in a.entries() {
-        if b.get(cx, key)?.is_none() {
+    if sequence::length(a) > sequence::length(b) {
+        return Ok(false);
+    }
+    let part = a.view().map_or(view::Part::Keys, |view| view.part);
+    for entry in a.table().or(a.view().map(|view| view.dict)).into_iter().flat_map(Table::entries) {
+        let member = part.of(cx, entry)?;
+        if !operator::contains(cx, b, member)? {
             return Ok(false);
         }
     }
@@ -80,8 +85,8 @@ fn equal_others(cx: &mut Context, a: Value, b: Value) -> Result<bool> {
     if let Some(order) = number::compare(a, b) {
         return Ok(order == Some(Ordering::Equal));
     }
-    if let (Some(a), Some(b)) = (a.set(), b.set()) {
-        return Ok(a.len() == b.len() && is_subset(cx, a, b)?);
+    if acts_as_set(a) && acts_as_set(b) {
+        return Ok(sequence::length(a) == sequence::length(b) && is_subset(cx, a, b)?);
     }
     if a.tag() != b.tag() {
         // A label can be any positive number, but -1 or 0 for "no parent" is safe.
@@ -94,6 +99,13 @@ fn equal_others(cx: &mut Context, a: Value, b: Value) -> Result<bool> {
     if let Some((a, b)) = a.items().or(a.split()).zip(b.items().or(b.split())) {
         all_match(cx, a, b)
     } else if let Some((a, b)) = a.dict().zip(b.dict()) {
+        if let (Missing::FailInOrder, Missing::FailInOrder) = (a.missing, b.missing) {
+            for ((ours, _), (theirs, _)) in a.entries().zip(b.entries()) {
+                if !matches(cx, ours, theirs)? {
+                    return Ok(false);
+                }
+            }
+        }
         Ok(all_entries(cx, a, b, matches)?
             && all_entries(cx, b, a, |_, _, _| Ok(true))?
             && (!a.is_counter() || all_entries(cx, b, a, matches)?))
@@ -104,7 +116,7 @@ fn equal_others(cx: &mut Context, a: Value, b: Value) -> Result<bool> {
     } else if a.is(Tag::Ranked) {
         Ok(order(cx, a, b)? == Some(Ordering::Equal))
     } else {
-        Ok(identical(a, b))
+        identity::identical(cx, a, b)
     }
 }
 
@@ -130,7 +142,7 @@ fn order_others(cx: &mut Context, a: Value, b: Value) -> Result<Option<Ordering>
         Ok(Some(a.cmp(b)))
     } else if let Some((x, y)) = a.items().zip(b.items()).filter(|_| a.tag() == b.tag()) {
         first_difference(cx, x, y)?.map_or(Ok(Some(x.len().cmp(&y.len()))), |(x, y)| order(cx, x, y))
-    } else if let Some((a, b)) = a.set().zip(b.set()) {
+    } else if acts_as_set(a) && acts_as_set(b) {
         Ok(inclusion(is_subset(cx, a, b)?, is_subset(cx, b, a)?))
     } else if let Some((a, b)) = a.dict().zip(b.dict()).filter(|(a, b)| a.is_counter() && b.is_counter()) {
         let at_most = |cx: &mut Context, x, y| Ok(order(cx, x, y)?.is_some_and(Ordering::is_le));
@@ -141,10 +153,10 @@ fn order_others(cx: &mut Context, a: Value, b: Value) -> Result<Option<Ordering>
         };
         Ok(inclusion(within(a, b)?, within(b, a)?))
     } else if let (Some(&[compare, a]), Some(&[_, b])) = (a.ranked(), b.ranked()) {
-        let sign = crate::iterator::call(cx, compare, &[a, b])?;
+        let sign = iterator::call(cx, compare, &[a, b])?;
         order(cx, sign, 0i64.into())
     } else {
-        crate::operator::unsupported(cx, "<", a, b)
+        operator::unsupported(cx, "<", a, b)
     }
 }
 
@@ -182,7 +194,9 @@ fn hash_others(cx: &mut Context, value: Value) -> Result<u64> {
         Ok(range.normal().iter().fold(6, |hash, &word| mix(hash, word as u64)))
     } else if let Some(whole) = value.big().or_else(|| value.float().and_then(number::exact_integer)) {
         Ok(i64::try_from(&whole).map_or_else(|_| whole.iter_u64_digits().fold(7, mix), |n| mix(0, n as u64)))
-    } else if matches!(value.tag(), Tag::List | Tag::Set | Tag::Dict | Tag::Ranked) {
+    } else if let Some(identity) = value.closure().and_then(|closure| closure.identity) {
+        Ok(mix(8, identity.data()))
+    } else if matches!(value.tag(), Tag::List | Tag::Deque | Tag::View | Tag::Set | Tag::Dict | Tag::Ranked) {
         let cause =
             format!("{} can change, so it cannot be a member of a set or a key of a dict or cache", value.kind());
         cx.fail_with(cause, "make a tuple or a frozenset of it")

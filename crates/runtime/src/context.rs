@@ -98,6 +98,7 @@ pub mod offsets {
     pub const LIST_LENGTH: i32 = offset_of!(List, length) as i32;
     pub const LIST_CAPACITY: i32 = offset_of!(List, capacity) as i32;
     pub const LIST_BORN: i32 = offset_of!(List, born) as i32;
+    pub const DEQUE_LONGEST: i32 = offset_of!(crate::deque::Deque, longest) as i32;
     pub const LIST_SIZE: i32 = size_of::<List>() as i32;
 
     /// The start, the stop and the step of a range.
@@ -207,6 +208,11 @@ impl Context {
         self.must_keep |= object.born().get() != self.call && value.tag() >= Tag::Big;
     }
 
+    /// Whether the value was made as the game ran, and is no constant of its code.
+    pub(crate) fn has_made(&self, value: Value) -> bool {
+        [&self.arena, &self.lasting].iter().any(|arena| arena.holds(value.data() as usize))
+    }
+
     #[inline]
     pub(crate) fn poll(&self) -> Result<()> {
         self.budget.check().map_err(|_| Status::Stopped)
@@ -249,7 +255,9 @@ impl Context {
             ),
             Tag::Node => self.fail_with(cause, crate::tree::OPAQUE),
             Tag::None => self.fail_with(cause, "a function that ends without `return` gives None"),
-            Tag::Iterator => self.fail_with(cause, "make a list of it first, with `list(...)`"),
+            Tag::Iterator | Tag::View | Tag::Deque => {
+                self.fail_with(cause, "make a list of it first, with `list(...)`")
+            }
             _ => self.fail(cause),
         }
     }

@@ -2,6 +2,7 @@
 
 use num_traits::Signed;
 
+use crate::table::Missing;
 use crate::{Context, Result, Tag, Value, number};
 
 const LONGEST_TEXT: usize = 1 << 26;
@@ -40,6 +41,11 @@ fn write(cx: &mut Context, value: Value, out: &mut String) -> Result<()> {
         (Tag::Tuple, Some(1)) => ("(", ",)"),
         (Tag::Tuple, _) => ("(", ")"),
         (Tag::List, _) => ("[", "]"),
+        (Tag::Deque, _) if value.deque().is_some_and(|deque| deque.longest == usize::MAX) => ("deque([", "])"),
+        // Their text is not the same in every version of Python.
+        (Tag::Dict, _) if value.dict().is_some_and(|dict| !matches!(dict.missing, Missing::Fail)) => {
+            return cx.fail_with("cannot make text of this kind of dict", "make a plain one first, with `dict(...)`");
+        }
         (Tag::Set, Some(0)) => ("set(", ")"),
         (Tag::FrozenSet, Some(0)) => ("frozenset(", ")"),
         (Tag::FrozenSet, _) => ("frozenset({", "})"),
@@ -129,12 +135,17 @@ impl Spec {
     fn parts(&self, cx: &mut Context, value: Value) -> Result<Option<(String, String)>> {
         let sign = |negative| if negative { Some('-') } else { self.sign.filter(|&sign| sign != '-') };
         Ok(match (value.text(), value.big(), self.kind, self.precision) {
-            (Some(text), _, None | Some('s'), most) => {
+            (Some(text), _, None | Some('s'), most)
+                if self.sign.is_none() && !self.prefixed && self.align != Some('=') =>
+            {
                 Some((String::new(), text.iter().take(most.unwrap_or(usize::MAX)).collect()))
             }
             (None, _, Some('f'), precision) => {
                 let x = number::real(cx, value)?;
-                Some((String::from_iter(sign(x.is_sign_negative())), format!("{:.*}", precision.unwrap_or(6), x.abs())))
+                Some((
+                    String::from_iter(sign(x.is_sign_negative())),
+                    format!("{:.*}", precision.unwrap_or(6), x.abs()).to_lowercase(),
+                ))
             }
             (_, Some(n), kind, None) if kind != Some('s') => {
                 let (kind, mut prefix) = (kind.unwrap_or('d'), String::from_iter(sign(n.is_negative())));

@@ -6,8 +6,9 @@ use lastmove_ir::Arity;
 
 use crate::journal::{Changeable, Journal};
 use crate::list::List;
-use crate::sequence;
-use crate::{Context, Result, Status, Tag, Value};
+use crate::table::Table;
+use crate::view::Part;
+use crate::{Context, Result, Status, Tag, Value, number, sequence};
 
 /// A compiled function. It finds its arguments in the slots, of which there is at least one, and leaves its result
 /// in the first.
@@ -30,6 +31,8 @@ pub struct Routine {
 pub struct Closure {
     pub routine: Routine,
     pub captures: &'static [Value],
+    /// See [`lastmove_ir::Op::Named`].
+    pub identity: Option<Value>,
 }
 
 pub struct Iterator {
@@ -54,8 +57,12 @@ impl Changeable for Iterator {
 
 enum Source {
     Sequence(Value),
-    /// With its size at the start.
-    Table(&'static crate::table::Table, usize),
+    /// With its items at the start.
+    Deque(&'static List, &'static [Value]),
+    /// With its size and its end at the start.
+    Table(&'static Table, Part, [usize; 2]),
+    /// A set of integers, with its size at the start and the member given last.
+    Ascending(&'static Table, usize, Cell<Option<Value>>),
     Generator {
         code: Code,
         frame: *mut Value,
@@ -92,7 +99,7 @@ pub fn call(cx: &mut Context, function: Value, arguments: &[Value]) -> Result {
         cx.descend()?;
         return crate::natives::apply(cx, op, arguments);
     }
-    let Some(Closure { routine, captures }) = function.closure() else { return cx.cannot("call", function) };
+    let Some(Closure { routine, captures, .. }) = function.closure() else { return cx.cannot("call", function) };
     let Arity { required, optional, rest } = routine.arity;
     let named = (required + optional) as usize;
     if arguments.len() < required as usize || arguments.len() > named && !rest {
@@ -133,10 +140,23 @@ impl Iterator {
                 (_, Some(text)) => text.get(at..=at).map(Value::of_text),
                 _ => of.range().filter(|range| at < range.count()).map(|range| range.at(at).into()),
             },
-            Source::Table(table, size) if table.len() != size => {
-                return cx.fail_with("a set or dict changed size during a loop over it", "loop over `list(...)` of it");
+            Source::Deque(list, items) if std::ptr::eq(list.items(), items) => items.get(at).copied(),
+            Source::Deque(..) => return changed(cx, "a deque changed"),
+            Source::Table(table, _, [size, _]) | Source::Ascending(table, size, _) if table.len() != size => {
+                return changed(cx, "a set or dict changed size");
             }
-            Source::Table(table, _) => table.next_key(at).inspect(|&(_, next)| self.next.set(next)).map(|(key, _)| key),
+            Source::Table(table, _, [_, end]) if table.end() != end => {
+                return changed(cx, "a set or dict changed keys");
+            }
+            Source::Table(table, part, _) => {
+                let found = table.next_entry(at).inspect(|&(_, next)| self.next.set(next));
+                found.map(|(entry, _)| part.of(cx, entry)).transpose()?
+            }
+            Source::Ascending(set, _, ref last) => {
+                let found = next_greater(cx, set, at, last.get())?.inspect(|&(_, next)| self.next.set(next));
+                last.set(found.map(|(member, _)| member));
+                last.get()
+            }
             Source::Generator { code, frame, .. } => {
                 cx.touch(self);
                 self.state.set(State::Running);
@@ -150,10 +170,37 @@ impl Iterator {
     }
 }
 
+fn changed<T>(cx: &mut Context, what: &str) -> Result<T> {
+    cx.fail_with(format!("{what} during a loop over it"), "loop over `list(...)` of it")
+}
+
+/// The least member above `last`, and the place after it. That is at `at`, unless a member was taken out and put back.
+#[inline]
+fn next_greater(cx: &mut Context, set: &Table, at: usize, last: Option<Value>) -> Result<Option<(Value, usize)>> {
+    if !set.sort(cx) {
+        return changed(cx, "a set or dict changed keys");
+    }
+    let member_from = |at| set.next_entry(at).map(|((member, _), next)| (member, next));
+    Ok(match last {
+        None => member_from(0),
+        Some(last) if member_from(at - 1).is_some_and(|(member, next)| next == at && member.same(last)) => {
+            member_from(at)
+        }
+        Some(last) => std::iter::successors(member_from(0), |&(_, next)| member_from(next))
+            .find(|&(member, _)| number::order_of_integers(member, last).is_gt()),
+    })
+}
+
 pub fn iterate(cx: &mut Context, iterable: Value) -> Result<&'static Iterator> {
+    let entries = |table: &'static Table, part| Source::Table(table, part, [table.len(), table.end()]);
     match (iterable.iterator(), iterable.table(), iterable.tag()) {
         (Some(iterator), ..) => Ok(iterator),
-        (_, Some(table), _) => Iterator::new(cx, Source::Table(table, table.len())),
+        (_, Some(set), Tag::Set | Tag::FrozenSet) if set.sort(cx) => {
+            Iterator::new(cx, Source::Ascending(set, set.len(), Cell::new(None)))
+        }
+        (_, Some(table), _) => Iterator::new(cx, entries(table, Part::Keys)),
+        _ if let Some(view) = iterable.view() => Iterator::new(cx, entries(view.dict, view.part)),
+        _ if let Some(deque) = iterable.deque() => Iterator::new(cx, Source::Deque(&deque.list, deque.list.items())),
         (.., Tag::Tuple | Tag::List | Tag::Str | Tag::Range) => Iterator::new(cx, Source::Sequence(iterable)),
         (.., Tag::Tree) => cx.fail_with("cannot loop over a Tree", "loop over its `nodes()` or `edges()`"),
         (.., Tag::Int) => cx.fail_with(
@@ -182,6 +229,15 @@ pub fn each(cx: &mut Context, iterable: Value, mut visit: impl FnMut(&mut Contex
 /// All the items. They are not copied from a list, so they must not be held while it might change.
 #[inline]
 pub fn all(cx: &mut Context, iterable: Value) -> Result<&'static [Value]> {
+    if let Some(set) = iterable.set() {
+        set.sort(cx);
+    }
+    in_any_order(cx, iterable)
+}
+
+/// The same, without the work of sorting a set.
+#[inline]
+pub fn in_any_order(cx: &mut Context, iterable: Value) -> Result<&'static [Value]> {
     if let Some(items) = iterable.items() {
         return Ok(items);
     }
@@ -190,6 +246,8 @@ pub fn all(cx: &mut Context, iterable: Value) -> Result<&'static [Value]> {
         Ok(cx.arena.slice(size, (0..size).map(|at| range.at(at).into()))?)
     } else if let Some(table) = iterable.table() {
         Ok(cx.arena.slice(size, table.entries().map(|(key, _)| key))?)
+    } else if let Some(view) = iterable.view() {
+        view.items(cx)
     } else if let Some(text) = iterable.text() {
         Ok(cx.arena.slice(size, text.chunks(1).map(Value::of_text))?)
     } else {

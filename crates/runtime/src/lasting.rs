@@ -59,7 +59,8 @@ fn copy(cx: &mut Context, value: Value) -> Result {
             .try_for_each(|(member, _)| copy(cx, member).and_then(|member| members.insert(cx, member, Value::NONE)))?;
         Ok(Value::retagged(members, Tag::FrozenSet))
     } else if let Some(text) = value.text() {
-        Ok(Value::of_text(cx.arena.copy(text)?))
+        // A constant lasts anyway, and `is` can tell it from a copy.
+        Ok(if cx.has_made(value) { Value::of_text(cx.arena.copy(text)?) } else { value })
     } else {
         value.big().filter(|_| value.is(Tag::Big)).map_or(Ok(value), |n| Ok(cx.arena.big(&n)?))
     }

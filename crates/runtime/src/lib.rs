@@ -16,11 +16,14 @@
 #![allow(unsafe_code)]
 
 mod arena;
+mod cache;
 mod collection;
 mod compare;
 mod context;
 mod convert;
+mod deque;
 mod format;
+mod identity;
 mod iterator;
 mod journal;
 mod key;
@@ -39,6 +42,7 @@ mod table;
 mod text;
 mod tree;
 mod value;
+mod view;
 
 pub use arena::Constants;
 pub use context::{Context, Status, offsets};

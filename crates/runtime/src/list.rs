@@ -26,14 +26,15 @@ impl Changeable for List {
 
 impl List {
     #[inline]
-    pub fn of(cx: &mut Context, items: &'static mut [Value]) -> Result {
+    pub fn holding(cx: &Context, items: &'static mut [Value]) -> Self {
         let (length, items) = (Cell::new(items.len()), Cell::new(items.as_mut_ptr()));
-        Ok(Value::of_list(cx.arena.object(Self {
-            items,
-            capacity: length.clone(),
-            length,
-            born: Cell::new(cx.call),
-        })?))
+        Self { items, capacity: length.clone(), length, born: Cell::new(cx.call) }
+    }
+
+    #[inline]
+    pub fn of(cx: &mut Context, items: &'static mut [Value]) -> Result {
+        let list = Self::holding(cx, items);
+        Ok(Value::of_list(cx.arena.object(list)?))
     }
 
     #[inline]
@@ -128,23 +129,19 @@ impl List {
         Ok(())
     }
 
-    pub fn extend(&self, cx: &mut Context, iterable: Value) -> Result<()> {
-        let new = self.foreign(cx, iterable)?;
-        self.splice(cx, self.length.get()..self.length.get(), new)
-    }
-
     /// The items of `iterable`, copied if they are this list's.
     fn foreign(&self, cx: &mut Context, iterable: Value) -> Result<&'static [Value]> {
-        match iterable.list() {
+        match iterable.growable() {
             Some(other) if std::ptr::eq(other, self) => Ok(cx.arena.copy(self.items())?),
             _ => iterator::all(cx, iterable),
         }
     }
 }
 
-/// The list that `what` is done to.
+/// The list, or the deque's, that `what` is done to.
+#[inline]
 pub fn target(cx: &mut Context, what: &str, value: Value) -> Result<&'static List> {
-    match value.list() {
+    match value.growable() {
         Some(list) => Ok(list),
         None if matches!(value.tag(), Tag::Tuple | Tag::Str) => cx.fail_with(
             format!("cannot {what} {}, which never changes", value.kind()),
@@ -154,8 +151,30 @@ pub fn target(cx: &mut Context, what: &str, value: Value) -> Result<&'static Lis
     }
 }
 
+/// The same for what a deque cannot do.
+pub fn plain_target(cx: &mut Context, what: &str, value: Value) -> Result<&'static List> {
+    if value.is(Tag::Deque) { cx.cannot(what, value) } else { target(cx, what, value) }
+}
+
+#[inline]
+pub fn append(cx: &mut Context, to: Value, item: Value) -> Result<()> {
+    target(cx, "append to", to)?.push(cx, item)?;
+    to.deque().map_or(Ok(()), |deque| deque.trim(cx))
+}
+
+pub fn extend(cx: &mut Context, to: Value, iterable: Value) -> Result<()> {
+    let list = target(cx, "extend", to)?;
+    if iterable.is(Tag::Iterator) {
+        // It may look at the items that it has given so far.
+        return iterator::each(cx, iterable, |cx, item| append(cx, to, item));
+    }
+    let new = list.foreign(cx, iterable)?;
+    list.splice(cx, list.length.get()..list.length.get(), new)?;
+    to.deque().map_or(Ok(()), |deque| deque.trim(cx))
+}
+
 pub fn set_slice(cx: &mut Context, arguments: &[Value]) -> Result<()> {
-    let list = target(cx, "assign to a slice of", arguments[0])?;
+    let list = plain_target(cx, "assign to a slice of", arguments[0])?;
     let new = list.foreign(cx, arguments[4])?;
     let places = slice_places(cx, arguments[0], &arguments[1..4])?;
     if places.step == 1 {
@@ -168,7 +187,7 @@ pub fn set_slice(cx: &mut Context, arguments: &[Value]) -> Result<()> {
 }
 
 pub fn delete_slice(cx: &mut Context, arguments: &[Value]) -> Result<()> {
-    let list = target(cx, "delete from", arguments[0])?;
+    let list = plain_target(cx, "delete from", arguments[0])?;
     let places = slice_places(cx, arguments[0], &arguments[1..])?;
     if places.step == 1 {
         return list.splice(cx, places.start as usize..places.start as usize + places.count(), &[]);
@@ -180,6 +199,10 @@ pub fn delete_slice(cx: &mut Context, arguments: &[Value]) -> Result<()> {
 
 pub fn insert(cx: &mut Context, into: Value, index: Value, item: Value) -> Result<()> {
     let list = target(cx, "insert into", into)?;
+    if into.deque().is_some_and(|deque| deque.longest == list.length.get()) {
+        return cx.fail("cannot insert into a deque that is full");
+    }
+    cx.int(index)?;
     let at = slice_places(cx, into, &[index])?.start as usize;
     list.splice(cx, at..at, &[item])
 }

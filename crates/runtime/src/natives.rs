@@ -7,7 +7,9 @@ use std::sync::OnceLock;
 use lastmove_game::numbers;
 use lastmove_ir::Op;
 
-use crate::compare::{equal, identical, order, truth};
+use crate::compare::{equal, order, truth};
+use crate::deque::{self, Deque};
+use crate::identity::identical;
 use crate::iterator::{self, Closure, Iterator, Routine};
 use crate::list::{self, List};
 use crate::range::Range;
@@ -15,7 +17,8 @@ use crate::sequence::{self, optional};
 use crate::table::Missing;
 use crate::tree::Tree;
 use crate::value::Variable;
-use crate::{Context, Result, Status, Tag, Value, collection, format, number, operator, solution, sort, text};
+use crate::view::{Part, View};
+use crate::{Context, Result, Status, Tag, Value, cache, collection, format, number, operator, solution, sort, text};
 
 /// Takes the context, the arguments and their number, and a place for the result.
 pub type Native = unsafe extern "C" fn(*mut Context, *const Value, usize, *mut Value) -> Status;
@@ -118,7 +121,7 @@ natives! { |cx, a, op|
     Le => order(cx, a[0], a[1])?.is_some_and(Ordering::is_le),
     Gt => order(cx, a[0], a[1])?.is_some_and(Ordering::is_gt),
     Ge => order(cx, a[0], a[1])?.is_some_and(Ordering::is_ge),
-    Is => identical(a[0], a[1]),
+    Is => identical(cx, a[0], a[1])?,
     Not | Bool => match a.first() {
         Some(&node) if node.is(Tag::Node) => cx.cannot("test the truth of", node)?,
         value => value.is_some_and(|&value| truth(value)) == (op == Op::Bool),
@@ -144,11 +147,14 @@ natives! { |cx, a, op|
     Gain => crate::points::gain(cx, a)?,
     Range => Range::make(cx, a)?,
     ToTuple => sequence::to_tuple(cx, a.first().copied().unwrap_or(Value::of_tuple(&[])))?,
-    ToList | Deque => all_of(cx, a).and_then(|items| List::copied(cx, items))?,
+    Deque => Deque::make(cx, a)?,
+    ToList => all_of(cx, a).and_then(|items| List::copied(cx, items))?,
     ToSet => collection::new_set(cx, Tag::Set, a.first().copied())?,
     ToFrozenSet => collection::new_set(cx, Tag::FrozenSet, a.first().copied())?,
     Dict => collection::new_dict(cx, Missing::Fail, a.first().copied())?,
     DefaultDict => collection::new_dict(cx, optional(a, 0).map_or(Missing::Fail, Missing::Make), optional(a, 1))?,
+    OrderedDict => collection::new_dict(cx, Missing::FailInOrder, a.first().copied())?,
+    Cache => cache::new(cx, a)?,
     Counter => collection::new_dict(cx, Missing::Zero, optional(a, 0))?,
     Len => match sequence::length(a[0]) {
         Some(length) if length < 1 << 62 => length,
@@ -164,13 +170,13 @@ natives! { |cx, a, op|
     Contains => operator::contains(cx, a[0], a[1])?,
     Sort => sort::sort(cx, a)?,
     Ranked => Value::of_ranked(cx.arena.copy(a)?),
-    Append => list::target(cx, "append to", a[0])?.push(cx, a[1])?,
-    AppendLeft => list::insert(cx, a[0], 0i64.into(), a[1])?,
-    Extend => list::target(cx, "extend", a[0])?.extend(cx, a[1])?,
+    Append => list::append(cx, a[0], a[1])?,
+    AppendLeft => deque::append_left(cx, a[0], a[1])?,
+    Extend => list::extend(cx, a[0], a[1])?,
     Insert => list::insert(cx, a[0], a[1], a[2])?,
     Pop => collection::pop(cx, a)?,
-    PopLeft => list::pop(cx, a[0], 0i64.into())?,
-    PopItem => collection::pop_item(cx, a[0])?,
+    PopLeft => deque::pop_left(cx, a[0])?,
+    PopItem => collection::pop_item(cx, a)?,
     Remove => collection::remove(cx, a[0], a[1])?,
     Reverse => list::target(cx, "reverse", a[0])?.change(cx, <[Value]>::reverse),
     Clear => collection::clear(cx, a[0])?,
@@ -181,18 +187,18 @@ natives! { |cx, a, op|
         _ => sequence::index(cx, a)?,
     },
     SetAdd => collection::set(cx, "add to", a[0])?.insert(cx, a[1], Value::NONE)?,
-    Discard => collection::set(cx, "discard from", a[0])?.remove(cx, a[1]).map(drop)?,
+    Discard => collection::set(cx, "discard from", a[0])?.remove(cx, collection::as_member(a[1])).map(drop)?,
     Update => collection::update(cx, a)?,
     Subtract => collection::subtract(cx, a[0], a[1])?,
     Union => collection::combined_sets(cx, Op::Or, a)?,
     Intersection => collection::combined_sets(cx, Op::And, a)?,
     Difference => collection::combined_sets(cx, Op::Sub, a)?,
     SymmetricDifference => collection::combined_sets(cx, Op::Xor, a)?,
-    Get => collection::dict(cx, "get a key from", a[0])?.get(cx, a[1])?.or(optional(a, 2)).unwrap_or(Value::NONE),
+    Get => collection::get(cx, a[0], a[1])?.or(optional(a, 2)).unwrap_or(Value::NONE),
     SetDefault => collection::set_default(cx, a)?,
-    // The keys are a view that behaves as a set, and cannot be changed through.
-    Keys => Value::retagged(collection::dict(cx, "list the keys of", a[0])?, Tag::FrozenSet),
-    Values | Items => collection::listed(cx, op, a[0])?,
+    Keys => View::make(cx, Part::Keys, a[0])?,
+    Values => View::make(cx, Part::Values, a[0])?,
+    Items => View::make(cx, Part::Items, a[0])?,
 
     Str => format::str(cx, a.first().copied().unwrap_or(Value::of_text(&[])))?,
     Repr => format::repr(cx, a[0]).and_then(|text| Ok(cx.arena.text(&text)?))?,
@@ -226,6 +232,10 @@ natives! { |cx, a, op|
     Next => match a[0].iterator() {
         Some(iterator) => iterator.next(cx)?.unwrap_or(Value::UNBOUND),
         None => cx.fail_with(format!("next() needs an iterator, not {}", a[0].kind()), "write `next(iter(...))`")?,
+    },
+    Named => match a[0].closure() {
+        Some(closure) => Value::of_closure(cx.arena.object(Closure { identity: Some(a[1]), ..*closure })?),
+        None => a[0],
     },
     Apply => iterator::call(cx, a[0], &a[1..])?,
     Spread => iterator::call(cx, a[0], a[1].tuple().unwrap_or_default())?,
@@ -272,7 +282,7 @@ impl Service {
             Self::Unassigned => native!(cx, a, unassigned::<()>(cx, a[0])?),
             Self::Closure => native!(cx, a, {
                 let captures = cx.arena.copy(&a[1..])?;
-                Value::of_closure(cx.arena.object(Closure { routine: routine(a[0]), captures })?)
+                Value::of_closure(cx.arena.object(Closure { routine: routine(a[0]), captures, identity: None })?)
             }),
             Self::Generator => native!(cx, a, Iterator::generator(cx, &routine(a[0]), &a[1..])?),
         }

@@ -69,6 +69,11 @@ pub fn compare(a: Value, b: Value) -> Option<Option<Ordering>> {
     })
 }
 
+#[inline]
+pub fn order_of_integers(a: Value, b: Value) -> Ordering {
+    a.int().zip(b.int()).map_or_else(|| a.big().cmp(&b.big()), |(a, b)| a.cmp(&b))
+}
+
 /// An operator on two numbers.
 pub fn binary(cx: &mut Context, op: Op, a: Value, b: Value) -> Result {
     if matches!(op, Op::TrueDiv | Op::FloorDiv | Op::Mod) && !crate::compare::truth(b) {

@@ -4,7 +4,7 @@ use lastmove_ir::Op;
 
 use crate::compare::{less, matches};
 use crate::table::Missing;
-use crate::{Context, Result, Tag, Value, collection, iterator, number, sequence, text, tree};
+use crate::{Context, Result, Tag, Value, collection, iterator, list, number, sequence, text, tree, view};
 
 #[cold]
 pub fn unsupported<T>(cx: &mut Context, sign: &str, a: Value, b: Value) -> Result<T> {
@@ -42,9 +42,9 @@ pub fn add(cx: &mut Context, a: Value, b: Value) -> Result {
         Ok(if second.is_empty() { a } else { Value::of_tuple(cx.arena.join(first, second)?) })
     } else if let Some((first, second)) = a.text().zip(b.text()) {
         Ok(Value::of_text(cx.arena.join_text(first, second)?))
-    } else if let Some((first, second)) = a.list().zip(b.list()) {
+    } else if let Some((first, second)) = a.growable().zip(b.growable()).filter(|_| a.tag() == b.tag()) {
         let items = cx.arena.join(first.items(), second.items())?;
-        crate::list::List::of(cx, items)
+        sequence::like(cx, a, items)
     } else {
         arithmetic(cx, Op::Add, a, b)
     }
@@ -60,7 +60,7 @@ pub fn binary(cx: &mut Context, op: Op, a: Value, b: Value) -> Result {
 }
 
 fn arithmetic(cx: &mut Context, op: Op, a: Value, b: Value) -> Result {
-    let repeats = |value: Value| op == Op::Mul && matches!(value.tag(), Tag::Str | Tag::Tuple | Tag::List);
+    let repeats = |value: Value| op == Op::Mul && matches!(value.tag(), Tag::Str | Tag::Tuple | Tag::List | Tag::Deque);
     if number::is_number(a) && number::is_number(b) {
         number::binary(cx, op, a, b)
     } else if let (true, Some(times)) = (repeats(a), b.clamped()) {
@@ -69,8 +69,15 @@ fn arithmetic(cx: &mut Context, op: Op, a: Value, b: Value) -> Result {
         sequence::repeat(cx, b, times)
     } else if let (Op::Mod, Some(template)) = (op, a.text()) {
         crate::format::percent(cx, template, b)
+    } else if matches!(op, Op::Or | Op::And | Op::Sub | Op::Xor) && (view::acts_as_set(a) || view::acts_as_set(b)) {
+        view::combined(cx, op, a, b)
     } else if let Some(table) = a.table() {
-        let copy = Value::retagged(table.copy(cx, table.missing)?, a.tag());
+        // A special dict on the right has its say before a plain one on the left.
+        let missing = match (table.missing, b.dict().map(|other| other.missing)) {
+            (Missing::Fail, Some(special @ (Missing::Make(_) | Missing::FailInOrder))) => special,
+            (own, _) => own,
+        };
+        let copy = Value::retagged(table.copy(cx, missing)?, a.tag());
         change_table(cx, op, copy, b)
     } else {
         unsupported(cx, sign(op), a, b)
@@ -93,13 +100,13 @@ fn change_table(cx: &mut Context, op: Op, a: Value, b: Value) -> Result {
 
 /// An augmented assignment with the operator `op`.
 pub fn in_place(cx: &mut Context, op: Op, a: Value, b: Value) -> Result {
-    match (a.list(), op) {
-        (Some(list), Op::Add) => list.extend(cx, b).map(|()| a),
-        (Some(list), _) => {
+    match (a.growable(), op) {
+        (Some(_), Op::Add) => list::extend(cx, a, b).map(|()| a),
+        (Some(list), Op::Mul) => {
             let repeated = binary(cx, op, a, b)?.items().unwrap_or_default();
             list.splice(cx, 0..list.length.get(), repeated).map(|()| a)
         }
-        _ if matches!(a.tag(), Tag::Set | Tag::Dict) => change_table(cx, op, a, b),
+        _ if matches!(a.tag(), Tag::Set | Tag::Dict) && !b.is(Tag::View) => change_table(cx, op, a, b),
         _ => binary(cx, op, a, b),
     }
 }
@@ -126,8 +133,9 @@ pub fn contains(cx: &mut Context, within: Value, item: Value) -> Result<bool> {
     if let Some(items) = within.items() {
         Ok(sequence::position(cx, items, item)?.is_some())
     } else if let Some(table) = within.table() {
-        let frozen = item.set().filter(|_| !within.is(Tag::Dict)).map(|set| Value::retagged(set, Tag::FrozenSet));
-        Ok(table.get(cx, frozen.unwrap_or(item))?.is_some())
+        Ok(table.get(cx, if within.is(Tag::Dict) { item } else { collection::as_member(item) })?.is_some())
+    } else if let Some(view) = within.view() {
+        view.contains(cx, item)
     } else if within.is(Tag::Str) {
         Ok(text::find(cx, Op::Find, &[within, item])?.is_some())
     } else if let Some((range, n)) = within.range().zip(item.int()) {
@@ -152,12 +160,14 @@ pub fn type_of(cx: &mut Context, value: Value) -> Result<Op> {
         Tag::Str => Op::Str,
         Tag::Tuple => Op::ToTuple,
         Tag::List => Op::ToList,
+        Tag::Deque => Op::Deque,
         Tag::Set => Op::ToSet,
         Tag::FrozenSet => Op::ToFrozenSet,
         Tag::Range => Op::Range,
         Tag::Tree => Op::Tree,
         _ => match value.dict().map(|dict| dict.missing) {
-            Some(Missing::Fail) => Op::Dict,
+            Some(Missing::Fail | Missing::Cache(_)) => Op::Dict,
+            Some(Missing::FailInOrder) => Op::OrderedDict,
             Some(Missing::Zero) => Op::Counter,
             Some(Missing::Make(_)) => Op::DefaultDict,
             None => return cx.cannot("take the type of", value),
@@ -171,7 +181,7 @@ pub fn is_instance(cx: &mut Context, value: Value, types: Value) -> Result<bool>
         return types.iter().try_fold(false, |found, &one| Ok(found || is_instance(cx, value, one)?));
     }
     match types.op() {
-        None | Some(Op::Deque) => cx.fail("isinstance() can only test for the built-in types and `Tree`"),
+        None => cx.fail("isinstance() can only test for the built-in types and `Tree`"),
         Some(Op::Int) => Ok(matches!(value.tag(), Tag::Bool | Tag::Int | Tag::Big | Tag::Node)),
         Some(Op::Dict) => Ok(value.is(Tag::Dict)),
         wanted => Ok(type_of(cx, value).ok() == wanted),

@@ -1,6 +1,7 @@
 //! What tuples, lists, ranges and strings have in common: lengths, indexing, slicing and searching.
 
 use crate::compare::matches;
+use crate::deque::Deque;
 use crate::list::List;
 use crate::range::Range;
 use crate::{Context, Result, Tag, Value, iterator};
@@ -14,7 +15,8 @@ pub fn optional(arguments: &[Value], at: usize) -> Option<Value> {
 pub fn length(value: Value) -> Option<usize> {
     match value.tag() {
         Tag::Str | Tag::Tuple => Some(value.length()),
-        Tag::List => value.list().map(|list| list.length.get()),
+        Tag::List | Tag::Deque => value.growable().map(|list| list.length.get()),
+        Tag::View => value.view().map(|view| view.dict.len()),
         Tag::Range => value.range().map(Range::count),
         Tag::Tree => value.tree().map(|tree| tree.size),
         _ => value.table().map(crate::table::Table::len),
@@ -23,7 +25,7 @@ pub fn length(value: Value) -> Option<usize> {
 
 /// The length of something that has places.
 fn indexable(cx: &mut Context, what: &str, value: Value) -> Result<i64> {
-    match length(value).filter(|_| matches!(value.tag(), Tag::Str | Tag::Tuple | Tag::List | Tag::Range)) {
+    match length(value).filter(|_| matches!(value.tag(), Tag::Str | Tag::Tuple | Tag::List | Tag::Deque | Tag::Range)) {
         Some(length) if length < 1 << 62 => Ok(length as i64),
         Some(_) => cx.fail("overflow: this range is too long"),
         None => cx.cannot(what, value),
@@ -69,6 +71,9 @@ pub fn slice(cx: &mut Context, arguments: &[Value]) -> Result {
         })
     }
     let of = arguments[0];
+    if of.is(Tag::Deque) {
+        return cx.cannot("slice", of);
+    }
     let places = slice_places(cx, of, &arguments[1..])?;
     if let Some(text) = of.text() {
         Ok(Value::of_text(take(cx, text, &places)?))
@@ -86,10 +91,14 @@ pub fn slice(cx: &mut Context, arguments: &[Value]) -> Result {
     }
 }
 
-/// A tuple or a list of `items`, whichever `model` is.
+/// A tuple, a list or a deque of `items`, whichever `model` is.
 #[inline]
 pub fn like(cx: &mut Context, model: Value, items: &'static mut [Value]) -> Result {
-    if model.is(Tag::List) { List::of(cx, items) } else { Ok(Value::of_tuple(items)) }
+    match model.deque() {
+        Some(deque) => Deque::of(cx, items, deque.longest),
+        None if model.is(Tag::List) => List::of(cx, items),
+        None => Ok(Value::of_tuple(items)),
+    }
 }
 
 pub fn position(cx: &mut Context, items: &[Value], wanted: Value) -> Result<Option<usize>> {
@@ -128,7 +137,7 @@ pub fn repeat(cx: &mut Context, of: Value, times: i64) -> Result {
 
 pub fn to_tuple(cx: &mut Context, iterable: Value) -> Result {
     let items = iterator::all(cx, iterable)?;
-    Ok(Value::of_tuple(if iterable.is(Tag::List) { cx.arena.copy(items)? } else { items }))
+    Ok(Value::of_tuple(if iterable.growable().is_some() { cx.arena.copy(items)? } else { items }))
 }
 
 pub fn unpack(cx: &mut Context, arguments: &[Value]) -> Result {

@@ -128,7 +128,9 @@ impl Lists {
         match part.items() {
             _ if count == 1 => Ok(std::slice::from_ref(part)),
             // A list is copied, since reading a field can run a generator.
-            Some(items) if items.len() == count => Ok(if part.is(Tag::List) { cx.arena.copy(items)? } else { items }),
+            Some(items) if items.len() == count => {
+                Ok(if part.is(Tag::Tuple) { items } else { cx.arena.copy(items)? })
+            }
             items => {
                 let given = items.map_or(part.kind().to_owned(), |items| format!("{} values", items.len()));
                 let names: Vec<_> = self.fields.iter().map(|field| field.name.as_str()).collect();

@@ -125,10 +125,11 @@ pub(crate) fn freeze(cx: &mut Context, position: Value) -> Result {
 fn freeze_field(cx: &mut Context, kind: &Kind, value: Value) -> Result {
     let is_flat = kind.item().is_some_and(|item| item.is_word() || *item == Kind::Str);
     match (kind, value.tag()) {
-        (_, Tag::Set) | (Kind::Set(_), Tag::List) => collection::new_set(cx, Tag::FrozenSet, Some(value)),
+        (_, Tag::Set) | (Kind::Set(_), Tag::List | Tag::View) => collection::new_set(cx, Tag::FrozenSet, Some(value)),
         (_, Tag::Tuple) if is_flat => Ok(value),
         (Kind::Record(kinds), _) if value.items().is_none_or(|items| items.len() != kinds.len()) => Ok(value),
-        (Kind::Heaps, Tag::Iterator) | (Kind::Heaps | Kind::Sequence(_) | Kind::Record(_), Tag::Tuple | Tag::List) => {
+        (Kind::Heaps, Tag::Iterator)
+        | (Kind::Heaps | Kind::Sequence(_) | Kind::Record(_), Tag::Tuple | Tag::List | Tag::Deque | Tag::View) => {
             let items = iterator::all(cx, value)?;
             copy_each(cx, items, |cx, at, item| freeze_field(cx, kind.item_at(at), item)).map(Value::of_tuple)
         }

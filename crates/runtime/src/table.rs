@@ -1,10 +1,13 @@
-//! The hash table behind sets and dicts. It keeps its entries in the order of their insertion.
+//! The hash table behind sets and dicts. It keeps its entries in the order of their insertion, but a set of
+//! integers is sorted when it is looped over.
 
 use std::cell::Cell;
 
+use lastmove_ir::Tags;
+
 use crate::compare::{hash, matches};
 use crate::journal::{Changeable, Journal};
-use crate::{Context, Result, Tag, Value};
+use crate::{Context, Result, Tag, Value, number};
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -17,7 +20,7 @@ struct Entry {
 const REMOVED: Entry = Entry { hash: 0, key: Value::UNBOUND, value: Value::UNBOUND };
 const FIRST_CAPACITY: usize = 8;
 
-/// What a dict does about a missing key.
+/// What a dict does about a missing key, and so which kind of dict it is.
 #[derive(Clone, Copy)]
 pub enum Missing {
     Fail,
@@ -25,6 +28,10 @@ pub enum Missing {
     Zero,
     /// It is a `defaultdict` with this factory.
     Make(Value),
+    /// It fails, and is an `OrderedDict`.
+    FailInOrder,
+    /// It belongs to a function, which is then called.
+    Cache(crate::cache::Policy),
 }
 
 pub struct Table {
@@ -36,6 +43,8 @@ pub struct Table {
     live: Cell<usize>,
     /// All the entries before this place are removed.
     first: Cell<usize>,
+    /// The keys before this place are integers that ascend.
+    sorted: Cell<usize>,
     born: Cell<u64>,
     pub missing: Missing,
 }
@@ -53,8 +62,8 @@ impl Changeable for Table {
 
 impl Table {
     pub fn new(cx: &mut Context, missing: Missing) -> Result<&'static Self> {
-        let (entries, slots, used, live, first) = Default::default();
-        Ok(cx.arena.object(Self { entries, slots, used, live, first, born: Cell::new(cx.call), missing })?)
+        let (entries, slots, used, live, first, sorted) = Default::default();
+        Ok(cx.arena.object(Self { entries, slots, used, live, first, sorted, born: Cell::new(cx.call), missing })?)
     }
 
     pub fn len(&self) -> usize {
@@ -71,11 +80,79 @@ impl Table {
         entries.filter(|entry| !entry.key.is(Tag::Unbound)).map(|entry| (entry.key, entry.value))
     }
 
-    /// The first key at or after the place `from`, and the place after it.
-    pub fn next_key(&self, from: usize) -> Option<(Value, usize)> {
-        let mut keys =
-            (from.max(self.first.get())..self.used.get()).map(|at| (self.entries.get()[at].get().key, at + 1));
-        keys.find(|(key, _)| !key.is(Tag::Unbound))
+    /// The first key and value at or after the place `from`, and the place after them.
+    #[inline]
+    pub fn next_entry(&self, from: usize) -> Option<((Value, Value), usize)> {
+        let mut entries =
+            (from.max(self.first.get())..self.used.get()).map(|at| (self.entries.get()[at].get(), at + 1));
+        entries.find(|(entry, _)| !entry.key.is(Tag::Unbound)).map(|(entry, next)| ((entry.key, entry.value), next))
+    }
+
+    /// The place after the last entry. It is the same as long as the same keys are in the same places.
+    pub fn end(&self) -> usize {
+        self.used.get()
+    }
+
+    /// Whether its first keys have been sorted.
+    pub fn was_sorted(&self) -> bool {
+        self.sorted.get() > 0
+    }
+
+    /// Puts the members of a set in ascending order if they are all integers, and says whether they are.
+    #[inline]
+    pub fn sort(&self, cx: &mut Context) -> bool {
+        self.sorted.get() == self.used.get() || self.sort_anew(cx)
+    }
+
+    fn sort_anew(&self, cx: &mut Context) -> bool {
+        if !self.entries().all(|(key, _)| Tags::INTEGER.may_be(key.tag())) {
+            return false;
+        }
+        cx.preserve(self);
+        if !self.entries().is_sorted_by(|a, b| number::order_of_integers(a.0, b.0).is_lt()) {
+            self.rearrange(|entries| entries.sort_by(|a, b| number::order_of_integers(a.key, b.key)));
+        }
+        self.sorted.set(self.used.get());
+        true
+    }
+
+    /// Drops the removed entries, and gives the others a new order, in the memory that they are in.
+    fn rearrange(&self, order: impl FnOnce(&mut [Entry])) {
+        let all = self.entries.get()[..self.used.get()].iter().map(Cell::get);
+        let mut entries = Vec::from_iter(all.filter(|entry| !entry.key.is(Tag::Unbound)));
+        order(&mut entries);
+        self.slots.get().iter().for_each(|slot| slot.set(0));
+        [&self.used, &self.live, &self.first, &self.sorted].into_iter().for_each(|count| count.set(0));
+        entries.into_iter().for_each(|entry| self.push(entry));
+    }
+
+    /// Makes room for one more entry, with no new memory if many were removed. Nothing may be looping over the table.
+    pub fn make_room(&self, cx: &mut Context) -> Result<()> {
+        self.change(cx);
+        match self.entries.get().len() {
+            capacity if self.used.get() < capacity => {}
+            capacity if self.len() < capacity - capacity / 3 => self.rearrange(|_| {}),
+            _ => self.refill(cx, self)?,
+        }
+        Ok(())
+    }
+
+    /// The value of the key, whose entry becomes the last.
+    pub fn renew(&self, cx: &mut Context, key: Value) -> Result<Option<Value>> {
+        let hash = hash(cx, key)?;
+        self.make_room(cx)?;
+        let Some(place) = self.find(cx, hash, key)? else { return Ok(None) };
+        let entry = place.replace(Entry { hash, ..REMOVED });
+        self.live.set(self.live.get() - 1);
+        self.trim();
+        self.push(entry);
+        Ok(Some(entry.value))
+    }
+
+    /// To be called before it changes. A cache is in order at every moment, so a call that stops early spoils nothing.
+    #[inline]
+    fn change(&self, cx: &mut Context) {
+        if let Missing::Cache(_) = self.missing { cx.preserve(self) } else { cx.change(self) }
     }
 
     pub fn last_key(&self) -> Option<Value> {
@@ -105,7 +182,7 @@ impl Table {
     pub fn insert(&self, cx: &mut Context, key: Value, value: Value) -> Result<()> {
         let hash = hash(cx, key)?;
         let value = cx.outliving(self, value)?;
-        cx.change(self);
+        self.change(cx);
         if let Some(entry) = self.find(cx, hash, key)? {
             entry.set(Entry { value, ..entry.get() });
             return Ok(());
@@ -145,6 +222,7 @@ impl Table {
             self.slot(last.hash, self.used.get() as u32).set(0);
             self.used.set(self.used.get() - 1);
         }
+        self.sorted.set(self.sorted.get().min(self.used.get()));
         self.first.set((self.first.get()..self.used.get()).find(|&at| removed(at).is_none()).unwrap_or(0));
     }
 
@@ -172,7 +250,7 @@ impl Table {
     pub fn remove(&self, cx: &mut Context, key: Value) -> Result<Option<Value>> {
         let hash = hash(cx, key)?;
         let Some(entry) = self.find(cx, hash, key)? else { return Ok(None) };
-        cx.change(self);
+        self.change(cx);
         let value = entry.replace(Entry { hash, ..REMOVED }).value;
         self.live.set(self.live.get() - 1);
         self.trim();
@@ -184,8 +262,9 @@ impl Table {
     }
 
     pub fn clear(&self, cx: &mut Context) {
-        cx.change(self);
+        self.change(cx);
         self.first.set(0);
+        self.sorted.set(0);
         self.entries.set(&[]);
         self.slots.set(&[]);
         self.used.set(0);

@@ -5,12 +5,14 @@ use std::cell::Cell;
 pub use lastmove_ir::Tag;
 use num_bigint::{BigInt, Sign};
 
+use crate::deque::Deque;
 use crate::iterator::{Closure, Iterator};
 use crate::journal::Changeable;
 use crate::list::List;
 use crate::range::Range;
 use crate::table::Table;
 use crate::tree::Tree;
+use crate::view::View;
 
 /// Any Python value. The head holds the [`Tag`] in its low byte and a length above it.
 #[derive(Clone, Copy, Debug)]
@@ -187,10 +189,16 @@ impl Value {
         self.is(Tag::Ranked).then(|| unsafe { self.as_slice() })
     }
 
-    /// The items of a tuple or a list. Those of a list must not be held while it might change.
+    /// The items of a tuple, a list or a deque. They must not be held while they might change.
     #[inline]
     pub(crate) fn items(self) -> Option<&'static [Value]> {
-        self.tuple().or_else(|| self.list().map(List::items))
+        self.tuple().or_else(|| self.growable().map(List::items))
+    }
+
+    /// A list, or the one inside a deque.
+    #[inline]
+    pub(crate) fn growable(self) -> Option<&'static List> {
+        self.list().or_else(|| self.deque().map(|deque| &deque.list))
     }
 
     /// The same table as a set, a frozenset or a dict.
@@ -209,6 +217,8 @@ impl Value {
 
     objects! {
         list of_list List: List,
+        deque of_deque Deque: Deque,
+        view of_view View: View,
         table of_dict Table: Dict | Set | FrozenSet,
         range of_range Range: Range,
         tree of_tree Tree: Tree,

@@ -266,7 +266,7 @@ impl Heap {
             types.push(Type { texts: of.texts().and_then(letters), ..Type::text(Interval::exactly(1)) }.tidied());
         }
         types.push(self.read(&of.only(Tags::TABLE), Half::Keys));
-        types.push(self.read(&of.only(Tags::of(&[Tag::List, Tag::Iterator])), Half::Values));
+        types.push(self.read(&of.only(Tags::of(&[Tag::List, Tag::Deque, Tag::View, Tag::Iterator])), Half::Values));
         types
     }
 

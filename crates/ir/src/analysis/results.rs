@@ -9,6 +9,7 @@ use super::types::Type;
 use crate::{Atom, Const, Interval, Op, Tag, Tags, Temp};
 
 const SET: Tags = Tags::of(&[Tag::Set, Tag::FrozenSet]);
+const LISTS: Tags = Tags::of(&[Tag::List, Tag::Deque]);
 
 /// One operation at one place.
 pub struct Operation<'a> {
@@ -132,8 +133,8 @@ impl Operation<'_> {
         let (mut results, is_in_place) = (Vec::new(), op != op.plain());
         match op.plain() {
             Op::Add => {
-                for tag in [Tag::Str, Tag::Tuple, Tag::List] {
-                    if a.may_be(tag) && b.may_be(tag) && !(is_in_place && tag == Tag::List) {
+                for tag in [Tag::Str, Tag::Tuple, Tag::List, Tag::Deque] {
+                    if a.may_be(tag) && b.may_be(tag) && !(is_in_place && LISTS.may_be(tag)) {
                         results.push(self.joined(tag, &a.only(tag), &b.only(tag)));
                     }
                 }
@@ -141,7 +142,7 @@ impl Operation<'_> {
             Op::Mul => {
                 for (items, times) in [(a, b), (b, a)] {
                     let length = self.heap.length(items).times(times.values.max(Interval::exactly(0)));
-                    results.push(self.rearranged(&items.only(Tags::SEQUENCE), length));
+                    results.push(self.rearranged(&items.only(Tags::SEQUENCE | Tag::Deque), length));
                 }
             }
             Op::Mod if self.precision == Precision::Exact || !a.tags.is_unknown() => {
@@ -149,10 +150,16 @@ impl Operation<'_> {
             }
             _ => {}
         }
-        if is_in_place && a.may_be(Tag::List) && matches!(op, Op::AddAssign | Op::MulAssign) {
-            let (list, added) = (a.only(Tag::List), self.heap.item(b));
+        if is_in_place && a.may_be(LISTS) && matches!(op, Op::AddAssign | Op::MulAssign) {
+            let (list, added) = (a.only(LISTS), self.heap.item(b));
             self.heap.write(&list, Half::Values, &added);
             results.push(list);
+        }
+        let meets_view = |view: &Type, other: &Type| view.may_be(Tag::View) && !other.must_be(Tags::NUMBER);
+        if matches!(op.plain(), Op::Sub | Op::And | Op::Or | Op::Xor) && (meets_view(a, b) || meets_view(b, a)) {
+            let members = [self.heap.item(a), self.heap.item(b)];
+            let member = self.heap.join_all(&members);
+            results.push(self.collection(Tag::Set, member, Interval::LENGTH));
         }
         let is_unary = matches!(op, Op::Neg | Op::Pos);
         let takes_tables =
@@ -160,6 +167,9 @@ impl Operation<'_> {
         if a.may_be(Tags::TABLE) && (is_unary || takes_tables) {
             let table = a.only(Tags::TABLE);
             let result = self.copy(&table);
+            // `dict | defaultdict` is a defaultdict.
+            let other = self.copy(&if op == Op::Or { b.only(Tag::Dict) } else { Type::NEVER });
+            let result = self.heap.join(&result, &other);
             let result = if is_in_place { self.heap.join(&result, &table) } else { result };
             if !matches!(op.plain(), Op::And | Op::Sub) || table.may_be(Tag::Dict) {
                 self.update(&result, &if is_unary { table } else { b.only(Tags::TABLE) });
@@ -288,7 +298,8 @@ impl Operation<'_> {
                 if a.must_be(Tag::Tuple) { a.sized(wanted) } else { converted(self, Tag::Tuple, wanted) }
             }
             Op::ToTuple | Op::Seal => converted(self, Tag::Tuple, length),
-            Op::ToList | Op::Deque if operands.len() <= 1 => converted(self, Tag::List, length),
+            Op::ToList => converted(self, Tag::List, length),
+            Op::Deque => converted(self, Tag::Deque, Interval::LENGTH),
             Op::ToSet => converted(self, Tag::Set, some_of),
             Op::ToFrozenSet => converted(self, Tag::FrozenSet, some_of),
             Op::Iter => {
@@ -304,8 +315,10 @@ impl Operation<'_> {
                 };
                 self.heap.row(Tag::Range, item, Interval::LENGTH)
             }
-            Op::Dict | Op::Counter | Op::DefaultDict => self.dict(op, operands),
-            Op::Copy => self.copy(&a.only(Tags::TABLE | Tag::List)),
+            Op::Dict | Op::OrderedDict | Op::Counter | Op::DefaultDict => self.dict(op, operands),
+            Op::Cache => self.dict(op, &[]),
+            Op::Named => a.only(Tag::Closure),
+            Op::Copy => self.copy(&a.only(Tags::TABLE | LISTS)),
             Op::Union | Op::SymmetricDifference | Op::Intersection | Op::Difference => {
                 let set = Type { length: Interval::LENGTH, ..self.copy(&a.only(SET)) }.tidied();
                 if matches!(op, Op::Union | Op::SymmetricDifference) {
@@ -313,13 +326,13 @@ impl Operation<'_> {
                 }
                 set
             }
-            Op::Values => list(self, self.heap.read(a, Half::Values)),
+            Op::Values => self.collection(Tag::View, self.heap.read(a, Half::Values), Interval::LENGTH),
             Op::Items => {
                 let pair = [Half::Keys, Half::Values].map(|half| self.heap.read(a, half));
                 let pair = self.heap.record(Tag::Tuple, pair.into());
-                list(self, pair)
+                self.collection(Tag::View, pair, Interval::LENGTH)
             }
-            Op::Keys => Type { object: a.object, ..Tag::FrozenSet.into() },
+            Op::Keys => self.collection(Tag::View, self.heap.read(a, Half::Keys), Interval::LENGTH),
             Op::Divisors | Op::PrimeFactors => {
                 list(self, Type::integer(a.values.abs().and_below().meet(Interval::new(1, i64::MAX))))
             }
@@ -385,7 +398,7 @@ impl Operation<'_> {
                     self.change(&dict, op);
                     self.heap.write(&dict, Half::Keys, b);
                 }
-                let sequence = a.only(Tags::SEQUENCE | Tag::Range);
+                let sequence = a.only(Tags::SEQUENCE | Tag::Deque | Tag::Range);
                 let item = match b.values.constant().filter(|_| b.must_be(Tags::INTEGER)) {
                     Some(at) => self.part(&sequence, at).within(end_of_sorted(a, at)),
                     None => self.heap.item(&sequence),
@@ -403,10 +416,7 @@ impl Operation<'_> {
                 or_value(self, default)
             }
             Op::Pop | Op::PopLeft => {
-                let others = [
-                    self.heap.item(&a.only(Tags::of(&[Tag::List, Tag::Set]))),
-                    operands.get(2).cloned().unwrap_or_default(),
-                ];
+                let others = [self.heap.item(&a.only(LISTS | Tag::Set)), operands.get(2).cloned().unwrap_or_default()];
                 let other = self.heap.join_all(&others);
                 or_value(self, other)
             }

@@ -182,9 +182,9 @@ impl Interpreter<'_> {
         let entries = dict.entries()?;
         let [wanted, default @ ..] = rest else {
             return match op {
-                Op::Items => Some(Items { class: Container::List, ..dict.clone() }.into()),
+                Op::Items => Some(Items { class: Container::View, ..dict.clone() }.into()),
                 Op::Values => {
-                    Some(Items::of(Container::List, entries.iter().map(|[_, value]| (*value).clone())).into())
+                    Some(Items::of(Container::View, entries.iter().map(|[_, value]| (*value).clone())).into())
                 }
                 _ => None,
             };

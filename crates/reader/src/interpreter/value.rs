@@ -61,6 +61,8 @@ pub enum Container {
     Split,
     /// Its items are pairs of a key and a value.
     Dict,
+    /// The keys, the values or the items of a dict.
+    View,
     /// What an iterator has yet to give.
     Iterator,
 }

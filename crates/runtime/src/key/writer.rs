@@ -135,7 +135,7 @@ impl Writer {
 
     /// Writes the items of any iterable as integers, in ascending order if they are `sorted`.
     fn integers(&mut self, cx: &mut Context, field: &Field, iterable: &Value, sorted: bool) -> Result<()> {
-        let items = iterator::all(cx, *iterable)?;
+        let items = iterator::in_any_order(cx, *iterable)?;
         if self.small_integers(&[Value::of_tuple(items)], sorted)? {
             return Ok(());
         }
@@ -199,6 +199,11 @@ impl Writer {
             }
             (Kind::Set(member), _) if value.set().is_some() => self.members(cx, field, member, value),
             (Kind::Tree, _) if let Some(tree) = value.tree() => self.tree(cx, tree),
+            (Kind::Set(member), _) if crate::view::acts_as_set(*value) => self.members(cx, field, member, value),
+            (Kind::Heaps | Kind::Sequence(_) | Kind::Record(_), _) if let Some(view) = value.view() => {
+                let items = Value::of_tuple(view.items(cx)?);
+                self.collection(cx, field, kind, &items)
+            }
             _ => mismatch(cx, field, *value),
         }
     }
@@ -207,7 +212,7 @@ impl Writer {
         if matches!(kind, Kind::Int) {
             return self.integers(cx, field, set, true);
         }
-        let members = iterator::all(cx, *set)?;
+        let members = iterator::in_any_order(cx, *set)?;
         self.numbers(&[members.len() as i64])?;
         let (first, spans) = (self.length, cx.arena.slice(members.len(), std::iter::repeat((0, 0)))?);
         for (span, member) in spans.iter_mut().zip(members) {

@@ -1,6 +1,6 @@
 """Prints what CPython makes of game files: one JSON object for each, with the moves from some positions.
 
-usage: cases.py games FOLDER | random FIRST_SEED COUNT
+usage: cases.py games FOLDER | random FIRST_SEED COUNT | modules FIRST_SEED COUNT
 """
 
 import inspect
@@ -43,7 +43,11 @@ def listing(names, position):
 
 def case(name, source, questions):
     names = {"__name__": "game"}
-    exec(source, names)
+    try:
+        exec(source, names)
+    except Exception:
+        print(json.dumps({"name": name, "source": source, "listings": None}))
+        return
     positions = [arguments(names.get("start", names["moves"]), eval(text, {"Tree": Tree})) for text in questions]
     if "start" in names:
         parts = [part for question in positions for part in split(names["start"](*question)).parts]
@@ -54,9 +58,9 @@ def case(name, source, questions):
 
 def main(kind, *rest):
     warnings.simplefilter("ignore", SyntaxWarning)
-    if kind == "random":
+    if write := {"random": programs.program, "modules": programs.module}.get(kind):
         for seed in range(int(rest[0]), int(rest[0]) + int(rest[1])):
-            case(f"seed {seed}", programs.program(seed), programs.QUESTIONS)
+            case(f"seed {seed}", write(seed), programs.QUESTIONS)
         return
     for game in sorted(Path(rest[0]).glob("*/*/game.py")):
         rows = game.with_name("expected.jsonl").read_text(encoding="utf-8").splitlines()

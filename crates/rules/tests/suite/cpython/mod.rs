@@ -39,6 +39,10 @@ fn theirs(game: &Game, said: &Value) -> Said {
 }
 
 fn difference(case: &Value) -> Result<Option<String>> {
+    if case["listings"].is_null() {
+        let fails = matches!(Game::from_text(case["source"].as_str().unwrap()), Err(Error::Rules(_)));
+        return Ok((!fails).then(|| "CPython cannot run the module".to_owned()));
+    }
     let game = Game::from_text(case["source"].as_str().unwrap())?;
     // Half of the programs run as code that also tests every type that was inferred.
     let mut machine = match game.source().text().len() % 2 {
@@ -86,9 +90,19 @@ fn the_test_games_have_the_same_moves() {
 }
 
 /// For a longer run, set `LASTMOVE_SEEDS` to the first seed and the count.
+fn compare_random(kind: &str) {
+    let seeds = std::env::var("LASTMOVE_SEEDS").unwrap_or("0 1000".into());
+    compare(&Vec::from_iter([kind].into_iter().chain(seeds.split(' '))));
+}
+
 #[test]
 #[ignore = "needs Python"]
 fn random_programs_have_the_same_moves() {
-    let seeds = std::env::var("LASTMOVE_SEEDS").unwrap_or("0 1000".into());
-    compare(&Vec::from_iter(["random"].into_iter().chain(seeds.split(' '))));
+    compare_random("random");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn random_modules_have_the_same_moves() {
+    compare_random("modules");
 }

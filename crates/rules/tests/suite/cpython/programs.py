@@ -49,6 +49,16 @@ def moves(n, s: str, t: tuple[int, ...]):
         return c
 """
 
+MODULE_HEADER = """\
+import math as m
+from functools import cache, partial
+K, notes, kept, late = 1, [], [], iter(())
+def step(a, b): return 0
+"""
+
+# Most modules begin with each of these, so that few fail for want of a name. The others end with it.
+BINDINGS = ["def f(a, b): return 1", "g = lambda a, b: 2", "from math import gcd", "from operator import add"]
+
 GRAMMAR = Path(__file__).with_name("grammar.txt").read_text(encoding="utf-8")
 SECTIONS = [section.splitlines() for section in GRAMMAR.split("\n== ")[1:]]
 CHOICES = {kind: [[choice.strip() for choice in line.split(";")] for line in lines] for kind, *lines in SECTIONS}
@@ -67,23 +77,38 @@ def expression(rng, kind, depth):
     return re.sub(r"<(\w+)>", fill, template)
 
 
-def statements(rng, count, indent, depth):
+def statements(rng, kind, count, indent, depth):
     lines = []
     for _ in range(count):
         level = indent
-        for mark, text in re.findall(r"(^|[¶→←])\s*([^¶→←]+)", expression(rng, "statement", rng.randint(1, 3))):
+        for mark, text in re.findall(r"(^|[¶→←])\s*([^¶→←]+)", expression(rng, kind, rng.randint(1, 3))):
             level += {"→": 1, "←": -1}.get(mark, 0)
             if text.strip() != "<block>":
                 lines.append("    " * level + text.strip())
             else:
-                lines += statements(rng, rng.randint(1, 2), level, depth - 1) if depth else ["    " * level + "pass"]
+                inner = statements(rng, kind, rng.randint(1, 2), level, depth - 1) if depth else []
+                lines += inner or ["    " * level + "pass"]
     return lines
 
 
 def program(seed):
     rng = random.Random(seed)
     ending = "    yield n, repr((a, b, c, word, row, xs, ys, sorted(map(int, seen)), counts)), t\n"
-    return HEADER + "\n".join(statements(rng, 6, 1, 2)) + "\n" + ending
+    return HEADER + "\n".join(statements(rng, "statement", 6, 1, 2)) + "\n" + ending
+
+
+def module(seed):
+    """A program whose own statements bind, rebind and delete the names that it and its rules use."""
+    rng = random.Random(seed)
+    calls = ", ".join(expression(rng, "call", 2) for _ in range(3))
+    moves = [
+        "def moves(n, s: str, t: tuple[int, ...]):",
+        f"    yield n, repr((notes, [h() for h in kept], {calls})), t",
+    ]
+    before, after = (statements(rng, "top", 5, 0, 2) for _ in range(2))
+    late = [line for line in BINDINGS if rng.random() < 0.05]
+    early = [line for line in BINDINGS if line not in late]
+    return MODULE_HEADER + "\n".join(early + before + moves + after + late) + "\n"
 
 
 QUESTIONS = ["0, '', ()", "3, 'abba', (2, 0, 1)", "-2, 'b a1', (5, 5, -1, 300)", "6, 'é', (4,)"]
