@@ -5,20 +5,24 @@
 //! can, so most entries are one function without calls. Every [`Op`] means what it means in Python, on unbounded
 //! integers.
 //!
-//! [`Types`] says what each value can be, and [`Bounds`] what `valid` allows of a question.
+//! [`Types`] says what each value can be, and [`Bounds`] what `valid` allows of a question. [`Program::optimised`]
+//! makes the ways of writing one game converge.
 
 #![forbid(unsafe_code)]
 
 mod analysis;
 mod draws;
+mod fold;
 mod interval;
 mod narrowing;
 mod op;
+mod passes;
 mod print;
 mod program;
 mod tag;
 
 pub use analysis::{Bounds, Object, Precision, Type, Types, integer_result};
+pub use fold::fold;
 pub use interval::{I256, Interval};
 pub use op::{Op, Signature};
 pub use program::*;

@@ -300,6 +300,20 @@ impl Stmt {
         }
     }
 
+    pub fn atoms_mut(&mut self) -> &mut [Atom] {
+        match self {
+            Self::Let(_, Expr::Op(_, atoms) | Expr::Function(_, _, atoms), _) => atoms,
+            Self::For(_, Iterable::Range(atoms), ..) => atoms,
+            Self::Store(_, atom)
+            | Self::StoreGlobal(_, atom)
+            | Self::If(atom, ..)
+            | Self::For(_, Iterable::Items(atom), ..)
+            | Self::Yield(atom, _)
+            | Self::Return(atom) => std::slice::from_mut(atom),
+            Self::Let(..) | Self::Declare(_) | Self::Loop(..) | Self::Block(..) | Self::Leave(_) => &mut [],
+        }
+    }
+
     /// The blocks inside this statement, and empty ones where it has fewer than two.
     pub fn blocks(&self) -> [&[Stmt]; 2] {
         match self {

@@ -18,7 +18,6 @@ mod entry;
 mod expression;
 mod f_string;
 mod field;
-mod fold;
 mod function;
 mod identity;
 mod iteration;

@@ -11,7 +11,7 @@ use ruff_text_size::Ranged;
 use crate::changes::Changes;
 use crate::scope::{Scope, ScopeId};
 use crate::symbol::{Consumer, DefinitionId, Symbol};
-use crate::{Result, fold, syntax};
+use crate::{Result, syntax};
 
 /// Past this many statements nothing more of the user's is inlined, which keeps the code linear in the source.
 const INLINING_ENDS: usize = 4000;
@@ -133,7 +133,7 @@ impl<'a> Lowering<'a> {
 
     pub fn op(&mut self, op: Op, arguments: impl Into<Vec<Atom>>, span: Span) -> Atom {
         let arguments = arguments.into();
-        if let Some(constant) = fold::fold(op, &arguments) {
+        if let Some(constant) = ir::fold(op, &arguments) {
             return Atom::Const(constant);
         }
         if let (Op::Is, [Atom::Temp(temp), Atom::Const(ir::Const::Unbound)]) = (op, &arguments[..])

@@ -90,7 +90,7 @@ impl Game {
             settings: settings.clone(),
             source,
         };
-        Ok(Self { loaded: Arc::new(loaded), compiled: Compiled::new(rules.program), board: None })
+        Ok(Self { loaded: Arc::new(loaded), compiled: Compiled::new(rules.program.optimised()), board: None })
     }
 
     /// Compiles `text` with default settings and no limits.

@@ -117,21 +117,7 @@ pub fn binary(cx: &mut Context, op: Op, a: Value, b: Value) -> Result {
 #[inline]
 pub fn small(op: Op, a: Value, b: Value) -> Option<Value> {
     let is_bool = a.is(Tag::Bool) && b.is(Tag::Bool) && matches!(op, Op::And | Op::Or | Op::Xor);
-    let (a, b) = (a.int()?, b.int()?);
-    let result = match op {
-        Op::Add => a.checked_add(b),
-        Op::Sub => a.checked_sub(b),
-        Op::Mul => a.checked_mul(b),
-        Op::FloorDiv => a.checked_div(b).map(|_| Integer::div_floor(&a, &b)),
-        Op::Mod => a.checked_rem(b).map(|_| a.mod_floor(&b)),
-        Op::Pow => a.checked_pow(b.try_into().ok()?),
-        Op::Shl => a.checked_mul(2i64.checked_pow(b.try_into().ok()?)?),
-        Op::Shr => (b >= 0).then(|| a >> b.min(63)),
-        Op::And => Some(a & b),
-        Op::Or => Some(a | b),
-        Op::Xor => Some(a ^ b),
-        _ => None,
-    };
+    let result = op.operator()?.apply(a.int()?, b.int()?);
     result.map(|n| if is_bool { (n != 0).into() } else { n.into() })
 }
 

@@ -3,6 +3,7 @@
 use std::ops::{Add, Mul, Neg, Sub};
 use std::sync::Arc;
 
+use lastmove_game::Operator;
 use num_integer::Integer;
 
 use crate::{Binder, Formula, Scoped, Var};
@@ -73,18 +74,18 @@ impl Function {
     /// `None` where the value outgrows 128 bits, or depends on the position.
     pub fn of(self, arguments: &[i128]) -> Option<i128> {
         Some(match (self, arguments) {
-            (Self::Add, &[a, b]) => a.checked_add(b)?,
-            (Self::Mul, &[a, b]) => a.checked_mul(b)?,
+            (Self::Add, &[a, b]) => Operator::Add.apply_wide(a, b)?,
+            (Self::Mul, &[a, b]) => Operator::Multiply.apply_wide(a, b)?,
             (Self::Div, [_, 0]) | (Self::Pow, [_, ..0]) => 0,
             (Self::Mod, &[a, 0]) => a,
-            (Self::Div, &[a, b]) => a.checked_div(b).map(|_| Integer::div_floor(&a, &b))?,
-            (Self::Mod, &[a, b]) => a.checked_rem(b).map(|_| a.mod_floor(&b))?,
-            (Self::Pow, &[a, b]) => a.checked_pow(b.try_into().ok()?)?,
-            (Self::And, &[a, b]) => a & b,
-            (Self::Or, &[a, b]) => a | b,
-            (Self::Xor, &[a, b]) => a ^ b,
-            (Self::Min, &[a, b]) => a.min(b),
-            (Self::Max, &[a, b]) => a.max(b),
+            (Self::Div, &[a, b]) => Operator::FloorDivide.apply_wide(a, b)?,
+            (Self::Mod, &[a, b]) => Operator::Modulo.apply_wide(a, b)?,
+            (Self::Pow, &[a, b]) => Operator::Power.apply_wide(a, b)?,
+            (Self::And, &[a, b]) => Operator::And.apply_wide(a, b)?,
+            (Self::Or, &[a, b]) => Operator::Or.apply_wide(a, b)?,
+            (Self::Xor, &[a, b]) => Operator::Xor.apply_wide(a, b)?,
+            (Self::Min, &[a, b]) => Operator::Min.apply_wide(a, b)?,
+            (Self::Max, &[a, b]) => Operator::Max.apply_wide(a, b)?,
             (Self::Gcd, &[a, b]) => a.checked_abs()?.gcd(&b.checked_abs()?),
             (Self::Abs, &[a]) => a.checked_abs()?,
             (Self::Isqrt, &[a]) => a.max(0).isqrt(),

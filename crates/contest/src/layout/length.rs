@@ -1,7 +1,6 @@
 //! The length of a collection, as an expression in what the input has held before it.
 
 use lastmove_game::{Kind, Value};
-use num_integer::Integer;
 use ruff_python_ast::{self as ast, Expr};
 use ruff_text_size::Ranged;
 
@@ -121,16 +120,17 @@ impl Measure {
 
 impl Operator {
     fn apply(self, a: i64, b: i64) -> Option<i64> {
-        match self {
-            Self::Add => a.checked_add(b),
-            Self::Subtract => a.checked_sub(b),
-            Self::Multiply => a.checked_mul(b),
-            Self::FloorDivide => a.checked_div(b).map(|_| Integer::div_floor(&a, &b)),
-            Self::Modulo => a.checked_rem(b).map(|_| a.mod_floor(&b)),
-            Self::Power => a.checked_pow(b.try_into().ok()?),
-            Self::Min => Some(a.min(b)),
-            Self::Max => Some(a.max(b)),
-        }
+        let operator = match self {
+            Self::Add => lastmove_game::Operator::Add,
+            Self::Subtract => lastmove_game::Operator::Subtract,
+            Self::Multiply => lastmove_game::Operator::Multiply,
+            Self::FloorDivide => lastmove_game::Operator::FloorDivide,
+            Self::Modulo => lastmove_game::Operator::Modulo,
+            Self::Power => lastmove_game::Operator::Power,
+            Self::Min => lastmove_game::Operator::Min,
+            Self::Max => lastmove_game::Operator::Max,
+        };
+        operator.apply(a, b)
     }
 }
 

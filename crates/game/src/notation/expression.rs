@@ -2,7 +2,7 @@
 
 use super::cursor::{Cursor, Read, TOO_LARGE, mistake};
 use super::term::{Form, Term};
-use crate::Tree;
+use crate::{Operator, Tree};
 
 const DEEPEST: usize = 100;
 /// The most items that `*` and `range` may make in one position.
@@ -134,7 +134,7 @@ impl Cursor<'_> {
             [start, stop, step] if step != 0 => (start, stop, step),
             _ => return mistake(at, "range takes one to three integers, and a step that is not 0"),
         };
-        let count = self.make(-floor_divide(start - stop, step).unwrap_or(0), 1, at)?;
+        let count = self.make(-Operator::FloorDivide.apply_wide(start - stop, step).unwrap_or(0), 1, at)?;
         self.hold(count)?;
         Ok(Form::List((0..count).map(|index| Term { at, form: Form::Int(start + step * index as i128) }).collect()))
     }
@@ -174,25 +174,20 @@ pub fn tree(edges: &[Term], root: i64, at: usize) -> Read<Tree> {
         .or_else(|error| mistake(error.edge().map_or(at, |edge| edges[edge].at), error.to_string()))
 }
 
-fn floor_divide(a: i128, b: i128) -> Option<i128> {
-    a.checked_div(b).map(|_| num_integer::div_floor(a, b))
-}
-
 fn arithmetic(a: i128, operator: &str, b: i128) -> Result<i128, &'static str> {
-    let power = |base: i128| base.checked_pow(b.try_into().ok()?);
-    let result = match operator {
-        "+" => a.checked_add(b),
-        "-" => a.checked_sub(b),
-        "*" => a.checked_mul(b),
+    let operator = match operator {
+        "+" => Operator::Add,
+        "-" => Operator::Subtract,
+        "*" => Operator::Multiply,
         "^" => return Err(NO_POWER),
         "/" => return Err("write `//` to divide integers"),
         "//" | "%" if b == 0 => return Err("this divides by zero"),
-        "//" => floor_divide(a, b),
-        "%" => floor_divide(a, b).and_then(|quotient| a.checked_sub(quotient.checked_mul(b)?)),
+        "//" => Operator::FloorDivide,
+        "%" => Operator::Modulo,
         _ if b < 0 => return Err("a power or a shift cannot be negative"),
-        "**" => power(a),
-        "<<" => power(2).and_then(|scale| a.checked_mul(scale)),
-        _ => Some(a >> b.min(127)),
+        "**" => Operator::Power,
+        "<<" => Operator::ShiftLeft,
+        _ => Operator::ShiftRight,
     };
-    result.ok_or(TOO_LARGE)
+    operator.apply_wide(a, b).ok_or(TOO_LARGE)
 }

@@ -1,5 +1,7 @@
 //! What an operation can do beside giving its result.
 
+use std::sync::Arc;
+
 use super::{Type, Types};
 use crate::{Expr, Interval, Iterable, Op, Stmt, Tag, Tags};
 
@@ -66,6 +68,10 @@ impl Types {
                     && self.is_plainly_iterable(a)
                     && self.is_hashable(b)
                     && self.is_hashable(&self.item(a))
+            }
+            (Op::Format, [n, spec]) => {
+                let is_binary = |specs: &[_]| specs.iter().all(|spec: &Arc<str>| matches!(&**spec, "b" | "#b"));
+                n.must_be(Tags::INTEGER) && spec.must_be(Tag::Str) && spec.texts().is_some_and(is_binary)
             }
             (Op::Len, _) => all(Tags::SEQUENCE | Tags::TABLE | Tag::Tree),
             (Op::Range, _) => are_integers && operands.get(2).is_none_or(|step| !step.values().contains(0)),

@@ -19,6 +19,7 @@ mod heap;
 mod numbers;
 mod paths;
 mod results;
+mod revision;
 mod types;
 
 use std::sync::LazyLock;
@@ -174,6 +175,11 @@ impl Types {
     /// Whether the list, set, dict or cell may ever be changed, other than by the module's own statements.
     pub fn is_changed(&self, ty: &Type) -> bool {
         self.heap.has(ty, Trait::Changed)
+    }
+
+    /// Whether it may be a `defaultdict`, which changes when it is read.
+    pub fn fills_itself(&self, ty: &Type) -> bool {
+        self.heap.has(ty, Trait::DefaultDict)
     }
 
     /// Whether the object may outlive the call of the entry that made it.

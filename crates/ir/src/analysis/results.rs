@@ -423,6 +423,9 @@ impl Operation<'_> {
             Op::PopItem => self.heap.record(Tag::Tuple, vec![self.heap.read(&dict, Half::Keys), value]),
             Op::Root | Op::Parent => self.heap.item(&a.only(Tag::Tree)),
             Op::Next => self.heap.join(&self.heap.read(&a.only(Tag::Iterator), Half::Values), &Tag::Unbound.into()),
+            // Only `Solve` reads the copy.
+            Op::Freeze => Type::any(),
+            Op::Solve => (Tags::INTEGER | Tag::Str | Tag::None).into(),
             Op::LoadCell => self.heap.read(a, Half::Values).without(Tag::Unbound),
             Op::Apply | Op::Spread => {
                 // A function that is a value takes arguments of any type.

@@ -1,5 +1,6 @@
 //! The operations on numbers. Each gives `None` where Python would raise or the value outgrows 64 bits.
 
+use lastmove_game::Operator;
 use lastmove_game::numbers::{gcd, is_prime};
 
 use super::Op;
@@ -38,20 +39,19 @@ impl Op {
 
     #[inline]
     pub(crate) fn between(self, a: i64, b: i64) -> Option<i64> {
-        // Rust rounds toward zero, which differs from Python when this holds of the remainder.
-        let wraps = |rest: i64| rest != 0 && (rest < 0) != (b < 0);
+        let by = |operator: Operator| operator.apply(a, b);
         Some(match self {
-            Self::Add => a.checked_add(b)?,
-            Self::Sub => a.checked_sub(b)?,
-            Self::Mul => a.checked_mul(b)?,
-            Self::FloorDiv => a.checked_div(b)? - i64::from(wraps(a % b)),
-            Self::Mod => a.checked_rem(b).map(|rest| if wraps(rest) { rest + b } else { rest })?,
-            Self::BitAnd => a & b,
-            Self::BitOr => a | b,
-            Self::Xor => a ^ b,
-            Self::Shr => a >> u32::try_from(b).ok()?.min(63),
-            Self::Min => a.min(b),
-            Self::Max => a.max(b),
+            Self::Add => by(Operator::Add)?,
+            Self::Sub => by(Operator::Subtract)?,
+            Self::Mul => by(Operator::Multiply)?,
+            Self::FloorDiv => by(Operator::FloorDivide)?,
+            Self::Mod => by(Operator::Modulo)?,
+            Self::BitAnd => by(Operator::And)?,
+            Self::BitOr => by(Operator::Or)?,
+            Self::Xor => by(Operator::Xor)?,
+            Self::Shr => by(Operator::ShiftRight)?,
+            Self::Min => by(Operator::Min)?,
+            Self::Max => by(Operator::Max)?,
             Self::Gcd => gcd(a.unsigned_abs(), b.unsigned_abs()).try_into().ok()?,
             Self::Eq => (a == b).into(),
             Self::Ne => (a != b).into(),

@@ -2,4 +2,5 @@ mod cpython;
 mod faults;
 mod limits;
 mod machine;
+mod passes;
 mod types;

@@ -1,0 +1,92 @@
+//! Rewrites the rules so that the ways of writing one game become the same plain loops, for every reader of the IR.
+//!
+//! ```text
+//! def moves(a, b):                                   for k in range(1, a + 1):
+//!     options = [(a - k, b) for k in ...]     ==>        yield a - k, b
+//!     options += [(a, b - k) for k in ...]           for k in range(1, b + 1):
+//!     return options                                     yield a, b - k
+//! ```
+//!
+//! Each function gives the same results afterwards, and fails for the same arguments. Two things may differ: the order
+//! and repeats of moves, and which of two failures is met first. The module's own code is left as it is.
+//!
+//! The program is analysed once. A statement that is copied takes its types along, so they stay true throughout.
+
+mod dead;
+mod editor;
+mod fusion;
+mod generators;
+mod records;
+mod simplify;
+mod streaming;
+mod unrolling;
+
+use editor::{Editor, size};
+
+use crate::{Block, Bounds, Entry, Interval, Program, Types};
+
+/// A function of more statements than this is left as it is, and none is made to grow past it.
+const LARGEST_FUNCTION: usize = 4000;
+/// One pass can open the way for another, as deep as helpers and collections are nested.
+const MOST_ROUNDS: usize = 12;
+
+/// A pass says whether it has changed the function.
+type Pass = fn(&mut Editor<'_>, &mut Block) -> bool;
+
+const RESTRUCTURING: [Pass; 6] = [
+    generators::inline,
+    generators::open_cells,
+    streaming::stream_moves,
+    unrolling::unroll,
+    records::take_apart,
+    fusion::fuse,
+];
+
+impl Program {
+    /// The same rules, in fewer and plainer operations.
+    pub fn optimised(mut self) -> Self {
+        // The prover speaks of integers of any size, so nothing here may count on their fitting a word.
+        let mut types = Types::given(&self, |entry| Bounds::widest(self.parameters(entry), Interval::ALL));
+        let reached_from = |&entry: &Entry| self.reachable(self.entries[&entry]);
+        let module: Vec<_> =
+            self.entries.keys().filter(|&&entry| entry == Entry::Module).flat_map(reached_from).collect();
+        let mut functions: Vec<_> = self.entries.keys().flat_map(reached_from).collect();
+        functions.sort_unstable();
+        functions.dedup();
+        functions.retain(|id| !module.contains(id) && size(&self.functions[id.index()].body) <= LARGEST_FUNCTION);
+        let mut labels = editor::unused_label(&self);
+        // A function comes after the one that first names it, and is improved before it is inlined there.
+        for id in functions.into_iter().rev() {
+            let mut body = self.functions[id.index()].body.clone();
+            let mut editor = Editor { program: &mut self, types: &mut types, labels: &mut labels, function: id };
+            stacker::maybe_grow(1 << 20, 8 << 20, || improve(&mut editor, &mut body));
+            self.functions[id.index()].body = body;
+        }
+        self
+    }
+}
+
+fn improve(editor: &mut Editor<'_>, body: &mut Block) {
+    tidy(editor, body);
+    for _ in 0..MOST_ROUNDS {
+        let mut has_changed = false;
+        for pass in RESTRUCTURING {
+            if size(body) <= LARGEST_FUNCTION && pass(editor, body) {
+                tidy(editor, body);
+                has_changed = true;
+            }
+        }
+        if !has_changed {
+            break;
+        }
+    }
+}
+
+fn tidy(editor: &mut Editor<'_>, body: &mut Block) {
+    for _ in 0..MOST_ROUNDS {
+        let has_changed = simplify::simplify(editor, body);
+        if !(dead::remove(editor, body) || has_changed) {
+            break;
+        }
+    }
+}
