@@ -39,6 +39,8 @@ pub struct Fault {
     pub help: Option<String>,
     /// The call that failed, such as `moves(5)`, for a failure at run time.
     pub call: Option<String>,
+    /// What else is refused in the same file.
+    pub others: Vec<Fault>,
 }
 
 impl Fault {

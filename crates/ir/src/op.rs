@@ -185,6 +185,7 @@ operations! {
     Reverse ".reverse" "self",
     Clear ".clear" "self",
     Copy ".copy" "self",
+    DeepCopy "copy.deepcopy" "x",
     Count ".count" "self item start= end=",
     Index ".index" "self item start= end=",
     SetAdd ".add" "self item",

@@ -106,6 +106,8 @@ pub struct Program {
     pub temps: u32,
     /// What the user should be told about the file, such as a function that was passed over.
     pub notes: Vec<String>,
+    /// The statements of a script that are not run, since the rules do not depend on them.
+    pub skipped: Vec<Span>,
 }
 
 impl Program {

@@ -10,6 +10,7 @@ use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, ExprContext, Operator, Stmt};
 use ruff_text_size::{Ranged, TextRange, TextSize};
 
+use crate::library;
 use crate::meaning::Reach;
 use crate::names::{Names, defined_by, is_main_guard};
 use crate::symbol::{Body, Definition};
@@ -19,7 +20,7 @@ const CHANGING_METHODS: &str = "add append appendleft clear difference_update di
     symmetric_difference_update update";
 /// These change their first argument.
 const CHANGING_FUNCTIONS: &str = "delitem heapify heappop heappush heappushpop heapreplace iadd iand imul insort \
-    insort_left insort_right ior isub ixor next setitem";
+    insort_left insort_right ior isub ixor next setitem shuffle";
 /// These return a new collection, or what cannot change.
 const BUILDING_FUNCTIONS: &str =
     "Counter OrderedDict abs bool copy defaultdict deque dict frozenset int len list range set sorted str sum tuple";
@@ -57,7 +58,7 @@ fn is_new(expr: &Expr, depth: usize) -> bool {
 
 /// The changes that one body makes, apart from the functions in it.
 #[derive(Default)]
-struct Scan<'a> {
+pub struct Scan<'a> {
     /// Each expression whose value is changed in place.
     changed: Vec<&'a Expr>,
     /// Each place that binds a name, with the value if that is plain to see.
@@ -65,9 +66,61 @@ struct Scan<'a> {
     /// The targets of `+=` and the like, each of which keeps its object or gets a new one.
     rebound: Vec<&'a ast::ExprName>,
     functions: Vec<(Option<&'a str>, Definition<'a>)>,
+    calls: Vec<&'a ast::ExprCall>,
+}
+
+/// The name with which `a[i].b` begins, if it does, and how many steps lead from there.
+fn root(mut expr: &Expr) -> (Option<&str>, usize) {
+    let mut depth = 0;
+    while let Expr::Subscript(ast::ExprSubscript { value, .. }) | Expr::Attribute(ast::ExprAttribute { value, .. }) =
+        expr
+    {
+        (expr, depth) = (value, depth + 1);
+    }
+    (expr.as_name_expr().map(|name| name.id.as_str()), depth)
+}
+
+fn never_changes(expr: &Expr) -> bool {
+    match expr {
+        Expr::Tuple(items) => items.iter().all(never_changes),
+        Expr::BinOp(binary) => is_number(expr) || never_changes(&binary.left) && never_changes(&binary.right),
+        Expr::Call(call) => is_named_in("bool frozenset int len range str", &call.func),
+        _ => expr.is_literal_expr() || matches!(expr, Expr::UnaryOp(_) | Expr::Compare(_) | Expr::FString(_)),
+    }
 }
 
 impl<'a> Scan<'a> {
+    pub fn of(body: Body<'a>) -> Self {
+        let mut scan = Self::default();
+        match body {
+            Body::Statements(body) => scan.visit_body(body),
+            Body::Expression(body) => scan.visit_expr(body),
+        }
+        scan
+    }
+
+    pub fn defines_functions(&self) -> bool {
+        !self.functions.is_empty()
+    }
+
+    /// What is assigned to the name, where that is plain to see.
+    pub fn values(&self, name: &str) -> impl Iterator<Item = &'a Expr> {
+        self.assigned.get(name).into_iter().flatten().filter_map(|place| place.1)
+    }
+
+    /// Whether the name is a variable that may hold a list or the like.
+    pub fn may_hold_changeable(&self, name: &str) -> bool {
+        let mut places = self.assigned.get(name).into_iter().flatten();
+        let is_function = self.functions.iter().any(|function| function.0 == Some(name));
+        places.any(|place| place.1.map_or(!is_function, |value| !never_changes(value)))
+    }
+
+    /// Whether nothing else holds what is `depth` subscripts deep in the variable.
+    fn holds_new(&self, name: &str, depth: usize) -> bool {
+        let is_new = |place: &(_, Option<&Expr>)| place.1.is_some_and(|value| is_new(value, depth));
+        self.assigned.get(name).is_some_and(|places| places.iter().all(is_new))
+    }
+
     fn assign(&mut self, target: &'a Expr, value: &'a Expr) {
         match (target, value) {
             (Expr::Name(name), _) => self.assigned.entry(&name.id).or_default().push((name.end(), Some(value))),
@@ -117,14 +170,72 @@ impl<'a> Visitor<'a> for Scan<'a> {
             }
             Expr::Subscript(item) if item.ctx != ExprContext::Load => self.changed.push(&item.value),
             Expr::Attribute(method) if is_named_in(CHANGING_METHODS, expr) => self.changed.push(&method.value),
+            Expr::Attribute(member) if member.ctx != ExprContext::Load => self.changed.push(&member.value),
             Expr::Call(call) if is_named_in(CHANGING_FUNCTIONS, &call.func) => {
                 // `next(x for ...)` and `next(iter(...))` use up an iterator that nothing else has.
                 let is_held = |first: &&Expr| !matches!(first, Expr::Generator(_) | Expr::Call(_));
                 self.changed.extend(call.arguments.args.first().filter(is_held));
             }
+            Expr::Call(call) => self.calls.push(call),
             _ => {}
         }
         visitor::walk_expr(self, expr);
+    }
+}
+
+/// What one of the module's statements, and the functions in it, can do to the module's variables.
+#[derive(Default)]
+pub struct Effects<'a> {
+    /// Those that are changed in place, or that a function assigns to.
+    pub changed: BTreeSet<&'a str>,
+    /// It may change anything that it can get at.
+    pub is_unknown: bool,
+    pub has_functions: bool,
+}
+
+impl<'a> Effects<'a> {
+    /// A function of a `foreign` module is taken to change its arguments, and an unknown method its receiver.
+    pub fn of_statement(stmt: &'a Stmt, module: &Scan<'a>, foreign: &BTreeSet<&str>) -> Self {
+        let mut effects = Self::default();
+        effects.add(Body::Statements(std::slice::from_ref(stmt)), None, module, foreign);
+        effects
+    }
+
+    fn add(&mut self, body: Body<'a>, within: Option<Definition<'a>>, module: &Scan<'a>, foreign: &BTreeSet<&str>) {
+        let (scan, names) = (Scan::of(body), Names::of(body));
+        self.changed.extend(names.globals.keys().filter(|&name| names.bound.contains_key(name)));
+        let methods = scan.calls.iter().filter_map(|call| call.func.as_attribute_expr());
+        let receivers =
+            methods.filter(|method| !library::is_method(&method.attr)).filter_map(|method| root(&method.value).0);
+        self.changed.extend(receivers.filter(|name| within.is_none() && module.assigned.contains_key(name)));
+        let calls = scan.calls.iter().filter(|call| root(&call.func).0.is_some_and(|name| foreign.contains(name)));
+        let handed_over = calls.flat_map(|call| &call.arguments.args).filter(|argument| root(argument).0.is_some());
+        for (name, depth) in scan.changed.iter().copied().chain(handed_over).map(root) {
+            let is_parameter = |name| within.is_some_and(|function| function.names().any(|own| own == name));
+            match name {
+                Some(name) if is_parameter(name) => self.is_unknown = true,
+                Some(name)
+                    if within.is_some() && names.bound.contains_key(name) && !names.globals.contains_key(name) =>
+                {
+                    self.is_unknown |= !scan.holds_new(name, depth);
+                }
+                // It may be a variable of an enclosing function.
+                Some(name) if !module.assigned.contains_key(name) => {
+                    self.is_unknown |= within.is_some();
+                    self.changed.insert(name);
+                }
+                Some(name) if module.may_hold_changeable(name) => {
+                    self.is_unknown |= !module.holds_new(name, depth);
+                    self.changed.insert(name);
+                }
+                Some(_) => {}
+                None => self.is_unknown = true,
+            }
+        }
+        for (_, function) in scan.functions {
+            self.has_functions = true;
+            self.add(function.body(), Some(function), module, foreign);
+        }
     }
 }
 
@@ -153,27 +264,15 @@ impl<'a> Changes<'a> {
     }
 
     fn scan(&mut self, body: Body<'a>, parameters: &BTreeSet<&str>) {
-        let (mut scan, names) = (Scan::default(), Names::of(body));
+        let (scan, names) = (Scan::of(body), Names::of(body));
         let range = match body {
-            Body::Statements(body) => {
-                scan.visit_body(body);
-                body.iter().map(Ranged::range).reduce(TextRange::cover).unwrap_or_default()
-            }
-            Body::Expression(body) => {
-                scan.visit_expr(body);
-                body.range()
-            }
+            Body::Statements(body) => body.iter().map(Ranged::range).reduce(TextRange::cover).unwrap_or_default(),
+            Body::Expression(body) => body.range(),
         };
         self.is_anything |= !names.globals.is_empty() || !names.nonlocals.is_empty();
         for &changed in &scan.changed {
-            let (mut root, mut depth) = (changed, 0);
-            while let Expr::Subscript(item) = root {
-                (root, depth) = (&item.value, depth + 1);
-            }
-            let name = root.as_name_expr().map(|name| name.id.as_str()).filter(|name| !parameters.contains(name));
-            let holds_new =
-                |values: &Vec<(_, Option<&Expr>)>| values.iter().all(|v| v.1.is_some_and(|v| is_new(v, depth)));
-            match name.filter(|name| scan.assigned.get(name).is_some_and(holds_new)) {
+            let (name, depth) = root(changed);
+            match name.filter(|name| !parameters.contains(name) && scan.holds_new(name, depth)) {
                 Some(name) => self.varying.push((name, range, changed.end())),
                 None => self.is_anything = true,
             }

@@ -28,17 +28,40 @@ impl<'a> Lowering<'a> {
         constants: &'a [(String, Expr)],
         globals: Option<Vec<Global>>,
     ) -> Result<Program> {
+        let names = Names::of(Body::Statements(body));
+        if !names.bound.contains_key(Entry::Moves.name()) {
+            return Err(missing_moves(&names).into());
+        }
+        let scope = self.checked(|this| this.own_statements(body, &names, constants))?;
+        if let Some(name) = self.replacements.keys().min() {
+            let help = did_you_mean(name, self.program.globals.iter().map(|global| global.name.as_str()));
+            let fault = Fault::new(Span::default(), format!("the game has no constant `{name}` to set"));
+            return Err(Fault { help, ..fault }.into());
+        }
+        if let Some(globals) = globals {
+            self.checked(|this| this.rules(body, &names, scope, globals))?;
+        }
+        self.remove_unused_identities();
+        Ok(self.program)
+    }
+
+    /// Writes [`Entry::Module`], and gives the module's scope.
+    fn own_statements(
+        &mut self,
+        body: &'a [Stmt],
+        names: &Names<'a>,
+        constants: &'a [(String, Expr)],
+    ) -> Result<ScopeId> {
         let nowhere = Span::default();
         self.module_body = body;
-        let names = Names::of(Body::Statements(body));
-        let (scope, meanings) = (self.open_module(None), meanings(body, &names));
+        let (scope, meanings) = (self.open_module(None), meanings(body, names));
         let replacement = |(name, value): &'a (String, Expr)| (name.as_str(), Replacement { value, is_used: false });
         self.replacements = constants.iter().map(replacement).collect();
         let id = self.declare_function(Entry::Module.name(), 0, Arity::default());
         self.program.entries.insert(Entry::Module, id);
         self.define_function(id, nowhere, |this, _| {
             for (name, meanings) in &meanings {
-                this.declare_global(scope, name, meanings, &names);
+                this.declare_global(scope, name, meanings, names);
             }
             for name in SETTINGS.into_iter().filter(|&name| !names.bound.contains_key(name)) {
                 if this.replacements.contains_key(name) {
@@ -47,7 +70,7 @@ impl<'a> Lowering<'a> {
                 }
             }
             for stmt in body {
-                this.statement(stmt, &Frame::new(scope, None))?;
+                this.body(std::slice::from_ref(stmt), &Frame::new(scope, None))?;
                 this.replacements.retain(|_, replacement| !replacement.is_used);
             }
             Ok(Symbol::NONE)
@@ -60,34 +83,28 @@ impl<'a> Lowering<'a> {
                 }
             });
         }
-        if let Some(name) = self.replacements.keys().min() {
-            let help = did_you_mean(name, self.program.globals.iter().map(|global| global.name.as_str()));
-            return Err(
-                Fault { help, ..Fault::new(nowhere, format!("the game has no constant `{name}` to set")) }.into()
-            );
-        }
+        Ok(scope)
+    }
 
-        if !meanings.contains_key(Entry::Moves.name()) {
-            return Err(missing_moves(&names).into());
+    /// Writes the other entries, given the globals as the module has left them.
+    fn rules(&mut self, body: &'a [Stmt], names: &Names<'a>, scope: ScopeId, globals: Vec<Global>) -> Result<()> {
+        self.program.globals = globals;
+        self.globals_known = true;
+        self.outlined.clear();
+        let moves = self.defined(Entry::Moves, scope)?.ok_or_else(|| missing_moves(names))?;
+        (self.program.fields, self.field_conversions) = field::fields(moves, body)?;
+        (self.program.question, self.question_conversions) =
+            field::fields(self.defined(Entry::Start, scope)?.unwrap_or(moves), body)?;
+        let is_scalar = |kind: &Kind| kind.is_word() || matches!(kind, Kind::Str | Kind::Tree);
+        self.streams_lists = !names.mutates || self.program.fields.iter().all(|field| is_scalar(&field.kind));
+        self.answer(body, scope)?;
+        for entry in [Entry::Moves, Entry::Result, Entry::Start, Entry::Valid, Entry::Wins, Entry::Grundy] {
+            let written = self.entry(entry, scope);
+            self.go_on_after(written)?;
         }
-        if let Some(globals) = globals {
-            self.program.globals = globals;
-            self.globals_known = true;
-            self.outlined.clear();
-            let moves = self.defined(Entry::Moves, scope)?.ok_or_else(|| missing_moves(&names))?;
-            self.program.fields = field::fields(moves, body)?;
-            self.program.question = field::fields(self.defined(Entry::Start, scope)?.unwrap_or(moves), body)?;
-            let is_scalar = |kind: &Kind| kind.is_word() || matches!(kind, Kind::Str | Kind::Tree);
-            self.streams_lists = !names.mutates || self.program.fields.iter().all(|field| is_scalar(&field.kind));
-            self.answer(body, scope)?;
-            for entry in [Entry::Moves, Entry::Result, Entry::Start, Entry::Valid, Entry::Wins, Entry::Grundy] {
-                self.entry(entry, scope)?;
-            }
-            self.program.scores = points::is_for_points(&self.program, body)?;
-            self.score(scope)?;
-        }
-        self.remove_unused_identities();
-        Ok(self.program)
+        self.program.scores = points::is_for_points(&self.program, body)?;
+        self.score(scope)?;
+        Ok(())
     }
 
     fn answer(&mut self, body: &[Stmt], module: ScopeId) -> Result<()> {
@@ -144,6 +161,14 @@ impl<'a> Lowering<'a> {
         self.statements = 0;
         self.define_function(id, span, |this, params| {
             let Symbol::Function(function) = this.look_up(entry.name(), module, span)? else { return Ok(Symbol::NONE) };
+            let conversions = match entry {
+                Entry::Moves | Entry::Result => this.field_conversions.clone(),
+                Entry::Start | Entry::Answer | Entry::Valid => this.question_conversions.clone(),
+                // A law gets tuples, as it does when it is found, or exported.
+                _ => vec![Vec::new(); params.len()],
+            };
+            let convert = |(param, conversions): (_, Vec<_>)| this.converted(param, conversions.into(), span);
+            let params = params.into_iter().zip(conversions).map(convert).collect::<Result<Vec<_>>>()?;
             let values = this.match_arguments(&function, params.into(), span).map_err(|fault| {
                 let names: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
                 fault.help(format!("write `def {}({})`", entry.name(), names.join(", ")))
@@ -164,6 +189,22 @@ impl<'a> Lowering<'a> {
                 _ => this.inline(call),
             }
         })
+    }
+
+    /// See [`field::Conversions`].
+    fn converted(&mut self, value: Symbol<'a>, conversions: Rc<[Op]>, span: Span) -> Result<Symbol<'a>> {
+        let list = match *conversions {
+            [] => return Ok(value),
+            [only] => return self.atom(value, span).map(|value| self.op(only, [value], span).into()),
+            _ => self.op(Op::List, [], span),
+        };
+        let target = list.clone();
+        let append = Consumer::new(move |this, item, _| {
+            let item = this.converted(item, conversions[1..].into(), span).and_then(|item| this.atom(item, span))?;
+            this.op(Op::Append, [target.clone(), item], span);
+            Ok(())
+        });
+        self.each(value, &append, span).map(|()| list.into())
     }
 
     /// The truth of what `valid` or `wins` has returned. It is a mistake to return what is true whatever it says.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use lastmove_game::{Fault, Field, Kind, Span};
+use lastmove_ir::Op;
 use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::{Ranged, TextSize};
 
@@ -34,8 +35,12 @@ pub fn generic_type(value: &Expr) -> Option<&str> {
     word(generic.as_attribute_expr().map_or(generic, |attribute| &attribute.value)).filter(|_| is_type)
 }
 
+/// A position holds tuples and frozensets. These operations, the outermost first, make of one the lists or the set that
+/// a parameter is annotated as.
+pub type Conversions = Vec<Op>;
+
 /// The fields of `definition`. A parameter without an annotation is an `int`.
-pub fn fields(definition: Definition<'_>, module: &[Stmt]) -> Result<Vec<Field>> {
+pub fn fields(definition: Definition<'_>, module: &[Stmt]) -> Result<(Vec<Field>, Vec<Conversions>)> {
     let (name, span) = (definition.name(), syntax::span(definition.range()));
     if definition.rest().is_some() || !(1..=MOST_FIELDS).contains(&definition.positional()) {
         let fault = Fault::new(span, format!("`{name}` must take from 1 to {MOST_FIELDS} named parameters"));
@@ -50,17 +55,11 @@ pub fn fields(definition: Definition<'_>, module: &[Stmt]) -> Result<Vec<Field>>
         }
     }
     let field = |parameter: &ruff_python_ast::ParameterWithDefault| {
-        let read = |annotation: &Expr| {
-            Annotations {
-                assignments: &assignments,
-                span: syntax::span(annotation.range()),
-                read: 0,
-                now: annotation.start(),
-            }
-            .kind(annotation, 0)
-        };
-        let kind = parameter.annotation().map_or(Ok(Kind::Int), read)?;
-        Ok(Field { name: parameter.name().to_string(), kind })
+        let name = parameter.name().to_string();
+        let Some(annotation) = parameter.annotation() else { return Ok((Field { name, kind: Kind::Int }, Vec::new())) };
+        let (span, now, conversions) = (syntax::span(annotation.range()), annotation.start(), Vec::new());
+        let mut reader = Annotations { assignments: &assignments, span, read: 0, enclosing: 0, conversions, now };
+        Ok((Field { name, kind: reader.kind(annotation, 0)? }, reader.conversions))
     };
     definition.named().take(definition.positional()).map(field).collect()
 }
@@ -70,6 +69,9 @@ struct Annotations<'a> {
     assignments: &'a BTreeMap<&'a str, Vec<&'a Stmt>>,
     span: Span,
     read: usize,
+    /// How many collections are around what is being read.
+    enclosing: usize,
+    conversions: Conversions,
     /// The place at which the module evaluates what is being read.
     now: TextSize,
 }
@@ -94,8 +96,20 @@ impl<'a> Annotations<'a> {
         Fault::new(self.span, cause).help(kinds).into()
     }
 
+    /// The kind of the items of a list or a set, which `convert` makes of the tuple or the frozenset in the position.
+    fn changeable(&mut self, convert: Op, item: &[Expr], depth: usize) -> Result<Kind> {
+        if self.conversions.len() != self.enclosing || self.conversions.contains(&Op::ToSet) {
+            return Err(self.refuse("a list or a set can only be a whole field, or be in a list"));
+        }
+        self.conversions.push(convert);
+        item.first().map_or(Ok(Kind::Int), |item| self.item(item, depth))
+    }
+
     fn item(&mut self, annotation: &Expr, depth: usize) -> Result<Kind> {
-        match self.kind(annotation, depth + 1)? {
+        self.enclosing += 1;
+        let kind = self.kind(annotation, depth + 1);
+        self.enclosing -= 1;
+        match kind? {
             Kind::Heaps => Err(self.refuse("`Heaps` can only be a whole field")),
             kind => Ok(kind),
         }
@@ -139,12 +153,8 @@ impl<'a> Annotations<'a> {
                 Kind::Record(items.iter().map(|item| self.item(item, depth)).collect::<Result<_>>()?)
             }
             ("frozenset" | "FrozenSet", [item]) => Kind::Set(Box::new(self.item(item, depth)?)),
-            ("list" | "List", _) => {
-                return Err(self.refuse("a position cannot change, so a field is a tuple, not a list"));
-            }
-            ("set" | "Set", _) => {
-                return Err(self.refuse("a position cannot change, so a field is a frozenset, not a set"));
-            }
+            ("list" | "List", [] | [_]) => Kind::Sequence(Box::new(self.changeable(Op::ToList, items, depth)?)),
+            ("set" | "Set", [] | [_]) => Kind::Set(Box::new(self.changeable(Op::ToSet, items, depth)?)),
             _ => return Err(self.refuse("a field cannot have this type")),
         })
     }

@@ -29,6 +29,7 @@ mod names;
 mod points;
 mod rebinding;
 mod scope;
+mod script;
 mod statement;
 mod symbol;
 mod syntax;
@@ -37,7 +38,9 @@ mod validity;
 use lastmove_game::{Fault, Span, check_room_for_stack};
 use lastmove_ir::{Global, Program};
 use ruff_python_ast::{Expr, Stmt};
+use ruff_text_size::Ranged;
 
+pub use library::names_in;
 use lowering::Lowering;
 pub use names::is_main_guard;
 
@@ -78,7 +81,18 @@ pub fn translate(
             Some(Stmt::Expr(first)) if let Expr::StringLiteral(doc) = &*first.value => doc.value.to_str().trim(),
             _ => "",
         };
-        let mut program = Lowering::default().module(&body, &constants, globals)?;
+        let lower = |body, globals| Lowering::default().module(body, &constants, globals);
+        let (whole, needed);
+        let mut program = match lower(&body, globals.clone()) {
+            // It is the module that is refused, and not the rules.
+            Err(_) if globals.is_none() || lower(&body, None).is_err() => {
+                whole = Vec::from_iter(body.iter().zip(script::needed(&body)));
+                needed = Vec::from_iter(whole.iter().filter(|part| part.1).map(|part| part.0.clone()));
+                let skipped = whole.iter().filter(|part| !part.1).map(|part| syntax::span(part.0.range())).collect();
+                Program { skipped, ..lower(&needed, globals)? }
+            }
+            program => program?,
+        };
         capture::pass_captures(&mut program);
         Ok(Translation { program, doc: doc.to_owned() })
     })

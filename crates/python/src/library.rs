@@ -20,8 +20,8 @@ macro_rules! modules {
     };
 }
 
-const MODULES: [(&str, &str); 12] = modules! {
-    "lastmove" "math" "itertools" "functools" "operator" "collections" "bisect" "heapq" "string" "sys"
+const MODULES: [(&str, &str); 13] = modules! {
+    "lastmove" "math" "itertools" "functools" "operator" "collections" "bisect" "heapq" "string" "copy" "sys"
     "builtins" "_methods"
 };
 
@@ -95,6 +95,10 @@ fn available(module: &str) -> Option<&'static str> {
     public.chain(ANNOTATION_MODULES).find(|&name| name == module)
 }
 
+pub fn has(module: &str) -> bool {
+    available(module).is_some()
+}
+
 fn unavailable(module: &str, span: Span) -> Fault {
     if module.is_empty() {
         return Fault::new(span, "a game is one file").help("copy the helpers that you need into it");
@@ -112,6 +116,16 @@ fn lacking(module: &str) -> impl Iterator<Item = &'static str> {
 pub fn starred(module: &str) -> impl Iterator<Item = (&str, Import<'_>)> {
     let names = available(module).into_iter().flat_map(|module| public_names(module).chain(lacking(module)));
     names.map(move |name| -> (&str, _) { (name, Import { module, member: Some(name) }) })
+}
+
+/// The same, without what they are bound to.
+pub fn names_in(module: &str) -> impl Iterator<Item = &str> {
+    starred(module).map(|(name, _)| name)
+}
+
+pub fn is_method(name: &str) -> bool {
+    static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| public_names("_methods").collect());
+    NAMES.contains(&name)
 }
 
 pub fn is_builtin(name: &str) -> bool {
@@ -233,7 +247,7 @@ impl<'a> Lowering<'a> {
                 self.bind(name, value, frame.scope, span)?;
             } else {
                 let is_lacking = import.module == "sys" || lacking(import.module).any(|n| import.member == Some(n));
-                if available(import.module).is_some() && !is_lacking {
+                if has(import.module) && !is_lacking {
                     self.imported(import, span)?;
                 }
                 self.rebind(name, Meaning::Import(import), frame.scope);

@@ -9,6 +9,7 @@ use lastmove_ir::{self as ir, Arity, Atom, Block, Expr, FunctionId, Label, Local
 use ruff_text_size::Ranged;
 
 use crate::changes::Changes;
+use crate::field::Conversions;
 use crate::scope::{Scope, ScopeId};
 use crate::symbol::{Consumer, DefinitionId, Symbol};
 use crate::{Result, syntax};
@@ -16,6 +17,8 @@ use crate::{Result, syntax};
 /// Past this many statements nothing more of the user's is inlined, which keeps the code linear in the source.
 const INLINING_ENDS: usize = 4000;
 const MOST_STATEMENTS: usize = 100_000;
+/// The translation stops after this many refusals, repeats included.
+const MOST_REFUSALS: usize = 20;
 const DEEPEST_NESTING: usize = 1200;
 
 #[derive(Default)]
@@ -33,6 +36,9 @@ pub struct Lowering<'a> {
     pub streams_lists: bool,
     pub statements: usize,
     pub module_body: &'a [ruff_python_ast::Stmt],
+    /// For each field of a position, and of a question.
+    pub field_conversions: Vec<Conversions>,
+    pub question_conversions: Vec<Conversions>,
     /// What the file can change, once that has been asked.
     pub changes: OnceCell<Changes<'a>>,
     /// The cells that stand for functions.
@@ -41,6 +47,10 @@ pub struct Lowering<'a> {
     pub views: HashMap<Temp, (Op, Atom)>,
     /// The block that is being written.
     pub code: Block,
+    /// What has been refused so far. The translation goes on only to find more.
+    refusals: Vec<Fault>,
+    /// A limit has been reached, so that anything more would be refused too.
+    is_exhausted: bool,
     depth: usize,
     labels: u32,
     used_labels: HashSet<Label>,
@@ -152,6 +162,7 @@ impl<'a> Lowering<'a> {
 
     /// Guards a recursive step of the translation.
     pub fn nested<T>(&mut self, span: Span, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.is_exhausted |= self.depth >= DEEPEST_NESTING || self.statements >= MOST_STATEMENTS;
         if self.depth >= DEEPEST_NESTING {
             let cause = format!("blocks, `elif` branches and expressions are nested more than {DEEPEST_NESTING} deep");
             return Err(Fault::new(span, cause).help("look the cases up in a dict or a list").into());
@@ -173,11 +184,36 @@ impl<'a> Lowering<'a> {
         written.map(|()| block)
     }
 
+    /// Notes a refusal, so that the rest of the file can be checked in the same run.
+    pub fn go_on_after(&mut self, written: Result<()>) -> Result<()> {
+        match written {
+            Err(fault) if !self.is_exhausted && self.refusals.len() < MOST_REFUSALS => {
+                self.refusals.push(*fault);
+                Ok(())
+            }
+            written => written,
+        }
+    }
+
+    /// Runs `write`, and gives all that it has refused as one fault.
+    pub fn checked<T>(&mut self, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = std::mem::take(&mut self.refusals);
+        let written = write(self);
+        let mut refusals = std::mem::replace(&mut self.refusals, outer);
+        if refusals.is_empty() {
+            return written;
+        }
+        refusals.extend(written.err().map(|fault| *fault));
+        refusals.sort_by_key(|fault| (fault.span.start, fault.span.end));
+        refusals.dedup();
+        let first = refusals.remove(0);
+        Err(Fault { others: refusals, ..first }.into())
+    }
+
     /// Writes code, or nothing at all if it is refused.
     pub fn attempt(&mut self, span: Span, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let functions = self.program.functions.len();
-        let mut block =
-            self.block(span, write).inspect_err(|_| self.outlined.retain(|_, id| id.index() < functions))?;
+        let (functions, written) = (self.program.functions.len(), self.checked(|this| this.block(span, write)));
+        let mut block = written.inspect_err(|_| self.outlined.retain(|_, id| id.index() < functions))?;
         if !self.is_unreachable() {
             self.code.append(&mut block);
         }

@@ -1,17 +1,19 @@
 //! Statements and control flow.
 
+use lastmove_game::Span;
 use lastmove_ir::{self as ir, Atom, Op};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 
 use crate::lowering::{Frame, Lowering, Returned};
 use crate::symbol::{Consumer, Definition, Symbol};
-use crate::{Result, names};
+use crate::{Result, field, names};
 
 impl<'a> Lowering<'a> {
     pub fn body(&mut self, body: &'a [Stmt], frame: &Frame<'a>) -> Result<()> {
         for stmt in body {
             if !self.is_unreachable() {
-                self.statement(stmt, frame)?;
+                let written = self.statement(stmt, frame);
+                self.go_on_after(written)?;
             }
         }
         Ok(())
@@ -46,12 +48,10 @@ impl<'a> Lowering<'a> {
             Stmt::Assert(assert) => {
                 let holds = self.test(&assert.test, frame)?;
                 let fail = |this: &mut Self| {
-                    let mut message = Atom::str("the assertion failed");
-                    if let Some(detail) = &assert.msg {
-                        let detail = this.value(detail, frame)?;
-                        let detail = this.op(Op::Str, [detail], span);
-                        message = this.op(Op::Add, [Atom::str("the assertion failed: "), detail], span);
-                    }
+                    let message = match &assert.msg {
+                        Some(detail) => this.with_detail("the assertion failed", detail, span, frame)?,
+                        None => Atom::str("the assertion failed"),
+                    };
                     this.op(Op::Fail, [message], span);
                     Ok(())
                 };
@@ -62,12 +62,32 @@ impl<'a> Lowering<'a> {
             Stmt::Import(_) | Stmt::ImportFrom(_) => self.import(stmt, frame),
             Stmt::Pass(_) | Stmt::Global(_) | Stmt::Nonlocal(_) | Stmt::AnnAssign(_) | Stmt::TypeAlias(_) => Ok(()),
             Stmt::ClassDef(class) => frame.refuse(&class.name, "classes are not supported", "use tuples and functions"),
-            Stmt::Try(_) => refuse("try", "exceptions are not supported", "test for the case with `if`"),
-            Stmt::Raise(_) => refuse("raise", "exceptions are not supported", "write `assert False, \"why\"`"),
+            Stmt::Try(_) => refuse("try", "an exception cannot be caught", "test for the case with `if`"),
+            Stmt::Raise(raise) => self.raise(raise, frame),
             Stmt::With(_) => refuse("with", "`with` is not supported", "a game file has no files to open"),
             Stmt::Match(_) => refuse("match", "`match` is not supported", "use `if` and `elif`"),
             Stmt::IpyEscapeCommand(_) => frame.refuse(stmt, "this is a notebook command", "remove it"),
         }
+    }
+
+    /// Nothing catches an exception, so only its name and its text matter.
+    fn raise(&mut self, raise: &'a ast::StmtRaise, frame: &Frame<'a>) -> Result<()> {
+        let span = frame.span(raise);
+        let call = raise.exc.as_deref().and_then(Expr::as_call_expr);
+        let class =
+            call.map(|call| &*call.func).or(raise.exc.as_deref()).and_then(field::word).unwrap_or("an exception");
+        let message = match call.and_then(|call| call.arguments.args.first()) {
+            Some(detail) => self.with_detail(&format!("{class} is raised"), detail, span, frame)?,
+            None => Atom::str(&format!("{class} is raised")),
+        };
+        self.op(Op::Fail, [message], span);
+        Ok(())
+    }
+
+    fn with_detail(&mut self, message: &str, detail: &'a Expr, span: Span, frame: &Frame<'a>) -> Result<Atom> {
+        let detail = self.value(detail, frame)?;
+        let detail = self.op(Op::Str, [detail], span);
+        Ok(self.op(Op::Add, [Atom::str(&format!("{message}: ")), detail], span))
     }
 
     /// An expression whose value is not used.
@@ -130,7 +150,7 @@ impl<'a> Lowering<'a> {
         self.branch(holds, frame.span(test), |this| this.body(body, frame), otherwise)
     }
 
-    fn round(&mut self, body: &'a [Stmt], end: ir::Label, span: lastmove_game::Span, frame: &Frame<'a>) -> Result<()> {
+    fn round(&mut self, body: &'a [Stmt], end: ir::Label, span: Span, frame: &Frame<'a>) -> Result<()> {
         self.labelled(span, |this, next| this.body(body, &Frame { looping: Some((end, next)), ..frame.clone() }))
     }
 

@@ -19,5 +19,5 @@ mod source;
 pub use game::{Game, Settings};
 pub use lastmove_ir::Entry;
 pub use lastmove_jit::{KeyMoves, Listing, Machine, Request, Solve, read_words};
-pub use lastmove_python::is_main_guard;
+pub use lastmove_python::{is_main_guard, names_in};
 pub use source::{Source, decode};

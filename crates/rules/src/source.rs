@@ -72,6 +72,7 @@ impl Source {
         let call = fault.call.as_ref().map(|call| Level::NOTE.message(format!("while running {call}")));
         let help = fault.help.as_ref().map(|help| Level::HELP.message(help));
         let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-        renderer.render(&[report.elements(call).elements(help)])
+        let first = renderer.render(&[report.elements(call).elements(help)]);
+        fault.others.iter().fold(first, |all, other| format!("{all}\n\n{}", self.render(other, colour)))
     }
 }

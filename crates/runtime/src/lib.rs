@@ -21,6 +21,7 @@ mod collection;
 mod compare;
 mod context;
 mod convert;
+mod copy;
 mod deque;
 mod format;
 mod identity;

@@ -181,6 +181,7 @@ natives! { |cx, a, op|
     Reverse => list::target(cx, "reverse", a[0])?.change(cx, <[Value]>::reverse),
     Clear => collection::clear(cx, a[0])?,
     Copy => collection::copy(cx, a[0])?,
+    DeepCopy => crate::copy::deep_copy(cx, a[0])?,
     Count => if a[0].is(Tag::Str) || a.len() > 2 { text::count(cx, a)? } else { sequence::count(cx, a[0], a[1])? },
     Index => match a[0].tag() {
         Tag::Str => text::find(cx, op, a)?.map_or_else(|| format::fail_about(cx, a[1], "is not in the string"), Ok)?,

@@ -34,7 +34,7 @@ impl Refusal {
             Error::Limit(limit) => Self::new(status, format!("unknown: {limit}")),
             Error::Input(message) => Self::new(status, message),
             Error::Rules(fault) => {
-                let lastmove_game::Fault { message, span, help, call } = *fault;
+                let lastmove_game::Fault { message, span, help, call, .. } = *fault;
                 let units = |offset: u32| Some(source.text().get(..offset as usize)?.encode_utf16().count());
                 let range = units(span.start).zip(units(span.end)).filter(|_| !span.is_nowhere()).map(Into::into);
                 Self { status, message, fault: Some(Box::new(Fault { range, help, call })) }

@@ -3,4 +3,5 @@ mod faults;
 mod limits;
 mod machine;
 mod passes;
+mod scripts;
 mod types;
