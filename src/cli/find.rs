@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use lastmove_game::{Bounds, Error};
-use lastmove_laws::{Clues, Evidence, Expr, Finding, Goal, Law, Section};
+use lastmove_laws::{Clues, Evidence, Expr, Finding, Goal, Law, Section, Subject};
 use lastmove_rules::Game;
 use serde_json::{Value, json};
 
@@ -89,8 +89,8 @@ fn object(finding: &Finding) -> Value {
 fn write_law(out: &mut Output, law: &Law) -> io::Result<()> {
     let formula = law.formula.to_string();
     let is_table = formula.len() > LONGEST_FORMULA;
-    write_statement(out, law.goal, if is_table { "a table, which --python prints" } else { &formula })?;
-    if let Some(period) = law.period.filter(|_| law.goal == Goal::Grundy) {
+    write_statement(out, law.subject, if is_table { "a table, which --python prints" } else { &formula })?;
+    if let Some(period) = law.period.filter(|_| law.subject == Subject::GRUNDY) {
         writeln!(out, "The values have period {} from heap {} on.", period.period, period.preperiod)?;
     }
     write_evidence(out, &law.evidence)?;
@@ -102,8 +102,8 @@ fn write_law(out: &mut Output, law: &Law) -> io::Result<()> {
     Ok(())
 }
 
-pub fn write_statement(out: &mut Output, goal: Goal, formula: &str) -> io::Result<()> {
-    writeln!(out, "{}\n", goal.lead())?;
+pub fn write_statement(out: &mut Output, subject: Subject, formula: &str) -> io::Result<()> {
+    writeln!(out, "{}\n", subject.lead())?;
     write_wrapped(out, "    ", "    ", &out.paint(STRONG, formula).to_string())?;
     writeln!(out)
 }

@@ -44,7 +44,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         (_, Format::Json) => writeln!(out, "{}", object(&judgement))?,
         (Judgement::Holds(evidence), _) => {
             let own = format!("the file's `{}` says so", goal.name());
-            write_statement(&mut out, goal, args.claim.as_deref().unwrap_or(&own))?;
+            write_statement(&mut out, goal.into(), args.claim.as_deref().unwrap_or(&own))?;
             write_evidence(&mut out, evidence)?;
         }
         (Judgement::Refuted(refutation), _) => write_refutation(&mut out, refutation)?,

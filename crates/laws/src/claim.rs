@@ -7,7 +7,7 @@ use lastmove_rules::{Entry, Game, Source};
 use crate::inquiry::{Aim, Inquiry, Trial};
 use crate::question::size;
 use crate::statement::Statement;
-use crate::{Evidence, Goal, Refutation, Section, words};
+use crate::{Evidence, Refutation, Section, Subject, words};
 
 const MODULES: [&str; 4] = ["functools", "itertools", "math", "operator"];
 /// The names that a claim may use bare, with their modules.
@@ -29,10 +29,11 @@ pub enum Judgement {
     Refuted(Refutation),
 }
 
-/// Judges a Python expression over the question's fields or, for `None`, the file's own `wins` or `grundy`.
+/// Judges a Python expression over the question's fields or, for `None`, the file's own law.
 /// A limit is no error: the claim is then checked as far as the budget went.
-pub fn prove(game: &Game, claim: Option<&str>, goal: Goal, budget: &Budget) -> Result<Judgement> {
-    let prepared = stated(game, claim, goal, budget).and_then(|it| Ok((it, Inquiry::new(game, goal, budget)?)));
+pub fn prove(game: &Game, claim: Option<&str>, subject: impl Into<Subject>, budget: &Budget) -> Result<Judgement> {
+    let subject = subject.into();
+    let prepared = stated(game, claim, subject, budget).and_then(|it| Ok((it, Inquiry::new(game, subject, budget)?)));
     let (mut statement, mut inquiry) = match prepared {
         Err(Error::Limit(limit)) => return Ok(Judgement::Holds(Evidence::unchecked(limit))),
         prepared => prepared?,
@@ -88,15 +89,26 @@ fn settle(inquiry: &mut Inquiry, statement: &mut Statement, claim: Option<&str>)
     Ok(trial)
 }
 
-/// The claim as a function at the end of the game's file, where it sees the file's constants and helpers.
-fn stated(game: &Game, claim: Option<&str>, goal: Goal, budget: &Budget) -> Result<Statement> {
-    let name = goal.name();
-    let Some(claim) = claim else {
-        return match game.has(Entry::law(goal)) {
-            true => Statement::of(game.clone(), goal, budget),
-            false => Err(Error::Input(format!("the game has no `{name}`, so give a claim, such as 'n % 2 == 0'"))),
-        };
+/// The claim, or the file's own law, ready to run.
+fn stated(game: &Game, claim: Option<&str>, subject: Subject, budget: &Budget) -> Result<Statement> {
+    let stating = match claim {
+        _ if subject == Subject::SCORE && !game.scores() => {
+            return Err(Error::Input("the game has no score, since its rules do not call `gain`".into()));
+        }
+        Some(claim) => with_claim(game, claim, subject.entry(), budget)?,
+        None if subject != Subject::Answer && game.has(subject.entry()) => game.clone(),
+        None => {
+            let (name, example) = (subject.name(), if subject == Subject::WINS { "n % 2 == 0" } else { "n % 2" });
+            let lack = if subject == Subject::Answer { "states no law for its" } else { "has no" };
+            return Err(Error::Input(format!("the game {lack} `{name}`, so give a claim, such as '{example}'")));
+        }
     };
+    Statement::of(stating, subject, budget)
+}
+
+/// The game with the claim as a function at the end of its file, where it sees the file's constants and helpers.
+pub(crate) fn with_claim(game: &Game, claim: &str, entry: Entry, budget: &Budget) -> Result<Game> {
+    let name = entry.name();
     let fields = game.question().iter().map(|field| &field.name).join(", ");
     if claim.trim().is_empty() {
         return Err(Error::Input(format!("the claim is empty; write a Python expression in {fields}")));
@@ -107,13 +119,13 @@ fn stated(game: &Game, claim: Option<&str>, goal: Goal, budget: &Budget) -> Resu
     // The imports come first, so that a name which the file defines keeps the file's meaning.
     let (imports, file) = (modules.chain(names).join(""), game.source().text());
     // A default is evaluated before the name is bound again, so the claim can call the law that it replaces.
-    let own = if is_used(name) && game.has(Entry::law(goal)) { format!(", *, {name}={name}") } else { String::new() };
+    let own = if is_used(name) && game.has(entry) { format!(", *, {name}={name}") } else { String::new() };
     let text = format!("{imports}{file}\ndef {name}({fields}{own}):\n    return (\n{claim}\n    )\n");
     match Game::compile(Source::new(game.source().name(), &text), game.settings(), budget) {
         Err(Error::Rules(fault)) => {
             let help = fault.help.map(|help| format!("; {help}")).unwrap_or_default();
             Err(Error::Input(format!("in the claim `{claim}`, whose fields are {fields}: {}{help}", fault.message)))
         }
-        claimed => Statement::of(claimed?, goal, budget),
+        claimed => claimed,
     }
 }

@@ -5,7 +5,7 @@ use lastmove_automata::Numeration;
 use lastmove_game::{Limit, Outcome};
 
 use crate::inquiry::Inquiry;
-use crate::{Goal, words};
+use crate::{Goal, Subject, words};
 
 const WIDTH: usize = 96;
 
@@ -31,15 +31,27 @@ impl Clues {
     pub(crate) fn of(inquiry: &Inquiry, stopped: Option<Limit>) -> Self {
         let survey = &inquiry.survey;
         let mut clues = Self { stopped, may_draw: inquiry.may_draw(), ..Self::default() };
-        let with = |outcome| survey.settled().filter(move |row| row.outcome == outcome).map(|row| &row.question);
+        let with = |outcome| survey.settled().filter(move |row| row.outcome == Some(outcome)).map(|row| &row.question);
         let (total, losses) = (survey.settled().len(), with(Outcome::Loss).count());
+        let is_signed = inquiry.subject.values_like() == Goal::Score;
         clues.summary = match &survey.valueless {
+            Some(question) if is_signed => format!(
+                "At {} the file's `answer` does not print one integer, and only an integer can get a formula.",
+                words::assignment(inquiry.game.question(), question)
+            ),
             Some(_) if inquiry.game.misere() => "Misère play has no Grundy values.".to_owned(),
             Some(question) => format!(
                 "There is no Grundy value at {}: play from there can loop, or reach a WIN or DRAW result.",
                 words::assignment(inquiry.game.question(), question)
             ),
             None if total == 0 => "Search settled no question, so there was nothing to fit.".to_owned(),
+            None if is_signed => {
+                format!(
+                    "Search settled {}, and no short formula gives the {}.",
+                    survey.extent(),
+                    inquiry.subject.name()
+                )
+            }
             None => {
                 format!(
                     "Search settled {}, and the player to move loses {} of them.",
@@ -55,7 +67,11 @@ impl Clues {
             let at = words::assignment(&inquiry.fields, question);
             clues.summary += &format!(" `{formula}` fits the small ones, but search shows that it is wrong at {at}.");
         }
-        if inquiry.goal == Goal::Grundy {
+        if is_signed {
+            clues.add_numbers(inquiry);
+            return clues;
+        }
+        if inquiry.subject == Subject::GRUNDY {
             clues.add("values", survey.settled().map(|row| row.value));
             let (mut records, mut best) = (Vec::new(), 0);
             for row in survey.settled() {
@@ -67,7 +83,7 @@ impl Clues {
             clues.add("records", records.iter().rev());
         }
         // The rarer outcome is the one with a pattern to see.
-        let rare = if 2 * losses <= total || inquiry.goal == Goal::Grundy { Outcome::Loss } else { Outcome::Win };
+        let rare = if 2 * losses <= total || inquiry.subject == Subject::GRUNDY { Outcome::Loss } else { Outcome::Win };
         clues.add("losses", with(Outcome::Loss));
         if rare == Outcome::Win {
             clues.add("wins", with(rare));
@@ -75,6 +91,18 @@ impl Clues {
         clues.add_patterns(&with(rare).filter_map(|question| question.words()).take(WIDTH).collect_vec());
         clues.add("draws", with(Outcome::Draw));
         clues
+    }
+
+    /// The scores or answers, and for questions that are one number, how they grow.
+    fn add_numbers(&mut self, inquiry: &Inquiry) {
+        let (rows, label) = (inquiry.survey.settled(), format!("{}s", inquiry.subject.name()));
+        if inquiry.is_one_number() {
+            self.add("questions", rows.clone().map(|row| &row.question));
+            self.add(&label, rows.clone().map(|row| row.value));
+            self.add("their gaps", rows.tuple_windows().map(|(a, b)| i128::from(b.value) - i128::from(a.value)));
+        } else {
+            self.add(&label, rows.map(|row| format!("{} at {}", row.value, row.question)));
+        }
     }
 
     /// The forms in which questions of one or two numbers most often give their pattern away.

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use lastmove_game::{Budget, Field, Kind, Position, Result, Value};
 
 use crate::fit::{Effort, Fit, FitTable, LoopNames, Periodic, features, xor_over};
-use crate::survey::{Row, Survey};
+use crate::survey::{Survey, SurveyRow};
 use crate::{Expr, Goal, Op};
 
 /// The feature is learnt from this game, so it is as likely as the plainest ones.
@@ -37,7 +37,7 @@ pub struct LoneHeaps {
 
 impl HeapPlace {
     /// The places worth trying in questions like `rows`, each with the kind of a heap there and the least heap.
-    fn candidates(fields: &[Field], rows: &[Row]) -> Vec<(Self, Kind, Value)> {
+    fn candidates(fields: &[Field], rows: &[SurveyRow]) -> Vec<(Self, Kind, Value)> {
         let mut places = Vec::new();
         for (at, field) in fields.iter().enumerate() {
             let values = || rows.iter().map(|row| &row.question[at]);

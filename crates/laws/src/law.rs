@@ -1,11 +1,11 @@
 //! A law, and the reason to believe it.
 
-use lastmove_game::{Budget, Error, Goal, Result};
+use lastmove_game::{Budget, Error, Result};
 use lastmove_prover::Section;
-use lastmove_rules::Game;
+use lastmove_rules::{Entry, Game};
 
 use crate::inquiry::{Aim, Inquiry, Warrant};
-use crate::{Clues, Evidence, Expr, period};
+use crate::{Clues, Evidence, Expr, Subject, period};
 
 /// What [`find`] came to.
 #[derive(Clone, Debug)]
@@ -18,8 +18,9 @@ pub enum Finding {
 ///
 /// It takes a few seconds at most, unless it is after the Grundy values of an octal game whose period comes late.
 /// A limit is no error: it gives the best that was found by then.
-pub fn find(game: &Game, goal: Goal, budget: &Budget) -> Result<Finding> {
-    let mut inquiry = match Inquiry::new(game, goal, budget) {
+pub fn find(game: &Game, subject: impl Into<Subject>, budget: &Budget) -> Result<Finding> {
+    let subject = subject.into();
+    let mut inquiry = match Inquiry::new(game, subject, budget) {
         Err(Error::Limit(limit)) => return Ok(Finding::Nothing(Clues::stopped(limit))),
         inquiry => inquiry?,
     };
@@ -37,19 +38,23 @@ pub fn find(game: &Game, goal: Goal, budget: &Budget) -> Result<Finding> {
         let text = format!("`{}` agrees with search too, but it is not proved.", shorter.formula);
         evidence.sections.push(Section::new("A shorter form", text));
     }
-    let period = inquiry.period.as_ref().and_then(|period| period::repetition(period, goal));
-    let draws = inquiry.survey.has_draws();
+    if game.has(Entry::Answer) && subject != Subject::Answer {
+        let text = "This law is about the opening. It does not say what the file's `answer` prints.";
+        evidence.sections.push(Section::new("The answer", text));
+    }
+    let period = inquiry.period.as_ref().and_then(|period| period::repetition(period, subject.values_like()));
+    let draws = subject == Subject::WINS && inquiry.survey.has_draws();
     let may_draw = !evidence.proved && inquiry.may_draw();
     let omits_negatives = matches!(found.warrant, Warrant::Period(_)) && period::omits_negatives(game, budget);
     let (formula, source) = (found.formula, found.source);
-    Ok(Finding::Law(Law { goal, formula, source, evidence, period, draws, may_draw, omits_negatives }))
+    Ok(Finding::Law(Law { subject, formula, source, evidence, period, draws, may_draw, omits_negatives }))
 }
 
 #[derive(Clone, Debug)]
 pub struct Law {
-    pub goal: Goal,
+    pub subject: Subject,
     pub formula: Expr,
-    /// Python that defines `wins` or `grundy`, imports included.
+    /// Python that defines the law under the [name](Subject::name) of its subject, imports included.
     pub source: String,
     pub evidence: Evidence,
     /// The period of a one-heap game, where a theorem certifies one.
@@ -72,6 +77,6 @@ pub struct Repetition {
 impl Law {
     /// The words that the formula follows.
     pub fn lead(&self) -> &'static str {
-        self.goal.lead()
+        self.subject.lead()
     }
 }

@@ -30,6 +30,7 @@ mod period;
 mod question;
 mod refutation;
 mod statement;
+mod subject;
 mod survey;
 mod words;
 
@@ -42,3 +43,4 @@ pub use lastmove_game::Goal;
 pub use lastmove_prover::Section;
 pub use law::{Finding, Law, Repetition, find};
 pub use refutation::Refutation;
+pub use subject::Subject;

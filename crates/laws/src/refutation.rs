@@ -9,7 +9,7 @@ use lastmove_solve::{Detail, explain};
 
 use crate::statement::Statement;
 use crate::survey::Survey;
-use crate::{Engine, Goal, Options, words};
+use crate::{Engine, Goal, Options, Subject, words};
 
 /// The counterexample stands without the moves and the hint, so they get only this long.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -33,21 +33,49 @@ impl Refutation {
         survey: &Survey,
         budget: &Budget,
     ) -> Result<Self> {
-        let (game, goal, said) = (survey.solver.game(), statement.goal, statement.value(&counterexample)?);
+        let (game, subject, said) = (survey.solver.game(), statement.subject, statement.value(&counterexample)?);
         let at = words::assignment(game.question(), &counterexample);
-        let mut steps = vec![match goal {
-            Goal::Wins if said == 0 => format!("At {at} the claim is false, but the player to move wins."),
-            Goal::Wins => format!("At {at} the claim is true, but the player to move does not win."),
+        let mut steps = vec![match subject {
+            Subject::WINS if said == 0 => format!("At {at} the claim is false, but the player to move wins."),
+            Subject::WINS => format!("At {at} the claim is true, but the player to move does not win."),
             _ => format!("At {at} the claim gives {said}."),
         }];
         let budget = &budget.slice(Some(PATIENCE));
-        steps.extend(demonstration(game, &counterexample, goal, budget).unwrap_or_default());
+        let truth = match subject {
+            Subject::Answer => printed_answer(game, &counterexample, budget),
+            Subject::Goal(Goal::Wins | Goal::Score) if game.scores() => best_play(game, &counterexample, budget),
+            Subject::Goal(goal) => demonstration(game, &counterexample, goal, budget),
+        };
+        steps.extend(truth.unwrap_or_default());
         if !is_smallest {
             steps.push(format!("The claim holds on {}; a smaller counterexample may lie between.", survey.extent()));
         }
-        let hint = if goal == Goal::Wins { hint(survey, statement, budget).unwrap_or_default() } else { None };
+        let hint = match subject {
+            Subject::WINS => hint(survey, statement, budget).unwrap_or_default(),
+            Subject::SCORE => hint_on_score(survey, statement),
+            _ => None,
+        };
         Ok(Self { counterexample, steps, hint })
     }
+}
+
+fn printed_answer(game: &Game, question: &Position, budget: &Budget) -> Result<Vec<String>> {
+    let lines = Engine::new(game, Options::default(), budget)?.printed(question)?;
+    Ok(vec![format!("The file's `answer` prints {} there.", words::list(lines, 80))])
+}
+
+/// The score at `question`, and a move that earns it.
+fn best_play(game: &Game, question: &Position, budget: &Budget) -> Result<Vec<String>> {
+    let mut engine = Engine::new(game, Options::default(), budget)?;
+    let opening = engine.opening(question)?;
+    let explanation = explain(&mut engine, &opening, Detail { moves: 200, replies: 0, goal: Goal::Score })?;
+    let mut steps = Vec::from_iter(explanation.score.map(|score| format!("The score there is {score}.")));
+    steps.extend(match (explanation.listing, explanation.best_moves().next()) {
+        (Listing::Over(_), _) => Some("`result` ends the game there.".to_owned()),
+        (_, Some(play)) => Some(format!("A best move is to {} ({}).", play.to, play.description)),
+        _ => explanation.choices.is_empty().then(|| "There is no move.".to_owned()),
+    });
+    Ok(steps)
 }
 
 /// The moves that show what is true at `question`.
@@ -94,8 +122,8 @@ fn demonstration(game: &Game, question: &Position, goal: Goal, budget: &Budget) 
 fn hint(survey: &Survey, statement: &mut Statement, budget: &Budget) -> Result<Option<String>> {
     let (game, rows) = (survey.solver.game(), &survey.rows);
     let mut is_inverted = rows.iter().any(|row| row.value != rows[0].value);
-    for row in rows.iter().filter(|row| row.outcome != Outcome::Draw) {
-        is_inverted = is_inverted && statement.value(&row.question)? != row.value;
+    for row in rows.iter().filter(|row| row.outcome != Some(Outcome::Draw)) {
+        is_inverted = is_inverted && statement.value(&row.question)? != i128::from(row.value);
     }
     if is_inverted {
         return Ok(Some(
@@ -108,7 +136,7 @@ fn hint(survey: &Survey, statement: &mut Statement, budget: &Budget) -> Result<O
     if game.misere() && !game.settings().misere {
         settings.constants.push(("MISERE".to_owned(), "False".to_owned()));
     }
-    let mut other = Survey::new(&Game::compile(game.source().clone(), &settings, budget)?, Goal::Wins, budget)?;
+    let mut other = Survey::new(&Game::compile(game.source().clone(), &settings, budget)?, Subject::WINS, budget)?;
     other.advance()?;
     let fits = other.rows.len() >= 16.min(rows.len()) && other.mistakes(statement, 0, 1)?.is_empty();
     let differs = other.rows.iter().zip(rows).any(|(theirs, ours)| theirs.value != ours.value);
@@ -119,4 +147,14 @@ fn hint(survey: &Survey, statement: &mut Statement, budget: &Budget) -> Result<O
         }
         .to_owned()
     }))
+}
+
+/// Says so if the claim is the score as the opponent sees it.
+fn hint_on_score(survey: &Survey, statement: &mut Statement) -> Option<String> {
+    let is_negated = survey.rows.iter().all(|row| statement.value(&row.question) == Ok(-i128::from(row.value)));
+    is_negated.then(|| {
+        "The claim has the wrong sign on every question tried: a score is the points of the player to move less the \
+         opponent's."
+            .to_owned()
+    })
 }

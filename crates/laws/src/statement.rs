@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 use lastmove_game::{Budget, Field, Position, Result};
-use lastmove_rules::{Game, Machine, Settings, Source};
+use lastmove_rules::{Entry, Game, Machine, Settings, Source};
 
 use crate::expr::RESERVED;
-use crate::{Expr, Goal};
+use crate::{Expr, Goal, Subject};
 
 /// The question's fields, renamed where they would hide a name that a law may use.
 pub fn parameters(game: &Game) -> Vec<Field> {
@@ -22,45 +22,55 @@ pub fn parameters(game: &Game) -> Vec<Field> {
     fields
 }
 
-/// The Python that defines `wins` or `grundy` as `formula`, after `definitions` that it needs.
-pub fn source(goal: Goal, fields: &[Field], formula: &Expr, definitions: Option<&str>) -> String {
+/// The Python that defines a law as `formula`, after `definitions` that it needs.
+pub fn source(subject: Subject, fields: &[Field], formula: &Expr, definitions: Option<&str>) -> String {
     let names = fields.iter().map(|field| &field.name).join(", ");
-    let law = format!("def {}({names}):\n    return {formula}", goal.name());
+    let law = format!("def {}({names}):\n    return {formula}", subject.name());
     let imports = formula.imports();
     let blocks = [imports.trim_end()].into_iter().chain(formula.helpers().map(|it| it as &str)).chain(definitions);
     blocks.chain([law.as_str()]).filter(|block| !block.is_empty()).join("\n\n\n") + "\n"
 }
 
-/// A file's `wins` or `grundy`, ready to run.
+/// A law, ready to run.
 pub struct Statement {
     pub game: Game,
-    pub goal: Goal,
+    pub subject: Subject,
     pub machine: Machine,
+    entry: Entry,
 }
 
 impl Statement {
-    pub fn of(game: Game, goal: Goal, budget: &Budget) -> Result<Self> {
-        Ok(Self { machine: game.machine(budget)?, game, goal })
+    /// The law that this file states.
+    pub fn of(game: Game, subject: Subject, budget: &Budget) -> Result<Self> {
+        Ok(Self { machine: game.machine(budget)?, game, subject, entry: subject.entry() })
     }
 
     /// Compiles `source` in a file of its own, where no name of the user's can change its meaning.
-    pub fn compile(source: &str, goal: Goal, fields: &[Field], budget: &Budget) -> Result<Self> {
+    pub fn compile(source: &str, subject: Subject, fields: &[Field], budget: &Budget) -> Result<Self> {
         let annotated = fields.iter().map(|field| format!("{}: {}", field.name, field.kind)).join(", ");
-        let text = format!("from lastmove import Heaps, Tree\n{source}\ndef moves({annotated}):\n    return []\n");
-        Self::of(Game::compile(Source::new("law", &text), &Settings::default(), budget)?, goal, budget)
+        let mut text = format!("from lastmove import Heaps, Tree\n{source}\ndef moves({annotated}):\n    return []\n");
+        let mut entry = subject.entry();
+        if subject.values_like() == Goal::Score {
+            // That file gains no points and solves nothing, so neither `score` nor `answer` is read in it.
+            let values = (0..fields.len()).map(|at| format!("_{at}")).join(", ");
+            entry = Subject::Answer.entry();
+            text += &format!("def {}({values}):\n    return {}({values})\n", entry.name(), subject.name());
+        }
+        let game = Game::compile(Source::new("law", &text), &Settings::default(), budget)?;
+        Ok(Self { entry, ..Self::of(game, subject, budget)? })
     }
 
     /// Such as `wins(a, b)`.
     pub fn call(&self) -> String {
-        format!("{}({})", self.goal.name(), self.game.question().iter().map(|field| &field.name).join(", "))
+        format!("{}({})", self.subject.name(), self.game.question().iter().map(|field| &field.name).join(", "))
     }
 
-    /// The Grundy value, or 1 for a win and 0 otherwise.
-    pub fn value(&mut self, question: &Position) -> Result<u64> {
-        match self.goal {
-            Goal::Wins | Goal::Remoteness => self.machine.wins(question).map(u64::from),
-            Goal::Grundy => self.machine.grundy(question),
-            Goal::Score => self.machine.score(question).map(i64::cast_unsigned),
+    /// The number that it gives, which is 1 for a win and 0 otherwise if it says who wins.
+    pub fn value(&mut self, question: &Position) -> Result<i128> {
+        match self.subject.values_like() {
+            Goal::Wins | Goal::Remoteness => self.machine.wins(question).map(i128::from),
+            Goal::Grundy => self.machine.grundy(question).map(i128::from),
+            Goal::Score => self.machine.integer(self.entry, question).map(i128::from),
         }
     }
 }

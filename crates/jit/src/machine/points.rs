@@ -10,7 +10,12 @@ use super::call::Input;
 impl Machine {
     /// The file's `score`: a claim, until it is checked.
     pub fn score(&mut self, question: &Position) -> Result<i64> {
-        self.call(Entry::Score, Input::Position(question), None, Context::score).map(Option::unwrap_or_default)
+        self.integer(Entry::Score, question)
+    }
+
+    /// What a function of the question returns, which must be an integer of 64 bits.
+    pub fn integer(&mut self, entry: Entry, question: &Position) -> Result<i64> {
+        self.call(entry, Input::Position(question), None, Context::score).map(Option::unwrap_or_default)
     }
 
     /// What each move earns that [`Machine::moves`] has just listed. It is empty unless the game is for points.

@@ -50,11 +50,11 @@ impl Known {
 
     /// The file's own law if that is proved or trusted, or else one that is found.
     pub fn seek(game: &Game, goal: Goal, aim: Aim, budget: &Budget) -> Result<Option<Self>> {
-        let mut inquiry = Inquiry::new(game, goal, budget)?;
+        let mut inquiry = Inquiry::new(game, goal.into(), budget)?;
         if !game.has(Entry::law(goal)) || !(aim.checked || inquiry.can_prove()) {
             return Ok(inquiry.discover(aim)?.map(|found| Self::found(found, &inquiry)));
         }
-        let mut statement = Statement::of(game.clone(), goal, budget)?;
+        let mut statement = Statement::of(game.clone(), goal.into(), budget)?;
         let call = statement.call();
         let refuted = match inquiry.try_statement(&mut statement, &call)? {
             Trial::Proved(proof) => {
@@ -65,21 +65,21 @@ impl Known {
         };
         match inquiry.discover(Aim { checked: false, ..aim })? {
             Some(found) => Ok(Some(Self::found(found, &inquiry))),
-            None if aim.checked => Self::trusted(&inquiry, &mut statement, refuted).map(Some),
+            None if aim.checked => Self::trusted(&inquiry, goal, &mut statement, refuted).map(Some),
             None => Ok(None),
         }
     }
 
     /// The file's own law, unless the inquiry has met a question on which it is wrong.
-    fn trusted(inquiry: &Inquiry, statement: &mut Statement, refuted: Option<Position>) -> Result<Self> {
-        let Inquiry { game, goal, survey, .. } = inquiry;
+    fn trusted(inquiry: &Inquiry, goal: Goal, statement: &mut Statement, refuted: Option<Position>) -> Result<Self> {
+        let Inquiry { game, survey, .. } = inquiry;
         let mistaken = survey.mistakes(statement, 0, 1)?.first().map(|&row| &survey.rows[row].question);
         match mistaken.or(survey.valueless.as_ref()).or(refuted.as_ref()) {
             Some(question) => {
                 let (name, at) = (goal.name(), words::assignment(game.question(), question));
                 Err(Error::Input(format!("cannot trust the file's `{name}`: it is wrong at {at}")))
             }
-            None => Ok(Self { draws: inquiry.may_draw(), ..Self::stated(game, *goal, Basis::Trusted) }),
+            None => Ok(Self { draws: inquiry.may_draw(), ..Self::stated(game, goal, Basis::Trusted) }),
         }
     }
 

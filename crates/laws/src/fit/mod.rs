@@ -114,7 +114,7 @@ impl FitTable {
         budget: &Budget,
     ) -> Result<Option<Fit>, Limit> {
         match goal {
-            _ if self.rows.is_empty() => Ok(None),
+            _ if self.rows.is_empty() || !self.target.iter().copied().all(terms::is_moderate) => Ok(None),
             Goal::Wins => self.condition(features, effort, limit, budget),
             _ => self.number(features, effort, limit, budget),
         }

@@ -74,6 +74,9 @@ impl Unary {
             (Op::Add, Some(constant)) => x.plus(constant),
             (Op::Sub, Some(constant)) => x.plus(-constant),
             (Op::Mul, Some(constant)) => Expr::Int(constant).with(Op::Mul, x),
+            (Op::FloorDiv, Some(constant)) if let Some([dividend, Expr::Int(first @ 1..)]) = x.as_op(Op::FloorDiv) => {
+                dividend.with(Op::FloorDiv, first * constant)
+            }
             (op, Some(constant)) => x.with(op, constant),
             (op, None) => x.apply(op),
         }
@@ -101,7 +104,9 @@ pub fn fingerprint(values: &[impl std::hash::Hash]) -> u64 {
 }
 
 /// Values stay this small, so that sums and differences of a few need no check.
-const LARGEST: i64 = 1 << 59;
+pub fn is_moderate(value: i64) -> bool {
+    value.unsigned_abs() < 1 << 59
+}
 
 impl Terms {
     pub fn new(
@@ -158,7 +163,7 @@ impl Terms {
     ) -> Result<(), Limit> {
         let Some(values) = values.filter(|values| self.seen.insert(fingerprint(values))) else { return Ok(()) };
         let (least, greatest) = values.iter().fold((i64::MAX, i64::MIN), |(lo, hi), &x| (lo.min(x), hi.max(x)));
-        if least < greatest && -LARGEST < least && greatest < LARGEST {
+        if least < greatest && is_moderate(least) && is_moderate(greatest) {
             self.memory.resize(self.memory.bytes() + size_of_val(&values[..]))?;
             self.all.push(TabulatedTerm {
                 fit: Fit::new(cost, expr(&self.all)),

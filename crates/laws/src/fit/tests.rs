@@ -7,7 +7,7 @@ use lastmove_solve::{Questions, Region};
 use super::terms::{BINARY, UNARY};
 use super::{Effort, FitTable, Periodic, features};
 use crate::statement::{self, Statement};
-use crate::{Expr, Goal, Op};
+use crate::{Expr, Goal, Op, Subject};
 
 /// The fields and the first questions of a game with these parameters.
 fn questions(parameters: &str, valid: &str, count: usize) -> (Vec<Field>, Vec<Position>) {
@@ -79,11 +79,11 @@ fn a_repeating_sequence_gets_its_least_period_and_its_exceptions() {
 /// Holds the evaluator against the compiler, by way of the printed Python. Where one fails, so must the other.
 fn mean_what_they_print(fields: &[Field], questions: &[Position], formulas: impl IntoIterator<Item = Expr>) {
     for formula in formulas {
-        let shifted = Expr::Int(1 << 40).with(Op::Add, &formula);
-        let source = statement::source(Goal::Grundy, fields, &shifted, None);
-        let mut statement = Statement::compile(&source, Goal::Grundy, fields, &Budget::unlimited()).expect(&source);
+        let source = statement::source(Subject::SCORE, fields, &formula, None);
+        let mut statement = Statement::compile(&source, Subject::SCORE, fields, &Budget::unlimited()).expect(&source);
         for question in questions {
-            let own = FitTable::new(fields, [(&question[..], 0)].into_iter()).column(&shifted).map(|it| it[0] as u64);
+            let own =
+                FitTable::new(fields, [(&question[..], 0)].into_iter()).column(&formula).map(|it| i128::from(it[0]));
             assert_eq!(statement.value(question).ok(), own, "{formula} at {question}");
         }
     }

@@ -6,7 +6,7 @@ use lastmove_game::{Kind, Result};
 use super::{Aim, Discovery, Inquiry, Trial, Warrant};
 use crate::fit::{Effort, Fit, FitTable, Periodic, features, information};
 use crate::statement::{self, Statement};
-use crate::{Expr, Goal};
+use crate::{Expr, Subject};
 
 /// A formula that costs no more than this is taken as it is. A costlier one may have a shorter form, or be an accident.
 const PLAIN: u32 = 18;
@@ -40,8 +40,8 @@ impl Inquiry {
                 best = self.fit(Effort::Thorough, extra, found.cost.min(24))?.or(best);
             }
             let Some(Fit { cost, expr: formula }) = best else { break };
-            let source = statement::source(self.goal, &self.fields, &formula, None);
-            let mut statement = Statement::compile(&source, self.goal, &self.fields, &self.budget)?;
+            let source = statement::source(self.subject, &self.fields, &formula, None);
+            let mut statement = Statement::compile(&source, self.subject, &self.fields, &self.budget)?;
             let trial = self.judge(&mut statement, &formula, cost, aim);
             // A limit leaves the formula standing on what was checked before it.
             let stands = match &trial {
@@ -85,7 +85,7 @@ impl Inquiry {
         self.fitted = self.fitted.iter().copied().chain(rows).chain(others).unique().collect();
     }
 
-    fn is_one_number(&self) -> bool {
+    pub fn is_one_number(&self) -> bool {
         matches!(&self.fields[..], [only] if only.kind == Kind::Int)
     }
 
@@ -106,17 +106,19 @@ impl Inquiry {
         let mut features = features(&self.fields, &rows.iter().map(|row| &row.question).collect_vec());
         features.extend(extra.cloned());
         let periodic = self.periodic().filter(|fit| fit.cost < limit && (effort > Effort::Glance || fit.cost < 40));
-        let mut table = FitTable::new(&self.fields, rows.iter().map(|row| (&row.question[..], row.value as i64)));
+        let mut table = FitTable::new(&self.fields, rows.iter().map(|row| (&row.question[..], row.value)));
         let limit = periodic.as_ref().map_or(limit, |fit| fit.cost + 1);
-        Ok(table.fit(self.goal, &features, effort, limit, &self.budget)?.or(periodic))
+        Ok(table.fit(self.subject.values_like(), &features, effort, limit, &self.budget)?.or(periodic))
     }
 
     /// The formula of the listed values as a repeating sequence, if they are one and it is far shorter than they are.
     fn periodic(&self) -> Option<Fit> {
         let first = self.survey.listed_rows().next().filter(|_| self.is_one_number())?.question[0].word()?;
         let in_order = self.survey.listed_rows().zip(first..).all(|(row, n)| row.question[0].word() == Some(n));
-        let values = in_order.then(|| self.survey.listed_rows().map(|row| row.value as i64).collect_vec())?;
-        let fit = Periodic::guess(first, &values)?.formula(self.goal, &Expr::name(&self.fields[0].name));
-        (fit.cost as usize <= (values.len() / 8).min(if self.goal == Goal::Wins { 260 } else { 1000 })).then_some(fit)
+        let values = in_order.then(|| self.survey.listed_rows().map(|row| row.value).collect_vec())?;
+        let fit =
+            Periodic::guess(first, &values)?.formula(self.subject.values_like(), &Expr::name(&self.fields[0].name));
+        (fit.cost as usize <= (values.len() / 8).min(if self.subject == Subject::WINS { 260 } else { 1000 }))
+            .then_some(fit)
     }
 }

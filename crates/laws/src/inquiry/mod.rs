@@ -17,7 +17,7 @@ use crate::fit::{Effort, Fit, Periodic};
 use crate::items::LoneHeaps;
 use crate::statement::{self, Statement};
 use crate::survey::Survey;
-use crate::{Expr, Goal, period};
+use crate::{Expr, Subject, period};
 pub use trial::Trial;
 
 /// How many heaps are computed for a period before anything else is tried.
@@ -58,7 +58,7 @@ pub struct Discovery {
 
 pub struct Inquiry {
     pub game: Game,
-    pub goal: Goal,
+    pub subject: Subject,
     pub fields: Vec<Field>,
     pub survey: Survey,
     pub period: Option<Arc<Period>>,
@@ -81,12 +81,12 @@ pub struct Inquiry {
 }
 
 impl Inquiry {
-    pub fn new(game: &Game, goal: Goal, budget: &Budget) -> Result<Self> {
+    pub fn new(game: &Game, subject: Subject, budget: &Budget) -> Result<Self> {
         let mut inquiry = Self {
             game: game.clone(),
-            goal,
+            subject,
             fields: statement::parameters(game),
-            survey: Survey::new(game, goal, budget)?,
+            survey: Survey::new(game, subject, budget)?,
             period: None,
             standing: None,
             near_miss: None,
@@ -98,7 +98,11 @@ impl Inquiry {
             fitted: Vec::new(),
             budget: budget.clone(),
         };
-        inquiry.prover = inquiry.noted(Prover::new(game, budget))?;
+        if subject == Subject::Answer {
+            inquiry.obstacle = Some(Obstacle::because("the prover does not read what `answer` prints"));
+        } else {
+            inquiry.prover = inquiry.noted(Prover::new(game, budget))?;
+        }
         Ok(inquiry)
     }
 
@@ -119,25 +123,29 @@ impl Inquiry {
 
     /// Whether a question that a checked law calls no win may be a draw.
     pub fn may_draw(&self) -> bool {
-        self.goal == Goal::Wins && (self.game.program().may_declare_draw() || self.survey.has_draws())
+        self.subject == Subject::WINS && (self.game.program().may_declare_draw() || self.survey.has_draws())
     }
 
     /// The best law: a certified period, a proved formula, a proved automaton, or a checked formula.
     pub fn discover(&mut self, aim: Aim) -> Result<Option<Discovery>> {
-        if self.certify(EARLY_HEAPS, 1)? && aim.heaps > EARLY_HEAPS {
+        // Periods and the xor of heaps say nothing of a score or an answer.
+        let is_about_last_move = self.subject != Subject::Answer && !self.game.scores();
+        if is_about_last_move && self.certify(EARLY_HEAPS, 1)? && aim.heaps > EARLY_HEAPS {
             // If a limit comes first, these questions are the clues.
             self.survey.reach(1)?;
-            self.certify(aim.heaps, if aim.shortest && self.goal == Goal::Wins { 2 } else { 300 })?;
+            self.certify(aim.heaps, if aim.shortest && self.subject == Subject::WINS { 2 } else { 300 })?;
         }
         let periodic = self.period.clone().filter(|_| !self.game.has(Entry::Start));
-        if let Some((sequence, period)) = periodic.and_then(|it| Some((period::sequence(&it, self.goal)?, it))) {
+        if let Some((sequence, period)) =
+            periodic.and_then(|it| Some((period::sequence(&it, self.subject.values_like())?, it)))
+        {
             return self.by_period(&sequence, period, aim).map(Some);
         }
         if !aim.checked && !self.can_prove() {
             return Ok(None);
         }
         self.survey.reach(1)?;
-        let heap = LoneHeaps::find(&mut self.survey, &self.fields)?;
+        let heap = if is_about_last_move { LoneHeaps::find(&mut self.survey, &self.fields)? } else { None };
         for effort in [Effort::Glance, Effort::Thorough].into_iter().filter(|&effort| effort <= aim.effort) {
             if self.standing.is_none() {
                 let extra = heap.as_ref().map(|heap| heap.feature(&self.fields, effort, &self.budget)).transpose()?;
@@ -163,7 +171,7 @@ impl Inquiry {
     fn prove_standing(&mut self) -> Result<Option<Discovery>> {
         let Some(Discovery { formula, source, .. }) = &self.standing else { return Ok(None) };
         let (spelt, mut statement) =
-            (formula.to_string(), Statement::compile(source, self.goal, &self.fields, &self.budget)?);
+            (formula.to_string(), Statement::compile(source, self.subject, &self.fields, &self.budget)?);
         let trial = self.prove(&mut statement, &spelt)?;
         let settled = self.standing.take_if(|_| !matches!(trial, Trial::Stands));
         let Trial::Proved(proof) = trial else { return Ok(None) };
@@ -172,11 +180,12 @@ impl Inquiry {
 
     /// The period's own formula, unless a reader is better served by a shorter one or by a proof that names the moves.
     fn by_period(&mut self, sequence: &Periodic, period: Arc<Period>, aim: Aim) -> Result<Discovery> {
-        let Fit { cost, expr: formula } = sequence.formula(self.goal, &Expr::name(&self.fields[0].name));
-        let source = statement::source(self.goal, &self.fields, &formula, None);
+        let Fit { cost, expr: formula } =
+            sequence.formula(self.subject.values_like(), &Expr::name(&self.fields[0].name));
+        let source = statement::source(self.subject, &self.fields, &formula, None);
         if aim.shortest && period.values.len() <= LONGEST_THEOREM && !self.game.splits() {
             // A prover that knows nothing of the period argues from the moves.
-            let mut direct = Self::new(&self.game, self.goal, &self.budget)?;
+            let mut direct = Self::new(&self.game, self.subject, &self.budget)?;
             let glance = Aim { effort: Effort::Glance, ..Aim::PROOF };
             if direct.can_prove()
                 && let Some(proved) = direct.refine(glance, None, cost + 1)?

@@ -13,7 +13,7 @@ use super::{Aim, Discovery, Inquiry, LONGEST_THEOREM, Warrant};
 use crate::fit::Effort;
 use crate::lookup::{self, Over};
 use crate::statement::{self, Statement};
-use crate::{Goal, period};
+use crate::{Goal, Subject, period};
 
 /// The tables that an automaton is learnt from: their cells, and the milliseconds that each may take.
 const TABLES: [(usize, u64); 3] = [(1 << 12, 400), (1 << 15, 500), (1 << 18, 700)];
@@ -21,7 +21,8 @@ const TABLES: [(usize, u64); 3] = [(1 << 12, 400), (1 << 15, 500), (1 << 18, 700
 impl Inquiry {
     /// Looks for a period among this many heaps, and says whether more heaps might show one.
     pub(super) fn certify(&mut self, heaps: usize, seconds: u64) -> Result<bool> {
-        let goal = if self.goal == Goal::Wins && !self.game.has(Entry::Start) { Goal::Wins } else { Goal::Grundy };
+        let goal =
+            if self.subject == Subject::WINS && !self.game.has(Entry::Start) { Goal::Wins } else { Goal::Grundy };
         let kernels = Kernels::new(&self.game).filter(|kernels| kernels.may_have_period(&self.budget));
         let Some(kernels) = kernels.filter(|_| self.period.is_none()) else { return Ok(false) };
         self.period = match kernels.period(goal, heaps, &self.budget.slice(Some(Duration::from_secs(seconds)))) {
@@ -39,7 +40,7 @@ impl Inquiry {
 
     /// Makes the tries worth this effort that are still to make, and says whether one has just succeeded.
     pub(super) fn seek_theorem(&mut self, effort: Effort) -> Result<bool> {
-        let Some(prover) = self.prover.as_ref().filter(|_| self.goal == Goal::Wins) else { return Ok(false) };
+        let Some(prover) = self.prover.as_ref().filter(|_| self.subject == Subject::WINS) else { return Ok(false) };
         let needs_grundy = prover.needs_grundy();
         let most = if effort == Effort::Glance { 1 } else { TABLES.len() };
         while self.tries < most && self.period.is_none() {
@@ -60,7 +61,7 @@ impl Inquiry {
 
     /// Who wins a game that splits follows only from its Grundy values.
     fn establish_values(&mut self, effort: Effort) -> Result<bool> {
-        let found = Self::new(&self.game, Goal::Grundy, &self.budget)?.discover(Aim { effort, ..Aim::PROOF })?;
+        let found = Self::new(&self.game, Subject::GRUNDY, &self.budget)?.discover(Aim { effort, ..Aim::PROOF })?;
         let (Some(Discovery { formula, statement: Some(statement), .. }), Some(prover)) = (found, &mut self.prover)
         else {
             return Ok(false);
@@ -101,8 +102,8 @@ impl Inquiry {
             let claim = Claim::winning_set(&guess).spelled(&formula.to_string());
             let concluded = self.prover.as_mut().map(|prover| prover.conclude(&theorem, &claim)).transpose();
             let Some(proof) = self.noted(concluded)?.flatten() else { continue };
-            let source = statement::source(self.goal, &self.fields, &formula, Some(&definition));
-            let mut statement = Statement::compile(&source, self.goal, &self.fields, &self.budget)?;
+            let source = statement::source(self.subject, &self.fields, &formula, Some(&definition));
+            let mut statement = Statement::compile(&source, self.subject, &self.fields, &self.budget)?;
             // The proof is of the automaton, so its printed form is held against search.
             if self.check(&mut statement, 1)?.is_empty() {
                 let (statement, warrant) = (Some(statement), Warrant::Proof(proof));

@@ -10,7 +10,7 @@ use lastmove_rules::Entry;
 use super::Inquiry;
 use crate::fit::Effort;
 use crate::statement::Statement;
-use crate::{Evidence, Section, words};
+use crate::{Evidence, Section, Subject, words};
 
 pub enum Trial {
     Proved(Proof),
@@ -61,7 +61,7 @@ impl Inquiry {
         let Some(prover) = &mut self.prover else { return Ok(Trial::Stands) };
         // The lines of a claim are not those of the game file.
         let is_in_file = statement.game.source().text() == self.game.source().text();
-        let claim = Claim::read(&statement.game, Entry::law(self.goal)).map_err(|Obstacle { reason, span }| Obstacle {
+        let claim = Claim::read(&statement.game, self.subject.entry()).map_err(|Obstacle { reason, span }| Obstacle {
             reason,
             span: if is_in_file { span } else { Span::default() },
         });
@@ -86,7 +86,9 @@ impl Inquiry {
         let checked = format!("It agrees with search on {extent}{more}. It may fail further out.");
         let mut sections = vec![Section::new("How it was checked", checked)];
 
-        if let Some(draw) = self.survey.rows.iter().find(|row| row.outcome == Outcome::Draw) {
+        if let Some(draw) = self.survey.rows.iter().find(|row| row.outcome == Some(Outcome::Draw))
+            && self.subject == Subject::WINS
+        {
             let at = words::assignment(self.game.question(), &draw.question);
             let text = format!("Where it is false, the game is lost or drawn. The first draw is at {at}.");
             sections.push(Section::new("Draws", text));

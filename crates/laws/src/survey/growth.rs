@@ -56,8 +56,9 @@ impl Survey {
             };
         }
         let known = self.rows.len();
-        let is_new_win =
-            self.ask_if_valid(question.clone())?.is_some_and(|at| at == known && self.rows[at].outcome == Outcome::Win);
+        let is_new_win = self
+            .ask_if_valid(question.clone())?
+            .is_some_and(|at| at == known && self.rows[at].outcome == Some(Outcome::Win));
         if is_new_win && !game.has(Entry::Start) && !game.splits() && grower.rng.bool() {
             for after in self.solver.machine().moves(&question, MOST_MOVES)?.1 {
                 if let [position] = &after[..]

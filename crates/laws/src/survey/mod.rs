@@ -7,48 +7,52 @@ use std::time::Duration;
 
 use foldhash::fast::FixedState;
 use hashbrown::HashMap;
+use itertools::Itertools;
 use lastmove_game::{Budget, Error, Kind, Limit, Outcome, Position, Reservation, Result, Value};
-use lastmove_rules::Game;
-use lastmove_solve::{Options, Questions, Region, Solver};
+use lastmove_rules::{Entry, Game};
+use lastmove_solve::{Options, Oracle, Questions, Region, Solver};
 
 use crate::question::size;
 use crate::statement::Statement;
-use crate::{Goal, words};
+use crate::{Engine, Goal, Subject, words};
 
 /// One step of the survey. It ends after this many questions or milliseconds.
 #[derive(Clone, Copy)]
-enum Round {
+enum SurveyRound {
     /// Every question in order of size, up to this many in all.
     Listed(usize, u64),
     /// Random questions, grown from those answered, that are larger or of other shapes.
     Grown(usize, u64),
 }
 
-const ROUNDS: [Round; 5] = [
-    Round::Listed(1024, 30),
-    Round::Listed(8192, 300),
-    Round::Grown(2000, 250),
-    Round::Listed(100_001, 800),
-    Round::Grown(10_000, 500),
+const ROUNDS: [SurveyRound; 5] = [
+    SurveyRound::Listed(1024, 30),
+    SurveyRound::Listed(8192, 300),
+    SurveyRound::Grown(2000, 250),
+    SurveyRound::Listed(100_001, 800),
+    SurveyRound::Grown(10_000, 500),
 ];
 
 /// A failure of the rules on one of the first questions is the user's to fix. Later ones, such as an overflow, only
 /// mark how far the rules can be searched.
 const FIRST_QUESTIONS: usize = 16;
+/// The time for the smallest questions, without which nothing can be said.
+const FIRST_MILLISECONDS: u64 = 600;
 
-pub struct Row {
+pub struct SurveyRow {
     pub question: Position,
-    pub outcome: Outcome,
-    /// The Grundy value, or 1 for a win and 0 otherwise.
-    pub value: u64,
+    /// There is none for an answer, which need not be about the opening.
+    pub outcome: Option<Outcome>,
+    /// What a law must give, which is 1 for a win and 0 otherwise if it says who wins.
+    pub value: i64,
 }
 
 pub struct Survey {
     pub solver: Solver,
-    pub rows: Vec<Row>,
+    pub rows: Vec<SurveyRow>,
     /// The indices of the rows that were listed, in order of size.
     pub listed: Vec<usize>,
-    /// A question with no Grundy value, if that is the goal.
+    /// A question with no Grundy value, or whose answer is not one integer, if that is the subject.
     pub valueless: Option<Position>,
     /// How many rounds are done.
     pub rounds: usize,
@@ -63,16 +67,22 @@ pub struct Survey {
     /// How many of the listed questions are of smaller sizes, and so of sizes that are listed in full.
     below_frontier: usize,
     seen: HashMap<u64, usize>,
-    goal: Goal,
+    subject: Subject,
+    /// Runs the file's `answer`, if that is the subject.
+    answering: Option<Engine>,
     budget: Budget,
     memory: Reservation,
 }
 
 impl Survey {
-    pub fn new(game: &Game, goal: Goal, budget: &Budget) -> Result<Self> {
-        if matches!(goal, Goal::Score | Goal::Remoteness) {
-            return Err(Error::Input(format!("there are no laws of the {}", goal.name())));
-        }
+    pub fn new(game: &Game, subject: Subject, budget: &Budget) -> Result<Self> {
+        let by_search = crate::Options { search_only: true, threads: Some(1), ..Default::default() };
+        let answering = match subject {
+            Subject::Goal(Goal::Remoteness) => return Err(Error::Input("there are no laws of the remoteness".into())),
+            Subject::Goal(_) => None,
+            Subject::Answer if game.has(Entry::Answer) => Some(Engine::new(game, by_search, budget)?),
+            Subject::Answer => return Err(Error::Input("the game has no `answer` that calls `solve`".into())),
+        };
         Ok(Self {
             solver: Solver::with_options(game, Options { threads: 1, ..Options::default() }, budget)?,
             rows: Vec::new(),
@@ -85,18 +95,24 @@ impl Survey {
             frontier: 0,
             below_frontier: 0,
             seen: HashMap::new(),
-            goal,
+            subject,
+            answering,
             budget: budget.clone(),
             memory: budget.reservation(),
         })
     }
 
     pub fn has_draws(&self) -> bool {
-        self.rows.iter().any(|row| row.outcome == Outcome::Draw)
+        self.rows.iter().any(|row| row.outcome == Some(Outcome::Draw))
     }
 
-    pub fn listed_rows(&self) -> impl Iterator<Item = &Row> {
+    pub fn listed_rows(&self) -> impl Iterator<Item = &SurveyRow> {
         self.listed.iter().map(|&at| &self.rows[at])
+    }
+
+    /// Answers only the first few questions.
+    pub fn begin(&mut self) -> Result<()> {
+        self.within(FIRST_MILLISECONDS, |survey| survey.list(FIRST_QUESTIONS)).map(drop)
     }
 
     /// Does the first `rounds` rounds, where they are not done yet.
@@ -109,13 +125,13 @@ impl Survey {
     pub fn advance(&mut self) -> Result<bool> {
         let Some(&round) = ROUNDS.get(self.rounds).filter(|_| self.valueless.is_none()) else { return Ok(false) };
         match round {
-            Round::Listed(count, time) if self.rounds == 0 => {
+            SurveyRound::Listed(count, time) if self.rounds == 0 => {
                 // Most laws show in the first few questions, so a game that is slow to search goes no further yet.
-                self.within(20 * time, |survey| survey.list(count / 8))?;
+                self.within(FIRST_MILLISECONDS, |survey| survey.list(count / 8))?;
                 self.within(time, |survey| survey.list(count))?;
             }
-            Round::Listed(count, time) => self.within(time, |survey| survey.list(count)).map(drop)?,
-            Round::Grown(count, time) => self.grow(count, time)?,
+            SurveyRound::Listed(count, time) => self.within(time, |survey| survey.list(count)).map(drop)?,
+            SurveyRound::Grown(count, time) => self.grow(count, time)?,
         }
         self.rounds += 1;
         Ok(true)
@@ -129,7 +145,9 @@ impl Survey {
         self.solver.set_budget(&self.budget);
         self.budget.check()?;
         match result {
-            Err(Error::Limit(Limit::Memory)) => self.solver.forget(),
+            Err(Error::Limit(Limit::Memory)) => {
+                self.answering.as_mut().map_or(&mut self.solver, Oracle::solver).forget()
+            }
             Err(Error::Limit(_)) => {}
             Err(_) if self.rounds > 0 || self.listed.len() >= FIRST_QUESTIONS => {}
             other => return other.map(Some),
@@ -168,8 +186,7 @@ impl Survey {
         if let Some(&known) = self.seen.get(&key).filter(|&&at| self.rows[at].question == question) {
             return Ok(Some(known));
         }
-        let answer = self.solver.answer(&question, self.goal)?;
-        let value = if self.goal == Goal::Wins { Some((answer.outcome == Outcome::Win).into()) } else { answer.grundy };
+        let (outcome, value) = self.search(&question)?;
         let Some(value) = value else {
             self.valueless.get_or_insert(question);
             return Ok(None);
@@ -177,8 +194,26 @@ impl Survey {
         let items = if question.words().is_some() { 0 } else { size(&question).min(256) as usize };
         self.memory.resize(self.memory.bytes() + 128 + (question.len() + items) * size_of::<Value>())?;
         self.seen.insert(key, self.rows.len());
-        self.rows.push(Row { question, outcome: answer.outcome, value });
+        self.rows.push(SurveyRow { question, outcome, value });
         Ok(Some(self.rows.len() - 1))
+    }
+
+    /// The outcome of a question, and the value that a law must give there if it has one.
+    fn search(&mut self, question: &Position) -> Result<(Option<Outcome>, Option<i64>)> {
+        if let Some(engine) = &mut self.answering {
+            engine.set_budget(self.solver.budget());
+            // Digits such as 0110 are a string.
+            let integer = |line: &String| line.parse().ok().filter(|n: &i64| n.to_string() == *line);
+            return Ok((None, engine.printed(question)?.iter().exactly_one().ok().and_then(integer)));
+        }
+        let goal = self.subject.values_like();
+        let answer = self.solver.answer(question, goal)?;
+        let value = match goal {
+            Goal::Grundy => answer.grundy.and_then(|value| value.try_into().ok()),
+            Goal::Score => answer.score,
+            _ => Some((answer.outcome == Outcome::Win).into()),
+        };
+        Ok((Some(answer.outcome), value))
     }
 
     /// The rows from `first` on for which `statement` is wrong or fails, at most `most` of them.
@@ -187,7 +222,7 @@ impl Survey {
         for (at, row) in self.rows.iter().enumerate().skip(first) {
             match statement.value(&row.question) {
                 Err(Error::Limit(limit)) => return Err(limit.into()),
-                said if said != Ok(row.value) => wrong.push(at),
+                said if said != Ok(row.value.into()) => wrong.push(at),
                 _ => {}
             }
             if wrong.len() == most {
@@ -198,7 +233,7 @@ impl Survey {
     }
 
     /// The listed questions, less those of a last size that is listed in part.
-    pub fn settled(&self) -> impl ExactSizeIterator<Item = &Row> + Clone {
+    pub fn settled(&self) -> impl ExactSizeIterator<Item = &SurveyRow> + Clone {
         let count = if self.is_whole || self.below_frontier == 0 { self.listed.len() } else { self.below_frontier };
         self.listed[..count].iter().map(|&at| &self.rows[at])
     }

@@ -3,10 +3,11 @@ mod built_ins;
 mod claims;
 mod engine;
 mod games;
+mod numbers;
 mod soundness;
 
 use lastmove_game::{Budget, Position, notation};
-use lastmove_laws::{Finding, Goal, Judgement, Law};
+use lastmove_laws::{Finding, Judgement, Law, Subject};
 use lastmove_rules::Game;
 
 const TAKE_THREE: &str = "def moves(n):\n    return [n - k for k in (1, 2, 3) if k <= n]\n";
@@ -23,8 +24,8 @@ fn question(game: &Game, text: &str) -> Position {
     notation::position(text, game.question()).unwrap()
 }
 
-fn find(game: &Game, goal: Goal) -> Option<Law> {
-    match lastmove_laws::find(game, goal, &budget()).unwrap() {
+fn find(game: &Game, subject: impl Into<Subject>) -> Option<Law> {
+    match lastmove_laws::find(game, subject, &budget()).unwrap() {
         Finding::Law(law) => Some(law),
         Finding::Nothing(_) => None,
     }
