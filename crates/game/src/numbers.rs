@@ -2,7 +2,8 @@
 
 pub use num_integer::gcd;
 
-const SMALL_PRIMES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
+/// Below this, trial division is up to twice as quick as a method that is made for large numbers.
+const TRIAL_DIVISION_LIMIT: i64 = 1 << 20;
 
 fn times(a: u64, b: u64, modulus: u64) -> u64 {
     match a.checked_mul(b) {
@@ -24,62 +25,37 @@ pub fn power_mod(mut base: u64, mut exponent: u64, modulus: u64) -> u64 {
     power
 }
 
-/// The Miller-Rabin test. The bases 2, 7 and 61 decide every 32-bit number (Jaeschke), and the first twelve
-/// primes every 64-bit one (Sorenson and Webster).
+/// Exact for every number: the test is deterministic below 2^64.
 pub fn is_prime(n: i64) -> bool {
-    let Ok(n @ 2..) = u64::try_from(n) else { return false };
-    if let Some(&p) = SMALL_PRIMES.iter().find(|&&p| n.is_multiple_of(p)) {
-        return n == p;
-    }
-    let twos = (n - 1).trailing_zeros();
-    let passes = |&base: &u64| {
-        let first = power_mod(base, (n - 1) >> twos, n);
-        let mut squares = std::iter::successors(Some(first), |&x| Some(times(x, x, n))).take(twos as usize);
-        first == 1 || squares.any(|x| x == n - 1)
-    };
-    let bases: &[u64] = if n >> 32 == 0 { &[2, 7, 61] } else { &SMALL_PRIMES };
-    n < 41 * 41 || bases.iter().all(passes)
-}
-
-/// A proper factor of an odd composite, by Pollard's rho method, in about n^(1/4) steps.
-fn proper_factor(n: u64) -> u64 {
-    let attempt = |increment| {
-        let step = |x| (times(x, x, n) + increment) % n;
-        let (mut slow, mut fast, mut factor) = (2, 2, 1);
-        while factor == 1 {
-            (slow, fast) = (step(slow), step(step(fast)));
-            factor = gcd(slow.abs_diff(fast), n);
-        }
-        factor
-    };
-    (1..).map(attempt).find(|&factor| factor != n).unwrap_or(n)
+    n >= 2 && machine_prime::is_prime(n as u64)
 }
 
 /// The primes of `n` with their repeats, ascending; none for n < 2.
 pub fn factorise(n: i64) -> Vec<i64> {
-    fn split(n: u64, primes: &mut Vec<i64>) {
-        if is_prime(n as i64) {
-            primes.push(n as i64);
-        } else {
-            let factor = proper_factor(n);
-            split(factor, primes);
-            split(n / factor, primes);
-        }
+    if n < TRIAL_DIVISION_LIMIT {
+        return by_trial_division(n.max(1) as u32);
     }
-    const TRIALS: i64 = 1 << 10;
-    let (mut n, mut primes, mut p) = (n.max(1), Vec::with_capacity(8), 2);
-    while p * p <= n && p < TRIALS {
-        while n % p == 0 {
-            primes.push(p);
-            n /= p;
-        }
-        p += 1 + (p & 1);
+    let found = machine_factor::factorize(n as u64);
+    let mut primes = Vec::with_capacity(8);
+    for (&prime, &power) in found.factors.iter().zip(&found.powers).take(found.len) {
+        primes.extend(std::iter::repeat_n(prime as i64, power.into()));
     }
-    if p * p <= n {
-        split(n as u64, &mut primes);
-        primes.sort_unstable();
-    } else if n > 1 {
-        primes.push(n);
+    primes.sort_unstable();
+    primes
+}
+
+fn by_trial_division(mut n: u32) -> Vec<i64> {
+    let mut primes = Vec::with_capacity(8);
+    let mut divisor = 2;
+    while divisor * divisor <= n {
+        while n.is_multiple_of(divisor) {
+            primes.push(divisor.into());
+            n /= divisor;
+        }
+        divisor += if divisor == 2 { 1 } else { 2 };
+    }
+    if n > 1 {
+        primes.push(n.into());
     }
     primes
 }
@@ -124,5 +100,27 @@ mod tests {
         assert_eq!(factorise(1_000_000_007 * 1_000_000_007), [1_000_000_007; 2]);
         assert_eq!(factorise(3_215_031_751), [151, 751, 28_351]);
         assert!(is_prime((1 << 61) - 1));
+    }
+
+    #[test]
+    fn products_of_primes_and_their_powers_come_apart() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let has_no_divisor = |&n: &i64| (2..=n.isqrt()).all(|d| n % d != 0);
+        for _ in 0..3000 {
+            let (mut product, mut primes) = (1i64, Vec::new());
+            for _ in 0..rng.usize(1..5) {
+                let bits = rng.u32(2..21);
+                let prime = (rng.i64(2..1 << bits)..).find(has_no_divisor).unwrap();
+                assert!(is_prime(prime), "{prime}");
+                for _ in 0..rng.usize(1..6) {
+                    let Some(larger) = product.checked_mul(prime) else { break };
+                    product = larger;
+                    primes.push(prime);
+                }
+            }
+            primes.sort_unstable();
+            assert_eq!(is_prime(product), primes.len() == 1, "{product}");
+            assert_eq!(factorise(product), primes);
+        }
     }
 }
