@@ -20,6 +20,7 @@ pub mod numbers;
 mod operator;
 mod outcome;
 mod place;
+pub mod period;
 mod position;
 pub mod shape;
 mod text;

@@ -1,5 +1,6 @@
 //! Periods of one-heap games, and the theorems that make them last for ever.
 
+use lastmove_game::period::Tail;
 use lastmove_game::{Budget, Limit};
 
 use crate::breaking::{Heaps, TakeAndBreak};
@@ -80,33 +81,20 @@ impl Period {
 
     /// Finds a repetition that runs to the end of `entries`, and past the heap `needed(preperiod, period)`.
     ///
-    /// The failure function of Knuth, Morris and Pratt, run from the end, gives each tail's least period. A period
-    /// that is certified is a multiple of the game's least one, which the same tail has too: so they are equal.
+    /// A period that is certified is a multiple of the game's least one, which the same tail has too. As each tail
+    /// comes with its least period, they are equal.
     fn certified(
         entries: &[u16],
         needed: impl Fn(usize, usize) -> usize,
         theorem: &Theorem,
         budget: &Budget,
     ) -> Result<Option<Self>, Limit> {
-        let (len, mut scratch) = (entries.len(), budget.reservation());
-        let mut borders: Vec<u32> = memory::room(len, &mut scratch)?;
-        borders.push(0);
-        let mut border = 0;
-        for start in (0..len.saturating_sub(1)).rev() {
-            while border > 0 && entries[start] != entries[len - 1 - border] {
-                border = borders[border - 1] as usize;
-            }
-            border += usize::from(entries[start] == entries[len - 1 - border]);
-            borders.push(border as u32);
-            let period = len - start - border;
-            if needed(start, period) + period <= len {
-                let preperiod =
-                    (0..start).rfind(|&heap| entries[heap] != entries[heap + period]).map_or(0, |at| at + 1);
-                let (values, checked) = (entries[..preperiod + period].to_vec(), needed(preperiod, period));
-                return Ok(Some(Self { preperiod, period, grundy: true, values, checked, theorem: theorem.clone() }));
-            }
-        }
-        Ok(None)
+        let is_long_enough = |tail: &Tail| needed(tail.start, tail.period) + tail.period <= entries.len();
+        let Some(tail) = Tail::all(entries, budget)?.find(is_long_enough) else { return Ok(None) };
+        let Tail { start: preperiod, period } = tail.reduced(entries);
+        let values = entries[..preperiod + period].to_vec();
+        let checked = needed(preperiod, period);
+        Ok(Some(Self { preperiod, period, grundy: true, values, checked, theorem: theorem.clone() }))
     }
 }
 

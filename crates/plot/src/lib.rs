@@ -17,7 +17,6 @@ mod axis;
 mod figure;
 mod grid;
 mod palette;
-mod period;
 mod scatter;
 mod scene;
 mod sequence;
@@ -29,7 +28,6 @@ use lastmove_game::{Budget, Error, Outcome, Result};
 
 pub use axis::Axis;
 use grid::Grid;
-pub use period::Period;
 use sequence::Sequence;
 
 /// What a table says of one position.

@@ -1,11 +1,12 @@
 //! The table of one field, and the choice between points and a strip.
 
+use lastmove_game::period::Tail;
 use lastmove_game::{Budget, Error, Limit, Outcome, Reservation, Result};
 
 use crate::axis::{grouped, round_above};
 use crate::grid::Grid;
 use crate::scene::Scene;
-use crate::{Axis, Cell, Period, Wrap, scatter};
+use crate::{Axis, Cell, Wrap, scatter};
 
 /// Cells are packed in a word: these take the highest codes, and any other code is a value.
 const MARKS: [Option<Cell>; 5] = [
@@ -76,16 +77,16 @@ impl Sequence {
     /// A width for the strip, and what to say of it.
     fn detect(&self) -> Result<(i128, String)> {
         let settled = self.codes.iter().rposition(|&code| code < u64::MAX - 1).map_or(0, |last| last + 1);
-        let Some(Period { length, from }) = Period::of(&self.codes[..settled], &self.budget)? else {
+        let Some(Tail { start, period }) = Tail::evident(&self.codes[..settled], &self.budget)? else {
             return Ok((round_above(self.axis.len.isqrt()).max(10), ": no period is seen".into()));
         };
         let note = format!(
             ": period {} is seen from {} = {}",
-            grouped(length as i128),
+            grouped(period as i128),
             self.axis.name,
-            self.axis.label(from as i128)
+            self.axis.label(start as i128)
         );
         // A few periods side by side fill a page better than one narrow column.
-        Ok(((length * (12 / length).max(1)) as i128, note))
+        Ok(((period * (12 / period).max(1)) as i128, note))
     }
 }

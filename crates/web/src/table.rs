@@ -3,9 +3,9 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use lastmove_game::period::Tail;
 use lastmove_game::{Budget, Error, Goal, Kind, Limit, Position, Result};
 use lastmove_laws::{Engine, Options};
-use lastmove_plot::Period;
 use lastmove_rules::Game;
 use lastmove_solve::{Answer, Region};
 use serde::{Deserialize, Serialize};
@@ -134,5 +134,5 @@ fn period(answers: &[(Position, Answer)], budget: &Budget) -> Option<usize> {
     let n = |(position, _): &(Position, Answer)| position[0].word();
     let gapless = n(answers.last()?)?.abs_diff(n(&answers[0])?) == answers.len() as u64 - 1;
     let results: Vec<_> = answers.iter().map(|(_, answer)| (answer.outcome.name(), answer.grundy)).collect();
-    Some(Period::of(&results, budget).ok()?.filter(|_| gapless)?.length)
+    Some(Tail::evident(&results, budget).ok()?.filter(|_| gapless)?.period)
 }

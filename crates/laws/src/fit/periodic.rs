@@ -1,6 +1,8 @@
 //! Sequences that repeat from some point on, and their formulas.
 
 use itertools::Itertools;
+use lastmove_game::Budget;
+use lastmove_game::period::Tail;
 
 use super::{Fit, cost_of, with_exceptions};
 use crate::Goal;
@@ -16,31 +18,17 @@ pub struct Periodic {
 impl Periodic {
     /// The shortest description of `values`, if they repeat over their last two thirds and at least three times.
     pub fn guess(first: i64, values: &[i64]) -> Option<Self> {
-        // Read backwards, a repeating tail is a prefix, whose least period is its length less its longest border.
-        let backwards = values.iter().rev().collect_vec();
-        let mut borders = vec![0; values.len() + 1];
-        for length in 2..=values.len() {
-            let mut border = borders[length - 1];
-            while border > 0 && backwards[border] != backwards[length - 1] {
-                border = borders[border];
-            }
-            borders[length] = border + usize::from(backwards[border] == backwards[length - 1]);
-        }
-        let tail = (1..=values.len()).rev().max_by_key(|&length| borders[length])?;
-        let period = tail - borders[tail];
-        let values =
-            (3 * tail >= 2 * values.len() && tail >= 3 * period).then(|| &values[..values.len() - tail + period])?;
-        Some(Self { first, values: values.to_vec(), period })
+        let (len, budget) = (values.len(), Budget::unlimited());
+        let Tail { start, period } = Tail::all(values, &budget).ok()?.min_by_key(|tail| tail.start + tail.period)?;
+        let is_convincing = 3 * start <= len && start + 3 * period <= len;
+        is_convincing.then(|| Self { first, values: values[..start + period].to_vec(), period })
     }
 
     /// The same sequence with the least period and then the least preperiod.
     pub fn reduced(mut self) -> Self {
-        let cycle = &self.values[self.values.len() - self.period..];
-        let repeats = |&step: &usize| self.period.is_multiple_of(step) && cycle[step..] == cycle[..self.period - step];
-        let period = (1..self.period).find(repeats).unwrap_or(self.period);
-        while self.values.iter().nth_back(period).is_some_and(|before| self.values.last() == Some(before)) {
-            self.values.pop();
-        }
+        let tail = Tail { start: self.values.len() - self.period, period: self.period };
+        let Tail { start, period } = tail.reduced(&self.values);
+        self.values.truncate(start + period);
         Self { period, ..self }
     }
 
