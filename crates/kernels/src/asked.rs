@@ -5,34 +5,36 @@ use std::ops::Range;
 use lastmove_game::{Budget, Result};
 use lastmove_rules::{Entry, Game, Machine};
 
-use crate::grid::{Grid, Run};
-use crate::{Region, class};
+use crate::grid::{Grid, Region, Run};
+use crate::valid::valid_box;
 
 pub struct Asked {
     /// A box around them.
     pub grid: Grid,
     /// Whether `valid` must be run on each position of the box.
-    pub sifted: bool,
+    pub must_run_valid: bool,
 }
 
 impl Asked {
     /// With a `start`, `valid` speaks of questions and not of positions, so it is ignored.
     pub fn new(game: &Game, region: &Region) -> Option<Self> {
         if !game.has(Entry::Valid) || game.has(Entry::Start) {
-            return Some(Self { grid: Grid::new(region)?, sifted: false });
+            return Some(Self { grid: Grid::new(region)?, must_run_valid: false });
         }
-        let exact = class::valid_box(game, region);
-        Some(Self { grid: Grid::new(exact.as_deref().unwrap_or(region))?, sifted: exact.is_none() })
+        let exact = valid_box(game, region);
+        Some(Self { grid: Grid::new(exact.as_deref().unwrap_or(region))?, must_run_valid: exact.is_none() })
     }
 
     /// What [`Asked::runs`] needs on a thread that has no machine of its own.
-    pub fn sifter(&self, game: &Game, budget: &Budget) -> Result<Option<Machine>> {
-        self.sifted.then(|| game.machine(budget)).transpose()
+    pub fn machine(&self, game: &Game, budget: &Budget) -> Result<Option<Machine>> {
+        self.must_run_valid.then(|| game.machine(budget)).transpose()
     }
 
     /// The valid positions among some of the box, in order.
     pub fn runs(&self, indices: Range<usize>, machine: Option<&mut Machine>) -> Result<Vec<Run>> {
-        let Some(machine) = machine.filter(|_| self.sifted) else { return Ok(self.grid.runs(indices).collect()) };
+        let Some(machine) = machine.filter(|_| self.must_run_valid) else {
+            return Ok(self.grid.runs(indices).collect());
+        };
         let (mut runs, mut rows, mut answers) = (Vec::new(), Vec::new(), Vec::new());
         for mut rest in self.grid.runs(indices) {
             rows.clear();

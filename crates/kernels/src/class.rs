@@ -6,112 +6,95 @@
 mod breaking;
 mod divisors;
 mod inequality;
+mod polynomial;
+mod relation;
 mod slides;
 mod steps;
 
-use std::ops::RangeInclusive;
-use std::time::Duration;
+use lastmove_game::Budget;
+use lastmove_rules::{Game, Source};
 
-use lastmove_game::{Budget, Kind};
-use lastmove_reader::{Clause, Rules, valid_formula};
-use lastmove_rules::{Game, Listing, Machine};
-use lastmove_terms::{Factor, Formula, Term, Var, is_theorem};
-
-use crate::Region;
 use crate::breaking::TakeAndBreak;
 use crate::divisors::Divisors;
 use crate::slides::Slides;
+use relation::{Mismatch, Relation};
 pub use steps::StepRule;
 
-/// The field of a game that has one.
-const HEAP: Var = Var(0);
-
-/// The rules of a class list a sample in microseconds. Others may need for ever, at positions that nobody asked about.
-const LONGEST_SAMPLING: Duration = Duration::from_secs(1);
-
 pub enum Class {
-    TakeAndBreak(TakeAndBreak),
     Steps(StepRule),
-    Slides(Slides),
     Divisors(Divisors),
+    TakeAndBreak(TakeAndBreak),
+    Slides(Slides),
+}
+
+type Recogniser = fn(&Relation) -> Result<Class, Mismatch>;
+
+/// Each class by the name of its kernel. Those that need no automata come first.
+const RECOGNISERS: [(&str, Recogniser); 4] = [
+    ("steps", |relation| steps::recognise(relation).map(Class::Steps)),
+    ("divisors", |relation| divisors::recognise(relation).map(Class::Divisors)),
+    ("take-and-break", |relation| breaking::recognise(relation).map(Class::TakeAndBreak)),
+    ("slides", |relation| slides::recognise(relation).map(Class::Slides)),
+];
+
+/// The class of some rules, if they have one, and why they are not in those that were tried before it.
+pub struct Verdict {
+    pub class: Option<Class>,
+    /// Each with its kernel's name, or with none if it rules out all kernels.
+    mismatches: Vec<(Option<&'static str>, Mismatch)>,
 }
 
 impl Class {
-    /// `None` also if the budget runs out.
-    pub fn of(game: &Game, budget: &Budget) -> Option<Self> {
-        let relation = Relation::read(game, budget)?;
-        let breaking = || breaking::recognise(&relation).map(Self::TakeAndBreak);
-        let slides = || slides::recognise(&relation).map(Self::Slides);
-        match (relation.fields, game.splits()) {
-            (1, false) => match steps::recognise(&relation) {
-                // Taking any number is both, and a slide is the cheaper.
-                Some(steps) if steps.linear && steps.largest.is_none() => slides().or(Some(Self::Steps(steps))),
-                Some(steps) => Some(Self::Steps(steps)),
-                None => divisors::recognise(&relation).map(Self::Divisors).or_else(breaking).or_else(slides),
+    /// There is also no class if the budget runs out.
+    pub fn of(game: &Game, budget: &Budget) -> Verdict {
+        let relation = match Relation::read(game, budget) {
+            Ok(relation) => relation,
+            Err(mismatch) => return Verdict { class: None, mismatches: vec![(None, mismatch)] },
+        };
+        let mut mismatches = Vec::new();
+        for (kernel, recognise) in RECOGNISERS {
+            match recognise(&relation) {
+                Ok(class) => return Verdict { class: Some(class.or_cheaper(&relation)), mismatches },
+                Err(mismatch) => mismatches.push((Some(kernel), mismatch)),
+            }
+        }
+        Verdict { class: None, mismatches }
+    }
+
+    /// Taking any number is both a set of steps and a slide, which is the cheaper.
+    fn or_cheaper(self, relation: &Relation) -> Self {
+        match self {
+            Self::Steps(StepRule { is_linear: true, largest: None, .. }) => {
+                slides::recognise(relation).map_or(self, Self::Slides)
+            }
+            _ => self,
+        }
+    }
+
+    fn sentence(&self) -> String {
+        let (kernel, because) = match self {
+            Self::Steps(_) => ("steps", "every heap subtracts from the same set of numbers".into()),
+            Self::Divisors(_) => ("divisors", "the moves go by the divisors of the heap".into()),
+            Self::Slides(_) => ("slides", "the moves go along lines towards a corner".into()),
+            Self::TakeAndBreak(rules) => match rules.octal_code() {
+                Some(code) => ("take-and-break", format!("the moves are those of the octal game {code}")),
+                None => ("take-and-break", "a move takes a fixed number and leaves up to two heaps".into()),
             },
-            (1, true) => breaking(),
-            (_, false) => slides(),
-            (_, true) => None,
-        }
+        };
+        format!("the {kernel} kernel applies: {because}")
     }
 }
 
-/// All the moves of a game that never fails, and that ends only where a player is stuck.
-struct Relation<'a> {
-    game: &'a Game,
-    budget: &'a Budget,
-    fields: usize,
-    clauses: Vec<Clause>,
-}
-
-impl<'a> Relation<'a> {
-    fn read(game: &'a Game, budget: &'a Budget) -> Option<Self> {
-        let fields = game.fields().len();
-        let rules =
-            game.fields().iter().all(|field| field.kind == Kind::Int).then(|| Rules::read(game.program()))?.ok()?;
-        // A result that is the same as being stuck only takes moves away.
-        let (stuck, opposite) = if game.misere() { (&rules.won, &rules.lost) } else { (&rules.lost, &rules.won) };
-        let plain = *opposite == Formula::FALSE && rules.drawn == Formula::FALSE;
-        let guarded = |clause: &Clause| Clause { guard: clause.guard.clone() & !stuck, ..clause.clone() };
-        let relation = Self { game, budget, fields, clauses: rules.clauses.iter().map(guarded).collect() };
-        (plain && rules.never_fails(&at_least((0..).map(Term::field), &vec![0; fields]))).then_some(relation)
+impl Verdict {
+    /// The verdict in a user's words.
+    pub fn sentences(&self, source: &Source) -> impl Iterator<Item = String> {
+        let declined = |(kernel, Mismatch { reason, span }): &(Option<&str>, Mismatch)| {
+            let place = if span.is_nowhere() { String::new() } else { format!(" (line {})", source.line(*span)) };
+            match kernel {
+                Some(kernel) => format!("the {kernel} kernel declines: {reason}{place}"),
+                None => format!("every kernel declines: {reason}{place}"),
+            }
+        };
+        self.mismatches.iter().map(declined).chain(self.class.as_ref().map(Class::sentence))
     }
-
-    fn sampler(&self) -> Option<Machine> {
-        self.game.machine(&self.budget.slice(Some(LONGEST_SAMPLING))).ok()
-    }
-
-    /// Whether, from `corner` up, `leaves` holds of the parts of some move exactly when `class` holds.
-    fn equals(&self, corner: &[i64], leaves: impl Fn(&[Vec<Term>]) -> Formula, class: &Formula) -> bool {
-        let by = |clause: &Clause| clause.exists(leaves(&clause.parts));
-        let domain = at_least((0..).map(Term::field), corner);
-        is_theorem(&domain.implies(Formula::any(self.clauses.iter().map(by)).iff(class)), self.budget)
-    }
-}
-
-fn at_least(fields: impl Iterator<Item = Term>, corner: &[i64]) -> Formula {
-    Formula::all(fields.zip(corner).map(|(field, &least)| Formula::ge(field, i128::from(least))))
-}
-
-/// The words of a position's moves, unless there are more than `limit`.
-fn listed<'m>(machine: &'m mut Machine, position: &[i64], limit: usize) -> Option<&'m [i64]> {
-    let (listing, words) = machine.word_moves(position, limit).ok()?;
-    (listing != Listing::Cut).then_some(words)
-}
-
-/// The part of `region` that `valid` accepts, if `valid` does no more than bound single fields.
-pub fn valid_box(game: &Game, region: &Region) -> Option<Vec<RangeInclusive<i64>>> {
-    let mut bounds: Vec<[i128; 2]> =
-        region.iter().map(|range| [*range.start(), *range.end()].map(i128::from)).collect();
-    for conjunct in valid_formula(game.program()).ok()?.conjuncts() {
-        let Formula::NonNegative(term) = conjunct else { return None };
-        let &[(Factor::Var(Var(field)), sign)] = term.parts() else { return None };
-        let [low, high] = bounds.get_mut(usize::try_from(field).ok()?)?;
-        match sign {
-            1 => *low = (*low).max(-term.offset()),
-            -1 => *high = (*high).min(term.offset()),
-            _ => return None,
-        }
-    }
-    bounds.into_iter().map(|[low, high]| Some(low.try_into().ok()?..=high.try_into().ok()?)).collect()
 }

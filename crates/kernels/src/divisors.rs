@@ -9,13 +9,14 @@ use lastmove_game::{Budget, Limit, Reservation};
 use rayon::prelude::*;
 
 use crate::cells::{Cell, Cells, Play, UNKNOWN};
+use crate::decline::Decline;
 use crate::grid::pieces;
 use crate::memory;
-use crate::table::Solution;
+use crate::solution::{Solution, limit_reached};
 
 /// `n·heap + d·divisor + q·quotient + constant`. Small coefficients keep it within 64 bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Form {
+pub struct LinearForm {
     pub heap: i16,
     pub divisor: i16,
     pub quotient: i16,
@@ -27,14 +28,14 @@ pub struct Form {
 pub struct Family {
     /// Whether `d` is any positive divisor. Otherwise it is 1.
     pub any_divisor: bool,
-    pub not_negative: Vec<Form>,
+    pub not_negative: Vec<LinearForm>,
     pub tests: Vec<Test>,
-    pub target: Form,
+    pub target: LinearForm,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Test {
-    pub of: Form,
+    pub of: LinearForm,
     pub property: Property,
     pub expected: bool,
 }
@@ -57,13 +58,13 @@ pub struct Divisors {
 const SEGMENT: usize = if cfg!(test) { 100 } else { 1 << 14 };
 
 impl Divisors {
-    /// The entries of heaps `0..len`, for a `len` of 32 bits. It stops with [`Limit::Work`] at a move that does not
+    /// The entries of heaps `0..len`, for a `len` of 32 bits. It declines at a move that does not
     /// lead down within them, or at a value of 64.
-    pub fn solve(&self, len: usize, play: Play, budget: &Budget) -> Solution {
+    pub fn solve(&self, len: usize, play: Play, budget: &Budget) -> Result<Solution, Decline> {
         let (mut cells, mut memory) = (Vec::new(), budget.reservation());
-        let stopped = self.extend(&mut cells, len, play, &mut memory, budget).err();
+        let stopped = limit_reached(self.extend(&mut cells, len, play, &mut memory, budget))?;
         cells.iter_mut().take(self.least).for_each(|cell| *cell = u8::of(UNKNOWN));
-        Solution { cells: Cells::Bytes(cells), memory, method: "divisor sieve", stopped }
+        Ok(Solution { cells: Cells::Bytes(cells), memory, method: "divisor sieve", stopped })
     }
 
     fn extend(
@@ -73,14 +74,14 @@ impl Divisors {
         play: Play,
         memory: &mut Reservation,
         budget: &Budget,
-    ) -> Result<(), Limit> {
+    ) -> Result<(), Decline> {
         let mut scratch = budget.reservation();
         let needs_primes =
             self.families.iter().flat_map(|family| &family.tests).any(|test| test.property == Property::Prime);
         let primes = primes(if needs_primes { len } else { 0 }, &mut scratch, budget)?;
         // A segment must dwarf the number of its rows.
         let mut segments = pieces(len, SEGMENT.max(4 * len.isqrt()));
-        let wave = || -> Vec<Moves> { (0..2 * rayon::current_num_threads()).map(|_| Moves::new(budget)).collect() };
+        let wave = || -> Vec<Segment> { (0..2 * rayon::current_num_threads()).map(|_| Segment::new(budget)).collect() };
         let (mut listed, mut next) = (wave(), wave());
         loop {
             next.iter_mut().for_each(|moves| moves.heaps = segments.next().unwrap_or_default());
@@ -125,7 +126,7 @@ struct Row {
 impl Row {
     /// A form as the slope and intercept of a line in the running factor.
     #[inline]
-    fn line(&self, form: &Form) -> (i64, i64) {
+    fn line(&self, form: &LinearForm) -> (i64, i64) {
         let (fixed, running) =
             if self.fixed_is_quotient { (form.quotient, form.divisor) } else { (form.divisor, form.quotient) };
         let slope = i64::from(form.heap) * self.fixed + i64::from(running);
@@ -134,7 +135,7 @@ impl Row {
 
     /// Keeps the part in which the form is not negative.
     #[inline]
-    fn clip(mut self, form: &Form) -> Self {
+    fn clip(mut self, form: &LinearForm) -> Self {
         let (slope, intercept) = self.line(form);
         let Range { start, end } = &mut self.running;
         match slope {
@@ -169,7 +170,7 @@ impl Row {
 }
 
 /// The moves of a segment of heaps.
-struct Moves {
+struct Segment {
     heaps: Range<usize>,
     /// For each heap, where its targets end.
     ends: Vec<u32>,
@@ -178,13 +179,13 @@ struct Moves {
     memory: Reservation,
 }
 
-impl Moves {
+impl Segment {
     fn new(budget: &Budget) -> Self {
         Self { heaps: 0..0, ends: Vec::new(), targets: Vec::new(), memory: budget.reservation() }
     }
 
     /// A counting sort by heap, which sieves twice.
-    fn list(&mut self, rules: &Divisors, primes: &[bool]) -> Result<(), Limit> {
+    fn list(&mut self, rules: &Divisors, primes: &[bool]) -> Result<(), Decline> {
         let first = self.heaps.start;
         self.ends.clear();
         self.memory.make_room(&mut self.ends, self.heaps.len())?;
@@ -193,7 +194,7 @@ impl Moves {
         rules.rows(&self.heaps, |family, row| row.moves(family, primes, |heap, _| ends[heap - first] += 1));
         let total = ends.iter_mut().try_fold(0u32, |total, count| total.checked_add(std::mem::replace(count, total)));
 
-        let more = (total.ok_or(Limit::Work)? as usize).saturating_sub(self.targets.len());
+        let more = (total.ok_or(Decline::TooManyMoves)? as usize).saturating_sub(self.targets.len());
         self.memory.make_room(&mut self.targets, more)?;
         self.targets.resize(self.targets.len() + more, 0);
         let (targets, least) = (&mut self.targets[..], rules.least as i64);
@@ -207,17 +208,17 @@ impl Moves {
         Ok(())
     }
 
-    fn solve(&self, cells: &mut Vec<u8>, play: Play, memory: &mut Reservation, budget: &Budget) -> Result<(), Limit> {
+    fn solve(&self, cells: &mut Vec<u8>, play: Play, memory: &mut Reservation, budget: &Budget) -> Result<(), Decline> {
         budget.check()?;
         memory::grow(cells, self.heaps.len(), memory)?;
         let mut start = 0;
         for &end in &self.ends {
             let mut seen = 0u64;
             for &target in &self.targets[start as usize..end as usize] {
-                seen |= 1 << cells.get(target as usize).ok_or(Limit::Work)?;
+                seen |= 1 << cells.get(target as usize).ok_or(Decline::MoveNotDown)?;
             }
             if seen == u64::MAX {
-                return Err(Limit::Work);
+                return Err(Decline::ValueTooLarge);
             }
             cells.push(play.number(seen.trailing_ones(), start == end) as u8);
             start = end;

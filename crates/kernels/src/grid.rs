@@ -1,8 +1,11 @@
+//! Boxes of positions, and the numbering that lays them out in an array.
+
 use std::ops::{Range, RangeInclusive};
 
 use smallvec::SmallVec;
 
-use crate::Region;
+/// A box of positions: one range for each parameter of `moves`.
+pub type Region = [RangeInclusive<i64>];
 
 /// The fields of one position.
 pub type Words = SmallVec<[i64; 4]>;

@@ -1,10 +1,11 @@
 //! Periods of one-heap games, and the theorems that make them last for ever.
 
+use lastmove_game::Budget;
 use lastmove_game::period::Tail;
-use lastmove_game::{Budget, Limit};
 
 use crate::breaking::{Heaps, TakeAndBreak};
 use crate::cells::Play;
+use crate::decline::Decline;
 use crate::lanes::Isa;
 use crate::memory;
 use crate::steps::Steps;
@@ -44,7 +45,7 @@ impl Period {
     /// Let moves take at most t, and let heaps n and n + p agree for all n in s..2s + p + t, where s >= 1. From a
     /// larger n + p, the larger part that a move leaves is at least s + p, so taking p from it gives a move from n of
     /// the same value, and the reverse holds too. By induction they agree for ever.
-    pub(crate) fn of_octal(rules: &TakeAndBreak, most: usize, budget: &Budget) -> Result<Option<Self>, Limit> {
+    pub(crate) fn of_octal(rules: &TakeAndBreak, most: usize, budget: &Budget) -> Result<Option<Self>, Decline> {
         let Some(code) = rules.octal_code() else { return Ok(None) };
         let (most_taken, mut heaps) = (rules.most_taken(), Heaps::new(rules, Isa::best(), budget));
         let theorem = Theorem::GuySmith { code, most_taken };
@@ -59,16 +60,18 @@ impl Period {
     }
 
     /// `rules` must hold every step of the game.
-    pub(crate) fn of_steps(rules: &Steps, play: Play, most: usize, budget: &Budget) -> Result<Option<Self>, Limit> {
+    pub(crate) fn of_steps(rules: &Steps, play: Play, most: usize, budget: &Budget) -> Result<Option<Self>, Decline> {
         // Without a step, a heap's entry depends on nothing; a window of one then shows what it is.
         let window = rules.steps.last().map_or(1, |&step| step as usize);
         let theorem = Theorem::Window { steps: rules.steps.iter().map(|&step| step as usize).collect() };
         for len in lengths(most.min(Steps::MOST_HEAPS)).filter(|&len| len > window) {
             let mut solution = rules.solve(Isa::best(), len, play, budget)?;
-            solution.stopped.map_or(Ok(()), Err)?;
+            if let Some(limit) = solution.stopped {
+                return Err(limit.into());
+            }
             let mut entries = memory::room(len, &mut solution.memory)?;
             for heap in 0..len {
-                entries.push(solution.cells.get(heap).try_into().map_err(|_| Limit::Work)?);
+                entries.push(solution.cells.get(heap).try_into().map_err(|_| Decline::ValueTooLarge)?);
             }
             // Only from the floor on does every heap in the window count as a move.
             let needed = |start: usize, _| start.max(rules.floor) + window;
@@ -88,7 +91,7 @@ impl Period {
         needed: impl Fn(usize, usize) -> usize,
         theorem: &Theorem,
         budget: &Budget,
-    ) -> Result<Option<Self>, Limit> {
+    ) -> Result<Option<Self>, Decline> {
         let is_long_enough = |tail: &Tail| needed(tail.start, tail.period) + tail.period <= entries.len();
         let Some(tail) = Tail::all(entries, budget)?.find(is_long_enough) else { return Ok(None) };
         let Tail { start: preperiod, period } = tail.reduced(entries);

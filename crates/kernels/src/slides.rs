@@ -6,9 +6,10 @@
 use lastmove_game::{Budget, Limit, Reservation};
 
 use crate::cells::{Cell, Cells, Entry, Play};
+use crate::decline::Decline;
 use crate::grid::{Grid, Run, pieces};
 use crate::memory;
-use crate::table::Solution;
+use crate::solution::Solution;
 
 /// A move subtracts a positive multiple of one of the `slides`, or one of the `leaps`, and does not pass the `corner`.
 /// No vector is zero.
@@ -21,27 +22,27 @@ pub struct Slides {
 }
 
 /// With shorter sides the sets take a few megabytes, whichever field is first.
-const LEAST_TURNED: usize = if cfg!(test) { 16 } else { 1 << 13 };
+const SHORTEST_REORDERED: usize = if cfg!(test) { 16 } else { 1 << 13 };
 
 impl Slides {
     /// The entries of a grid that starts at the corner.
     ///
     /// A slide along the first field needs a set for each position of the other fields, and the sets are as large as
     /// the grid is long. So a grid that is far longer another way is solved with that field first.
-    pub fn solve(&self, grid: &Grid, play: Play, budget: &Budget) -> Result<Solution, Limit> {
+    pub fn solve(&self, grid: &Grid, play: Play, budget: &Budget) -> Result<Solution, Decline> {
         let mut sides: Vec<usize> = grid.sides().collect();
-        let (grid, longest) = (
-            Grid::of_sides(&sides).ok_or(Limit::Work)?,
-            (0..sides.len()).max_by_key(|&field| sides[field]).unwrap_or(0),
-        );
-        if play != Play::Values || sides[longest] < LEAST_TURNED.max(8 * sides[0]) {
+        let grid = Grid::of_sides(&sides).ok_or(Decline::TooManyPositions)?;
+        let longest = (0..sides.len()).max_by_key(|&field| sides[field]).unwrap_or(0);
+        if play != Play::Values || sides[longest] < SHORTEST_REORDERED.max(8 * sides[0]) {
             return self.solve_in_order(&grid, play, budget);
         }
         let mut rules = self.clone();
         rules.slides.iter_mut().chain(&mut rules.leaps).chain([&mut sides]).for_each(|vector| vector.swap(0, longest));
-        let turned = Grid::of_sides(&sides).ok_or(Limit::Work)?;
-        let solution = rules.solve_in_order(&turned, play, budget)?;
-        solution.stopped.map_or(Ok(()), Err)?;
+        let reordered = Grid::of_sides(&sides).ok_or(Decline::TooManyPositions)?;
+        let solution = rules.solve_in_order(&reordered, play, budget)?;
+        if let Some(limit) = solution.stopped {
+            return Err(limit.into());
+        }
 
         let mut memory = budget.reservation();
         let mut cells = memory::room(grid.len(), &mut memory)?;
@@ -49,12 +50,12 @@ impl Slides {
             budget.check()?;
             let mut position = grid.position(index);
             position.swap(0, longest);
-            cells.push(solution.cells.get(turned.index(&position).ok_or(Limit::Work)?));
+            cells.push(solution.cells.get(reordered.index(&position).ok_or(Decline::OutsideClass)?));
         }
         Ok(Solution { cells: Cells::Words(cells), memory, ..solution })
     }
 
-    fn solve_in_order(&self, grid: &Grid, play: Play, budget: &Budget) -> Result<Solution, Limit> {
+    fn solve_in_order(&self, grid: &Grid, play: Play, budget: &Budget) -> Result<Solution, Decline> {
         let fitting = |vectors: &[Vec<usize>]| vectors.iter().filter_map(|vector| Stride::new(vector, grid)).collect();
         let (slides, leaps): (Vec<Stride>, Vec<Stride>) = (fitting(&self.slides), fitting(&self.leaps));
         // No value exceeds the number of moves.
@@ -63,12 +64,12 @@ impl Slides {
         let (mut scratch, words) = (budget.reservation(), (largest + 1) / 64 + 1);
         let lines =
             slides.into_iter().map(|stride| Lines::new(stride, words, &mut scratch)).collect::<Result<_, _>>()?;
-        let board = Board { lines, leaps, leapt: memory::filled(0, words, &mut scratch)?, play };
+        let pass = Pass { lines, leaps, leap_numbers: memory::filled(0, words, &mut scratch)?, play };
         match Entry::try_from(largest) {
-            Ok(..=u8::LARGEST) => Ok(board.solve::<u8>(grid, budget)),
-            Ok(..=u16::LARGEST) => Ok(board.solve::<u16>(grid, budget)),
-            Ok(..=u32::LARGEST) => Ok(board.solve::<u32>(grid, budget)),
-            _ => Err(Limit::Work),
+            Ok(..=u8::LARGEST) => Ok(pass.solve::<u8>(grid, budget)),
+            Ok(..=u16::LARGEST) => Ok(pass.solve::<u16>(grid, budget)),
+            Ok(..=u32::LARGEST) => Ok(pass.solve::<u32>(grid, budget)),
+            _ => Err(Decline::ValueTooLarge),
         }
     }
 }
@@ -148,15 +149,16 @@ impl Lines {
     }
 }
 
-struct Board {
+/// The state of one pass over a grid, in the order of its indices.
+struct Pass {
     lines: Vec<Lines>,
     leaps: Vec<Stride>,
     /// The numbers that the leaps of the position being solved reach.
-    leapt: Vec<u64>,
+    leap_numbers: Vec<u64>,
     play: Play,
 }
 
-impl Board {
+impl Pass {
     fn solve<C: Cell>(mut self, grid: &Grid, budget: &Budget) -> Solution {
         let (mut cells, mut memory) = (Vec::<C>::new(), budget.reservation());
         let stopped = pieces(grid.len(), 4096).try_for_each(|piece| {
@@ -183,19 +185,19 @@ impl Board {
                 word = word.max(lines.full[lines.current] as usize);
             }
             let leaps = self.leaps.iter().filter(|leap| last >= leap.from);
-            let leapt = leaps.map(|leap| cells[cells.len() - leap.distance].into() as usize);
-            for number in leapt.clone() {
-                self.leapt[number / 64] |= 1 << (number % 64);
+            let leap_numbers = leaps.map(|leap| cells[cells.len() - leap.distance].into() as usize);
+            for number in leap_numbers.clone() {
+                self.leap_numbers[number / 64] |= 1 << (number % 64);
                 stuck = false;
             }
             let mex = loop {
                 let seen = self.lines.iter().map(|lines| lines.sets[lines.current * lines.words + word]);
-                match seen.fold(self.leapt[word], |all, seen| all | seen) {
+                match seen.fold(self.leap_numbers[word], |all, seen| all | seen) {
                     u64::MAX => word += 1,
                     seen => break 64 * word as Entry + seen.trailing_ones(),
                 }
             };
-            leapt.for_each(|number| self.leapt[number / 64] = 0);
+            leap_numbers.for_each(|number| self.leap_numbers[number / 64] = 0);
             let number = self.play.number(mex, stuck);
             self.lines.iter_mut().for_each(|lines| lines.leave(number));
             cells.push(C::of(number));

@@ -1,4 +1,6 @@
 //! Subtraction games: the same steps, finitely many or not, from every heap.
+//!
+//! Outcomes come from the [`sieve`]. Values are a [`Recurrence`] for as long as they fit a byte, and a plain loop after.
 
 mod sieve;
 
@@ -6,10 +8,14 @@ use lastmove_game::{Budget, Limit, Reservation};
 
 use crate::cells::{Cell, Cells, Play};
 use crate::grid::pieces;
-use crate::lanes::Isa;
+use crate::lanes::{Isa, WIDTH};
 use crate::memory;
 use crate::recurrence::{ABSENT, Offset, Recurrence};
-use crate::table::Solution;
+use crate::solution::Solution;
+
+/// The budget is checked after this many moves or this many heaps, whichever come first.
+const MOVES_PER_CHECK: usize = 1 << 26;
+const MOST_HEAPS_PER_CHECK: usize = 1 << 12;
 
 /// A move subtracts one of the `steps`, and must leave at least `floor`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,14 +32,15 @@ impl Steps {
     /// The entries of heaps `0..len`.
     pub fn solve(&self, isa: Isa, len: usize, play: Play, budget: &Budget) -> Result<Solution, Limit> {
         if play != Play::Values {
-            return sieve::outcomes(self, len, play == Play::Misere, budget);
+            return sieve::outcomes(&self.steps, self.floor, len, play == Play::Misere, budget);
         }
         let (mut memory, floor) = (budget.reservation(), self.floor.min(len));
         let mut recurrence = Recurrence::new(budget.reservation());
         self.steps.iter().try_for_each(|&distance| recurrence.add(Offset { distance, key: 0 }))?;
         (0..floor).try_for_each(|_| recurrence.push(ABSENT))?;
         let mut stopped = None;
-        for piece in pieces(len, ((1 << 26) / (self.steps.len() + 1)).clamp(1, 1 << 12).next_multiple_of(64)) {
+        let heaps_per_check = (MOVES_PER_CHECK / (self.steps.len() + 1)).clamp(1, MOST_HEAPS_PER_CHECK);
+        for piece in pieces(len, heaps_per_check.next_multiple_of(WIDTH)) {
             stopped = budget.check().and_then(|()| recurrence.extend(isa, piece.end)).err();
             if recurrence.codes().len() < piece.end {
                 break;

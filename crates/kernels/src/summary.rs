@@ -1,3 +1,5 @@
+//! Counts the wins, losses and values of a table, a vector of cells at a time.
+
 use std::ops::Range;
 
 use lastmove_game::{Answer, Outcome};

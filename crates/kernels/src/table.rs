@@ -1,29 +1,23 @@
+//! A finished table, as the rest of lastmove reads it.
+
 use std::ops::Range;
 
-use lastmove_game::{Answer, Budget, Limit, Reservation, Result};
+use lastmove_game::{Answer, Budget, Limit, Result};
 use lastmove_rules::Game;
 use rayon::prelude::*;
 
 use crate::asked::Asked;
-use crate::cells::{self, Cells, LOSS};
-use crate::grid::{Grid, Run, pieces};
-use crate::{Region, Summary};
-
-/// What a kernel hands back.
-pub struct Solution {
-    pub cells: Cells,
-    /// Counts the cells for as long as they live.
-    pub memory: Reservation,
-    pub method: &'static str,
-    pub stopped: Option<Limit>,
-}
+use crate::cells::{self, LOSS};
+use crate::grid::{Grid, Region, Run, pieces};
+use crate::solution::Solution;
+use crate::summary::Summary;
 
 /// The answers for a box of positions.
 pub struct Table {
     pub(crate) solution: Solution,
     pub(crate) grid: Grid,
     /// Whether numbers are reported as Grundy values.
-    pub(crate) valued: bool,
+    pub(crate) has_values: bool,
     /// The moves of a tuned kernel all lead down.
     pub(crate) play_ends: bool,
     pub(crate) game: Game,
@@ -33,7 +27,7 @@ impl Table {
     /// `None` for a position that the table does not settle, which search may still answer.
     pub fn get(&self, position: &[i64]) -> Option<Answer> {
         let entry = self.solution.cells.get(self.index(position)?);
-        let grundy = (self.valued && entry < LOSS).then_some(entry.into());
+        let grundy = (self.has_values && entry < LOSS).then_some(entry.into());
         Some(Answer { grundy, ..cells::outcome(entry)?.into() })
     }
 
@@ -42,10 +36,10 @@ impl Table {
     pub fn summary(&self, region: &Region, budget: &Budget) -> Result<Option<Summary>> {
         let Some(asked) = Asked::new(&self.game, region) else { return Ok(None) };
         let share = |share: Range<usize>| -> Result<Option<Summary>> {
-            let (mut sifter, mut total) = (asked.sifter(&self.game, budget)?, Summary::default());
+            let (mut machine, mut total) = (asked.machine(&self.game, budget)?, Summary::default());
             for piece in pieces(share.len(), Summary::PIECE) {
                 budget.check()?;
-                for run in asked.runs(share.start + piece.start..share.start + piece.end, sifter.as_mut())? {
+                for run in asked.runs(share.start + piece.start..share.start + piece.end, machine.as_mut())? {
                     let Some(counts) = self.count(run) else { return Ok(None) };
                     total = total.merged(counts);
                 }
@@ -56,7 +50,8 @@ impl Table {
         let shares: Vec<_> = pieces(asked.grid.len(), size).collect();
         let totals: Option<Vec<Summary>> = shares.into_par_iter().map(share).collect::<Result<_>>()?;
         let total = totals.map(|totals| totals.into_iter().fold(Summary::default(), Summary::merged));
-        Ok(total.map(|total| if self.valued { total } else { Summary { grundy_sum: 0, grundy_max: None, ..total } }))
+        Ok(total
+            .map(|total| if self.has_values { total } else { Summary { grundy_sum: 0, grundy_max: None, ..total } }))
     }
 
     /// The limit that cut the work short, if one did.
@@ -75,7 +70,7 @@ impl Table {
     }
 
     fn index(&self, position: &[i64]) -> Option<usize> {
-        (position.len() == self.grid.fields()).then(|| self.grid.index(position))?
+        if position.len() == self.grid.fields() { self.grid.index(position) } else { None }
     }
 
     fn count(&self, mut run: Run) -> Option<Summary> {

@@ -91,7 +91,7 @@ fn check(game: &Game, region: &Region) -> [&'static str; 2] {
     kernels.is_tuned(&budget);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1 + text.len() % 3).build().unwrap();
     [Goal::Wins, Goal::Grundy].map(|goal| {
-        let Some(table) = pool.install(|| kernels.table(region, goal, &budget)).unwrap() else { return "declined" };
+        let Ok(table) = pool.install(|| kernels.table(region, goal, &budget)).unwrap() else { return "declined" };
         let mut summary = Summary::default();
         for (position, answer) in &expected {
             let answer = Answer { grundy: answer.grundy.filter(|_| goal == Goal::Grundy), ..*answer };

@@ -183,10 +183,10 @@ impl Rules {
         Self { clauses, won: Formula::FALSE, lost: Formula::FALSE, drawn: Formula::FALSE, failures, names }
     }
 
-    /// Whether it is evident, without automata, that nothing fails at a position that satisfies `domain`.
-    pub fn never_fails(&self, domain: &Formula) -> bool {
+    /// The first failure that is not evidently impossible, without automata, at the positions that satisfy `domain`.
+    pub fn possible_failure(&self, domain: &Formula) -> Option<&RuleFailure> {
         let known = Knowledge::of([domain]);
-        self.failures.iter().all(|failure| known.shows(&!&failure.when))
+        self.failures.iter().find(|failure| !known.shows(&!&failure.when))
     }
 
     /// Where `result` says that the game is over.

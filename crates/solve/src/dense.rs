@@ -138,7 +138,7 @@ impl Dense {
         if budget.check().is_ok() {
             shelf.tried = Some(region);
         }
-        shelf.table = table.or(shelf.table.take());
+        shelf.table = table.ok().or(shelf.table.take());
         Ok(())
     }
 

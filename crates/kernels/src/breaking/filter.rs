@@ -1,14 +1,15 @@
 //! The mex of all a heap's splits, 32 at a step.
 //!
 //! The values not yet seen are a bit table in registers. After the first few hundred splits almost every value is
-//! one already seen, so a vector of them is tested against the table and only the news is written back.
+//! one already seen, so a vector of them is tested against the table and only the new ones are written back.
 
 use std::ops::Range;
 
 use lastmove_game::{Budget, Limit};
 use rayon::prelude::*;
 
-use super::TakeAndBreak;
+use super::rules::TakeAndBreak;
+use crate::decline::Decline;
 use crate::lanes::{BitTable, Isa, Lanes, Shorts, WIDTH, vectorised};
 
 /// How many heaps are shared among the threads at once.
@@ -20,20 +21,31 @@ const ROW: usize = WIDTH / 2;
 /// The most splits tested before the table is brought up to date.
 const LONGEST_RUN: usize = 4096;
 
-/// Computes the values up to heap `end`, or fails with [`Limit::Work`] at one that nears 16 bits.
-pub fn extend(isa: Isa, rules: &TakeAndBreak, values: &mut Vec<u16>, end: usize, budget: &Budget) -> Result<(), Limit> {
+/// Fewer splits than this are not worth handing to another thread.
+const SPLITS_PER_TASK: usize = 1 << 19;
+/// What a heap costs besides its splits.
+const OVERHEAD_IN_SPLITS: usize = 1024;
+
+/// Computes the values up to heap `end`, or declines at one that nears 16 bits.
+pub fn extend(
+    isa: Isa,
+    rules: &TakeAndBreak,
+    values: &mut Vec<u16>,
+    end: usize,
+    budget: &Budget,
+) -> Result<(), Decline> {
     let start = values.len();
     // Splits whose parts are all known do not wait for the heaps of this batch.
     let early = |heap| {
         budget.check()?;
         Ok(vectorised!(isa, |lanes| Mex::begin(lanes, rules, values, heap)))
     };
-    let splits = start * rules.breaks.len();
-    let begun: Result<Vec<Mex>, Limit> =
-        (start..end).into_par_iter().with_min_len((1 << 19) / (splits + 1024) + 1).map(early).collect();
+    let splits_per_heap = start * rules.breaks.len() + OVERHEAD_IN_SPLITS;
+    let heaps_per_task = SPLITS_PER_TASK / splits_per_heap + 1;
+    let begun: Result<Vec<Mex>, Limit> = (start..end).into_par_iter().with_min_len(heaps_per_task).map(early).collect();
     for mex in begun? {
         let value = vectorised!(isa, |lanes| mex.finish(lanes, rules, values, start));
-        values.push(value.ok_or(Limit::Work)?);
+        values.push(value.ok_or(Decline::ValueTooLarge)?);
     }
     Ok(())
 }
@@ -125,18 +137,18 @@ impl Mex {
     #[inline(always)]
     fn strike_run(&mut self, lanes: impl Lanes, splits: &Splits) {
         const ROOM: usize = 512;
-        let (mut news, mut count) = ([0; ROOM + ROW], 0);
+        let (mut new_values, mut count) = ([0; ROOM + ROW], 0);
         let table = self.missing;
         for (smaller, larger) in splits.rows() {
             if count >= ROOM {
-                news[..count].iter().for_each(|&value| self.missing.remove(value));
+                new_values[..count].iter().for_each(|&value| self.missing.remove(value));
                 count = 0;
             }
-            if let Some(kept) = news[count..].first_chunk_mut() {
+            if let Some(kept) = new_values[count..].first_chunk_mut() {
                 count += lanes.keep(&table, &xors(smaller, larger, self.base), kept);
             }
         }
-        news[..count].iter().for_each(|&value| self.missing.remove(value));
+        new_values[..count].iter().for_each(|&value| self.missing.remove(value));
         splits.remainder().for_each(|value| self.missing.remove(value ^ self.base));
     }
 }

@@ -1,10 +1,13 @@
 //! A division of values into rare and common ones that behaves like parity under xor (Winning Ways, chapter 4):
 //! a split has a common value exactly when one of its parts is rare and the other common.
 
-use super::TakeAndBreak;
+use super::rules::TakeAndBreak;
 
 /// Values must be below this, for a class and a byte to name each.
 pub const BOUND: usize = 512;
+
+/// With more rare heaps than one in this many, trying every split is quicker.
+const HEAPS_PER_RARE_HEAP: i64 = 8;
 
 /// A value is common if it has an odd number of the bits in `mask`, or an even number at every other heap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +32,7 @@ impl Space {
             (heaps + signed(0) + signed(1)) / 2
         };
         let spaces = trades.into_iter().flat_map(|traded| (1..BOUND as u16).map(move |mask| Self { mask, traded }));
-        spaces.min_by_key(rare).filter(|best| rare(best) * 8 < heaps)
+        spaces.min_by_key(rare).filter(|best| rare(best) * HEAPS_PER_RARE_HEAP < heaps)
     }
 
     pub fn is_common(self, heap: usize, value: u16) -> bool {

@@ -12,8 +12,9 @@ use std::ops::Range;
 use lastmove_game::{Budget, Limit, Reservation};
 use rayon::prelude::*;
 
+use super::filter;
+use super::rules::TakeAndBreak;
 use super::space::{BOUND, Space};
-use super::{TakeAndBreak, filter};
 use crate::lanes::{Isa, Lanes, WIDTH, vectorised};
 use crate::recurrence::{ABSENT, Offset, Recurrence};
 
@@ -21,7 +22,7 @@ use crate::recurrence::{ABSENT, Offset, Recurrence};
 const GROUP: usize = 8;
 const MOST_WITNESSES: usize = 4096;
 /// How many fixed parts of each code serve as witnesses. The smallest are taken, so that rows stay in the cache.
-const MOST_PLACES: usize = 128;
+const MOST_FIXED_PARTS: usize = 128;
 
 /// Splits that each have one fixed part. They have the value sought where the other part has this code.
 #[derive(Clone, Copy)]
@@ -38,7 +39,7 @@ pub struct Sparse<'a> {
     /// The first heap that may be guessed. A take that changes the class makes a common value of a rare heap,
     /// which the offsets do not cover.
     resume: usize,
-    names: Box<[Names; 2]>,
+    decoding: Box<[Decoding; 2]>,
     census: Box<Census>,
     /// For each rare code, the likeliest first.
     witnesses: Vec<Vec<Witnesses>>,
@@ -46,7 +47,7 @@ pub struct Sparse<'a> {
 }
 
 /// What each code means at heaps of one parity.
-struct Names {
+struct Decoding {
     common: [u16; 256],
     rare: [u16; 256],
     /// How many rare values lie below the common one.
@@ -93,14 +94,14 @@ impl<'a> Sparse<'a> {
         for &taken in rules.takes.iter().filter(|&&taken| space.keeps_class(taken)) {
             guesses.add(Offset { distance: taken as u32, key: 0 })?;
         }
-        let names = Box::new([0, 1].map(|parity| Names::new(space, parity)));
+        let decoding = Box::new([0, 1].map(|parity| Decoding::new(space, parity)));
         let census = Box::new(Census { counts: [[0; BOUND]; 2], heaps: 1 });
         Ok(Self {
             rules,
             space,
             guesses,
             resume: 0,
-            names,
+            decoding,
             census,
             witnesses: Vec::new(),
             memory: budget.reservation(),
@@ -129,24 +130,26 @@ impl<'a> Sparse<'a> {
     /// A split into common heaps has the rare code `code[i] ^ code[j]`. With `i` fixed it is likeliest where the
     /// code needed of `j` is a frequent one. Heaps that miss one code tend to miss it again, so codes take turns.
     fn list_witnesses(&mut self, heaps: usize) -> Result<(), Limit> {
-        let mut places = vec![Vec::new(); 256];
+        let mut fixed_parts = vec![Vec::new(); 256];
         for (heap, &code) in self.guesses.codes()[..heaps - self.rules.most_taken() - 1].iter().enumerate() {
-            if code != ABSENT && places[usize::from(code)].len() < MOST_PLACES {
-                places[usize::from(code)].extend(self.rules.breaks.iter().map(|cut| (heap + cut.taken) as u32));
+            if code != ABSENT && fixed_parts[usize::from(code)].len() < MOST_FIXED_PARTS {
+                fixed_parts[usize::from(code)].extend(self.rules.breaks.iter().map(|cut| (heap + cut.taken) as u32));
             }
         }
         let frequency = |code: u8| -> i64 {
-            let count = |(names, counts): (&Names, &[i64; BOUND])| counts[usize::from(names.common[usize::from(code)])];
-            self.names.iter().zip(&self.census.counts).map(count).sum()
+            let count = |(decoding, counts): (&Decoding, &[i64; BOUND])| {
+                counts[usize::from(decoding.common[usize::from(code)])]
+            };
+            self.decoding.iter().zip(&self.census.counts).map(count).sum()
         };
         let codes = (0..ABSENT).filter(|&code| frequency(code) > 0);
         let mut turns: Vec<(u8, usize)> =
-            codes.flat_map(|code| (0..MOST_PLACES / GROUP).map(move |turn| (code, turn))).collect();
+            codes.flat_map(|code| (0..MOST_FIXED_PARTS / GROUP).map(move |turn| (code, turn))).collect();
         turns.sort_by_cached_key(|&(code, turn)| Reverse(frequency(code) / (turn as i64 + 1)));
 
         let list = |rare: u8| {
             let group = |&(code, turn): &(u8, usize)| {
-                let some = places[usize::from(code ^ rare)].chunks(GROUP).nth(turn)?;
+                let some = fixed_parts[usize::from(code ^ rare)].chunks(GROUP).nth(turn)?;
                 // Equal parts, which a break may forbid, have code 0. They lie half a heap away.
                 let allowed = rare != 0 || some.iter().all(|&distance| (distance as usize) < heaps / 2);
                 allowed.then(|| Witnesses { distances: array::from_fn(|i| some[i.min(some.len() - 1)]), code })
@@ -165,7 +168,7 @@ impl<'a> Sparse<'a> {
         }
         self.guesses.extend(isa, end)?;
         let guessed = self.guesses.codes().iter().enumerate().skip(start);
-        values.extend(guessed.map(|(heap, &code)| self.names[heap % 2].common[usize::from(code)]));
+        values.extend(guessed.map(|(heap, &code)| self.decoding[heap % 2].common[usize::from(code)]));
 
         let check = |block: usize| {
             let heaps = start + block * WIDTH..values.len().min(start + (block + 1) * WIDTH);
@@ -191,7 +194,7 @@ impl<'a> Sparse<'a> {
         let (rows, mut first) = (self.guesses.behind(heaps.start), None);
         let mut rarer = [0; WIDTH];
         for (rarer, heap) in rarer.iter_mut().zip(heaps.clone()) {
-            *rarer = self.names[heap % 2].rarer[usize::from(self.guesses.codes()[heap])];
+            *rarer = self.decoding[heap % 2].rarer[usize::from(self.guesses.codes()[heap])];
         }
         let most = rarer.iter().fold(0, |most, &count| count.max(most));
         for (rare, groups) in (0..most).zip(&self.witnesses) {
@@ -214,7 +217,7 @@ impl<'a> Sparse<'a> {
             while unproved != 0 {
                 let lane = unproved.trailing_zeros() as usize;
                 let heap = heaps.start + lane;
-                let value = self.names[heap % 2].rare[usize::from(rare)];
+                let value = self.decoding[heap % 2].rare[usize::from(rare)];
                 if !filter::reaches(lanes, self.rules, values, heap, value) {
                     first = Some((heap, value));
                     rarer[lane..].fill(0);
@@ -227,18 +230,18 @@ impl<'a> Sparse<'a> {
     }
 }
 
-impl Names {
+impl Decoding {
     fn new(space: Space, parity: usize) -> Self {
-        let (mut names, mut rarer) = (Self { common: [0; 256], rare: [0; 256], rarer: [0; 256] }, 0);
+        let (mut decoding, mut rarer) = (Self { common: [0; 256], rare: [0; 256], rarer: [0; 256] }, 0);
         for value in 0..BOUND as u16 {
             let code = usize::from(space.code(value));
             if space.is_common(parity, value) {
-                (names.common[code], names.rarer[code]) = (value, rarer);
+                (decoding.common[code], decoding.rarer[code]) = (value, rarer);
             } else {
-                names.rare[code] = value;
+                decoding.rare[code] = value;
                 rarer += 1;
             }
         }
-        names
+        decoding
     }
 }

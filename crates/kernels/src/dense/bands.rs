@@ -3,6 +3,7 @@
 
 use lastmove_game::{Budget, Limit, Reservation};
 
+use crate::decline::Decline;
 use crate::memory;
 
 pub const BAND: usize = 64;
@@ -33,8 +34,8 @@ impl Bands {
     }
 
     /// Makes the bands ready to be searched, by a counting sort.
-    pub fn sort(&mut self, positions: usize) -> Result<(), Limit> {
-        u32::try_from(self.bands.len()).map_err(|_| Limit::Work)?;
+    pub fn sort(&mut self, positions: usize) -> Result<(), Decline> {
+        u32::try_from(self.bands.len()).map_err(|_| Decline::TooManyMoves)?;
         self.starts = memory::filled(0, positions.div_ceil(BAND) + 1, &mut self.memory)?;
         self.bands.iter().for_each(|band| self.starts[band.target as usize / BAND] += 1);
         (1..self.starts.len()).for_each(|block| self.starts[block] += self.starts[block - 1]);

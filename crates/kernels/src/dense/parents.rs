@@ -1,5 +1,8 @@
+//! Reversed moves, one by one, at about five bytes each.
+
 use lastmove_game::{Budget, Limit, Reservation};
 
+use crate::decline::Decline;
 use crate::memory;
 
 /// The moves of a game reversed, built in one pass: the moves into each position are a linked list.
@@ -38,11 +41,11 @@ impl Parents {
     }
 
     #[inline(always)]
-    pub fn add(&mut self, source: u32, target: usize) -> Result<(), Limit> {
+    pub fn add(&mut self, source: u32, target: usize) -> Result<(), Decline> {
         let near = |page: &Page| source.wrapping_sub(page.base) <= u8::MAX.into();
         if self.taken == SLOTS || !self.pages.last().is_some_and(near) {
             if self.pages.len() + 1 >= (Link::MAX / 16) as usize {
-                return Err(Limit::Work);
+                return Err(Decline::TooManyMoves);
             }
             memory::grow(&mut self.pages, 1, &mut self.memory)?;
             self.pages.push(Page { base: source, sources: [0; SLOTS], next: [0; SLOTS] });

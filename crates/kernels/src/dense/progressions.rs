@@ -66,22 +66,27 @@ impl Progression {
 impl Progressions {
     /// `None` unless every `yield` is of this kind.
     pub fn read(game: &Game) -> Option<Self> {
-        let fields = game.fields().iter().all(|field| field.kind == Kind::Int).then(|| game.fields().len())?;
+        if game.fields().iter().any(|field| field.kind != Kind::Int) {
+            return None;
+        }
+        let fields = game.fields().len();
         let rules = Rules::read(game.program()).ok().filter(|rules| rules.clauses.len() <= MOST_CLAUSES)?;
         let natural = Formula::all((0..fields).map(|field| Formula::ge(Term::field(field), 0)));
         let safe = || !Formula::any(rules.failures.iter().map(|failure| failure.when.clone()));
-        let usual = !rules.over() & if rules.never_fails(&natural) { natural } else { safe() };
+        let usual = !rules.over() & if rules.possible_failure(&natural).is_none() { natural } else { safe() };
         let most_parts = if game.misere() { 1 } else { 2 };
         let read = |clause: &Clause| Loop::read(clause).filter(|_| (1..=most_parts).contains(&clause.parts.len()));
         Some(Self { usual, loops: rules.clauses.iter().map(read).collect::<Option<_>>()? })
     }
 
     /// All the moves of a position, unless it is unusual or one of them leaves the grid.
-    pub fn from(&self, position: &[i64], grid: &Grid) -> Option<SmallVec<[Progression; 4]>> {
+    pub fn at(&self, position: &[i64], grid: &Grid) -> Option<SmallVec<[Progression; 4]>> {
         let mut at = Assignment::new(&position.iter().copied().map(i128::from).collect::<SmallVec<[_; 4]>>());
         // A condition that needs a long search is left to the compiled rules.
         at.fuel = 16;
-        at.holds(&self.usual).filter(|&usual| usual)?;
+        if !at.holds(&self.usual)? {
+            return None;
+        }
         let mut all = SmallVec::new();
         for each in &self.loops {
             let (first, count) = each.rounds(&mut at)?;

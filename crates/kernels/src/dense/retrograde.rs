@@ -8,13 +8,14 @@ use std::ops::Range;
 use lastmove_game::{Outcome, Reservation};
 use rayon::prelude::*;
 
-use super::places::Places;
-use super::share::Share;
-use super::{DECLINED, Halt, Job};
+use super::job::{Halt, Job};
+use super::numbering::Numbering;
+use super::reversal::Reversal;
 use crate::cells::{Cell, DRAW, LOSS, OPEN, UNKNOWN, WIN};
+use crate::decline::Decline;
 use crate::grid::pieces;
 use crate::memory;
-use crate::table::Solution;
+use crate::solution::Solution;
 
 /// Each share needs a list head for every position, so more would cost more memory than they save time.
 const MOST_SHARES: usize = 4;
@@ -26,7 +27,7 @@ const LEAST_FRONT: usize = if cfg!(test) { 2 } else { 256 };
 pub fn solve<C: Cell>(job: &Job) -> Result<Solution, Halt> {
     // Positions outside the grid can double the count.
     if job.grid.len() > (u32::MAX / 4) as usize {
-        return Err(DECLINED);
+        return Err(Decline::TooManyPositions.into());
     }
     let mut memory = job.budget.reservation();
     let mut cells = memory::filled(C::of(UNKNOWN), job.grid.len(), &mut memory)?;
@@ -35,13 +36,13 @@ pub fn solve<C: Cell>(job: &Job) -> Result<Solution, Halt> {
     let size = asked.len().div_ceil(rayon::current_num_threads().min(MOST_SHARES)).max(LEAST_SHARE);
     let ranges: Vec<Range<usize>> = pieces(asked.len(), size).collect();
     let firsts = ranges.iter().map(|range| job.grid.index(&asked.position(range.start)));
-    let firsts: Vec<usize> = firsts.collect::<Option<_>>().ok_or(DECLINED)?;
-    let expand = |(asked, (first, cells))| Share::of(job, asked, first, cells);
+    let firsts: Vec<usize> = firsts.collect::<Option<_>>().ok_or(Decline::PlayLeavesTable)?;
+    let expand = |(asked, (first, cells))| Reversal::of(job, asked, first, cells);
     let mut shares: Vec<_> =
         ranges.into_par_iter().zip(cut(&mut cells, &firsts)).map(expand).collect::<Result<_, _>>()?;
 
-    let late = expand_reached(job, &mut shares, &mut cells, &mut memory)?;
-    propagate(job, &shares, &firsts, late.as_ref(), &mut cells)?;
+    let remainder = expand_reached(job, &mut shares, &mut cells, &mut memory)?;
+    propagate(job, &shares, &firsts, remainder.as_ref(), &mut cells)?;
     // Returning this much memory takes a while.
     shares.into_par_iter().for_each(drop);
     cells.iter_mut().for_each(|cell| *cell = if *cell < C::of(LOSS) { C::of(DRAW) } else { *cell });
@@ -59,10 +60,10 @@ fn cut<'a, C>(mut cells: &'a mut [C], firsts: &[usize]) -> Vec<(usize, &'a mut [
 /// Expands the positions that moves lead to but that were not asked about, if there are any.
 fn expand_reached<'a, C: Cell>(
     job: &'a Job,
-    shares: &mut [Share],
+    shares: &mut [Reversal],
     cells: &mut Vec<C>,
     memory: &mut Reservation,
-) -> Result<Option<Share<'a>>, Halt> {
+) -> Result<Option<Reversal<'a>>, Halt> {
     let (mut pending, mut scratch) = (Vec::new(), job.budget.reservation());
     if cells.iter().fold(false, |any, &cell| any | (cell == C::of(UNKNOWN))) {
         for (index, cell) in cells.iter_mut().enumerate().filter(|(_, cell)| **cell == C::of(UNKNOWN)) {
@@ -73,30 +74,30 @@ fn expand_reached<'a, C: Cell>(
             }
         }
     }
-    if pending.is_empty() && shares.iter().all(|share| share.strays.is_empty()) {
+    if pending.is_empty() && shares.iter().all(|share| share.deferred.is_empty()) {
         return Ok(None);
     }
-    let mut late = Share::after(job, shares)?;
-    let (mut places, mut machine) = (Places::new(job.grid, job.budget), job.game.machine(job.budget)?);
+    let mut remainder = Reversal::after(job, shares)?;
+    let (mut numbering, mut machine) = (Numbering::new(job.grid, job.budget), job.game.machine(job.budget)?);
     loop {
         job.budget.check()?;
-        for stray in late.strays.chunks_exact(1 + job.grid.fields()) {
-            let target = places.admit(&stray[1..])?;
+        for deferred in remainder.deferred.chunks_exact(1 + job.grid.fields()) {
+            let target = numbering.admit(&deferred[1..])?;
             if target == cells.len() {
                 memory::grow(cells, 1, memory)?;
                 cells.push(C::of(UNKNOWN));
-                late.parents.widen()?;
+                remainder.parents.widen()?;
             }
-            late.parents.add(stray[0] as u32, target)?;
+            remainder.parents.add(deferred[0] as u32, target)?;
             if cells[target].entry() == UNKNOWN {
                 cells[target] = C::of(OPEN);
                 scratch.make_room(&mut pending, 1)?;
                 pending.push(target);
             }
         }
-        late.strays.clear();
-        let Some(index) = pending.pop() else { return Ok(Some(late)) };
-        cells[index] = late.expand(&mut machine, index, &places.position(index))?;
+        remainder.deferred.clear();
+        let Some(index) = pending.pop() else { return Ok(Some(remainder)) };
+        cells[index] = remainder.expand(&mut machine, index, &numbering.position(index))?;
     }
 }
 
@@ -104,24 +105,25 @@ fn expand_reached<'a, C: Cell>(
 /// so threads can follow them at once.
 fn propagate<C: Cell>(
     job: &Job,
-    shares: &[Share],
+    shares: &[Reversal],
     firsts: &[usize],
-    late: Option<&Share>,
+    remainder: Option<&Reversal>,
     cells: &mut [C],
 ) -> Result<(), Halt> {
     // A position is in at most one front, and in one share's part of it.
     let _fronts = job.budget.reserve(2 * size_of::<u32>() * cells.len())?;
-    let ends = shares.iter().chain(late).flat_map(|share| &share.ends);
+    let ends = shares.iter().chain(remainder).flat_map(|share| &share.ends);
     let (mut front, mut waiting): (Vec<u32>, Vec<u32>) = ends.partition(|&&end| cells[end as usize].entry() != WIN);
     let mut outcome = Outcome::Loss;
     while !front.is_empty() || !waiting.is_empty() {
         job.budget.check()?;
         // It is made of ascending runs, which the stable sort finds.
         front.sort();
-        let follow = |(share, (first, cells)): (&Share, (usize, &mut [C]))| share.follow(&front, outcome, first, cells);
+        let follow =
+            |(share, (first, cells)): (&Reversal, (usize, &mut [C]))| share.follow(&front, outcome, first, cells);
         let together = if front.len() < LEAST_FRONT { shares.len().max(1) } else { 1 };
         waiting.par_extend(shares.par_iter().zip(cut(cells, firsts)).with_min_len(together).flat_map_iter(follow));
-        waiting.extend(late.into_iter().flat_map(|late| follow((late, (0, cells)))));
+        waiting.extend(remainder.into_iter().flat_map(|remainder| follow((remainder, (0, cells)))));
         (front, outcome) = (std::mem::take(&mut waiting), outcome.opposite());
     }
     // A share that the budget stopped has followed only some of its moves.

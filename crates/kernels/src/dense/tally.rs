@@ -1,20 +1,24 @@
 //! What the moves of one position come to.
+//!
+//! Most moves reach a number, and the position's own is the least that they miss. A move may also reach an outcome
+//! without a number, or a position that is not solved yet; the entry then waits, and those moves are looked at again.
 
 use std::ops::Range;
 
 use lastmove_game::Outcome;
 use lastmove_rules::{Listing, Machine};
 
-use super::places::Places;
+use super::job::{Halt, Job};
+use super::numbering::Numbering;
 use super::progressions::Progression;
 use super::window::Window;
-use super::{DECLINED, Halt, Job};
 use crate::cells::{Cell, Entry, LOSS, OPEN, UNKNOWN, mark, outcome};
+use crate::decline::Decline;
 use crate::grid::Indexer;
 
 /// How a game's moves are read and counted.
 #[derive(Clone, Copy)]
-pub struct Reading {
+pub struct Counting {
     pub fields: usize,
     pub splits: bool,
     values: bool,
@@ -22,7 +26,7 @@ pub struct Reading {
     most_moves: usize,
 }
 
-impl Reading {
+impl Counting {
     pub fn new(job: &Job) -> Self {
         let (splits, misere) = (job.game.splits(), job.game.misere());
         Self { fields: job.grid.fields(), splits, values: job.needs_values(), misere, most_moves: job.most_moves() }
@@ -46,20 +50,20 @@ impl Reading {
 /// What is known of the positions so far.
 #[derive(Clone, Copy)]
 pub struct Known<'a, C, const FIELDS: usize> {
-    pub reading: Reading,
+    pub counting: Counting,
     pub grid: Indexer<'a, FIELDS>,
-    pub places: &'a Places<'a>,
+    pub numbering: &'a Numbering<'a>,
     pub cells: &'a [C],
 }
 
 impl<'a, C: Cell, const FIELDS: usize> Known<'a, C, FIELDS> {
-    pub fn new(reading: Reading, places: &'a Places, cells: &'a [C]) -> Self {
-        Self { reading, grid: places.grid.indexer(), places, cells }
+    pub fn new(counting: Counting, numbering: &'a Numbering, cells: &'a [C]) -> Self {
+        Self { counting, grid: numbering.grid.indexer(), numbering, cells }
     }
 
     #[inline(always)]
     fn cell(&self, position: &[i64]) -> C {
-        let index = self.grid.index(position).or_else(|| self.places.index_outside(position));
+        let index = self.grid.index(position).or_else(|| self.numbering.index_outside(position));
         index.map_or(C::of(UNKNOWN), |index| self.cells[index])
     }
 }
@@ -74,10 +78,10 @@ pub enum Moves<'a> {
 impl Moves<'_> {
     /// At least their number, and zero only if there are none.
     #[inline(always)]
-    fn most(self, reading: Reading) -> usize {
+    fn most(self, counting: Counting) -> usize {
         match self {
-            Self::Listed(words) if reading.splits => words.len(),
-            Self::Listed(words) => words.len() / reading.fields,
+            Self::Listed(words) if counting.splits => words.len(),
+            Self::Listed(words) => words.len() / counting.fields,
             Self::Walked(all) => all.iter().fold(0, |most, progression| most.saturating_add(progression.count)),
         }
     }
@@ -88,17 +92,17 @@ pub struct Tally {
     /// The entry, where it depends on no more moves.
     settled: Option<Entry>,
     /// Whether there are many moves, as there then tend to be from the next position.
-    crowded: bool,
+    has_many_moves: bool,
     /// The numbers reached, as bits, if there are under 64 moves or only outcomes matter.
-    few: u64,
+    reached_bits: u64,
     /// Otherwise, whether each number is reached. None past the count of moves can matter.
-    many: Vec<bool>,
-    pub rest: Rest,
+    reached: Vec<bool>,
+    pub other_moves: OtherMoves,
 }
 
 /// The moves that do not reach a number.
 #[derive(Clone, Default)]
-pub struct Rest {
+pub struct OtherMoves {
     /// The best outcome that they give the player to move.
     best: Option<Outcome>,
     /// Those to positions that are not known yet, as they were listed.
@@ -118,26 +122,26 @@ impl Tally {
         known: Known<C, FIELDS>,
         window: Option<&mut Window>,
     ) -> Result<(), Halt> {
-        let reading = known.reading;
-        if self.crowded
-            && let Some(progressions) = job.progressions().and_then(|rules| rules.from(position, job.grid))
-            && Moves::Walked(&progressions).most(reading) <= reading.most_moves
+        let counting = known.counting;
+        if self.has_many_moves
+            && let Some(progressions) = job.progressions().and_then(|rules| rules.at(position, job.grid))
+            && Moves::Walked(&progressions).most(counting) <= counting.most_moves
         {
             if let Some(mex) = window.and_then(|window| window.mex(&progressions, known.cells)) {
-                self.settled = Some(if reading.values { mex } else { mex.min(1) });
+                self.settled = Some(if counting.values { mex } else { mex.min(1) });
                 return Ok(());
             }
             return self.begin(Moves::Walked(&progressions), known);
         }
-        let mut limit = if reading.values { reading.most_moves } else { FIRST_MOVES };
+        let mut limit = if counting.values { counting.most_moves } else { FIRST_MOVES };
         loop {
             let (listing, words) = machine.word_moves(position, limit)?;
             self.begin(Moves::Listed(words), known)?;
             match listing {
                 Listing::Over(Outcome::Loss) => self.settled = Some(0),
-                Listing::Over(outcome) => self.settled = Some(reading.entry(outcome)),
-                Listing::Cut if self.entry(reading) == Some(1) && !reading.values => {}
-                Listing::Cut if limit >= reading.most_moves => return Err(DECLINED),
+                Listing::Over(outcome) => self.settled = Some(counting.entry(outcome)),
+                Listing::Cut if self.entry(counting) == Some(1) && !counting.values => {}
+                Listing::Cut if limit >= counting.most_moves => return Err(Decline::TooManyMoves.into()),
                 Listing::Cut => {
                     limit *= 16;
                     continue;
@@ -151,64 +155,64 @@ impl Tally {
     /// Starts afresh with these moves.
     #[inline(always)]
     pub fn begin<C: Cell, const FIELDS: usize>(&mut self, moves: Moves, known: Known<C, FIELDS>) -> Result<(), Halt> {
-        let most = moves.most(Reading { fields: known.grid.fields(), ..known.reading });
-        (self.settled, self.crowded) = ((most == 0 && known.reading.misere).then_some(1), most >= 64);
-        (self.few, self.rest.best) = (0, None);
-        self.rest.waiting.clear();
-        self.many.clear();
-        if self.crowded && known.reading.values {
-            self.many.resize(most + 1, false);
+        let most = moves.most(Counting { fields: known.grid.fields(), ..known.counting });
+        (self.settled, self.has_many_moves) = ((most == 0 && known.counting.misere).then_some(1), most >= 64);
+        (self.reached_bits, self.other_moves.best) = (0, None);
+        self.other_moves.waiting.clear();
+        self.reached.clear();
+        if self.has_many_moves && known.counting.values {
+            self.reached.resize(most + 1, false);
         }
         self.add(moves, known)
     }
 
     /// Looks again at the moves that were waiting.
     pub fn retry<C: Cell, const FIELDS: usize>(&mut self, known: Known<C, FIELDS>) -> Result<(), Halt> {
-        let waiting = std::mem::take(&mut self.rest.waiting);
+        let waiting = std::mem::take(&mut self.other_moves.waiting);
         self.add(Moves::Listed(&waiting), known)
     }
 
     /// The memory that a clone takes.
     pub fn bytes(&self) -> usize {
-        self.many.len() + size_of_val(&self.rest.waiting[..])
+        self.reached.len() + size_of_val(&self.other_moves.waiting[..])
     }
 
     /// The position's entry, unless it waits for others.
     #[inline(always)]
-    pub fn entry(&self, reading: Reading) -> Option<Entry> {
-        let reaches_zero = self.few & 1 == 1 || self.many.first() == Some(&true);
-        match self.rest.best {
+    pub fn entry(&self, counting: Counting) -> Option<Entry> {
+        let reaches_zero = self.reached_bits & 1 == 1 || self.reached.first() == Some(&true);
+        match self.other_moves.best {
             _ if self.settled.is_some() => self.settled,
-            _ if !reading.values && reaches_zero => Some(1),
-            _ if !self.rest.waiting.is_empty() => None,
-            None if !reading.values => Some(0),
-            None if self.many.is_empty() => Some(self.few.trailing_ones()),
-            None => memchr::memchr(0, bytemuck::cast_slice(&self.many)).map(|mex| mex as Entry),
-            Some(best) => Some(reading.entry(if reaches_zero { Outcome::Win } else { best })),
+            _ if !counting.values && reaches_zero => Some(1),
+            _ if !self.other_moves.waiting.is_empty() => None,
+            None if !counting.values => Some(0),
+            None if self.reached.is_empty() => Some(self.reached_bits.trailing_ones()),
+            None => memchr::memchr(0, bytemuck::cast_slice(&self.reached)).map(|mex| mex as Entry),
+            Some(best) => Some(counting.entry(if reaches_zero { Outcome::Win } else { best })),
         }
     }
 
     #[inline(always)]
     fn add<C: Cell, const FIELDS: usize>(&mut self, moves: Moves, known: Known<C, FIELDS>) -> Result<(), Halt> {
-        if !self.many.is_empty() {
-            let many = &mut self.many[..];
-            return self.rest.scan(moves, known, |number| {
-                many.get_mut(number as usize).into_iter().for_each(|seen| *seen = true);
+        if !self.reached.is_empty() {
+            let reached = &mut self.reached[..];
+            return self.other_moves.scan(moves, known, |number| {
+                reached.get_mut(number as usize).into_iter().for_each(|seen| *seen = true);
                 false
             });
         }
-        let (mut few, values) = (self.few, known.reading.values);
-        self.rest.scan(moves, known, |number| {
+        let (mut reached_bits, values) = (self.reached_bits, known.counting.values);
+        self.other_moves.scan(moves, known, |number| {
             // Under 64 moves cannot reach 63 and all below it, so that bit can take what does not matter.
-            few |= 1 << number.min(63);
+            reached_bits |= 1 << number.min(63);
             !values && number == 0
         })?;
-        self.few = few;
+        self.reached_bits = reached_bits;
         Ok(())
     }
 }
 
-impl Rest {
+impl OtherMoves {
     /// Gives `reach` each number that a move reaches, until it says that it has enough, and notes the other moves.
     #[inline(always)]
     fn scan<C: Cell, const FIELDS: usize>(
@@ -222,7 +226,7 @@ impl Rest {
             Moves::Walked(all) => all,
         };
         let has_loss = |cells: Range<usize>| known.cells[cells].contains(&C::of(0));
-        if !known.reading.values && all.iter().filter_map(Progression::as_range).any(has_loss) {
+        if !known.counting.values && all.iter().filter_map(Progression::as_range).any(has_loss) {
             reach(0);
             return Ok(());
         }
@@ -234,7 +238,7 @@ impl Rest {
                     for round in 0..progression.count {
                         match cell(walk, round) {
                             cell if cell >= C::of(LOSS) => {
-                                self.note_round(cell.entry(), progression, round, known.reading)
+                                self.note_round(cell.entry(), progression, round, known.counting)
                             }
                             cell if reach(cell.into()) => return Ok(()),
                             _ => {}
@@ -246,23 +250,23 @@ impl Rest {
                         let (left, right) = (cell(left, round), cell(right, round));
                         match left.max(right) {
                             cell if cell < C::of(LOSS) => _ = reach(left.into() ^ right.into()),
-                            cell if cell >= C::of(OPEN) => self.note_round(UNKNOWN, progression, round, known.reading),
-                            _ => return Err(DECLINED),
+                            cell if cell >= C::of(OPEN) => self.note_round(UNKNOWN, progression, round, known.counting),
+                            _ => return Err(Decline::SumWithoutValue.into()),
                         }
                     }
                 }
-                _ => return Err(DECLINED),
+                _ => return Err(Decline::SumWithoutValue.into()),
             }
         }
         Ok(())
     }
 
     #[inline(never)]
-    fn note_round(&mut self, mark: Entry, progression: &Progression, round: usize, reading: Reading) {
+    fn note_round(&mut self, mark: Entry, progression: &Progression, round: usize, counting: Counting) {
         if mark < OPEN {
             return self.note(mark, &[]);
         }
-        self.waiting.extend(reading.splits.then_some(progression.walks.len() as i64));
+        self.waiting.extend(counting.splits.then_some(progression.walks.len() as i64));
         self.waiting.extend(progression.words(round));
     }
 
@@ -273,8 +277,8 @@ impl Rest {
         known: Known<C, FIELDS>,
         mut reach: impl FnMut(Entry) -> bool,
     ) -> Result<(), Halt> {
-        let (fields, misere) = (known.grid.fields(), known.reading.misere);
-        if !known.reading.splits {
+        let (fields, misere) = (known.grid.fields(), known.counting.misere);
+        if !known.counting.splits {
             for position in words.chunks_exact(fields) {
                 match known.cell(position) {
                     cell if cell >= C::of(LOSS) => self.note(cell.entry(), position),
@@ -284,7 +288,7 @@ impl Rest {
             }
             return Ok(());
         }
-        for (whole, parts) in (Reading { fields, splits: true, ..known.reading }).moves(words) {
+        for (whole, parts) in (Counting { fields, splits: true, ..known.counting }).moves(words) {
             let (mut sum, mut greatest) = (0, C::of(0));
             for part in parts.chunks_exact(fields) {
                 let cell = known.cell(part);
@@ -296,7 +300,7 @@ impl Rest {
                 0 => _ = reach(1),
                 count if count == 1 || greatest >= C::of(OPEN) && !misere => self.note(greatest.entry(), whole),
                 // A sum without Grundy values must be searched whole.
-                _ => return Err(DECLINED),
+                _ => return Err(Decline::SumWithoutValue.into()),
             }
         }
         Ok(())

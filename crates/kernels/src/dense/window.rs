@@ -13,9 +13,9 @@ use super::progressions::Progression;
 use crate::cells::{Cell, Entry, LOSS};
 
 /// The most cells that may come and go from one position to the next.
-const NEAR: usize = 32;
+const MOST_CHANGED: usize = 32;
 /// Catching up with ranges costs several walks over them, so it waits until they have slid this many times in a row.
-const PATIENCE: usize = if cfg!(test) { 2 } else { 32 };
+const LEAST_STREAK: usize = if cfg!(test) { 2 } else { 32 };
 
 type Ranges = SmallVec<[Range<usize>; 4]>;
 
@@ -30,23 +30,23 @@ pub struct Window {
     /// The numbers whose count is zero.
     missing: BTreeSet<Entry>,
     /// How many answers it has given.
-    pub served: usize,
+    pub answers_given: usize,
     memory: Reservation,
 }
 
 impl Window {
     pub fn new(budget: &Budget) -> Self {
         let (latest, counted, counts, missing) = Default::default();
-        Self { latest, streak: 0, counted, counts, missing, served: 0, memory: budget.reservation() }
+        Self { latest, streak: 0, counted, counts, missing, answers_given: 0, memory: budget.reservation() }
     }
 
     /// The least number that these moves miss. `None` if they are better walked, or if one leads to no number.
     pub fn mex<C: Cell>(&mut self, moves: &[Progression], cells: &[C]) -> Option<Entry> {
         let ranges = moves.iter().map(Progression::as_range).collect::<Option<Ranges>>()?;
         let changed = without(&ranges, &self.latest).chain(without(&self.latest, &ranges)).map(|range| range.len());
-        self.streak = if changed.sum::<usize>() <= NEAR { self.streak + 1 } else { 0 };
+        self.streak = if changed.sum::<usize>() <= MOST_CHANGED { self.streak + 1 } else { 0 };
         self.latest.clone_from(&ranges);
-        if self.streak < PATIENCE || ranges.is_empty() {
+        if self.streak < LEAST_STREAK || ranges.is_empty() {
             return None;
         }
 
@@ -74,7 +74,7 @@ impl Window {
                 self.missing.insert(number);
             }
         }
-        (self.counted, self.served) = (ranges, self.served + 1);
+        (self.counted, self.answers_given) = (ranges, self.answers_given + 1);
         Some(self.missing.first().copied().unwrap_or(self.counts.len() as Entry))
     }
 }

@@ -4,36 +4,31 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{BitTable, Bytes, Lanes, Shorts, WIDTH};
+use super::portable::{BitTable, Bytes, Lanes, Shorts, WIDTH};
 
-macro_rules! instruction_set {
-    ($name:ident: $($feature:tt),*) => {
-        #[derive(Clone, Copy, Debug)]
-        pub struct $name(());
+pulp::simd_type! {
+    /// The compiler takes `avx512f` to imply the three before it.
+    pub struct Avx512 {
+        avx2: "avx2",
+        fma: "fma",
+        f16c: "f16c",
+        avx512f: "avx512f",
+        avx512bw: "avx512bw",
+        avx512vbmi: "avx512vbmi",
+        avx512vbmi2: "avx512vbmi2",
+        avx512vl: "avx512vl",
+        bmi1: "bmi1",
+        bmi2: "bmi2",
+        popcnt: "popcnt",
+    }
 
-        impl $name {
-            pub fn detect() -> Option<Self> {
-                ($(is_x86_feature_detected!($feature))&&*).then_some(Self(()))
-            }
-
-            /// Runs `work` in a function that may use these instructions.
-            #[inline(always)]
-            pub fn enter<R>(self, work: impl FnOnce() -> R) -> R {
-                $(#[target_feature(enable = $feature)])*
-                fn inside<R>(work: impl FnOnce() -> R) -> R {
-                    work()
-                }
-                // SAFETY: `detect` found every feature before it made `self`.
-                unsafe { inside(work) }
-            }
-        }
-    };
+    pub struct Avx2 {
+        avx2: "avx2",
+        bmi1: "bmi1",
+        bmi2: "bmi2",
+        popcnt: "popcnt",
+    }
 }
-
-// The compiler takes `avx512f` to imply the three before it.
-instruction_set!(Avx512:
-    "avx2", "fma", "f16c", "avx512f", "avx512bw", "avx512vl", "avx512vbmi", "avx512vbmi2", "bmi1", "bmi2", "popcnt");
-instruction_set!(Avx2: "avx2", "bmi1", "bmi2", "popcnt");
 
 /// For each plane, the byte that it holds of each set with one member.
 const SINGLETONS: [Bytes; 8] = {

@@ -7,35 +7,36 @@
 use lastmove_game::{Budget, Limit, Reservation};
 use rayon::prelude::*;
 
-use super::Steps;
 use crate::cells::Cells;
 use crate::grid::pieces;
 use crate::lanes::{Lanes, Portable, WIDTH};
 use crate::memory;
-use crate::table::Solution;
+use crate::solution::Solution;
 
 /// A byte for each of its heaps fits the first-level cache.
 const SEGMENT: usize = if cfg!(test) { 128 } else { 1 << 15 };
 const WAVE: usize = 32 * SEGMENT;
 
-pub fn outcomes(rules: &Steps, len: usize, misere: bool, budget: &Budget) -> Result<Solution, Limit> {
+/// The outcomes of heaps `0..len`, where a move takes one of the ascending `steps` and leaves at least `floor`.
+pub fn outcomes(steps: &[u32], floor: usize, len: usize, misere: bool, budget: &Budget) -> Result<Solution, Limit> {
     let mut memory = budget.reservation();
     let mut bits = Vec::new();
-    let stopped = sift(rules, len, misere, &mut bits, &mut memory, budget).err();
+    let stopped = sift(steps, floor, len, misere, &mut bits, &mut memory, budget).err();
     let known = len.min(bits.len() * WIDTH);
     Ok(Solution { cells: Cells::Bits(bits, known), memory, method: "sieve from the losses", stopped })
 }
 
 fn sift(
-    rules: &Steps,
+    steps: &[u32],
+    floor: usize,
     len: usize,
     misere: bool,
     bits: &mut Vec<u64>,
     memory: &mut Reservation,
     budget: &Budget,
 ) -> Result<(), Limit> {
-    let (steps, mut scratch) = (&rules.steps[..], budget.reservation());
-    let stuck = steps.first().map_or(usize::MAX, |&step| rules.floor + step as usize);
+    let mut scratch = budget.reservation();
+    let first_with_a_move = steps.first().map_or(usize::MAX, |&step| floor + step as usize);
     let mut buffer = memory::filled(0u8, WAVE.min(len.next_multiple_of(WIDTH)), &mut scratch)?;
     let mut losses: Vec<u32> = Vec::new();
     for heaps in pieces(len, WAVE) {
@@ -45,10 +46,10 @@ fn sift(
             |(index, wins): (usize, &mut [u8])| mark_sums(&losses, steps, heaps.start + index * share, wins, budget);
         wins.par_chunks_mut(share).enumerate().try_for_each(gather)?;
         if misere {
-            wins[..stuck.saturating_sub(heaps.start).min(heaps.len())].fill(1);
+            wins[..first_with_a_move.saturating_sub(heaps.start).min(heaps.len())].fill(1);
         }
 
-        for at in rules.floor.saturating_sub(heaps.start)..heaps.len() {
+        for at in floor.saturating_sub(heaps.start)..heaps.len() {
             if wins[at] == 0 {
                 budget.check()?;
                 scratch.make_room(&mut losses, 1)?;

@@ -5,6 +5,7 @@ use std::time::Duration;
 use lastmove_game::Limit;
 
 use super::*;
+use crate::Decline;
 
 const DENSE: &str = "dense table";
 const RETROGRADE: &str = "retrograde analysis";
@@ -129,7 +130,8 @@ fn cells_widen_with_the_values() {
 fn sums_need_grundy_values() {
     let kayles = "def moves(n):| for k in (1, 2):|  for a in range(n - k + 1):|   yield split(a, n - k - a)";
     let (game, budget) = (compile(kayles, true), Budget::unlimited());
-    assert!(Kernels::new(&game).unwrap().table(&[0..=20], Goal::Wins, &budget).unwrap().is_none());
+    let table = Kernels::new(&game).unwrap().table(&[0..=20], Goal::Wins, &budget).unwrap();
+    assert_eq!(table.err(), Some(Decline::SumWithoutValue));
     let ends = "def moves(n):| if n % 4 == 3:|  yield END| if n > 1:|  yield n - 2|  yield n // 3";
     assert_eq!(check(&compile(ends, true), &[0..=600]), [DENSE; 2]);
     let boards =
@@ -140,16 +142,17 @@ fn sums_need_grundy_values() {
 #[test]
 fn what_search_may_yet_answer_is_declined() {
     let games = [
-        "def moves(n):| yield n + 1",
-        "def moves(n):| if n:|  for k in itertools.count(1):|   yield n + k",
-        "def moves(n):| if n:|  yield n - 1 + 0 // (n - 50)",
+        ("def moves(n):| yield n + 1", Decline::PlayLeavesTable),
+        ("def moves(n):| if n:|  for k in itertools.count(1):|   yield n + k", Decline::TooManyMoves),
+        ("def moves(n):| if n:|  yield n - 1 + 0 // (n - 50)", Decline::RulesFail),
     ];
     let budget = Budget::unlimited();
-    for text in games {
+    for (text, reason) in games {
         let kernels = Kernels::new(&compile(text, false)).unwrap();
         for goal in [Goal::Wins, Goal::Grundy] {
-            assert!(kernels.table(&[0..=100], goal, &budget).unwrap().is_none(), "{text}");
-            assert!(kernels.table(&[0..=i64::MAX], goal, &budget).unwrap().is_none(), "{text}");
+            let decline = |region| kernels.table(&[region], goal, &budget).unwrap().err();
+            assert_eq!(decline(0..=100), Some(reason), "{text}");
+            assert_eq!(decline(0..=i64::MAX), Some(Decline::TooManyPositions), "{text}");
         }
     }
 }
@@ -181,7 +184,7 @@ fn a_table_keeps_what_it_finished_within_the_budget() {
 
         let small = Budget::new(None, 1 << 18);
         let table = kernels.table(&region, Goal::Grundy, &small);
-        assert!(!matches!(&table, Ok(Some(table)) if table.stopped() != Some(Limit::Memory)), "{text}");
+        assert!(!matches!(&table, Ok(Ok(table)) if table.stopped() != Some(Limit::Memory)), "{text}");
         drop(table);
         assert_eq!(small.memory_used(), 0, "{text}");
     }

@@ -6,15 +6,16 @@ use lastmove_game::{Outcome, Reservation};
 use lastmove_rules::{Listing, Machine};
 
 use super::bands::{BAND, Bands};
+use super::job::{Halt, Job};
 use super::parents::Parents;
-use super::{DECLINED, Halt, Job};
 use crate::cells::{Cell, Entry, LOSS, mark};
+use crate::decline::Decline;
 use crate::grid::{Indexer, Run, pieces};
 
 /// The most moves listed by one call, so that they stay in the cache.
 const BATCH_MOVES: usize = 1 << 14;
 
-pub struct Share<'a> {
+pub struct Reversal<'a> {
     job: &'a Job<'a>,
     bands: Bands,
     /// The moves that are in no band.
@@ -22,16 +23,24 @@ pub struct Share<'a> {
     /// The wins and losses that have no move.
     pub ends: Vec<u32>,
     /// The moves that are not in `parents` yet: each a source's index, then a target's fields.
-    pub strays: Vec<i64>,
-    /// Whether every move is a stray, as its target may need expanding. Otherwise those that leave the grid are.
-    late: bool,
+    pub deferred: Vec<i64>,
+    /// Whether every move is deferred, as its target may need expanding. Otherwise those that leave the grid are.
+    is_remainder: bool,
     memory: Reservation,
 }
 
-impl<'a> Share<'a> {
-    fn new(job: &'a Job, late: bool) -> Result<Self, Halt> {
+impl<'a> Reversal<'a> {
+    fn new(job: &'a Job, is_remainder: bool) -> Result<Self, Halt> {
         let (parents, memory) = (Parents::new(job.grid.len(), job.budget)?, job.budget.reservation());
-        Ok(Self { job, bands: Bands::new(job.budget), parents, ends: Vec::new(), strays: Vec::new(), late, memory })
+        Ok(Self {
+            job,
+            bands: Bands::new(job.budget),
+            parents,
+            ends: Vec::new(),
+            deferred: Vec::new(),
+            is_remainder,
+            memory,
+        })
     }
 
     /// Expands some of the positions asked about. `cells` begins with that of the grid's position `first`.
@@ -41,7 +50,7 @@ impl<'a> Share<'a> {
             job.budget.check()?;
             job.budget.advance(piece.len());
             for run in job.asked.runs(asked.start + piece.start..asked.start + piece.end, Some(&mut machine))? {
-                let index = job.grid.index(&run.first).ok_or(DECLINED)?;
+                let index = job.start_of(&run)?;
                 let cells = &mut cells[index - first..][..run.len];
                 share.expand_run(&mut machine, run, index, cells)?;
             }
@@ -54,20 +63,20 @@ impl<'a> Share<'a> {
         self.parents.is_reached(target) || self.bands.is_reached(target)
     }
 
-    /// The share for all other positions. It takes over the strays.
-    pub fn after(job: &'a Job, shares: &mut [Share]) -> Result<Self, Halt> {
-        let mut late = Self::new(job, true)?;
+    /// The part for all positions that were not asked about. It takes over the deferred moves.
+    pub fn after(job: &'a Job, shares: &mut [Reversal]) -> Result<Self, Halt> {
+        let mut remainder = Self::new(job, true)?;
         for share in shares {
-            late.memory.make_room(&mut late.strays, share.strays.len())?;
-            late.strays.append(&mut share.strays);
+            remainder.memory.make_room(&mut remainder.deferred, share.deferred.len())?;
+            remainder.deferred.append(&mut share.deferred);
         }
-        Ok(late)
+        Ok(remainder)
     }
 
     /// Lists a position's moves and returns its cell.
     pub fn expand<C: Cell>(&mut self, machine: &mut Machine, index: usize, position: &[i64]) -> Result<C, Halt> {
         match machine.word_moves(position, self.job.most_moves())? {
-            (Listing::Cut, _) => Err(DECLINED),
+            (Listing::Cut, _) => Err(Decline::TooManyMoves.into()),
             (Listing::Over(outcome), _) => self.end(index, outcome),
             (Listing::Complete, targets) => self.record(index, targets, 0, self.job.grid.indexer::<0>()),
         }
@@ -164,17 +173,18 @@ impl<'a> Share<'a> {
             let target = &moves[nth * fields..][..fields];
             match grid.index(target) {
                 _ if banded.unbounded_shr(nth as u32) & 1 == 1 => {}
-                Some(target) if !self.late => self.parents.add(index as u32, target)?,
+                Some(target) if !self.is_remainder => self.parents.add(index as u32, target)?,
                 _ => {
-                    self.memory.make_room(&mut self.strays, 1 + fields)?;
-                    self.strays.push(index as i64);
-                    self.strays.extend_from_slice(target);
+                    self.memory.make_room(&mut self.deferred, 1 + fields)?;
+                    self.deferred.push(index as i64);
+                    self.deferred.extend_from_slice(target);
                 }
             }
         }
         match count as Entry {
             0 => self.end(index, Outcome::of(self.job.game.misere())),
-            count => C::fits(count).then(|| C::of(count)).ok_or(Halt::Narrow),
+            count if C::fits(count) => Ok(C::of(count)),
+            _ => Err(Halt::CellsTooNarrow),
         }
     }
 
