@@ -18,6 +18,8 @@ pub struct Layout {
     pub names: Vec<String>,
     /// What holds of the words of every position, by its type.
     pub shape: Formula,
+    /// Whether `shape` also bounds the words, so that a loop whose numbers grow fast has a last round.
+    pub is_bounded: bool,
     /// The field that is a sequence, and its word.
     pub sequence: Option<(usize, usize)>,
     /// The first word of the tree.
@@ -33,6 +35,7 @@ impl Layout {
             fields: fields.to_vec(),
             names: Vec::new(),
             shape: Formula::TRUE,
+            is_bounded: false,
             sequence: None,
             tree: None,
             board: Vec::new(),
@@ -71,6 +74,15 @@ impl Layout {
     /// How many words of a position are not the board's.
     pub fn own_words(&self) -> usize {
         self.names.len() - self.board.len()
+    }
+
+    /// The layout of the positions whose words all lie in `0..limit`.
+    #[must_use]
+    pub fn below(mut self, limit: i128) -> Self {
+        for word in (0..self.names.len()).map(Term::field) {
+            self.know(Formula::ge(&word, 0) & Formula::lt(word, limit));
+        }
+        Self { is_bounded: true, ..self }
     }
 
     fn know(&mut self, fact: Formula) {

@@ -152,7 +152,13 @@ impl Rules {
         Self::with_layout(program, &Layout::new(&program.fields)?)
     }
 
-    /// The same, but the rules may read the board that `layout` has words for.
+    /// Rules that are right only at the positions whose words all lie in `0..limit`. A loop through the Fibonacci
+    /// numbers or the factorials has no general round, but it has few below a limit.
+    pub fn read_below(program: &Program, limit: i128) -> Result<Self, Obstacle> {
+        Self::with_layout(program, &Layout::new(&program.fields)?.below(limit))
+    }
+
+    /// Like [`Rules::read`], but the rules may read the board that `layout` has words for.
     pub fn with_layout(program: &Program, layout: &Layout) -> Result<Self, Obstacle> {
         let board = &layout.terms()[layout.own_words()..];
         if layout.sequence.is_some() {

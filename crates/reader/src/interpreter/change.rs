@@ -12,6 +12,11 @@ use super::{Interpreter, Result, State, SymbolicValue};
 /// What one round does to a variable.
 pub(super) enum Change {
     Step(Term),
+    /// The first round adds `first`, and each later one `rise` more than the last: `total += k`, where `k` counts.
+    RisingStep {
+        first: Term,
+        rise: i128,
+    },
     Ratio(u32),
     /// It is divided by this, and rounded down.
     Shrink(u32),
@@ -114,6 +119,25 @@ fn change(unknown: Var, before: &SymbolicValue, after: &SymbolicValue, newer: Va
     }
 }
 
+/// A variable that gains the same amount in each round: its first value, and that amount.
+type Counter = (Var, Term, Term);
+
+/// The change of a variable to which a round adds a linear function of the `counters`.
+fn rising_step(unknown: Var, after: &SymbolicValue, newer: Var, counters: &[Counter]) -> Option<Change> {
+    let SymbolicValue::Int(after) = after else { return None };
+    let mut invariant = after - unknown;
+    let (mut first, mut rise) = (Term::from(0), Term::from(0));
+    for (counter, start, step) in counters {
+        let times = invariant.coefficient(*counter);
+        invariant = invariant - Term::from(*counter) * times;
+        (first, rise) = (first + start * times, rise + step * times);
+    }
+    if invariant.has(|factor| matches!(factor, Factor::Var(var) if *var > newer)) {
+        return None;
+    }
+    Some(Change::RisingStep { first: first + invariant, rise: rise.as_constant().filter(|&rise| rise != 0)? })
+}
+
 pub(super) fn with_unknown(value: &SymbolicValue, unknown: Var) -> SymbolicValue {
     match value {
         SymbolicValue::Int(_) => SymbolicValue::Int(unknown.into()),
@@ -141,6 +165,12 @@ pub(super) fn counter<'c>(changes: impl Iterator<Item = (&'c SymbolicValue, &'c 
 pub(super) fn after_rounds(old: &SymbolicValue, how: &Change, rounds: Option<&Term>) -> Option<Term> {
     match how {
         Change::Step(by) => Some(old.term()? + by * rounds?),
+        Change::RisingStep { first, rise } => {
+            // The sign stays outside, so that the product can be seen to grow.
+            let (rounds, sign) = (rounds?, rise.signum());
+            let first_and_last = first * 2 + (rounds - 1) * *rise;
+            Some(old.term()? + (rounds * (first_and_last * sign)).binary(Function::Div, 2) * sign)
+        }
         Change::Ratio(ratio) => Some(old.term()? * Term::from(i128::from(*ratio)).binary(Function::Pow, rounds?)),
         Change::Shrink(ratio) => {
             Some(old.term()?.binary(Function::Div, Term::from(i128::from(*ratio)).binary(Function::Pow, rounds?)))
@@ -199,11 +229,27 @@ impl<'a> Interpreter<'a> {
                 continue;
             }
             unknowns = twins.iter().map(|&twin| unknowns[twin]).collect();
+            let changed = all().filter(|&at| *end(at) != starts[at]);
+            let found = changed.map(|at| (at, change(unknowns[at], &carried[at].1, end(at), newer, &unknowns)));
+            let found: Vec<(usize, Option<Change>)> = found.collect();
+
+            let mut counters: Vec<Counter> = Vec::new();
+            if let Some(Binder { var, set: Set::Range { start, step, .. } }) = given {
+                counters.push((*var, start.clone(), (*step).into()));
+            }
+            for (at, how) in &found {
+                if let (Some(Change::Step(by)), SymbolicValue::Int(old)) = (how, &carried[*at].1) {
+                    counters.push((unknowns[*at], old.clone(), by.clone()));
+                }
+            }
+
             let mut changes = Vec::new();
-            for (at, (local, old)) in carried.iter().enumerate().filter(|&(at, _)| *end(at) != starts[at]) {
+            for (at, how) in found {
+                let (local, old) = &carried[at];
                 before.locals.remove(local);
-                let found = change(unknowns[at], old, end(at), newer, &unknowns);
-                changes.extend(found.map(|how| (*local, unknowns[at], old.clone(), how)));
+                let is_number = matches!(old, SymbolicValue::Int(_));
+                let how = rising_step(unknowns[at], end(at), newer, &counters).filter(|_| is_number).or(how);
+                changes.extend(how.map(|how| (*local, unknowns[at], old.clone(), how)));
             }
             self.state.locals.clone_from(&before.locals);
             return Ok(TrialRound { before, unknowns, changes });

@@ -17,6 +17,8 @@ use super::{Container, Interpreter, ItemOrder, Jump, LARGEST, Locals, Piece, Res
 const MOST_ROUNDS: i128 = 256;
 /// The same for a `while` loop whose end depends on the position, which seldom has a last round.
 const MOST_OPEN_ROUNDS: usize = 10;
+/// The same where positions are bounded. Fibonacci numbers pass 2^32 in 47 rounds, and a round may have two conditions.
+const MOST_BOUNDED_ROUNDS: usize = 100;
 
 pub(super) type LoopBody<'r, 'a> = &'r dyn Fn(&mut Interpreter<'a>) -> Result<()>;
 /// A round of a `for` loop, given its item.
@@ -68,15 +70,35 @@ impl<'a> Interpreter<'a> {
         let before = self.state.clone();
         if let Err(obstacle) = self.general(None, &assigned(body), &round) {
             self.state = before;
-            let most = self.state.path.len() + MOST_OPEN_ROUNDS;
-            if !(0..MOST_ROUNDS).all(|_| round(self).is_ok() && (!self.state.live || self.state.path.len() < most))
-                || self.state.live
-            {
+            if !self.unroll(&round) {
                 return Err(obstacle);
             }
         }
         self.forget(body);
         Ok(())
+    }
+
+    /// Runs a `while` loop round by round, and says whether it ends within the limits.
+    fn unroll(&mut self, round: LoopBody<'_, 'a>) -> bool {
+        let conditions = self.state.path.len();
+        let most_conditions = if self.layout.is_bounded { MOST_BOUNDED_ROUNDS } else { MOST_OPEN_ROUNDS };
+        let of_every_position = Knowledge::of([&self.layout.shape]);
+        for _ in 0..MOST_ROUNDS {
+            if round(self).is_err() {
+                return false;
+            }
+            let is_impossible = |condition: &Formula| of_every_position.shows(&!condition);
+            if self.layout.is_bounded && self.state.path.last().is_some_and(is_impossible) {
+                self.state.live = false;
+            }
+            if !self.state.live {
+                return true;
+            }
+            if self.state.path.len() >= conditions + most_conditions {
+                return false;
+            }
+        }
+        false
     }
 
     /// The temporaries of a loop hold the values of no particular round.
