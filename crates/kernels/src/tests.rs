@@ -5,6 +5,7 @@
 
 mod classes;
 mod dense;
+mod spellings;
 
 use std::collections::BTreeMap;
 

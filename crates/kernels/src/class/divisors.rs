@@ -2,9 +2,9 @@
 //! a divisor of it and their quotient.
 
 use lastmove_reader::Clause;
-use lastmove_terms::{Factor, Formula, Function, Set, Symbolic, Term, Var};
+use lastmove_terms::{Binder, Factor, Formula, Function, Set, Symbolic, Term, Var};
 
-use super::inequality::{LowerBounds, conditions, least_value};
+use super::inequality::{LowerBounds, change_of_variable, conditions, least_value};
 use super::relation::{HEAP, Mismatch, Relation};
 use crate::divisors::{Divisors, Family, LinearForm, Property, Test};
 
@@ -17,7 +17,9 @@ pub fn recognise(relation: &Relation) -> Result<Divisors, Mismatch> {
     let mut families = Vec::new();
     for clause in &relation.clauses {
         let mismatch = |reason| Mismatch::at(clause.span, reason);
-        for case in cases(&conditions(clause)).ok_or(mismatch("the move has too many conditions joined by `or`"))? {
+        for case in
+            cases(&respelt(&conditions(clause))).ok_or(mismatch("the move has too many conditions joined by `or`"))?
+        {
             families.push(read(clause, &case).map_err(mismatch)?);
         }
     }
@@ -27,6 +29,33 @@ pub fn recognise(relation: &Relation) -> Result<Divisors, Mismatch> {
     // Every number divides 0, so the families say nothing of it.
     let zero_is_stuck = relation.sampler()?.moves(&[0], 1).is_ok_and(<[i64]>::is_empty);
     Ok(Divisors { families, least: usize::from(!zero_is_stuck) })
+}
+
+/// An equivalent formula, in which divisibility and primes have one spelling each.
+fn respelt(formula: &Formula) -> Formula {
+    match formula {
+        Formula::All(parts) => Formula::all(parts.iter().map(respelt)),
+        Formula::Any(parts) => Formula::any(parts.iter().map(respelt)),
+        Formula::Not(inner) => !respelt(inner),
+        Formula::Divides(by, multiple) if multiple + by == HEAP.into() => Formula::divides(by, HEAP),
+        Formula::Zero(term) => multiplied_back(formula, term).unwrap_or_else(|| formula.clone()),
+        Formula::Exists(search) => trial_division(&search.binder, &search.body).unwrap_or_else(|| formula.clone()),
+        _ => formula.clone(),
+    }
+}
+
+/// `n // d * d == n` says that `d` divides `n`.
+fn multiplied_back(equation: &Formula, term: &Term) -> Option<Formula> {
+    let [n, d] = term.factors().into_iter().find_map(|factor| factor.as_applied(Function::Div))? else { return None };
+    (*equation == Formula::equal(n.binary(Function::Div, d) * d, n)).then(|| Formula::divides(d, n))
+}
+
+/// A number has a divisor from 2 up to its root, its half or just below itself exactly when it is composite.
+fn trial_division(trial: &Binder, test: &Formula) -> Option<Formula> {
+    let Formula::Divides(by, n) = test else { return None };
+    let stops = [n.unary(Function::Isqrt) + 1, n.binary(Function::Div, 2) + 1, n.clone()];
+    let is_trial = *by == trial.term() && stops.into_iter().any(|stop| trial.set == Set::range(2, stop));
+    is_trial.then(|| Formula::ge(n, 2) & !Formula::prime(n.clone()))
 }
 
 /// Formulas without `or`, one of which holds exactly where this one does. They may overlap, as a move that is listed
@@ -47,12 +76,22 @@ fn cases(formula: &Formula) -> Option<Vec<Formula>> {
 /// The moves of a clause under one case of its conditions, or why they are no family.
 fn read(clause: &Clause, case: &Formula) -> Result<Family, &'static str> {
     const NO_DIVISORS: &str = "the loop is not over the divisors of the heap";
-    let divisor = match &clause.binders[..] {
+    let var = match &clause.binders[..] {
         [] => Var::fresh(),
         [binder] if matches!(binder.set, Set::Range { .. } | Set::Divisors(_)) => binder.var,
         [_] => return Err(NO_DIVISORS),
         _ => return Err("the move lies within two loops"),
     };
+    let [target] = &clause.parts.concat()[..] else { return Err("a move does not leave one heap") };
+
+    // A loop over what is left, with a test such as `n % (n - left) == 0`, becomes one over what is taken.
+    let change = case.conjuncts().iter().find_map(|conjunct| match conjunct {
+        Formula::Divides(by, multiple) if *multiple == HEAP.into() => change_of_variable(var, by),
+        _ => None,
+    });
+    let (divisor, value) = change.unwrap_or((var, var.into()));
+    let (case, target) = (case.substitute(var, &value), target.substitute(var, &value));
+
     let divides = Formula::divides(divisor, HEAP);
     let any_divisor = !clause.binders.is_empty();
     let is_positive = least_value(case.conjuncts(), divisor).is_some_and(|least| least >= 1);
@@ -61,13 +100,13 @@ fn read(clause: &Clause, case: &Formula) -> Result<Family, &'static str> {
     }
 
     let factors = Factors { divisor, quotient: Var::fresh() };
-    let target = clause.parts.first().and_then(|part| factors.form(part.first()?));
+    let target = factors.form(&target);
     let target = target.ok_or("the heap that is left is not linear in the heap, the divisor and their quotient")?;
     let mut family = Family { any_divisor, target, ..Family::default() };
 
     const UNKNOWN_TEST: &str = "a condition is no comparison, residue or test for a prime";
     let bounds = LowerBounds::default().and(HEAP, 0).and(divisor, 1);
-    for conjunct in bounds.unfold(&factors.named(case)).conjuncts().iter().filter(|&conjunct| *conjunct != divides) {
+    for conjunct in bounds.unfold(&factors.named(&case)).conjuncts().iter().filter(|&conjunct| *conjunct != divides) {
         match conjunct {
             Formula::NonNegative(term) => family.not_negative.push(factors.sign(term).ok_or(UNKNOWN_TEST)?),
             Formula::Not(inner) => family.tests.push(factors.test(inner, false).ok_or(UNKNOWN_TEST)?),

@@ -29,9 +29,25 @@ pub fn least_value(conjuncts: &[Formula], var: Var) -> Option<i128> {
 pub fn greatest_value(conjuncts: &[Formula], var: Var) -> Option<i128> {
     let bound = |conjunct: &Formula| match conjunct {
         Formula::NonNegative(term) if term.parts() == [(Factor::Var(var), -1)] => Some(term.offset()),
+        Formula::Zero(term) if term.parts() == [(Factor::Var(var), 1)] => Some(-term.offset()),
+        Formula::Any(cases) => {
+            cases.iter().try_fold(i128::MIN, |most, case| Some(most.max(greatest_value(case.conjuncts(), var)?)))
+        }
         _ => None,
     };
     conjuncts.iter().filter_map(bound).min()
+}
+
+/// A new variable that stands for `value`, and what `var` is in terms of it.
+/// `None` unless `value` is `var` or its negative, plus a term without it.
+pub fn change_of_variable(var: Var, value: &Term) -> Option<(Var, Term)> {
+    let sign = value.coefficient(var);
+    let rest = value - Term::from(var) * sign;
+    if sign.abs() != 1 || rest.mentions(var) {
+        return None;
+    }
+    let new = Var::fresh();
+    Some((new, (Term::from(new) - rest) * sign))
 }
 
 /// Lower bounds on some variables, from which inequalities are shown.
@@ -47,9 +63,15 @@ pub struct LowerBounds {
 impl LowerBounds {
     /// Adds that `var >= least`, in place of any earlier bound. `least` may mention the variables that came before.
     #[must_use]
-    pub fn and(mut self, var: Var, least: impl Into<Term>) -> Self {
+    pub fn and(self, var: Var, least: impl Into<Term>) -> Self {
+        self.and_stepping(var, least, 1)
+    }
+
+    /// The same for a variable that exceeds `least` by a multiple of the positive `stride`.
+    #[must_use]
+    pub fn and_stepping(mut self, var: Var, least: impl Into<Term>, stride: i128) -> Self {
         let excess = Var::fresh();
-        let value = least.into().replace(&self.replacements) + excess;
+        let value = least.into().replace(&self.replacements) + Term::from(excess) * stride;
         self.replacements.retain(|(factor, _)| *factor != Factor::Var(var));
         self.replacements.push((Factor::Var(var), value));
         self.naturals.push(excess);

@@ -4,9 +4,9 @@
 //! falling powers `1, j, j(j - 1), ...`, as none of those is. That shows more than ordinary powers do:
 //! `j² - j` is `j(j - 1)`.
 //!
-//! Sums and products of variables are polynomials as they stand. A quotient `a // c` lies between `(a - c + 1) / c`
-//! and `a / c`, and a power of a variable exponent is above a line. So `(j + 1)(j + 2) // 2 - j - 1` is at least
-//! `(j(j - 1) - 1) / 2`, which is above -1; and an integer above -1 is not negative.
+//! Sums and products of variables are polynomials as they stand, and so is a quotient that is always exact. Any other
+//! `a // c` lies between `(a - c + 1) / c` and `a / c`, and a power with a variable exponent lies above a line. As the
+//! term is an integer, it is enough for the polynomial below it to stay above -1.
 
 use std::collections::BTreeMap;
 
@@ -91,6 +91,15 @@ impl Polynomial {
         Self::collect(monomials, self.denominator)
     }
 
+    /// Whether its values are all integers. A `k`th falling power is a multiple of `k!`, so this can be read off.
+    fn is_integral(&self) -> bool {
+        let is_whole = |(vars, &numerator): (&Vec<Var>, &i128)| {
+            let mut factors = vars.chunk_by(|a, b| a == b).flat_map(|power| 1..=power.len() as i128);
+            factors.try_fold(numerator, i128::checked_mul).is_some_and(|product| product % self.denominator == 0)
+        };
+        self.in_falling_powers().is_some_and(|falling| falling.numerators.iter().all(is_whole))
+    }
+
     /// Whether its numerator is evidently never below `least`, which is not positive.
     fn is_at_least(&self, least: i128) -> bool {
         let is_enough = |(vars, &numerator): (&Vec<Var>, &i128)| numerator >= if vars.is_empty() { least } else { 0 };
@@ -131,6 +140,10 @@ impl Bounds {
         match (function, right.as_constant()) {
             (Function::Mul, _) => first.times(&second),
             (Function::Div, Some(by @ 1..)) => {
+                let quotient = first.scaled(1, by);
+                if quotient.exact().is_some_and(Polynomial::is_integral) {
+                    return quotient;
+                }
                 let lost = Self { lower: Some(Polynomial::constant(1 - by)), ..Self::constant(0) };
                 first.combine(&lost, Polynomial::plus).scaled(1, by)
             }
@@ -141,6 +154,10 @@ impl Bounds {
             (Function::Pow, _) => Self { lower: below_power(left, right, naturals), upper: None },
             _ => Self::default(),
         }
+    }
+
+    fn exact(&self) -> Option<&Polynomial> {
+        self.lower.as_ref().filter(|_| self.lower == self.upper)
     }
 
     /// Combines the lower bounds, and the upper ones.
@@ -156,9 +173,8 @@ impl Bounds {
     }
 
     fn times(&self, other: &Self) -> Self {
-        let is_exact = |bounds: &Self| bounds.lower.is_some() && bounds.lower == bounds.upper;
         let is_natural = |bounds: &Self| bounds.lower.as_ref().is_some_and(|lower| lower.is_at_least(0));
-        if is_exact(self) && is_exact(other) || is_natural(self) && is_natural(other) {
+        if self.exact().is_some() && other.exact().is_some() || is_natural(self) && is_natural(other) {
             return self.combine(other, Polynomial::times);
         }
         Self::default()

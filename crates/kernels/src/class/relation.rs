@@ -11,6 +11,9 @@ use lastmove_terms::{Formula, Term, Var, is_theorem};
 /// The field of a game that has one.
 pub const HEAP: Var = Var(0);
 
+/// No kernel for one heap solves a table that reaches this.
+const HEAP_LIMIT: i128 = 1 << 32;
+
 /// The rules of a class list a sample in microseconds. Others may need for ever, at positions that nobody asked about.
 const LONGEST_SAMPLING: Duration = Duration::from_secs(1);
 
@@ -39,6 +42,8 @@ pub struct Relation<'a> {
     pub game: &'a Game,
     pub fields: usize,
     pub clauses: Vec<Clause>,
+    /// Whether the clauses are right only for heaps below [`HEAP_LIMIT`], and not for all.
+    pub is_bounded: bool,
     budget: &'a Budget,
 }
 
@@ -48,7 +53,16 @@ impl<'a> Relation<'a> {
             return Err(Mismatch::because("a field is not an `int`"));
         }
         let fields = game.fields().len();
-        let rules = Rules::read(game.program()).map_err(|obstacle| Mismatch::at(obstacle.span, obstacle.reason))?;
+        let (rules, is_bounded) = match Rules::read(game.program()) {
+            Ok(rules) => (rules, false),
+            Err(_)
+                if fields == 1
+                    && let Ok(rules) = Rules::read_below(game.program(), HEAP_LIMIT) =>
+            {
+                (rules, true)
+            }
+            Err(obstacle) => return Err(Mismatch::at(obstacle.span, obstacle.reason)),
+        };
 
         // A result that is the same as being stuck only takes moves away.
         let (stuck, opposite) = if game.misere() { (&rules.won, &rules.lost) } else { (&rules.lost, &rules.won) };
@@ -61,7 +75,7 @@ impl<'a> Relation<'a> {
         }
 
         let during_play = |clause: &Clause| Clause { guard: clause.guard.clone() & !stuck, ..clause.clone() };
-        Ok(Self { game, budget, fields, clauses: rules.clauses.iter().map(during_play).collect() })
+        Ok(Self { game, budget, fields, is_bounded, clauses: rules.clauses.iter().map(during_play).collect() })
     }
 
     /// Fails unless every move leaves exactly one position.
@@ -85,6 +99,9 @@ impl<'a> Relation<'a> {
         leaves: impl Fn(&[Vec<Term>]) -> Formula,
         class: &Formula,
     ) -> Result<(), Mismatch> {
+        if self.is_bounded {
+            return Err(Mismatch::because("the prover can follow the rules only up to some size"));
+        }
         let by_rules = Formula::any(self.clauses.iter().map(|clause| clause.exists(leaves(&clause.parts))));
         let domain = at_least((0..).map(Term::field), corner);
         if is_theorem(&domain.implies(by_rules.iff(class)), self.budget) {

@@ -12,7 +12,7 @@ use lastmove_reader::Clause;
 use lastmove_rules::Game;
 use lastmove_terms::{Formula, Set, Symbolic, Term, Var};
 
-use super::inequality::{LowerBounds, conditions, greatest_value, least_value};
+use super::inequality::{LowerBounds, change_of_variable, conditions, greatest_value, least_value};
 use super::relation::{HEAP, Mismatch, Relation};
 use crate::decline::Decline;
 use crate::memory;
@@ -59,6 +59,9 @@ pub fn recognise(relation: &Relation) -> Result<StepRule, Mismatch> {
         all.largest = all.largest.zip(rule.largest).map(|(a, b)| a.max(b));
         all.is_linear &= rule.is_linear;
     }
+    if relation.is_bounded {
+        all.largest = None;
+    }
     Ok(all)
 }
 
@@ -72,19 +75,29 @@ fn read(clause: &Clause) -> Result<StepRule, Mismatch> {
 
     let conditions = bounds.unfold(&subtraction.conditions);
     let on_heap = || conditions.conjuncts().iter().filter(|conjunct| conjunct.mentions(HEAP));
-    // The floor `f` of a condition that says `n - step >= f`.
-    let floor_of = |conjunct: &Formula| match conjunct {
-        Formula::NonNegative(term) => (Term::from(HEAP) - step - term).as_constant(),
-        _ => None,
-    };
-    let floor = on_heap().filter_map(floor_of).max().and_then(|floor| u16::try_from(floor).ok());
+    let floor = on_heap().filter_map(|conjunct| floor_of(conjunct, step, &bounds)).max();
+    let floor = floor.and_then(|floor| u16::try_from(floor).ok());
+    let is_allowed = |&floor: &u16| !conditions.conjuncts().contains(&Formula::unequal(HEAP, step + i128::from(floor)));
+    let floor = floor.and_then(|least| (least..=u16::MAX).find(is_allowed));
     let floor = floor.ok_or(mismatch("the move is not simply allowed whenever it leaves enough"))?;
 
     let fitting = bounds.and(HEAP, step + i128::from(floor));
-    if !on_heap().all(|conjunct| floor_of(conjunct).is_some() || fitting.show(conjunct)) {
+    if !on_heap().all(|conjunct| fitting.show(conjunct)) {
         return Err(mismatch("the move may be missing from a heap that is large enough for it"));
     }
     Ok(StepRule { floor: floor.into(), largest: subtraction.largest(), is_linear: subtraction.is_linear() })
+}
+
+/// A floor `f` such that the condition implies `n - step >= f`.
+fn floor_of(condition: &Formula, step: &Term, bounds: &LowerBounds) -> Option<i128> {
+    let Formula::NonNegative(term) = condition else { return None };
+    let (left, times) = (Term::from(HEAP) - step, term.coefficient(HEAP));
+    match times {
+        1 => (left - term).as_constant(),
+        // The step's divisor was multiplied out, as in `k * (k + 1) <= 2 * n`.
+        2.. if bounds.is_natural(&(left * times - term)) => Some(0),
+        _ => None,
+    }
 }
 
 /// A clause as a step that is free of the heap.
@@ -102,15 +115,12 @@ impl Subtraction {
         let (mut step, mut conditions) = (Term::from(HEAP) - target.first()?, conditions(clause));
 
         // A loop over targets becomes one over steps.
-        if let Some(binder) = clause.binders.last().filter(|binder| matches!(binder.set, Set::Range { .. })) {
-            let sign = step.coefficient(binder.var);
-            let rest = &step - binder.term() * sign;
-            if sign.abs() == 1 && !rest.mentions(binder.var) {
-                let taken = Var::fresh();
-                conditions = conditions.substitute(binder.var, (Term::from(taken) - rest) * sign);
-                *vars.last_mut()? = taken;
-                step = taken.into();
-            }
+        if let Some(binder) = clause.binders.last().filter(|binder| matches!(binder.set, Set::Range { .. }))
+            && let Some((taken, value)) = change_of_variable(binder.var, &step)
+        {
+            conditions = conditions.substitute(binder.var, value);
+            *vars.last_mut()? = taken;
+            step = taken.into();
         }
         if step.mentions(HEAP) {
             return None;
@@ -131,7 +141,12 @@ impl Subtraction {
             };
             let constant = least_value(conjuncts, var).map(Term::from);
             if let Some(least) = conjuncts.iter().find_map(by_outer).or(constant) {
-                bounds = bounds.and(var, least);
+                let stride = |conjunct: &Formula| match conjunct {
+                    Formula::Divides(by, excess) if *excess == Term::from(var) - &least => by.as_constant(),
+                    _ => None,
+                };
+                let stride = conjuncts.iter().find_map(stride).map_or(1, i128::abs);
+                bounds = bounds.and_stepping(var, least, stride);
             }
         }
         bounds

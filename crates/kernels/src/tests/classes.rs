@@ -84,6 +84,8 @@ fn near_misses_are_not_recognised() {
         "for k in (1, 3, 4):| if k <= n and n != 10 ** 9:|  yield n - k",
         "for k in range(1, isqrt(n) + 1):| if n < 10 ** 12 or k > 1:|  yield n - k * k",
         "for k in range(1, isqrt(n)):| yield n - k * k",
+        "a, b = 1, 2|while a <= n:| if a < 10 ** 9 or n % 2:|  yield n - a| a, b = b, a + b",
+        "k = 1|while k * k <= 2 * n:| yield n - (k * k + 1) // 2 + k // 2| k += 1",
         "for k in range(1, n // 2 + 1):| yield n - k",
         "for k in range(1, n // 5):| if k * k <= n:|  yield n - k * k",
         "if n >= 1:| yield n - 1|if n >= 30:| yield n - 20",
@@ -134,11 +136,27 @@ fn variations_on_steps_match_plain_search() {
 }
 
 #[test]
+fn variations_on_sequences_of_steps_match_plain_search() {
+    variations(
+        "s, d = {1;1;2;5}, {1;2;3}|while {s <= n;s <= n;s < n;2 * s <= n;s + d <= n;2 * s <= 2 * n + 1}:\
+         | if {True;True;s != n;s % 3;d != 4;n != 9;n > 2 * d}:|  yield n - s\
+         | s, d = {s + d, d + 1;s + d, d + 2;s + 2 * d + 1, d + 3;d + s, s;s * d + 1, d + 1;s + d + n % 2, d + 1}",
+        14,
+    );
+    variations(
+        "for a in range({0;1;1}, {n + 1;isqrt(n) + 1;n // 2;4}):| for b in range({1;a + 1;2}, {n + 1;isqrt(n) + 1;a + 2}, {1;2}):\
+         |  s = {a + b;a * a + b * b;a * b + b;b * (b + 1) // 2;3 * a + b * b}|  if s {<=;<=;<} n:|   yield n - s",
+        15,
+    );
+}
+
+#[test]
 fn variations_on_divisors_match_plain_search() {
     variations(
         "for d in {divisors(n);divisors(n);range(1, n + 1);range(2, n);range(1, isqrt(n) + 1);range(n, 0, -1)}:\
          | if n % d == 0 and {d < n;d != n;1 < d;2 * d <= n;d * d < n;n // d > 2;d + 3 < n} \
-         and {True;True;d % 2;n % 3 == 1;not is_prime(n // d);d != 6;(n - d) % 4;d & 2}:\
+         and {True;True;d % 2;n % 3 == 1;not is_prime(n // d);d != 6;(n - d) % 4;d & 2;(d < 3 or d % 5 == 0);\
+         all(d % i for i in range(2, d));any(d % i == 0 for i in range(2, isqrt(d)))}:\
          |  yield {n - d;n - d;n // d;d;n - n // d;n - d - 1;d - 1}{;;|if n > 2:| yield n - 3}",
         10,
     );
@@ -242,6 +260,7 @@ fn only_octal_games_and_finite_sets_have_periods() {
     assert_eq!((unsplit.period, unsplit.theorem), (4, Theorem::GuySmith { code: "0.12".into(), most_taken: 2 }));
     assert_eq!(period("for a in range(1, (n + 1) // 2):| yield split(a, n - a)"), None);
     assert_eq!(period("for k in range(1, n + 1):| if k == 1 or k > 10 ** 6:|  yield n - k"), None);
+    assert_eq!(period("a, b = 1, 2|while a <= n:| if a < 5 or a > 10 ** 12:|  yield n - a| a, b = b, a + b"), None);
     assert_eq!(period("for k in (1, 10 ** 6):| if k <= n:|  yield n - k"), None);
 }
 
