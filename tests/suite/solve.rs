@@ -121,6 +121,33 @@ fn a_constant_is_read_as_a_position_is() {
 }
 
 #[test]
+fn misere_play_is_never_answered_as_normal_play() {
+    let outcomes = |head: &str, ending: &str, method: &str| {
+        let game = format!(
+            "from lastmove import *\n{head}\ndef result(n):\n    if n == 0: return {ending}\n\
+             def moves(n): return range(max(n - 2, 0), n)"
+        );
+        let run = lastmove(&format!("solve g.py --misere --positions - {method}")).file("g.py", game);
+        column(&run.input(if method.is_empty() { "0\n1\n2\n1e18" } else { "0\n1\n2\n4" }).json(), "outcome")
+    };
+    for (head, ending) in [
+        ("", "LOSE"),
+        ("MISERE = False", "LOSE"),
+        ("MISERE = False\ndef wins(n): return n % 3 != MISERE", "LOSE"),
+        ("MISERE = False", "WIN if MISERE else LOSE"),
+        ("MISERE = False\nENDING = WIN if MISERE else LOSE", "ENDING"),
+        ("MISERE = True", "WIN"),
+    ] {
+        for method in ["", "--search"] {
+            assert_eq!(outcomes(head, ending, method), "win loss win loss", "{head}: {ending} {method}");
+        }
+    }
+    let twice = "MISERE = False\nMISERE = False\ndef moves(n): return range(MISERE, n)";
+    lastmove("solve g.py 1 --misere").file("g.py", twice).assert_refused("assign to `MISERE` once");
+    assert_eq!(column(&lastmove("solve tic-tac-toe XXXOO.... --misere").json(), "outcome"), "win");
+}
+
+#[test]
 fn a_long_move_is_still_described() {
     let game = "def moves(left, middle, right):\n    if left:\n        yield 0, middle - left, right + left\n";
     let out = lastmove("solve g.py 100 200 300").file("g.py", game).out();

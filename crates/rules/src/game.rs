@@ -3,18 +3,8 @@ use std::sync::Arc;
 use lastmove_game::{Budget, Fault, Field, Outcome, Position, Result, Span};
 use lastmove_ir::{Const, Data, Entry, Program};
 use lastmove_jit::{Compiled, Machine};
-use lastmove_python::translate;
 
-use crate::Source;
-
-/// Changes to a game file from outside it.
-#[derive(Clone, Debug, Default)]
-pub struct Settings {
-    /// Module constants to replace: each a name and a Python expression.
-    pub constants: Vec<(String, String)>,
-    /// Plays misère whatever the file says.
-    pub misere: bool,
-}
+use crate::{Settings, Source};
 
 /// A compiled game file. Clones are cheap, and can be sent to other threads.
 #[derive(Clone)]
@@ -71,10 +61,7 @@ fn players(data: &Data) -> Option<[String; 3]> {
 impl Game {
     /// Compiles the file and runs its module.
     pub fn compile(source: Source, settings: &Settings, budget: &Budget) -> Result<Self> {
-        // The module runs first, so that the rules are compiled with its constants in place.
-        let module = translate(source.text(), &settings.constants, None)?.program;
-        let globals = Machine::globals(&Compiled::new(module), budget)?;
-        let rules = translate(source.text(), &settings.constants, Some(globals))?;
+        let rules = settings.translate(&source, budget)?;
         let (program, names) = (&rules.program, constant(&rules.program, "PLAYERS", r#"("Alice", "Bob")"#, players)?);
         let misere = constant(program, "MISERE", "True", flag)?.unwrap_or(false) || settings.misere;
         if misere && program.scores {

@@ -14,10 +14,12 @@
 pub mod catalog;
 mod game;
 mod narrowing;
+mod settings;
 mod source;
 
-pub use game::{Game, Settings};
+pub use game::Game;
 pub use lastmove_ir::Entry;
 pub use lastmove_jit::{KeyMoves, Listing, Machine, Request, Solve, read_words};
 pub use lastmove_python::{is_main_guard, names_in};
+pub use settings::Settings;
 pub use source::{Source, decode};
