@@ -1,7 +1,8 @@
 //! Solves two-player games from their rules: who wins, the formula, and its proof.
 //!
 //! A [`Game`] is a compiled game file. An [`Engine`] answers questions about it, by search or by a law that it has
-//! proved, and [`laws::find`] gives the law itself. All work is done within a [`Budget`].
+//! proved, and [`laws::find`] gives the law itself. All work is done within a [`Budget`]. A [`Session`] wraps
+//! the engine, and gives whole answers as the command line and the page show them.
 //!
 //! ```
 //! use lastmove::laws::{self, Finding, Goal};
@@ -56,4 +57,5 @@ pub use lastmove_game::{
 pub use lastmove_laws::{self as laws, Basis, Engine};
 pub use lastmove_plot as plot;
 pub use lastmove_rules::{Entry, Game, Listing, Machine, Settings, Source, catalog};
+pub use lastmove_session::{self as session, Session};
 pub use lastmove_solve::{self as solve, Answer, Region, Solver};

@@ -9,12 +9,16 @@ use std::time::Duration;
 use std::{process, thread};
 
 use anstyle::AnsiColor;
+use bytesize::ByteSize;
 use lastmove_game::{Budget, Error, Limit};
 use lastmove_laws::Engine;
 use lastmove_rules::{Game, Source, catalog};
+use lastmove_session::Session;
+use tracing::info;
 
 use super::activity::Activity;
 use super::exit::{Exit, Failure, Result};
+use super::log;
 use super::options::{EngineArgs, GameArgs, Limits, cores};
 use super::streams::{Input, Output};
 
@@ -84,12 +88,26 @@ impl Console {
 
     /// Finds and compiles a game. Later failures of its rules are shown against its text.
     pub fn open(&self, game: &GameArgs, budget: &Budget) -> Result<Game> {
+        if game.verbose {
+            log::start(self.activity.clone());
+        }
         let source = catalog::open(&game.name)?;
         self.source.get_or_init(|| source.clone());
-        Ok(Game::compile(source, &game.settings(), budget)?)
+        let game = Game::compile(source, &game.settings(), budget)?;
+        info!(target: "lastmove", "read the rules; the memory limit is {}", ByteSize(budget.memory_limit() as u64));
+        for note in game.notes() {
+            self.note(format!("note: {note}"));
+        }
+        Ok(game)
     }
 
     /// Starts the clock and opens the game, ready for questions.
+    pub fn session(&self, args: &EngineArgs) -> Result<Session> {
+        let budget = self.budget(&args.game.limits)?;
+        Ok(Session::new(&self.open(&args.game, &budget)?, args.options(), &budget)?)
+    }
+
+    /// The same for a contest's commands, which drive the engine themselves.
     pub fn engine(&self, args: &EngineArgs) -> Result<Engine> {
         let budget = self.budget(&args.game.limits)?;
         Ok(Engine::new(&self.open(&args.game, &budget)?, args.options(), &budget)?)

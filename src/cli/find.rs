@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 
 use lastmove_game::{Bounds, Error};
-use lastmove_laws::{Clues, Evidence, Expr, Finding, Goal, Law, Section, Subject};
 use lastmove_rules::Game;
+use lastmove_session::{Clues, Evidence, Finding, Found, Law, Section, Subject};
 use serde_json::{Value, json};
 
 use super::exit::Failure;
-use super::options::{Format, GameArgs};
+use super::options::{Format, GameArgs, LawArgs};
 use super::streams::{BAD, DOUBTFUL, FAINT, GOOD, Output, STRONG};
 use super::{Console, Exit, Result};
 
@@ -28,9 +28,8 @@ pub struct Args {
     /// Seek a law for these questions alone, such as k=3, n=1..1e9 or alphabet=01
     #[arg(value_name = "RANGE")]
     ranges: Vec<String>,
-    /// Find the Grundy value, and not only who wins
-    #[arg(long)]
-    grundy: bool,
+    #[command(flatten)]
+    law: LawArgs,
     /// Print the law alone, as a Python function
     #[arg(long, conflicts_with = "format")]
     python: bool,
@@ -41,11 +40,10 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let budget = console.budget(&args.game.limits)?;
-    let goal = Goal::grundy_if(args.grundy);
     let narrowed = |game: Game| Ok(game.within(&Bounds::parse(&args.ranges, game.question())?, &budget)?);
-    let finding = match console.open(&args.game, &budget).and_then(narrowed) {
-        Err(Failure::Game(Error::Limit(limit))) => Finding::Nothing(Clues::stopped(limit)),
-        game => lastmove_laws::find(&game?, goal, &budget)?,
+    let Found { finding, stopped } = match console.open(&args.game, &budget).and_then(narrowed) {
+        Err(Failure::Game(Error::Limit(limit))) => Found::stopped(limit),
+        game => lastmove_session::find(&game?, args.law.goal(), &budget)?,
     };
     let mut out = console.output();
     match (&finding, args.format) {
@@ -56,11 +54,6 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         (Finding::Nothing(clues), _) => write_clues(&mut out, clues)?,
     }
     out.flush()?;
-    let stopped = match &finding {
-        Finding::Law(law) => budget.check().err().filter(|_| !law.evidence.proved),
-        // Running out of memory leaves the budget running.
-        Finding::Nothing(clues) => clues.stopped.or(budget.check().err()),
-    };
     if let Some(limit) = stopped {
         console.note(format!("The work ended early: {limit}."));
     }
@@ -95,7 +88,7 @@ fn write_law(out: &mut Output, law: &Law) -> io::Result<()> {
     }
     write_evidence(out, &law.evidence)?;
     // A formula that calls a function of its own is whole only with it.
-    if !is_table && (law.source.matches("def ").count() > 1 || matches!(law.formula, Expr::Call(..))) {
+    if !is_table && law.formula.needs_definitions() {
         writeln!(out, "\n{}", out.paint(STRONG, "In Python"))?;
         law.source.lines().try_for_each(|line| writeln!(out, "{}", format!("  {line}").trim_end()))?;
     }

@@ -1,16 +1,19 @@
 //! The command line. Each command is one file with its `Args` and a `run`.
 
 mod activity;
+mod address_space;
+mod advice;
 mod completions;
 mod console;
 mod exit;
 mod export;
 mod find;
 mod generate;
+mod json;
 mod judge;
 mod lines;
 mod list;
-mod memory;
+mod log;
 mod new;
 mod options;
 mod play;
@@ -65,7 +68,7 @@ enum Command {
 }
 
 pub fn main() -> Exit {
-    memory::share_one_heap();
+    address_space::share_one_heap();
     let command = Cli::parse().command;
     Console::supervise(|console| match command {
         Command::Solve(args) => solve::run(args, console),

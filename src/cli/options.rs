@@ -6,8 +6,11 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::{Args, ValueEnum, ValueHint};
-use lastmove_game::{Budget, notation};
+use lastmove_game::{Budget, Goal, notation};
 use lastmove_rules::Settings;
+use lastmove_session::Options;
+
+use super::address_space;
 
 /// Which game, and what the work on it may use. Open it with [`Console::open`](super::Console::open).
 #[derive(Args)]
@@ -21,6 +24,9 @@ pub struct GameArgs {
     /// Play misère: a player who cannot move wins
     #[arg(long, help_heading = "Rules")]
     misere: bool,
+    /// Say on standard error which solver is chosen, and why a faster one is not
+    #[arg(short, long, help_heading = "Method")]
+    pub verbose: bool,
     #[command(flatten)]
     pub limits: Limits,
 }
@@ -45,9 +51,43 @@ pub struct EngineArgs {
 }
 
 impl EngineArgs {
-    pub fn options(&self) -> lastmove_laws::Options {
+    pub fn options(&self) -> Options {
         let threads = Some(self.game.limits.threads());
-        lastmove_laws::Options { search_only: self.search, trust: self.trust, threads }
+        Options { search_only: self.search, trust: self.trust, threads }
+    }
+}
+
+/// What to find out beyond who wins.
+#[derive(Args)]
+pub struct GoalArgs {
+    /// Give Grundy values too
+    #[arg(long)]
+    grundy: bool,
+    /// Give the length of play too, where the winner hurries and the loser delays
+    #[arg(long, conflicts_with = "grundy")]
+    remoteness: bool,
+}
+
+impl GoalArgs {
+    pub fn goal(&self) -> Goal {
+        if self.remoteness { Goal::Remoteness } else { Goal::grundy_if(self.grundy) }
+    }
+}
+
+/// What a law speaks of: by default the file's `answer`, or the score, or who wins.
+#[derive(Args)]
+pub struct LawArgs {
+    /// The law gives the Grundy value, and not only who wins
+    #[arg(long)]
+    grundy: bool,
+    /// The law says who wins, and not the score or the file's `answer`
+    #[arg(long, conflicts_with = "grundy")]
+    wins: bool,
+}
+
+impl LawArgs {
+    pub fn goal(&self) -> Option<Goal> {
+        (self.grundy || self.wins).then_some(Goal::grundy_if(self.grundy))
     }
 }
 
@@ -68,14 +108,13 @@ pub struct Limits {
 impl Limits {
     /// The memory limit in bytes.
     pub fn memory(&self) -> usize {
-        let half = || Some(super::memory::available()? / 2);
-        self.memory.or_else(half).unwrap_or(2 << 30).min(super::memory::room_in_address_space())
+        self.memory.unwrap_or_else(lastmove_session::default_memory).min(address_space::room())
     }
 
     /// As many as are wanted, or as `ulimit -v` leaves room for: search and the kernels each have a stack for every one.
     pub fn threads(&self) -> usize {
         let wanted = self.threads.map_or_else(cores, NonZeroUsize::get);
-        wanted.min(super::memory::room_in_address_space() / (2 * Budget::LEAST_STACK)).max(1)
+        wanted.min(address_space::room() / (2 * Budget::LEAST_STACK)).max(1)
     }
 }
 

@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 
 use lastmove_game::Error;
-use lastmove_laws::{Evidence, Goal, Judgement, Refutation};
+use lastmove_session::{Evidence, Judgement, Refutation, Tried};
 use serde_json::{Value, json};
 
 use super::exit::Failure;
 use super::find::{write_evidence, write_statement, write_wrapped};
-use super::options::{Format, GameArgs};
+use super::options::{Format, GameArgs, LawArgs};
 use super::streams::{BAD, Output, STRONG};
 use super::{Console, Exit, Result};
 
@@ -21,12 +21,12 @@ use super::{Console, Exit, Result};
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
-    /// A Python expression that is true where the player to move wins [default: the file's `wins`]
+    /// A Python expression that is true where the player to move wins, or that gives the score or the answer
+    /// [default: the file's own law]
     #[arg(allow_hyphen_values = true)]
     claim: Option<String>,
-    /// The claim is the Grundy value
-    #[arg(long)]
-    grundy: bool,
+    #[command(flatten)]
+    law: LawArgs,
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -34,17 +34,16 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let budget = console.budget(&args.game.limits)?;
-    let goal = Goal::grundy_if(args.grundy);
-    let judgement = match console.open(&args.game, &budget) {
-        Err(Failure::Game(Error::Limit(limit))) => Judgement::Holds(Evidence::unchecked(limit)),
-        game => lastmove_laws::prove(&game?, args.claim.as_deref(), goal, &budget)?,
+    let Tried { subject, judgement } = match console.open(&args.game, &budget) {
+        Err(Failure::Game(Error::Limit(limit))) => Tried::stopped(args.law.goal(), limit),
+        game => lastmove_session::prove(&game?, args.claim.as_deref(), args.law.goal(), &budget)?,
     };
     let mut out = console.output();
     match (&judgement, args.format) {
         (_, Format::Json) => writeln!(out, "{}", object(&judgement))?,
         (Judgement::Holds(evidence), _) => {
-            let own = format!("the file's `{}` says so", goal.name());
-            write_statement(&mut out, goal.into(), args.claim.as_deref().unwrap_or(&own))?;
+            let own = format!("the file's `{}` says so", subject.name());
+            write_statement(&mut out, subject, args.claim.as_deref().unwrap_or(&own))?;
             write_evidence(&mut out, evidence)?;
         }
         (Judgement::Refuted(refutation), _) => write_refutation(&mut out, refutation)?,

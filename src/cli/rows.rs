@@ -2,18 +2,15 @@
 
 use std::io::{self, Write};
 
-use lastmove_game::{Field, Goal, Position, Value};
-use lastmove_laws::Basis;
-use lastmove_solve::Answer;
+use lastmove_game::{Field, Position, Value, quote};
+use lastmove_session::{Basis, Topic, Verdict};
 
 use super::streams::{DOUBTFUL, Output};
-use super::{Result, words};
-
-/// An answer and what it rests on, or `None` where it is unknown.
-pub type Verdict = Option<(Answer, Basis)>;
+use super::{Result, json, words};
 
 pub trait Rows {
-    fn row(&mut self, question: &Position, verdict: Verdict) -> Result<()>;
+    /// There is no verdict where the answer is unknown.
+    fn row(&mut self, question: &Position, verdict: Option<&Verdict>) -> Result<()>;
 
     /// Prints the rows so far.
     fn flush(&mut self) -> Result<()>;
@@ -24,16 +21,19 @@ pub trait Rows {
     }
 }
 
-fn outcome(verdict: Verdict) -> &'static str {
-    verdict.map_or("unknown", |(answer, _)| answer.outcome.name())
+fn outcome(verdict: Option<&Verdict>) -> &'static str {
+    verdict.and_then(Verdict::outcome).map_or("unknown", |outcome| outcome.name())
 }
 
-fn grundy(verdict: Verdict) -> Option<u64> {
-    verdict?.0.grundy
-}
-
-pub fn push_number(line: &mut Vec<u8>, number: impl itoa::Integer) {
-    line.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+#[inline]
+pub fn push_number(line: &mut Vec<u8>, number: impl Into<i128>) {
+    let (number, mut digits) = (number.into(), itoa::Buffer::new());
+    // Nearly every number fits a word, which is much quicker to print.
+    let text = match i64::try_from(number) {
+        Ok(word) => digits.format(word),
+        Err(_) => digits.format(number),
+    };
+    line.extend_from_slice(text.as_bytes());
 }
 
 /// Appends what `value` displays as, without the formatting machinery where it is made of integers.
@@ -71,21 +71,25 @@ pub fn align(line: &mut Vec<u8>, start: usize, width: usize, gap: usize) {
     }
 }
 
-/// Columns for a person. Fields of known width come first, and otherwise the position comes last.
+/// Columns for a person. Fields of known width come first, and otherwise the position comes after an outcome.
 pub struct Text {
     out: Output,
     widths: Option<Vec<usize>>,
-    goal: Goal,
+    topic: Topic,
     line: Vec<u8>,
 }
 
 impl Text {
-    pub fn new(out: Output, widths: Option<Vec<usize>>, goal: Goal) -> Self {
-        Self { out, widths, goal, line: Vec::new() }
+    pub fn new(out: Output, widths: Option<Vec<usize>>, topic: Topic) -> Self {
+        Self { out, widths, topic, line: Vec::new() }
     }
 
     pub fn with_header(mut self, fields: &[Field]) -> io::Result<Self> {
-        let results = if self.goal == Goal::Grundy { "grundy  outcome" } else { "outcome" };
+        let results = match (self.topic, self.topic.name()) {
+            (Topic::Printed, _) => "answer".into(),
+            (_, Some(name)) => format!("{name}  outcome"),
+            (_, None) => "outcome".into(),
+        };
         let names: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
         match &mut self.widths {
             Some(widths) => {
@@ -95,6 +99,7 @@ impl Text {
                 }
                 writeln!(self.out, "{results}")?;
             }
+            None if self.topic == Topic::Printed => writeln!(self.out, "{}  {results}", names.join(", "))?,
             None => writeln!(self.out, "{results}  {}", names.join(", "))?,
         }
         Ok(self)
@@ -102,7 +107,7 @@ impl Text {
 }
 
 impl Rows for Text {
-    fn row(&mut self, question: &Position, verdict: Verdict) -> Result<()> {
+    fn row(&mut self, question: &Position, verdict: Option<&Verdict>) -> Result<()> {
         let line = &mut self.line;
         line.clear();
         for (value, &width) in question.iter().zip(self.widths.iter().flatten()) {
@@ -110,21 +115,32 @@ impl Rows for Text {
             push_value(line, value)?;
             align(line, start, width, 2);
         }
-        if self.goal == Goal::Grundy {
-            let start = line.len();
-            match grundy(verdict) {
-                Some(value) => push_number(line, value),
-                None => line.push(b'-'),
+        if self.topic == Topic::Printed {
+            if self.widths.is_none() {
+                push_position(line, question)?;
+                line.extend_from_slice(b"  ");
             }
-            align(line, start, "grundy".len(), 2);
+            match verdict.and_then(|verdict| verdict.printed.as_ref()) {
+                Some(lines) => line.extend_from_slice(words::in_one_line(lines).as_bytes()),
+                None => self.out.push_painted(line, DOUBTFUL, "unknown"),
+            }
+        } else {
+            if let Some(name) = self.topic.name() {
+                let start = line.len();
+                match verdict.and_then(|verdict| verdict.number(self.topic)) {
+                    Some(number) => push_number(line, number),
+                    None => line.push(b'-'),
+                }
+                align(line, start, name.len(), 2);
+            }
+            let word = outcome(verdict);
+            self.out.push_painted(line, verdict.and_then(Verdict::outcome).map_or(DOUBTFUL, words::style), word);
+            if self.widths.is_none() {
+                line.resize(line.len() + "outcome  ".len() - word.len(), b' ');
+                push_position(line, question)?;
+            }
         }
-        let word = outcome(verdict);
-        self.out.push_painted(line, verdict.map_or(DOUBTFUL, |(answer, _)| words::style(answer.outcome)), word);
-        if self.widths.is_none() {
-            line.resize(line.len() + "outcome  ".len() - word.len(), b' ');
-            push_position(line, question)?;
-        }
-        if let Some((_, Basis::Trusted)) = verdict {
+        if verdict.is_some_and(|verdict| verdict.basis == Basis::Trusted) {
             line.extend_from_slice(b"  (trusted)");
         }
         line.push(b'\n');
@@ -138,18 +154,18 @@ impl Rows for Text {
 
 pub struct Json {
     out: Output,
-    goal: Goal,
+    topic: Topic,
     line: Vec<u8>,
 }
 
 impl Json {
-    pub fn new(out: Output, goal: Goal) -> Self {
-        Self { out, goal, line: Vec::new() }
+    pub fn new(out: Output, topic: Topic) -> Self {
+        Self { out, topic, line: Vec::new() }
     }
 }
 
 impl Rows for Json {
-    fn row(&mut self, question: &Position, verdict: Verdict) -> Result<()> {
+    fn row(&mut self, question: &Position, verdict: Option<&Verdict>) -> Result<()> {
         let line = &mut self.line;
         line.clear();
         line.extend_from_slice(br#"{"position":""#);
@@ -161,22 +177,25 @@ impl Rows for Json {
             serde_json::to_writer(&mut *line, &question.to_string()).map_err(io::Error::from)?;
             line.pop();
         }
-        line.extend_from_slice(br#"","outcome":""#);
-        line.extend_from_slice(outcome(verdict).as_bytes());
+        if verdict.is_none_or(|verdict| verdict.answer.is_some()) {
+            line.extend_from_slice(br#"","outcome":""#);
+            line.extend_from_slice(outcome(verdict).as_bytes());
+        }
         match verdict {
-            Some((_, basis)) => {
+            Some(verdict) => {
                 line.extend_from_slice(br#"","basis":""#);
-                line.extend_from_slice(basis.name().as_bytes());
+                line.extend_from_slice(verdict.basis.name().as_bytes());
                 line.push(b'"');
             }
             None => line.extend_from_slice(br#"","basis":null"#),
         }
-        if self.goal == Goal::Grundy {
-            line.extend_from_slice(br#","grundy":"#);
-            match grundy(verdict) {
-                Some(value) => push_number(line, value),
-                None => line.extend_from_slice(b"null"),
-            }
+        if self.topic == Topic::Printed {
+            line.extend_from_slice(br#","answer":"#);
+            let printed = verdict.and_then(|verdict| verdict.printed.as_ref());
+            serde_json::to_writer(&mut *line, &printed).map_err(io::Error::from)?;
+        } else if let Some(name) = self.topic.name() {
+            line.push(b',');
+            json::push_entry(line, name, verdict.and_then(|verdict| verdict.number(self.topic)));
         }
         line.extend_from_slice(b"}\n");
         Ok(self.out.write_all(line)?)
@@ -190,31 +209,36 @@ impl Rows for Json {
 /// A column for each field. A string keeps its Python quotes, so no spreadsheet takes `=1+1` for a formula.
 pub struct Csv {
     writer: csv::Writer<Output>,
-    goal: Goal,
+    topic: Topic,
     cell: Vec<u8>,
 }
 
 impl Csv {
-    pub fn new(out: Output, fields: &[Field], goal: Goal) -> io::Result<Self> {
+    pub fn new(out: Output, fields: &[Field], topic: Topic) -> io::Result<Self> {
         let mut writer = csv::Writer::from_writer(out);
         let names = fields.iter().map(|field| field.name.as_str());
-        writer
-            .write_record(names.chain(["outcome"]).chain((goal == Goal::Grundy).then_some("grundy")))
-            .map_err(unwrapped)?;
-        Ok(Self { writer, goal, cell: Vec::new() })
+        let results = (topic != Topic::Printed).then_some("outcome").into_iter().chain(topic.name());
+        writer.write_record(names.chain(results)).map_err(unwrapped)?;
+        Ok(Self { writer, topic, cell: Vec::new() })
     }
 }
 
 impl Rows for Csv {
-    fn row(&mut self, question: &Position, verdict: Verdict) -> Result<()> {
+    fn row(&mut self, question: &Position, verdict: Option<&Verdict>) -> Result<()> {
         for value in question.iter() {
             self.cell.clear();
             push_value(&mut self.cell, value)?;
             self.writer.write_field(&self.cell).map_err(unwrapped)?;
         }
-        let mut digits = itoa::Buffer::new();
-        let value = (self.goal == Goal::Grundy).then(|| grundy(verdict).map_or("", |value| digits.format(value)));
-        Ok(self.writer.write_record([outcome(verdict)].into_iter().chain(value)).map_err(unwrapped)?)
+        self.cell.clear();
+        if let Some(number) = verdict.and_then(|verdict| verdict.number(self.topic)) {
+            push_number(&mut self.cell, number);
+        } else if let Some(lines) = verdict.and_then(|verdict| verdict.printed.as_ref()) {
+            self.cell.extend_from_slice(quote(&lines.join("\n")).as_bytes());
+        }
+        let outcome = (self.topic != Topic::Printed).then(|| outcome(verdict).as_bytes());
+        let value = self.topic.name().map(|_| &self.cell[..]);
+        Ok(self.writer.write_record(outcome.into_iter().chain(value)).map_err(unwrapped)?)
     }
 
     fn flush(&mut self) -> Result<()> {

@@ -4,19 +4,31 @@ use std::io::Write;
 
 use lastmove_rules::catalog;
 
+use super::options::GameArgs;
 use super::{Console, Exit, Result};
 
-/// Print a game's file
+/// Print a game's file, or what it is compiled to
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  lastmove show wythoff\n  lastmove show 0.137 > mine.py")]
+#[command(after_help = "Examples:
+  lastmove show wythoff
+  lastmove show 0.137 > mine.py
+  lastmove show mine.py --ir")]
+#[command(mut_arg("set", |set| set.requires("ir")), mut_arg("misere", |misere| misere.requires("ir")))]
 pub struct Args {
-    /// A built-in game (see `lastmove list`), an octal code such as 0.77, or subtract:1,3,4
-    game: String,
+    #[command(flatten)]
+    game: GameArgs,
+    /// Print the rules as the compiler sees them, with each value's type and range
+    #[arg(long)]
+    ir: bool,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
+    let text = match args.ir {
+        true => console.open(&args.game, &console.budget(&args.game.limits)?)?.listing(),
+        false => catalog::open(&args.game.name)?.text().to_owned(),
+    };
     let mut out = console.output();
-    out.write_all(catalog::open(&args.game)?.text().as_bytes())?;
+    out.write_all(text.as_bytes())?;
     out.flush()?;
     Ok(Exit::Done)
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use anstyle::Style;
 use lastmove_game::{Outcome, abridged};
-use lastmove_solve::Move;
+use lastmove_session::Move;
 
 use super::streams::{BAD, DOUBTFUL, GOOD};
 
@@ -21,6 +21,11 @@ pub fn brief(text: impl Display) -> String {
     abridged(&text.to_string(), 72)
 }
 
+/// The lines of a file's `answer`, for a table.
+pub fn in_one_line(lines: &[String]) -> String {
+    lines.iter().flat_map(|line| line.split('\n')).collect::<Vec<_>>().join(" / ")
+}
+
 /// A move within a sentence.
 pub fn told(play: &Move) -> String {
     format!("{}, {}", brief(&play.description), target(play))
@@ -34,5 +39,15 @@ pub fn aligned<'a>(moves: impl IntoIterator<Item = &'a Move>) -> Vec<String> {
 }
 
 fn target(play: &Move) -> String {
-    if play.to.is_empty() { "which ends the game".into() } else { format!("leaving {}", brief(&play.to)) }
+    let points = if play.points == 0 { String::new() } else { format!("for {}, ", self::points(play.points)) };
+    match play.to.is_empty() {
+        true => format!("{points}which ends the game"),
+        false => format!("{points}leaving {}", brief(&play.to)),
+    }
+}
+
+/// Such as `3 points`.
+pub fn points(count: impl Into<i128>) -> String {
+    let count = count.into();
+    format!("{count} point{}", if count.unsigned_abs() == 1 { "" } else { "s" })
 }

@@ -1,11 +1,13 @@
 //! Tests of the `lastmove` program, run as a user runs it.
 
+mod answers;
 mod built_ins;
 mod contest;
 mod docs;
 mod laws;
 mod limits;
 mod play;
+mod points;
 mod program;
 mod ranges;
 mod signals;

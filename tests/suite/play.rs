@@ -1,9 +1,4 @@
-use crate::program::lastmove;
-
-#[track_caller]
-fn assert_in_order(out: &str, pieces: &[&str]) {
-    pieces.iter().fold(out, |rest, piece| rest.split_once(piece).unwrap_or_else(|| panic!("no `{piece}` in {out}")).1);
-}
+use crate::program::{assert_in_order, lastmove};
 
 #[test]
 fn the_losing_move_is_named_afterwards() {

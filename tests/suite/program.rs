@@ -75,3 +75,8 @@ pub fn column(objects: &[Value], key: &str) -> String {
     let text = |object: &Value| object[key].as_str().map_or_else(|| object[key].to_string(), String::from);
     objects.iter().map(text).collect::<Vec<_>>().join(" ")
 }
+
+#[track_caller]
+pub fn assert_in_order(out: &str, pieces: &[&str]) {
+    pieces.iter().fold(out, |rest, piece| rest.split_once(piece).unwrap_or_else(|| panic!("no `{piece}` in {out}")).1);
+}

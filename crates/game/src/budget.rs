@@ -38,7 +38,7 @@ struct Shared {
     /// Dropping this wakes and ends the timer's thread.
     timer: OnceLock<mpsc::Sender<()>>,
     /// Keeps the timer of the budget that this one is a slice of alive.
-    _whole: Option<Budget>,
+    whole: Option<Budget>,
 }
 
 #[derive(Debug)]
@@ -75,7 +75,7 @@ impl Budget {
 
     fn start(time: Option<Duration>, memory: Arc<Memory>, steps: Arc<AtomicUsize>, whole: Option<Self>) -> Self {
         let (slices, timer) = Default::default();
-        let budget = Self(Arc::new(Shared { stop: AtomicU8::new(0), memory, steps, slices, timer, _whole: whole }));
+        let budget = Self(Arc::new(Shared { stop: AtomicU8::new(0), memory, steps, slices, timer, whole }));
         if let Some(time) = time {
             let (alive, dropped) = mpsc::channel();
             let shared = Arc::downgrade(&budget.0);
@@ -125,6 +125,11 @@ impl Budget {
     /// A reservation of nothing, to be grown.
     pub fn reservation(&self) -> Reservation {
         Reservation { memory: self.0.memory.clone(), bytes: 0 }
+    }
+
+    /// Whether this budget, or one that it is a slice of, stops after some time.
+    pub fn has_time_limit(&self) -> bool {
+        self.0.timer.get().is_some() || self.0.whole.as_ref().is_some_and(Self::has_time_limit)
     }
 
     pub fn memory_limit(&self) -> usize {

@@ -20,8 +20,8 @@ const RAMP: i32 = 240;
 #[derive(PartialEq)]
 pub enum Key {
     Swatch(Colour, &'static str),
-    /// The least and the greatest value of [`palette::ramp`].
-    Ramp(u64, u64),
+    /// The least and the greatest value of [`palette::shade`].
+    Ramp(i64, i64),
 }
 
 /// An axis laid out on paper.
@@ -98,10 +98,12 @@ impl Figure<'_> {
                     }
                     Key::Ramp(least, greatest) => {
                         let left = label(shapes, x, grouped(least.into())) + 12;
-                        let steps = (greatest - least + 1).min(40) as i32;
+                        let steps = (greatest.abs_diff(least) + 1).min(40) as i32;
                         let width = (RAMP / steps).min(SWATCH);
                         for step in 0..steps {
-                            let colour = palette::ramp(f64::from(step) / f64::from((steps - 1).max(1)));
+                            let share = f64::from(step) / f64::from((steps - 1).max(1));
+                            let value = least as f64 + share * greatest.abs_diff(least) as f64;
+                            let colour = palette::shade(value, least, greatest);
                             shapes.push(Shape::Box(bar(left + step * width, width), colour));
                         }
                         label(shapes, left + steps * width + 12, grouped(greatest.into()))

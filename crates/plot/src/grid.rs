@@ -8,7 +8,7 @@ use crate::figure::{Figure, Key, Scale};
 use crate::palette::{self, Colour, DRAW, LOSS, PAPER, UNKNOWN, WIN};
 use crate::scene::{Area, Raster, Scene, Shape};
 use crate::text::Lettering;
-use crate::{Axis, Cell};
+use crate::{Axis, Cell, Quantity};
 
 /// The most blocks on a side, and the most pixels, so that a block is at least three pixels wide.
 const BLOCKS: i128 = 420;
@@ -20,6 +20,7 @@ const TILE: i32 = 20;
 #[derive(Clone, Copy, PartialEq)]
 enum Class {
     Positive,
+    Negative,
     Win,
     Unknown,
     Draw,
@@ -27,15 +28,22 @@ enum Class {
     Zero,
 }
 
-const CLASSES: [Class; 6] = [Class::Positive, Class::Win, Class::Unknown, Class::Draw, Class::Loss, Class::Zero];
+const CLASSES: [Class; 7] =
+    [Class::Positive, Class::Negative, Class::Win, Class::Unknown, Class::Draw, Class::Loss, Class::Zero];
+const VALUES: [Class; 3] = [Class::Negative, Class::Zero, Class::Positive];
 
 #[derive(Clone, Copy, Default)]
 struct Block {
-    counts: [u32; 6],
-    sum: u128,
+    counts: [u32; CLASSES.len()],
+    /// Of the positive values and of the negative ones.
+    sums: [i128; 2],
 }
 
 impl Block {
+    fn is_filled(&self) -> bool {
+        self.counts != [0; CLASSES.len()]
+    }
+
     fn has(&self, class: Class) -> bool {
         self.counts[class as usize] > 0
     }
@@ -48,8 +56,8 @@ pub struct Grid {
     span: (u64, u64),
     columns: usize,
     blocks: Vec<Block>,
-    /// The least and the greatest value above zero.
-    values: (u64, u64),
+    /// The least and the greatest value above zero, and the same below it.
+    ranges: [(i64, i64); 2],
 }
 
 impl Grid {
@@ -60,7 +68,7 @@ impl Grid {
         };
         let ((wide, columns), (high, rows)) = (cut(&across), cut(&up));
         let blocks = vec![Block::default(); columns * rows];
-        Self { across, up, span: (wide, high), columns, blocks, values: (u64::MAX, 0) }
+        Self { across, up, span: (wide, high), columns, blocks, ranges: [(i64::MAX, i64::MIN); 2] }
     }
 
     #[inline]
@@ -70,9 +78,11 @@ impl Grid {
         let class = match cell {
             Cell::Value(0) => Class::Zero,
             Cell::Value(value) => {
-                block.sum += u128::from(value);
-                self.values = (self.values.0.min(value), self.values.1.max(value));
-                Class::Positive
+                let class = if value > 0 { Class::Positive } else { Class::Negative };
+                let (least, greatest) = self.ranges[class as usize];
+                self.ranges[class as usize] = (least.min(value), greatest.max(value));
+                block.sums[class as usize] += i128::from(value);
+                class
             }
             Cell::Outcome(Outcome::Win) => Class::Win,
             Cell::Outcome(Outcome::Loss) => Class::Loss,
@@ -83,13 +93,13 @@ impl Grid {
     }
 
     /// Draws a map, or with a note on its wrapping, a strip.
-    pub fn draw(&self, title: &str, wrapping: Option<String>) -> Scene {
+    pub fn draw(&self, title: &str, quantity: Quantity, wrapping: Option<String>) -> Scene {
         let (columns, rows) = (self.columns as i32, (self.blocks.len() / self.columns) as i32);
         let (wide, high) = ((SIDE / columns).min(72), (SIDE / rows).min(72));
         let (wide, high) = if wide.min(high) >= TILE { (wide.min(high), wide.min(high)) } else { (wide, high) };
-        let paint = Paint::of(self);
+        let paint = Paint::of(self, quantity);
         let downwards = wrapping.is_some();
-        let mut notes = vec![if paint.values { "Grundy values" } else { "For the player to move" }.to_string()];
+        let mut notes = vec![if paint.values { quantity.heading() } else { "For the player to move" }.to_string()];
         notes.iter_mut().zip(wrapping).for_each(|(note, wrapping)| *note += &format!(", {wrapping}"));
         if self.span != (1, 1) {
             let (wide, high) = (grouped(self.span.0.into()), grouped(self.span.1.into()));
@@ -114,15 +124,16 @@ impl Grid {
             scene.raster = Some(Raster { area, columns: self.columns, colours });
             return scene;
         }
-        let digits = self.values.1.to_string().len() as i32;
+        let [(_, greatest), (least, _)] = self.ranges;
+        let digits = greatest.max(0).to_string().len().max(least.min(0).to_string().len()) as i32;
         let em = (wide / 2).min((wide - 6) * 3 / (2 * digits));
-        for (block, at) in blocks.zip(0..).filter(|(block, _)| block.counts != [0; 6]) {
+        for (block, at) in blocks.zip(0..).filter(|(block, _)| block.is_filled()) {
             let (left, top) = (area.left + at % columns * wide + 1, area.top + at / columns * high + 1);
             let (tile, colour) = (Area { left, top, width: wide - 2, height: high - 2 }, paint.block(block));
             scene.shapes.push(Shape::Box(tile, colour));
-            if em >= 14 && (block.has(Class::Positive) || block.has(Class::Zero)) {
+            if em >= 14 && VALUES.iter().any(|&class| block.has(class)) {
                 let lettering = Lettering::new(em, palette::ink_on(colour), HPos::Center);
-                scene.shapes.push(Shape::Text(tile.centre(), block.sum.to_string(), lettering));
+                scene.shapes.push(Shape::Text(tile.centre(), block.sums.iter().sum::<i128>().to_string(), lettering));
             }
         }
         scene
@@ -132,28 +143,28 @@ impl Grid {
 /// How one grid's blocks are coloured.
 struct Paint {
     values: bool,
-    range: (u64, u64),
+    quantity: Quantity,
+    ranges: [(i64, i64); 2],
     /// For each class, the share of the filled blocks that hold it.
-    spread: [f64; 6],
+    spread: [f64; CLASSES.len()],
 }
 
 impl Paint {
-    fn of(grid: &Grid) -> Self {
-        let filled = grid.blocks.iter().filter(|block| block.counts != [0; 6]).count().max(1);
+    fn of(grid: &Grid, quantity: Quantity) -> Self {
+        let filled = grid.blocks.iter().filter(|block| block.is_filled()).count().max(1);
         let spread =
             CLASSES.map(|class| grid.blocks.iter().filter(|block| block.has(class)).count() as f64 / filled as f64);
-        Self {
-            values: spread[Class::Positive as usize] + spread[Class::Zero as usize] > 0.0,
-            range: grid.values,
-            spread,
-        }
+        Self { values: VALUES.iter().any(|&class| spread[class as usize] > 0.0), quantity, ranges: grid.ranges, spread }
     }
 
     fn key(&self, class: Class) -> Key {
         match class {
-            Class::Positive if self.range.0 == 1 && self.range.1 == 1 => Key::Swatch(palette::ramp(0.0), "1"),
-            Class::Positive => Key::Ramp(self.range.0, self.range.1),
-            Class::Zero => Key::Swatch(LOSS, "0, a loss"),
+            Class::Positive | Class::Negative => match self.ranges[class as usize] {
+                (1, 1) => Key::Swatch(palette::shade(1.0, 1, 1), "1"),
+                (-1, -1) => Key::Swatch(palette::shade(-1.0, -1, -1), "-1"),
+                (least, greatest) => Key::Ramp(least, greatest),
+            },
+            Class::Zero => Key::Swatch(self.quantity.colour_of_zero(), self.quantity.meanings()[1]),
             Class::Unknown => Key::Swatch(UNKNOWN, "unknown"),
             _ if self.values => Key::Swatch(palette::NO_VALUE, "no value"),
             Class::Win => Key::Swatch(WIN, "win"),
@@ -163,7 +174,8 @@ impl Paint {
     }
 
     fn legend(&self) -> Vec<Key> {
-        let order = [Class::Zero, Class::Positive, Class::Loss, Class::Win, Class::Draw, Class::Unknown];
+        let order =
+            [Class::Negative, Class::Zero, Class::Positive, Class::Loss, Class::Win, Class::Draw, Class::Unknown];
         let present = order.into_iter().filter(|&class| self.spread[class as usize] > 0.0);
         let mut keys: Vec<_> = present.map(|class| self.key(class)).collect();
         keys.dedup();
@@ -176,8 +188,8 @@ impl Paint {
         let colour_of = |class: Class| match self.key(class) {
             Key::Swatch(colour, _) => colour,
             Key::Ramp(least, greatest) => {
-                let mean = (block.sum / u128::from(block.counts[class as usize])) as u64;
-                palette::ramp(mean.saturating_sub(least) as f64 / (greatest - least).max(1) as f64)
+                let mean = block.sums[class as usize] / i128::from(block.counts[class as usize]);
+                palette::shade(mean as f64, least, greatest)
             }
         };
         let present = || CLASSES.into_iter().filter(|&class| block.has(class));

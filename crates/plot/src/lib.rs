@@ -17,6 +17,7 @@ mod axis;
 mod figure;
 mod grid;
 mod palette;
+mod quantity;
 mod scatter;
 mod scene;
 mod sequence;
@@ -28,14 +29,15 @@ use lastmove_game::{Budget, Error, Outcome, Result};
 
 pub use axis::Axis;
 use grid::Grid;
+pub use quantity::Quantity;
 use sequence::Sequence;
 
 /// What a table says of one position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cell {
     Outcome(Outcome),
-    /// A Grundy value. Once a plot holds one, it shows values, and a bare outcome as having none.
-    Value(u64),
+    /// Of the plot's [`Quantity`]. Once a plot holds one, it shows values, and a bare outcome as having none.
+    Value(i64),
     Unknown,
 }
 
@@ -67,6 +69,7 @@ impl Format {
 /// A picture that is filled cell by cell, in any order. A cell that is never set stays blank.
 pub struct Plot {
     title: String,
+    quantity: Quantity,
     data: Data,
 }
 
@@ -76,15 +79,25 @@ enum Data {
 }
 
 impl Plot {
-    /// A plot of one field. Grundy values are drawn against it, unless `wrap` asks for a strip; outcomes are
+    /// A plot of one field. Values are drawn against it, unless `wrap` asks for a strip; outcomes are
     /// always a strip. It holds eight bytes a position.
     pub fn sequence(title: &str, axis: Axis, wrap: Option<Wrap>, budget: &Budget) -> Result<Self> {
-        Ok(Self { title: title.into(), data: Data::Sequence(Sequence::new(axis, wrap, budget)?) })
+        Ok(Self {
+            title: title.into(),
+            quantity: Quantity::default(),
+            data: Data::Sequence(Sequence::new(axis, wrap, budget)?),
+        })
     }
 
     /// A map of two fields. It holds a few megabytes at most, whatever the ranges.
     pub fn map(title: &str, across: Axis, up: Axis) -> Self {
-        Self { title: title.into(), data: Data::Map(Grid::new(across, up)) }
+        Self { title: title.into(), quantity: Quantity::default(), data: Data::Map(Grid::new(across, up)) }
+    }
+
+    /// Says what the values are, if not Grundy values.
+    #[must_use]
+    pub fn showing(self, quantity: Quantity) -> Self {
+        Self { quantity, ..self }
     }
 
     /// Records the position with these fields: one for a sequence, `[across, up]` for a map. Set each at most
@@ -101,8 +114,8 @@ impl Plot {
     /// The bytes of the picture's file.
     pub fn render(&self, format: Format) -> Result<Vec<u8>> {
         let scene = match &self.data {
-            Data::Sequence(sequence) => sequence.draw(&self.title)?,
-            Data::Map(grid) => grid.draw(&self.title, None),
+            Data::Sequence(sequence) => sequence.draw(&self.title, self.quantity)?,
+            Data::Map(grid) => grid.draw(&self.title, self.quantity, None),
         };
         match format {
             Format::Png => scene.png(),

@@ -6,9 +6,9 @@ use lastmove_game::{Budget, Error, Limit, Outcome, Reservation, Result};
 use crate::axis::{grouped, round_above};
 use crate::grid::Grid;
 use crate::scene::Scene;
-use crate::{Axis, Cell, Wrap, scatter};
+use crate::{Axis, Cell, Quantity, Wrap, scatter};
 
-/// Cells are packed in a word: these take the highest codes, and any other code is a value.
+/// Cells are packed in a word: these take the lowest codes, and any other code is a value.
 const MARKS: [Option<Cell>; 5] = [
     None,
     Some(Cell::Unknown),
@@ -20,7 +20,7 @@ const MARKS: [Option<Cell>; 5] = [
 pub struct Sequence {
     axis: Axis,
     wrap: Option<Wrap>,
-    codes: Vec<u64>,
+    codes: Vec<i64>,
     budget: Budget,
     _memory: Reservation,
 }
@@ -33,7 +33,7 @@ impl Sequence {
         let len = usize::try_from(axis.len).map_err(|_| Limit::Memory)?;
         let (mut codes, mut memory) = (Vec::new(), budget.reservation());
         memory.make_room(&mut codes, len)?;
-        codes.resize(len, u64::MAX);
+        codes.resize(len, i64::MIN);
         Ok(Self { axis, wrap, codes, budget: budget.clone(), _memory: memory })
     }
 
@@ -41,24 +41,24 @@ impl Sequence {
     pub fn set(&mut self, n: i64, cell: Cell) {
         let Some(offset) = self.axis.offset(n) else { return };
         self.codes[offset as usize] = match cell {
-            Cell::Value(value) => value.min(u64::MAX - MARKS.len() as u64),
-            _ => u64::MAX - MARKS.iter().position(|&mark| mark == Some(cell)).unwrap_or(0) as u64,
+            Cell::Value(value) => value.max(i64::MIN + MARKS.len() as i64),
+            _ => i64::MIN + MARKS.iter().position(|&mark| mark == Some(cell)).unwrap_or(0) as i64,
         };
     }
 
     /// The cells that were set, with their offsets along the axis.
     fn cells(&self) -> impl Iterator<Item = (usize, Cell)> + Clone {
-        let cell = |code: u64| usize::try_from(!code).ok().and_then(|mark| MARKS.get(mark)).copied();
+        let cell = |code: i64| usize::try_from(code.abs_diff(i64::MIN)).ok().and_then(|mark| MARKS.get(mark)).copied();
         self.codes
             .iter()
             .enumerate()
             .filter_map(move |(at, &code)| Some((at, cell(code).unwrap_or(Some(Cell::Value(code)))?)))
     }
 
-    pub fn draw(&self, title: &str) -> Result<Scene> {
+    pub fn draw(&self, title: &str, quantity: Quantity) -> Result<Scene> {
         let has_values = self.cells().any(|(_, cell)| matches!(cell, Cell::Value(_)));
         let (width, note) = match self.wrap {
-            None if has_values => return Ok(scatter::draw(title, &self.axis, self.cells())),
+            None if has_values => return Ok(scatter::draw(title, quantity, &self.axis, self.cells())),
             Some(Wrap::Width(width)) => (width as i128, String::new()),
             None | Some(Wrap::Detect) => self.detect()?,
         };
@@ -71,12 +71,12 @@ impl Sequence {
             let n = (first + offset as i128) as i64;
             grid.set(n.rem_euclid(width as i64), n.div_euclid(width as i64), cell);
         }
-        Ok(grid.draw(title, Some(format!("in rows of {}{note}", grouped(width)))))
+        Ok(grid.draw(title, quantity, Some(format!("in rows of {}{note}", grouped(width)))))
     }
 
     /// A width for the strip, and what to say of it.
     fn detect(&self) -> Result<(i128, String)> {
-        let settled = self.codes.iter().rposition(|&code| code < u64::MAX - 1).map_or(0, |last| last + 1);
+        let settled = self.codes.iter().rposition(|&code| code > i64::MIN + 1).map_or(0, |last| last + 1);
         let Some(Tail { start, period }) = Tail::evident(&self.codes[..settled], &self.budget)? else {
             return Ok((round_above(self.axis.len.isqrt()).max(10), ": no period is seen".into()));
         };

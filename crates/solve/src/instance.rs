@@ -5,6 +5,7 @@
 
 use lastmove_game::{Budget, Goal, Position, Result, Sum};
 use lastmove_rules::Game;
+use tracing::info;
 
 use crate::Options;
 use crate::dense::Dense;
@@ -64,6 +65,9 @@ impl Instance {
                 return Ok(Some(finding));
             }
             if !std::mem::replace(&mut asked, true) {
+                if self.search.work == 0 {
+                    info!(target: "lastmove", "search begins, depth first with a hash table, for `{}`", goal.name());
+                }
                 self.search.ask(sum, goal)?;
             }
             let allowed = end.saturating_sub(self.search.work + DEPTH_COST * self.search.depth() as u64);

@@ -155,6 +155,41 @@ onPage("a game of Nim is won by taking stones", async (page) => {
   await page.getByRole("heading", { name: "You win" }).waitFor();
 });
 
+const CARDS = `from lastmove import gain
+def start(a: tuple[int, ...]):
+    global cards
+    cards = a
+    return 0, len(a)
+def moves(i, j):
+    if i < j:
+        yield gain(cards[i], (i + 1, j))
+        yield gain(cards[j - 1], (i, j - 1))
+`;
+
+onPage("a game for points shows scores, and keeps the totals in play", async (page) => {
+  await write(page, CARDS);
+  await cell(page, "(1,): win, score 1").waitFor();
+  assert.equal(await page.locator("#table-grundy").isVisible(), false);
+  await page.getByLabel("Position", { exact: true }).fill("3 9 1 2");
+  await button(page, "Explain").click();
+  await page.getByRole("heading", { name: "The player to move scores 7" }).waitFor();
+  assert.deepEqual(await page.locator(".choices .tag").allInnerTexts(), ["7", "-5"]);
+  await button(page, "Play from here").click();
+  await page.locator(".moves button", { hasText: "for 3 points" }).click();
+  await page.getByLabel("Points").filter({ hasText: "You 3 Engine 9" }).waitFor();
+  await page.locator(".moves button", { hasText: "for 2 points" }).click();
+  await page.getByRole("heading", { name: "The engine wins" }).waitFor();
+  assert.match(await page.locator(".news").innerText(), /Move 1, .* cost you 12 points\..*finished 7 points ahead/);
+  assert.equal(await page.getByLabel("Points").textContent(), "You 5 Engine 10");
+});
+
+onPage("a file's answer fills the table", async (page) => {
+  const answer = "def start(n): pass\ndef answer(n): return solve(n).remoteness";
+  await write(page, `from lastmove import solve\n${takeUpTo(2)}${answer}`);
+  await cell(page, "6: answer 4").click();
+  await page.locator(".printed", { hasText: "4" }).waitFor();
+});
+
 onPage("edits survive a reload and can be downloaded", async (page) => {
   await write(page, takeUpTo(6));
   await visit(page, "divisor", "Table");

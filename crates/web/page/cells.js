@@ -7,27 +7,34 @@ import { drawTree } from "./tree.js";
 /** Outcomes are told by a letter as well as by colour. */
 const LETTERS = { win: "", loss: "L", draw: "D" };
 
-/**
- * @param {Row} row
- * @param {number} greatest The table's greatest Grundy value.
- * @param {import("./dom.js").Child[]} contents
- */
-function cell({ picture: { text }, outcome, grundy }, greatest, ...contents) {
-  const label = `${text}: ${outcome}${grundy ? `, value ${grundy}` : ""}`;
-  const attributes = {
-    class: `cell ${outcome}`,
-    tabindex: -1,
-    "data-position": text,
-    "aria-label": label,
-    title: label,
-  };
-  const button = html("button", attributes, ...contents);
-  if (grundy) button.style.setProperty("--depth", String(Number(grundy) / greatest));
-  return button;
-}
+/** How a cell's label names its value. */
+const NOUNS = { grundy: "value", score: "score", answer: "answer" };
 
-/** @param {Row[]} rows */
-const greatestValue = (rows) => rows.reduce((greatest, row) => Math.max(greatest, Number(row.grundy ?? 0)), 1);
+/** @param {Row} row */
+const markOf = ({ outcome, value }) => value ?? (outcome ? LETTERS[outcome] : "");
+
+/** @param {Row} row How far its value is from zero, if that is a number. */
+const magnitude = ({ value }) => Math.abs(Number(value)) || 0;
+
+/** @param {Table} table Returns a function that makes its cells, each shaded by its value. */
+function cellMaker({ rows, quantity }) {
+  const greatest = rows.reduce((greatest, row) => Math.max(greatest, magnitude(row)), 1);
+  return (/** @type {Row} */ row, /** @type {import("./dom.js").Child[]} */ ...contents) => {
+    const { picture, outcome, value } = row;
+    const facts = [outcome, quantity && value !== undefined && `${NOUNS[quantity]} ${value}`].filter(Boolean);
+    const label = `${picture.text}: ${facts.join(", ")}`;
+    const attributes = {
+      class: `cell ${outcome ?? "answered"}`,
+      tabindex: -1,
+      "data-position": picture.text,
+      "aria-label": label,
+      title: label,
+    };
+    const button = html("button", attributes, ...contents);
+    if (value) button.style.setProperty("--depth", String(magnitude(row) / greatest));
+    return button;
+  };
+}
 
 /**
  * @param {HTMLElement} element
@@ -66,14 +73,15 @@ function extent(rows, field) {
  * @param {Table} table
  * @param {number} width A column holds the positions that are congruent modulo this.
  */
-export function strip({ rows }, width) {
-  const greatest = greatestValue(rows);
+export function strip(table, width) {
+  const { rows } = table;
+  const cell = cellMaker(table);
   const { least, offsets } = extent(rows, 0);
   const indent = (Number(least % BigInt(width)) + width) % width;
   const cells = rows.map((row, at) => {
-    const contents = row.grundy ? [html("small", {}, row.picture.text), row.grundy] : [row.picture.text];
+    const contents = row.value ? [html("small", {}, row.picture.text), row.value] : [row.picture.text];
     const slot = indent + offsets[at];
-    return place(cell(row, greatest, ...contents), Math.floor(slot / width) + 1, (slot % width) + 1);
+    return place(cell(row, ...contents), Math.floor(slot / width) + 1, (slot % width) + 1);
   });
   return grid("strip", width, cells);
 }
@@ -91,12 +99,13 @@ function ticks({ least, count }) {
 }
 
 /** @param {Table} table The first field runs across and the second up, as in a plot. */
-export function map({ rows, axes }) {
-  const greatest = greatestValue(rows);
+export function map(table) {
+  const { rows, axes } = table;
+  const cell = cellMaker(table);
   const [across, up] = [extent(rows, 0), extent(rows, 1)];
   const cells = rows.map((row, at) => {
-    const mark = row.grundy ?? LETTERS[row.outcome];
-    return place(cell(row, greatest, across.count <= 41 && mark), up.count - up.offsets[at], across.offsets[at] + 3);
+    const mark = markOf(row);
+    return place(cell(row, across.count <= 41 && mark), up.count - up.offsets[at], across.offsets[at] + 3);
   });
   const names = axes.map((name, axis) => html("span", { class: `axis ${axis ? "up" : ""}` }, name));
   names[0].style.gridArea = `${up.count + 2} / 3 / auto / -1`;
@@ -110,12 +119,13 @@ export function map({ rows, axes }) {
 }
 
 /** @param {Table} table */
-export function cards({ rows }) {
-  const greatest = greatestValue(rows);
+export function cards(table) {
+  const { rows } = table;
+  const cell = cellMaker(table);
   const cells = rows.map((row) => {
     const { tree, text } = row.picture;
-    const mark = row.grundy ?? LETTERS[row.outcome];
-    return cell(row, greatest, tree ? drawTree(tree) : code(text), mark !== "" && html("small", {}, mark));
+    const mark = markOf(row);
+    return cell(row, tree ? drawTree(tree) : code(text), mark !== "" && html("small", {}, mark));
   });
   const longest = rows.reduce((longest, row) => Math.max(longest, row.picture.text.length), 0);
   const element = html("div", { class: `cells cards ${rows[0].picture.tree ? "trees" : ""}` }, ...cells);

@@ -1,8 +1,8 @@
 // The card beside the table, which says why one position has its outcome.
 
-/** @import { Choice, Standing } from "./messages.js" */
+/** @import { At, Choice, Standing } from "./messages.js" */
 import { byId, code, counted, fill, html, input, onSubmit } from "./dom.js";
-import { describe } from "./move.js";
+import { describe, isBest, told } from "./move.js";
 import { Outlet } from "./server.js";
 import { drawTree } from "./tree.js";
 
@@ -11,8 +11,9 @@ const ORDER = ["win", "draw", null, "loss"];
 const MOST_SHOWN = 40;
 
 /** @param {Standing} standing */
-function reason({ outcome, choices, cut }) {
+function reason({ outcome, score, choices, cut }) {
   if (!choices.length && !cut) return "The game is over.";
+  if (score !== null) return "A score is that player’s points less the opponent’s, by the end of the game.";
   if (outcome === "loss") return "Every move hands the opponent a win.";
   if (outcome === "draw") return "No move wins, but defeat can be avoided.";
   const winning = choices.filter((choice) => choice.outcome === "win").length;
@@ -21,16 +22,43 @@ function reason({ outcome, choices, cut }) {
   return `${winning} of ${counted(choices.length, "move")} ${winning === 1 ? "leaves" : "leave"} the opponent a loss.`;
 }
 
+/** @type {(a: Choice, b: Choice) => number} The best first. */
+function byWorth(a, b) {
+  if (a.score !== null && b.score !== null) return Number(BigInt(b.score) - BigInt(a.score));
+  return ORDER.indexOf(a.outcome) - ORDER.indexOf(b.outcome);
+}
+
 /**
  * @param {Choice} choice
+ * @param {Standing} standing
  * @param {(choice: Choice) => void} follow
  */
-function line(choice, follow) {
-  const { outcome, grundy, reply } = choice;
-  const details = [grundy !== null && `value ${grundy}`, reply && `reply: ${reply.description}`].filter(Boolean);
+function line(choice, standing, follow) {
+  const { outcome, score, grundy, reply } = choice;
+  const details = [grundy !== null && `value ${grundy}`, reply && `reply: ${told(reply)}`].filter(Boolean);
   const words = html("span", {}, describe(choice), details.length > 0 && html("small", {}, details.join(" · ")));
-  const tag = html("span", { class: `tag ${outcome === "win" ? "best" : ""}` }, outcome ? VERBS[outcome] : "unknown");
+  const best = score === null ? outcome === "win" : isBest(choice, standing);
+  const tag = html("span", { class: `tag ${best ? "best" : ""}` }, score ?? (outcome ? VERBS[outcome] : "unknown"));
   return html("li", {}, html("button", { click: () => follow(choice) }, tag, words));
+}
+
+/**
+ * A position, who wins it, and its moves.
+ * @param {Standing} standing
+ * @param {(choice: Choice) => void} follow
+ */
+function drawStanding(standing, follow) {
+  const { text, outcome, score, grundy, parts } = standing;
+  const choices = standing.choices.toSorted(byWorth).slice(0, MOST_SHOWN);
+  const fate = html("b", { class: outcome }, score === null ? VERBS[outcome] : `scores ${score}`);
+  return [
+    ...parts.map((part) => part.tree && drawTree(part.tree)),
+    !parts.some((part) => part.tree) && html("p", { class: text.length > 14 ? "subject long" : "subject" }, code(text)),
+    html("h3", { tabindex: -1 }, "The player to move ", fate),
+    html("p", {}, reason(standing), grundy !== null && ` The Grundy value is ${grundy}.`),
+    html("ul", { class: "choices" }, ...choices.map((choice) => line(choice, standing, follow))),
+    standing.choices.length > MOST_SHOWN && html("p", { class: "faint" }, `The first ${MOST_SHOWN} are shown.`),
+  ];
 }
 
 export class Explanation {
@@ -39,7 +67,7 @@ export class Explanation {
 
   /**
    * @param {(question: string) => void} play
-   * @param {(standing: Standing) => void} onShow
+   * @param {(standing: Standing | null) => void} onShow
    */
   constructor(play, onShow) {
     this.play = play;
@@ -69,38 +97,32 @@ export class Explanation {
   }
 
   /**
-   * @param {object} at
-   * @param {object[]} trail The positions that were followed to get here.
+   * @param {At} at
+   * @param {At[]} trail The positions that were followed to get here.
    */
   async #explain(at, trail) {
     const { element } = this.#outlet;
-    const standing = await this.#outlet.ask("explain", { at, grundy: input("table-grundy").checked, replies: true });
-    if (!standing) return;
-    const { outcome, grundy, parts, basis } = standing;
-    const choices = standing.choices.toSorted((a, b) => ORDER.indexOf(a.outcome) - ORDER.indexOf(b.outcome));
-    const follow = (/** @type {Choice} */ { parts }) => this.#explain({ parts }, [...trail, at]);
+    const solution = await this.#outlet.ask("explain", { ...at, grundy: input("table-grundy").checked, replies: true });
+    if (!solution) return;
+    const { printed, standing, basis } = solution;
+    const follow = (/** @type {Choice} */ { parts }) => this.#explain({ ...at, parts }, [...trail, at]);
     const back = () => this.#explain(trail[trail.length - 1], trail.slice(0, -1));
     const focused = element.contains(document.activeElement);
-    const heading = html("h3", { tabindex: -1 }, "The player to move ", html("b", { class: outcome }, VERBS[outcome]));
     fill(
       element,
-      ...parts.map((part) => part.tree && drawTree(part.tree)),
-      !parts.some((part) => part.tree) &&
-        html("p", { class: standing.text.length > 14 ? "subject long" : "subject" }, code(standing.text)),
-      heading,
-      html("p", {}, reason(standing), grundy !== null && ` The Grundy value is ${grundy}.`),
-      html("ul", { class: "choices" }, ...choices.slice(0, MOST_SHOWN).map((choice) => line(choice, follow))),
-      choices.length > MOST_SHOWN && html("p", { class: "faint" }, `The first ${MOST_SHOWN} are shown.`),
+      printed && html("h3", { tabindex: -1 }, "The answer"),
+      printed && html("pre", { class: "printed" }, printed.join("\n")),
+      ...(standing ? drawStanding(standing, follow) : []),
       html(
         "div",
         { class: "row" },
         trail.length
           ? html("button", { click: back }, "Back")
-          : html("button", { click: () => this.play(this.#question) }, "Play from here"),
+          : standing && html("button", { click: () => this.play(this.#question) }, "Play from here"),
         html("small", { class: "faint" }, `By ${basis}`),
       ),
     );
-    if (focused) heading.focus();
+    if (focused) element.querySelector("h3")?.focus();
     this.onShow(standing);
   }
 }

@@ -1,4 +1,4 @@
-/** @import { Outline, Verdict } from "./messages.js" */
+/** @import { Outline, Step, Verdict } from "./messages.js" */
 import { byId, code, fill, html, input, onSubmit, prose } from "./dom.js";
 import { Outlet } from "./server.js";
 
@@ -10,15 +10,12 @@ const STAMPS = {
   none: ["–", "No law found"],
 };
 
-/** @param {string} step Perhaps a title and a colon, then lines, of which those that start with a dash are a list. */
-function drawStep(step) {
-  const [, title, text] = step.match(/^([\w ]{1,30}): (.*)/s) ?? [step, "", step];
-  const lines = text.split("\n").map((line) => {
-    return line.startsWith("- ")
-      ? html("p", { class: "item" }, ...prose(line.slice(2)))
-      : html("span", {}, ...prose(line), " ");
-  });
-  return html("li", {}, title && html("b", {}, `${title}: `), ...lines);
+const LEADS = { wins: "The player to move wins exactly when", grundy: "The Grundy value is", score: "The score is" };
+
+/** @param {Step} step */
+function drawStep({ title, text, items }) {
+  const list = items.map((item) => html("p", { class: "item" }, ...prose(item)));
+  return html("li", {}, title !== null && html("b", {}, `${title}: `), ...prose(text), ...list);
 }
 
 export class LawView {
@@ -32,7 +29,7 @@ export class LawView {
     this.play = play;
     byId("law-grundy").addEventListener("input", () => this.refresh());
     onSubmit("claim-form", () => this.#prove(input("claim-text").value));
-    byId("claim-own").addEventListener("click", () => this.#prove(null));
+    byId("claim-own").addEventListener("click", () => this.#prove());
   }
 
   /** Forgets the claim that was made of another game. */
@@ -42,12 +39,12 @@ export class LawView {
 
   async refresh() {
     const grundy = input("law-grundy").checked;
-    const law = grundy ? "grundy" : "wins";
+    const law = grundy ? "grundy" : this.outline?.scores ? "score" : "wins";
     const [field] = this.outline?.fields ?? [];
     const term = field?.kind === "int" ? field.name : `len(${field?.name})`;
-    input("claim-text").placeholder = `such as ${term} % 3${grundy ? "" : " != 0"}`;
-    fill(byId("claim-lead"), grundy ? "The Grundy value is" : "The player to move wins exactly when");
-    fill(byId("claim-own"), "Try the file’s ", code(law)).hidden = !this.outline?.[law];
+    input("claim-text").placeholder = `such as ${term} % 3${law === "wins" ? " != 0" : ""}`;
+    fill(byId("claim-lead"), LEADS[law]);
+    fill(byId("claim-own"), "Try the file’s ", code(law)).hidden = !this.outline?.laws.includes(law);
     // A verdict on other rules must not stay in sight, even dimmed.
     this.#claim.cancel();
     fill(this.#claim.element);
@@ -55,7 +52,7 @@ export class LawView {
     this.#show(this.#law, await this.#law.ask("find", { grundy }));
   }
 
-  /** @param {string | null} claim Null for the law that the file states. */
+  /** @param {string} [claim] Left out for the law that the file states. */
   async #prove(claim) {
     const details = { claim, grundy: input("law-grundy").checked };
     fill(this.#claim.element, html("p", { class: "faint" }, "Trying the claim…"));
@@ -75,14 +72,14 @@ export class LawView {
     const body = html(
       "div",
       { class: "body" },
-      formula !== null && html("p", {}, byId("claim-lead").textContent),
-      formula !== null && html("pre", { class: "formula" }, formula),
+      formula !== null && html("p", {}, formula.lead),
+      formula !== null && html("pre", { class: "formula" }, formula.text),
       steps.length > 0 && status === "proved" && html("h3", {}, "Proof"),
       html(status === "proved" ? "ol" : "ul", {}, ...steps.map(drawStep)),
       source !== null && html("details", {}, html("summary", {}, "As Python"), html("pre", {}, source)),
       counterexample !== null && html("button", { click: () => this.play(counterexample) }, "Play the counterexample"),
     );
-    body.style.setProperty("--letters", String(formula?.length));
+    body.style.setProperty("--letters", String(formula?.text.length));
     const header = html("header", {}, stamp, html("span", {}, ...prose(scope)));
     fill(outlet.element, html("article", { class: `verdict ${status}` }, header, body));
   }

@@ -1,7 +1,7 @@
 // Keeps the visible view in step with the rules in the editor.
 
 /** @import { Tab } from "./frame.js" */
-import { byId, fill, input } from "./dom.js";
+import { byId, fill, input, notice } from "./dom.js";
 import { Tabs, setUpFold, setUpTheme } from "./frame.js";
 import { LawView } from "./law.js";
 import { PlayView } from "./play.js";
@@ -42,10 +42,16 @@ function rulesChanged(source, edited) {
 }
 
 async function compile() {
-  const outline = await compiler.ask("outline");
+  const outline = await compiler.ask("outline", {});
   if (!outline) return;
   shelf.editor.clearFault();
   fill(byId("title"), outline.title || "Your game");
+  fill(byId("notes"), ...outline.notes.map(notice));
+  for (const id of ["table-grundy", "law-grundy"]) {
+    // A game for points has a score, and no Grundy values.
+    input(id).checked &&= !outline.scores;
+    byId(`${id}-label`).hidden = outline.scores;
+  }
   views.law.outline = outline;
   if (signature !== JSON.stringify(outline.fields)) {
     signature = JSON.stringify(outline.fields);

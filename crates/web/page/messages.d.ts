@@ -1,113 +1,175 @@
-// What the server answers. The structures of the same names in ../src define them.
-// Numbers from a game travel as text, since they may not fit a double.
+// What the page and its server say to each other. Numbers from a game travel as text, since they may not fit a double.
+// Generated from the types in ../src by `MESSAGES=overwrite cargo test -p lastmove-web messages`.
+
+export type Answers = { outline: Outline, table: Table, opening: string, explain: Solution, reply: Move | null, find: Verdict, prove: Verdict, };
+
+/**
+ * A position.
+ */
+export type At = {
+/**
+ * As the user writes it, in the fields of `start`. It also gives the board.
+ */
+question: string,
+/**
+ * Where play has got to since, as an earlier answer gave it, in the fields of `moves`.
+ */
+parts?: Array<string>, };
+
+export type BuiltIn = { name: string, text: string, };
+
+export type Choice = {
+/**
+ * For the player who makes the move, as is the score.
+ */
+outcome: Outcome | null, score: string | null, grundy: string | null, reply: Move | null, targets: Array<Target>, description: string, text: string, parts: Array<string>,
+/**
+ * What the move earns, if anything.
+ */
+points: string | null, };
+
+export type ExplainDetails = { grundy: boolean,
+/**
+ * Whether losing moves get the reply that beats them.
+ */
+replies: boolean,
+/**
+ * As the user writes it, in the fields of `start`. It also gives the board.
+ */
+question: string,
+/**
+ * Where play has got to since, as an earlier answer gave it, in the fields of `moves`.
+ */
+parts?: Array<string>, };
+
+export type Fault = {
+/**
+ * In UTF-16 units, as the editor counts.
+ */
+range: [number, number] | null, help: string | null, call: string | null, };
+
+export type Field = { name: string, kind: string, };
+
+export type Formula = {
+/**
+ * The words that it follows.
+ */
+lead: string, text: string, };
+
+export type Heap = { name: string | null, size: number, };
+
+export type LawDetails = { grundy: boolean,
+/**
+ * Without one, the file's own law is tried.
+ */
+claim?: string, };
+
+export type Move = { description: string, text: string, parts: Array<string>,
+/**
+ * What the move earns, if anything.
+ */
+points: string | null, };
+
+export type OpeningDetails = {
+/**
+ * Zero prefers a built-in's own example.
+ */
+seed: number, };
 
 export type Outcome = "win" | "loss" | "draw";
 
-export interface BuiltIn {
-  name: string;
-  text: string;
-}
+export type Outline = {
+/**
+ * The first paragraph of the docstring.
+ */
+title: string, fields: Array<Field>,
+/**
+ * Whether the game is played for points.
+ */
+scores: boolean,
+/**
+ * The laws that the file states, of `wins`, `grundy` and `score`.
+ */
+laws: Array<string>,
+/**
+ * Such as that a function was passed over.
+ */
+notes: Array<string>, };
 
-export interface Outline {
-  title: string;
-  fields: { name: string; kind: string }[];
-  wins: boolean;
-  grundy: boolean;
-}
+export type OutlineDetails = Record<symbol, never>;
 
-export interface Fault {
-  /** In UTF-16 units, as the editor counts. */
-  range: [number, number] | null;
-  help: string | null;
-  call: string | null;
-}
+export type Picture = { text: string, tree?: Array<TreeNode>, heaps?: Array<Heap>,
+/**
+ * Whether the heaps are sorted afresh after each move.
+ */
+unordered: boolean, };
 
-export interface Refusal {
-  message: string;
-  fault: Fault | null;
-}
+/**
+ * What the value in a table's row is.
+ */
+export type Quantity = "grundy" | "score" | "answer";
 
-export interface TreeNode {
-  label: string;
-  /** An index of an earlier node. The root is first and is its own parent. */
-  parent: number;
-}
+/**
+ * What each request holds beside the rules' `source`.
+ */
+export type Questions = { outline: OutlineDetails, table: TableDetails, opening: OpeningDetails, explain: ExplainDetails, reply: At, find: LawDetails, prove: LawDetails, };
 
-export interface Heap {
-  name: string | null;
-  size: number;
-}
+export type Refusal = { message: string, fault: Fault | null, };
 
-export interface Picture {
-  text: string;
-  tree?: TreeNode[];
-  heaps?: Heap[];
-  unordered: boolean;
-}
+export type Row = { picture: Picture, at?: Array<string>,
+/**
+ * A table of answers has none.
+ */
+outcome?: Outcome, value?: string, };
 
-export interface Row {
-  picture: Picture;
-  at?: string[];
-  outcome: Outcome;
-  grundy?: string;
-}
+export type Solution = {
+/**
+ * The lines of the file's `answer`.
+ */
+printed: Array<string> | null, basis: string,
+/**
+ * Beside an `answer`, there may be no opening.
+ */
+standing: Standing | null, };
 
-export interface Table {
-  rows: Row[];
-  /** The names of the one or two integer fields that place each row, or none. */
-  axes: string[];
-  size: number | null;
-  period: number | null;
-  unfinished: string | null;
-}
+export type Standing = { text: string, parts: Array<Picture>, outcome: Outcome, grundy: string | null, score: string | null, choices: Array<Choice>,
+/**
+ * Whether there are more moves than `choices`.
+ */
+cut: boolean, };
 
-/** What to click for a move: a tree's node, or the stone above the `left` that stay in a heap. */
-export interface Target {
-  part: number;
-  node?: string;
-  heap?: number;
-  left?: number;
-}
+export type Status = "proved" | "checked" | "refuted" | "none";
 
-export interface Move {
-  description: string;
-  text: string;
-  parts: string[];
-}
+/**
+ * A paragraph, and perhaps a list after it. Python stands between backticks.
+ */
+export type Step = { title: string | null, text: string, items: Array<string>, };
 
-export interface Choice extends Move {
-  /** For the player who makes the move. */
-  outcome: Outcome | null;
-  grundy: string | null;
-  reply: Move | null;
-  targets: Target[];
-}
+export type Table = { rows: Array<Row>, quantity: Quantity | null,
+/**
+ * The names of the one or two integer fields that place each row, or none.
+ */
+axes: Array<string>, size: number | null, period: number | null, spelling: string | null,
+/**
+ * Why rows are missing.
+ */
+unfinished: string | null, };
 
-export interface Standing {
-  text: string;
-  parts: Picture[];
-  outcome: Outcome;
-  grundy: string | null;
-  basis: string;
-  choices: Choice[];
-  cut: boolean;
-}
+export type TableDetails = { size: number | null, grundy: boolean, };
 
-export interface Verdict {
-  status: "proved" | "checked" | "refuted" | "none";
-  formula: string | null;
-  scope: string;
-  steps: string[];
-  source: string | null;
-  counterexample: string | null;
-}
+/**
+ * What to click for a move: a tree's node, or the stone above the `left` that stay in a heap.
+ */
+export type Target = { part: number, node?: string, heap?: number, left?: number, };
 
-export interface Answers {
-  outline: Outline;
-  table: Table;
-  explain: Standing;
-  reply: Move | null;
-  opening: string;
-  find: Verdict;
-  prove: Verdict;
-}
+export type TreeNode = { label: string,
+/**
+ * An index of an earlier node. The root is first and is its own parent.
+ */
+parent: number, };
+
+export type Verdict = { status: Status, formula: Formula | null, scope: string, steps: Array<Step>,
+/**
+ * Python that defines the law, with any helpers that the formula calls.
+ */
+source: string | null, counterexample: string | null, };

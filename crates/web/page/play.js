@@ -1,47 +1,28 @@
 /** @import { Choice, Move, Standing, Target } from "./messages.js" */
+/** @import { Turn } from "./turns.js" */
 import { drawBoard } from "./board.js";
-import { byId, fill, html, input, onSubmit } from "./dom.js";
-import { describe } from "./move.js";
+import { byId, fill, html, input, notice, onSubmit } from "./dom.js";
+import { describe, told } from "./move.js";
 import { Outlet } from "./server.js";
+import { advice, bestChoices, isOver, rank, review, totals, turnAfter } from "./turns.js";
 
 /** Long enough to see one's own move before the reply. */
 const PAUSE_MS = 500;
-const RANKS = { loss: 0, draw: 1, win: 2 };
-
-/**
- * @typedef {object} Turn
- * @property {Standing} standing
- * @property {boolean} yours
- * @property {Move} [after] The move that led here, which the opening lacks.
- * @property {Target} [clicked]
- */
 
 /** @param {Turn} turn */
-const isOver = ({ standing }) => !standing.choices.length && !standing.cut;
-
-/** @param {Turn} turn How well the user stands. */
-const rank = ({ standing, yours }) => (yours ? RANKS[standing.outcome] : 2 - RANKS[standing.outcome]);
-
-/** @param {Standing} standing */
-const bestChoices = ({ choices, outcome }) => choices.filter((choice) => choice.outcome === outcome);
-
-/** @param {Turn[]} turns Says where a finished game was decided. */
-function review(turns) {
-  const end = rank(turns[turns.length - 1]);
-  const slip = turns.findIndex((turn) => rank(turn) === end);
-  if (end === RANKS.win) return "You kept the win with every move.";
-  if (slip === 0) return `Against perfect play it was ${end === RANKS.loss ? "lost" : "drawn"} from the start.`;
-  const { standing } = turns[slip - 1];
-  const [better] = bestChoices(standing);
-  const instead = better ? ` “${better.description}” would have ${standing.outcome === "win" ? "won" : "drawn"}.` : "";
-  const what = end === RANKS.loss ? "The game was lost" : "The win slipped away";
-  return `${what} at move ${slip}, “${turns[slip].after?.description}”.${instead}`;
+function drawTotals(turn) {
+  const { you, engine } = totals(turn);
+  const total = (/** @type {string} */ name, /** @type {bigint} */ points) =>
+    html("span", {}, html("span", { class: "faint" }, `${name} `), html("b", {}, String(points)));
+  return html("p", { class: "totals", "aria-label": "Points" }, total("You", you), " ", total("Engine", engine));
 }
 
 export class PlayView {
   #outlet = new Outlet(byId("play-result"));
   /** @type {Turn[]} */
   #turns = [];
+  /** What the game was started from. */
+  #question = "";
   #pause = 0;
 
   constructor() {
@@ -69,20 +50,22 @@ export class PlayView {
     this.stop();
     const question = input("play-text").value || (await this.#outlet.ask("opening", { seed }));
     if (!question) return;
-    input("play-text").value = question;
-    await this.#arrive({ question }, input("play-first").value === "you");
+    this.#question = input("play-text").value = question;
+    await this.#arrive(input("play-first").value === "you");
   }
 
   /**
-   * @param {object} at
    * @param {boolean} yours
    * @param {Move} [after]
    * @param {Target} [clicked]
    */
-  async #arrive(at, yours, after, clicked) {
-    const standing = await this.#outlet.ask("explain", { at });
-    if (!standing) return;
-    const turn = { standing, yours, after, clicked };
+  async #arrive(yours, after, clicked) {
+    const details = { question: this.#question, parts: after?.parts, grundy: false, replies: false };
+    const solution = await this.#outlet.ask("explain", details);
+    if (!solution) return;
+    const { standing } = solution;
+    if (!standing) return void fill(this.#outlet.element, notice("this position has no opening to play from."));
+    const turn = { ...turnAfter(after && this.#turns.at(-1), standing, yours, after), clicked };
     this.#turns = after ? [...this.#turns, turn] : [turn];
     this.#draw();
     if (!yours && !isOver(turn)) this.#pause = window.setTimeout(() => this.#reply(standing), PAUSE_MS);
@@ -90,8 +73,8 @@ export class PlayView {
 
   /** @param {Standing} standing */
   async #reply({ parts }) {
-    const move = await this.#outlet.ask("reply", { at: { parts: parts.map((part) => part.text) } });
-    if (move) await this.#arrive({ parts: move.parts }, true, move);
+    const move = await this.#outlet.ask("reply", { question: this.#question, parts: parts.map((part) => part.text) });
+    if (move) await this.#arrive(true, move);
   }
 
   /** The turn that an undo returns to. */
@@ -111,14 +94,11 @@ export class PlayView {
    * @returns {[string, string]} A headline and a sentence.
    */
   #news(turn, hint) {
-    const { standing, yours, after } = turn;
+    const { yours, after } = turn;
     if (isOver(turn)) return [["The engine wins", "A draw", "You win"][rank(turn)], review(this.#turns)];
-    if (!yours) return ["The engine moves…", after ? `You played “${after.description}”.` : ""];
-    if (!hint) return ["Your move", after ? `The engine played “${after.description}”.` : ""];
-    if (standing.outcome === "loss") return ["Your move", "No move helps: against perfect play this position is lost."];
-    const [best] = bestChoices(standing);
-    const aim = standing.outcome === "win" ? "wins" : "keeps the draw";
-    return ["Your move", best ? `“${best.description}” ${aim}.` : `A move ${aim}, but it is not among those listed.`];
+    if (!yours) return ["The engine moves…", after ? `You played “${told(after)}”.` : ""];
+    if (!hint) return ["Your move", after ? `The engine played “${told(after)}”.` : ""];
+    return ["Your move", advice(turn)];
   }
 
   #draw(hint = false) {
@@ -126,11 +106,13 @@ export class PlayView {
     const turn = this.#turns[this.#turns.length - 1];
     const { standing, yours } = turn;
     const choices = yours ? standing.choices : [];
-    const hinted = new Set(hint && standing.outcome !== "loss" ? bestChoices(standing) : []);
+    const hinted = new Set(
+      hint && (standing.outcome !== "loss" || standing.score !== null) ? bestChoices(standing) : [],
+    );
     /** @type {(choice: Choice, clicked?: Target) => import("./dom.js").Attributes} */
     const control = (choice, clicked) => ({
       "data-hint": hinted.has(choice),
-      click: () => this.#arrive({ parts: choice.parts }, false, choice, clicked),
+      click: () => this.#arrive(false, choice, clicked),
     });
     const board = drawBoard(
       this.#turns.map(({ standing, clicked }) => ({ parts: standing.parts, clicked })),
@@ -157,7 +139,7 @@ export class PlayView {
         "li",
         {},
         html("span", { class: "faint" }, yours ? "Engine" : "You"),
-        html("span", {}, after?.description),
+        html("span", {}, after && told(after)),
       );
     });
     const focused = element.contains(document.activeElement);
@@ -166,6 +148,7 @@ export class PlayView {
       { class: "stage" },
       heading,
       html("p", { class: "news" }, sentence),
+      standing.score !== null && drawTotals(turn),
       board,
       html("p", { class: "footnote" }, prompts.filter(Boolean).join(" ")),
       html("div", { class: "row moves" }, ...listed.map(button)),

@@ -1,4 +1,4 @@
-/** @import { Answers, Refusal } from "./messages.js" */
+/** @import { Answers, Questions, Refusal } from "./messages.js" */
 import { fill, notice } from "./dom.js";
 
 /** The rules that every question is about. Changing them cancels all questions still open. */
@@ -39,10 +39,10 @@ export class Outlet {
    *
    * @template {keyof Answers} K
    * @param {K} topic
-   * @param {object} details
+   * @param {Questions[K]} details
    * @returns {Promise<Answers[K] | undefined>}
    */
-  async ask(topic, details = {}) {
+  async ask(topic, details) {
     this.cancel();
     const own = (this.#cancel = new AbortController());
     const signal = AbortSignal.any([own.signal, rules.cancel.signal]);

@@ -7,6 +7,12 @@ import { Outlet } from "./server.js";
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
+const CAPTIONS = {
+  grundy: "For the player to move:",
+  score: "Scores for the player to move:",
+  answer: "What the file’s answer prints",
+};
+
 /**
  * The nearest cell on screen in a direction, whatever the layout.
  * @param {HTMLElement[]} cells
@@ -86,16 +92,17 @@ export class TableView {
     if (chosen) chosen.ariaCurrent = "true";
   }
 
-  /** @param {Standing} standing Its moves are outlined, if it is a cell itself: `start` may lead to other fields. */
-  #markMoves({ text, choices }) {
-    const reached = new Set(text === this.#explanation.question ? choices.map((choice) => choice.text) : []);
+  /** @param {Standing | null} standing Its moves are outlined, if it is a cell itself: `start` may lead to other fields. */
+  #markMoves(standing) {
+    const choices = standing?.text === this.#explanation.question ? standing.choices : [];
+    const reached = new Set(choices.map((choice) => choice.text));
     for (const cell of this.#cells) cell.classList.toggle("reached", reached.has(cell.dataset.position ?? ""));
   }
 
   #draw() {
     const table = this.#table;
     if (!table) return;
-    const { rows, axes, size, period, unfinished } = table;
+    const { rows, quantity, axes, size, period, spelling, unfinished } = table;
     const usual = period && period <= 40 ? period * Math.max(1, Math.floor(12 / period)) : 10;
     input("table-size").placeholder = String(size ?? "");
     input("table-wrap").placeholder = String(usual);
@@ -103,13 +110,13 @@ export class TableView {
 
     const outcomes = ["loss", "win", "draw"].filter((outcome) => rows.some((row) => row.outcome === outcome));
     const keys = outcomes.map((outcome) => html("li", {}, html("span", { class: `swatch ${outcome}` }), outcome));
-    const shaded =
-      rows.some((row) => row.grundy) && html("li", {}, html("span", { class: "swatch deep" }), "high value");
-    fill(byId("legend"), html("li", { class: "faint" }, "For the player to move:"), ...keys, shaded);
+    const shaded = quantity === "grundy" && html("li", {}, html("span", { class: "swatch deep" }), "high value");
+    fill(byId("legend"), html("li", { class: "faint" }, CAPTIONS[quantity ?? "grundy"]), ...keys, shaded);
 
     const layout = [cards, () => strip(table, number("table-wrap") ?? usual), map][axes.length];
-    const losses = rows.filter((row) => row.outcome === "loss").length;
+    const losses = quantity === "answer" ? "" : `, ${rows.filter((row) => row.outcome === "loss").length} lost`;
     const repeats = period ? ` The end of this table repeats with period ${period}.` : "";
+    const spelt = spelling ? ` Strings are spelt with ${spelling}.` : "";
     const root = rows[0]?.picture.tree ? " The hollow node is the root." : "";
     fill(
       this.#outlet.element,
@@ -117,7 +124,7 @@ export class TableView {
       !rows.length && !unfinished && notice("No position of this size is valid."),
       rows.length > 0 && layout(table),
       rows.length > 0 &&
-        html("p", { class: "footnote" }, `${counted(rows.length, "position")}, ${losses} lost.${repeats}${root}`),
+        html("p", { class: "footnote" }, `${counted(rows.length, "position")}${losses}.${repeats}${root}${spelt}`),
     );
     this.#cells = [...this.#outlet.element.querySelectorAll("button")];
     this.#mark();

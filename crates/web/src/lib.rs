@@ -14,6 +14,9 @@
 mod assets;
 mod guard;
 mod job;
+#[cfg(test)]
+mod messages;
+mod names;
 mod opening;
 mod outline;
 mod picture;
@@ -80,7 +83,7 @@ impl Server {
             .route("/api/outline", workers.route(typing_time, outline::answer))
             .route("/api/table", workers.route(typing_time, table::answer))
             .route("/api/opening", workers.route(typing_time, opening::answer))
-            .route("/api/explain", workers.route(thinking_time, standing::explain))
+            .route("/api/explain", workers.route(thinking_time, standing::solve))
             .route("/api/reply", workers.route(thinking_time, standing::reply))
             .route("/api/find", workers.route(thinking_time, verdict::find))
             .route("/api/prove", workers.route(thinking_time, verdict::prove))

@@ -1,82 +1,16 @@
-//! Picks a position that is worth playing from.
+//! A position to play from.
 
-use std::time::Duration;
-
-use lastmove_game::{Budget, Error, Goal, Outcome, Position, Result, notation};
+use lastmove_game::{Budget, Result};
 use lastmove_rules::Game;
-use lastmove_rules::catalog::BUILT_INS;
-use lastmove_solve::{Detail, Questions, Region, Solver};
 use serde::Deserialize;
 
-use crate::picture;
-
-/// Openings come from the smallest questions, as far as they can be solved at once and drawn.
-const SIZE: u64 = 24;
-const QUESTIONS: usize = 1500;
-const TIME: Duration = Duration::from_millis(300);
-const TRIES: usize = 60;
-/// A game of this many moves, or with this many to choose from, is as good as any longer one.
-const PLENTY: usize = 5;
-
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "OpeningDetails"))]
 pub struct Details {
     /// Zero prefers a built-in's own example.
-    seed: u64,
-}
-
-/// What makes an opening good, most important first.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Interest {
-    length: usize,
-    won: bool,
-    can_be_lost: bool,
-    no_empty_heap: bool,
-    choices: usize,
+    seed: u32,
 }
 
 pub fn answer(game: &Game, Details { seed }: Details, budget: &Budget) -> Result<String> {
-    let mut solver = Solver::new(game, budget)?;
-    if let Some(built_in) = BUILT_INS.iter().find(|built_in| seed == 0 && built_in.text == game.source().text())
-        && interest(&mut solver, &notation::position(built_in.example, game.question())?)?.length == PLENTY
-    {
-        return Ok(built_in.example.into());
-    }
-
-    let mut candidates = Vec::new();
-    solver.set_budget(&budget.slice(Some(TIME)));
-    until_a_limit(quick_questions(&mut solver, &mut candidates))?;
-    candidates.drain(..candidates.len() / 2);
-    fastrand::Rng::with_seed(seed).shuffle(&mut candidates);
-
-    let mut ranked = Vec::new();
-    solver.set_budget(&budget.slice(Some(TIME)));
-    let mut rank = |question| interest(&mut solver, question).map(|interest| ranked.push((interest, question)));
-    until_a_limit(candidates.iter().take(TRIES).try_for_each(&mut rank))?;
-    let best = ranked.into_iter().max_by(|a, b| a.0.cmp(&b.0)).map(|best| best.1).or(candidates.first());
-    best.map(Position::to_string).ok_or_else(|| Error::Input("no small position is settled: type one to play".into()))
-}
-
-fn until_a_limit(ending: Result<()>) -> Result<()> {
-    if let Err(Error::Limit(_)) = ending { Ok(()) } else { ending }
-}
-
-fn quick_questions(solver: &mut Solver, solved: &mut Vec<Position>) -> Result<()> {
-    for question in Questions::smallest_first(solver.game(), &Region::up_to(SIZE), solver.budget())?.take(QUESTIONS) {
-        let question = question?;
-        solver.outcome(&question)?;
-        solved.push(question);
-    }
-    Ok(())
-}
-
-fn interest(solver: &mut Solver, question: &Position) -> Result<Interest> {
-    let sum = solver.opening(question)?;
-    let explanation = lastmove_solve::explain(solver, &sum, Detail { moves: 100, replies: 0, goal: Goal::Wins })?;
-    Ok(Interest {
-        length: lastmove_solve::line(solver, &sum, PLENTY)?.moves.len(),
-        won: explanation.outcome == Outcome::Win,
-        can_be_lost: explanation.winning_moves().count() < explanation.choices.len(),
-        no_empty_heap: !sum.iter().filter_map(picture::heaps).any(|heaps| heaps.contains(&0)),
-        choices: explanation.choices.len().min(PLENTY),
-    })
+    lastmove_session::suggest_opening(game, seed.into(), budget)
 }

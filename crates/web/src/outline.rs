@@ -7,6 +7,7 @@ use lastmove_rules::{Entry, Game};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct BuiltIn {
     name: &'static str,
     text: &'static str,
@@ -17,19 +18,25 @@ pub async fn built_ins() -> Json<Vec<BuiltIn>> {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "OutlineDetails"))]
 pub struct Details {}
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Outline {
     /// The first paragraph of the docstring.
     title: String,
     fields: Vec<Field>,
-    /// Whether the file states these laws of its own.
-    wins: bool,
-    grundy: bool,
+    /// Whether the game is played for points.
+    scores: bool,
+    /// The laws that the file states, of `wins`, `grundy` and `score`.
+    laws: Vec<&'static str>,
+    /// Such as that a function was passed over.
+    notes: Vec<String>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Field {
     name: String,
     kind: String,
@@ -38,10 +45,12 @@ struct Field {
 pub fn answer(game: &Game, _: Details, _: &Budget) -> Result<Outline> {
     let lines: Vec<_> = game.doc().trim().lines().map(str::trim).take_while(|line| !line.is_empty()).collect();
     let fields = game.question().iter().map(|field| Field { name: field.name.clone(), kind: field.kind.to_string() });
+    let laws = [Entry::Wins, Entry::Grundy, Entry::Score].into_iter().filter(|&law| game.has(law));
     Ok(Outline {
         title: lines.join(" "),
         fields: fields.collect(),
-        wins: game.has(Entry::Wins),
-        grundy: game.has(Entry::Grundy),
+        scores: game.scores(),
+        laws: laws.map(Entry::name).collect(),
+        notes: game.notes().to_vec(),
     })
 }

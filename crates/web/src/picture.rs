@@ -11,17 +11,21 @@ const MOST_HEAPS: usize = 16;
 const MOST_STONES: i64 = 60;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Picture {
     text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     tree: Option<Vec<Node>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     heaps: Option<Vec<Heap>>,
     /// Whether the heaps are sorted afresh after each move.
     unordered: bool,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "TreeNode"))]
 struct Node {
     label: String,
     /// An index of an earlier node. The root is first and is its own parent.
@@ -29,6 +33,7 @@ struct Node {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Heap {
     name: Option<String>,
     size: i64,

@@ -8,6 +8,7 @@ use lastmove_rules::Source;
 use serde::Serialize;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Refusal {
     #[serde(skip)]
     status: StatusCode,
@@ -16,6 +17,7 @@ pub struct Refusal {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Fault {
     /// In UTF-16 units, as the editor counts.
     range: Option<[usize; 2]>,

@@ -4,20 +4,35 @@
 use std::collections::{BTreeMap, HashSet};
 
 use lastmove_game::{Field, Position, Sum, Tree};
-use lastmove_solve::Move;
+use lastmove_session::Move;
 use serde::Serialize;
 
 use crate::picture;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+/// What to click for a move: a tree's node, or the stone above the `left` that stay in a heap.
+#[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, ts(optional_fields))]
 pub struct Target {
     part: usize,
-    #[serde(flatten)]
-    piece: Piece,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    node: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    heap: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    left: Option<i64>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(untagged)]
+impl Target {
+    fn new(part: usize, piece: Piece) -> Self {
+        match piece {
+            Piece::Node { node } => Self { part, node: Some(node), heap: None, left: None },
+            Piece::Stone { heap, left } => Self { part, node: None, heap: Some(heap), left: Some(left) },
+        }
+    }
+}
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Piece {
     /// The node goes, with all that hangs from it.
     Node { node: String },
@@ -35,18 +50,18 @@ enum Fit {
 
 /// The targets of each move. A target goes to the move that it fits best, and to none if two fit alike.
 pub fn assign(sum: &Sum, fields: &[Field], moves: &[&Move]) -> Vec<Vec<Target>> {
-    let mut claims = BTreeMap::<Target, Vec<(Fit, usize)>>::new();
+    let mut claims = BTreeMap::<(usize, Piece), Vec<(Fit, usize)>>::new();
     for (index, play) in moves.iter().enumerate() {
         let Some((fit, pieces)) = pieces(&sum[play.part], &play.leaves, fields) else { continue };
         for piece in pieces {
-            claims.entry(Target { part: play.part, piece }).or_default().push((fit, index));
+            claims.entry((play.part, piece)).or_default().push((fit, index));
         }
     }
     let mut targets = vec![Vec::new(); moves.len()];
-    for (target, mut claimants) in claims {
+    for ((part, piece), mut claimants) in claims {
         claimants.sort_unstable();
         if claimants.get(1).is_none_or(|second| second.0 != claimants[0].0) {
-            targets[claimants[0].1].push(target);
+            targets[claimants[0].1].push(Target::new(part, piece));
         }
     }
     targets

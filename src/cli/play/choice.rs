@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use lastmove_game::{Field, Kind, Position, Value, notation};
-use lastmove_solve::Move;
+use lastmove_session::Move;
 
 /// The move with this number or description, or the one that leads to this position.
 pub fn find<'a>(typed: &str, moves: &'a [Move], fields: &[Field]) -> Result<&'a Move, String> {

@@ -5,18 +5,16 @@ mod drawing;
 
 use std::io::{BufRead, BufReader, IsTerminal, Read, Write};
 use std::path::Path;
-use std::time::Duration;
 
-use lastmove_game::{Budget, Error, Limit, Outcome, Sum};
-use lastmove_laws::Engine;
+use lastmove_game::{Error, Limit, Outcome};
 use lastmove_rules::Listing;
-use lastmove_solve::{Move, Oracle, best_move};
+use lastmove_session::{Hint, Match, Mistake, Move, Prospect, Session, Side, Totals, example};
 
 use super::exit::Failure;
 use super::options::{EngineArgs, Limits};
 use super::streams::{Input, Output, STRONG};
-use super::words::{aligned, brief, style, told};
-use super::{Console, Exit, Result, question};
+use super::words::{aligned, brief, points, style, told};
+use super::{Console, Exit, Result, advice, question};
 
 /// How many moves can be chosen from, and how many of them are shown unasked.
 const OFFERED: usize = 20_000;
@@ -41,16 +39,11 @@ pub struct Args {
     second: bool,
 }
 
-struct Match {
-    engine: Engine,
-    budget: Budget,
-    time_a_move: Option<Duration>,
+/// A match, and the terminal at which it is played.
+struct Dialogue {
+    game: Match,
     input: BufReader<Input>,
     out: Output,
-    opening: Sum,
-    played: Vec<Move>,
-    /// 0 if the user makes the first move, else 1.
-    seat: usize,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
@@ -58,10 +51,11 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let budget = console.budget(&Limits { time: None, ..args.engine.game.limits })?;
     let first_slice = budget.slice(time_a_move);
     let game = console.open(&args.engine.game, &first_slice)?;
-    let example = question::example(&game).filter(|_| args.position.is_empty()).map(|text| vec![text.to_owned()]);
+    let example = example(&game).filter(|_| args.position.is_empty()).map(|text| vec![text.to_owned()]);
     let question = question::read(example.as_ref().unwrap_or(&args.position), &game, &budget)?;
-    let mut engine = Engine::new(&game, args.engine.options(), &first_slice)?;
-    let opening = engine.opening(&question)?;
+    let session = Session::new(&game, args.engine.options(), &first_slice)?;
+    let first = if args.second { Side::Computer } else { Side::User };
+    let started = Match::new(session, &question, first, &budget, time_a_move)?;
 
     let (input, mut out) = (BufReader::new(console.input(Path::new("-"))?), console.output());
     if let Some(rules) = game.doc().trim().lines().next() {
@@ -71,12 +65,11 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         writeln!(out, "This is misère play: a player who cannot move wins.")?;
     }
     writeln!(out, "{HELP}")?;
-    let seat = args.second.into();
-    let mut contest = Match { engine, budget, time_a_move, input, out, opening, played: Vec::new(), seat };
-    match contest.play() {
+    let mut dialogue = Dialogue { game: started, input, out };
+    match dialogue.play() {
         Err(Failure::Game(Error::Limit(limit))) if limit != Limit::Interrupt => {
-            contest.out.flush()?;
-            let advice = question::advice(limit, &contest.engine);
+            dialogue.out.flush()?;
+            let advice = advice::after(limit, dialogue.game.session());
             console.note(format!("The best move is unknown: {limit}.\n{advice}"));
             Ok(Exit::Unsettled)
         }
@@ -84,60 +77,59 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     }
 }
 
-impl Match {
+impl Dialogue {
     fn play(&mut self) -> Result<()> {
         loop {
-            let now = self.position(self.played.len());
-            let (listing, moves) = lastmove_solve::moves(self.think().solver(), &now, OFFERED)?;
-            let is_users_turn = self.played.len() % 2 == self.seat;
-            if is_users_turn || self.played.is_empty() {
-                self.draw(&now)?;
+            let (listing, moves) = self.game.moves(OFFERED)?;
+            let is_users_turn = self.game.to_move() == Side::User;
+            let is_drawn = is_users_turn || self.game.played().is_empty();
+            if is_drawn {
+                self.draw()?;
             }
             if moves.is_empty() {
-                let outcome = self.think().outcome_of(&now)?;
-                self.finish(if is_users_turn { outcome } else { outcome.opposite() })?;
+                if !is_drawn {
+                    self.write_totals()?;
+                }
+                self.finish()?;
                 break;
             } else if !is_users_turn {
-                let play = best_move(self.think(), &now)?.ok_or(Limit::Work)?;
+                let play = self.game.best_move()?;
                 let told = self.told(&play);
                 writeln!(self.out, "The computer plays: {told}.")?;
-                self.played.push(play);
-            } else if !self.users_turn(&now, listing, &moves)? {
+                self.game.play(play);
+            } else if !self.users_turn(listing, &moves)? {
                 break;
             }
         }
         Ok(self.out.flush()?)
     }
 
-    /// The engine, with its clock started afresh.
-    fn think(&mut self) -> &mut Engine {
-        self.engine.set_budget(&self.budget.slice(self.time_a_move));
-        &mut self.engine
-    }
-
-    fn position(&self, after: usize) -> Sum {
-        self.played[..after].last().map_or(&self.opening, |play| &play.to).clone()
-    }
-
     fn told(&mut self, play: &Move) -> String {
-        let mut play = play.clone();
-        question::restate(&mut play, self.think(), false);
-        told(&play)
+        told(&self.game.restated(play))
     }
 
-    fn draw(&mut self, now: &Sum) -> Result<()> {
+    fn draw(&mut self) -> Result<()> {
         writeln!(self.out)?;
+        let now = self.game.position();
         for (index, part) in now.iter().enumerate() {
             if now.len() > 1 {
                 write!(self.out, "part {}: ", index + 1)?;
             }
-            writeln!(self.out, "{}", self.out.paint(STRONG, drawing::position(part, self.engine.game().fields())))?;
+            writeln!(self.out, "{}", self.out.paint(STRONG, drawing::position(part, self.game.game().fields())))?;
+        }
+        self.write_totals()
+    }
+
+    fn write_totals(&mut self) -> Result<()> {
+        if self.game.game().scores() {
+            let Totals { user, computer } = self.game.totals()?;
+            writeln!(self.out, "You have {}, and the computer has {computer}.", points(user))?;
         }
         Ok(())
     }
 
     /// Asks until the user moves or takes a move back. It is false if they leave.
-    fn users_turn(&mut self, now: &Sum, listing: Listing, moves: &[Move]) -> Result<bool> {
+    fn users_turn(&mut self, listing: Listing, moves: &[Move]) -> Result<bool> {
         self.list(&moves[..moves.len().min(SHOWN)])?;
         if listing == Listing::Cut {
             writeln!(self.out, "  and many more, of which the first {} can be played (`moves`)", moves.len())?;
@@ -150,17 +142,18 @@ impl Match {
                 "quit" | "q" | "exit" => break,
                 "" | "help" | "?" => writeln!(self.out, "{HELP}")?,
                 "moves" | "m" => self.list(&moves)?,
-                "hint" | "h" => self.hint(now, &mut moves)?,
-                "undo" | "u" if self.played.len() < 2 => writeln!(self.out, "You have not moved yet.")?,
+                "hint" | "h" => self.hint(&mut moves)?,
                 "undo" | "u" => {
-                    self.played.truncate(self.played.len() - 2);
-                    return Ok(true);
+                    if self.game.undo() {
+                        return Ok(true);
+                    }
+                    writeln!(self.out, "You have not moved yet.")?;
                 }
-                _ => match choice::find(&typed, &moves, self.engine.game().fields()) {
+                _ => match choice::find(&typed, &moves, self.game.game().fields()) {
                     Ok(play) => {
                         let told = self.told(play);
                         writeln!(self.out, "You play: {told}.")?;
-                        self.played.push(play.clone());
+                        self.game.play(play.clone());
                         return Ok(true);
                     }
                     Err(problem) => writeln!(self.out, "{problem}")?,
@@ -172,8 +165,7 @@ impl Match {
 
     fn list(&mut self, moves: &[Move]) -> Result<()> {
         let digits = moves.len().to_string().len();
-        let (mut moves, engine) = (moves.to_vec(), self.think());
-        moves.iter_mut().for_each(|play| question::restate(play, engine, false));
+        let moves: Vec<_> = moves.iter().map(|play| self.game.restated(play)).collect();
         for (index, play) in aligned(&moves).iter().enumerate() {
             writeln!(self.out, "  {:digits$}) {play}", index + 1)?;
         }
@@ -195,13 +187,13 @@ impl Match {
     }
 
     /// Names the best move, which joins `moves` if it lies beyond them.
-    fn hint(&mut self, now: &Sum, moves: &mut Vec<Move>) -> Result<()> {
-        let engine = self.think();
-        let (outcome, play) = (engine.outcome_of(now)?, best_move(engine, now)?.ok_or(Limit::Work)?);
-        let verdict = match outcome {
-            Outcome::Win => "You can win with",
-            Outcome::Draw => "You cannot win, but you keep the draw with",
-            Outcome::Loss => "Every move loses. You can hold out with",
+    fn hint(&mut self, moves: &mut Vec<Move>) -> Result<()> {
+        let Hint { play, prospect } = self.game.hint()?;
+        let verdict = match (prospect.lead, prospect.outcome) {
+            (Some(lead), _) => &format!("At best you finish {}, with", margin(lead)),
+            (None, Outcome::Win) => "You can win with",
+            (None, Outcome::Draw) => "You cannot win, but you keep the draw with",
+            (None, Outcome::Loss) => "Every move loses. You can hold out with",
         };
         let index = moves.iter().position(|other| *other == play).unwrap_or(moves.len());
         let told = self.told(&play);
@@ -211,30 +203,44 @@ impl Match {
     }
 
     /// Says how the game ended for the user, and which of their moves threw something away.
-    fn finish(&mut self, ending: Outcome) -> Result<()> {
+    fn finish(&mut self) -> Result<()> {
+        let Prospect { outcome: ending, lead } = self.game.ending()?;
         let verdict = match ending {
             Outcome::Win => "You win.",
             Outcome::Loss => "The computer wins.",
             Outcome::Draw => "It is a draw.",
         };
         writeln!(self.out, "The game is over. {}", self.out.paint(style(ending), verdict))?;
-        let mut slipped = false;
-        for index in (self.seat..self.played.len()).step_by(2).filter(|_| ending != Outcome::Win) {
-            let (from, play) = (self.position(index), self.played[index].clone());
-            let engine = self.think();
-            let (before, after) = (engine.outcome_of(&from)?, engine.outcome_of(&play.to)?.opposite());
-            if before != after {
-                let better = best_move(engine, &from)?.ok_or(Limit::Work)?;
-                let lost = if after == Outcome::Loss { "game" } else { "win" };
-                writeln!(self.out, "The {lost} was lost at move {}, from {}.", index + 1, brief(&from))?;
-                let (play, better) = (self.told(&play), self.told(&better));
-                writeln!(self.out, "  You played: {play}.\n  This would have kept the {before}: {better}.")?;
-                slipped = true;
-            }
+        if ending == Outcome::Win && lead.is_none() {
+            return Ok(());
         }
-        if ending != Outcome::Win && !slipped {
-            writeln!(self.out, "You made no mistake: it was a {ending} for you from the start.")?;
+        let mistakes = self.game.mistakes()?;
+        for Mistake { index, from, played, better, before, after } in &mistakes {
+            let (played, better, number) = (self.told(played), self.told(better), index + 1);
+            let kept = if let Some((before, after)) = before.lead.zip(after.lead) {
+                writeln!(self.out, "Move {number}, from {}, cost you {}.", brief(from), points(before - after))?;
+                format!("let you finish {}", margin(before))
+            } else {
+                let lost = if after.outcome == Outcome::Loss { "game" } else { "win" };
+                writeln!(self.out, "The {lost} was lost at move {number}, from {}.", brief(from))?;
+                format!("kept the {}", before.outcome)
+            };
+            writeln!(self.out, "  You played: {played}.\n  This would have {kept}: {better}.")?;
+        }
+        match lead {
+            _ if !mistakes.is_empty() => {}
+            Some(lead) => writeln!(self.out, "You made no mistake: the best was to finish {}.", margin(lead))?,
+            None => writeln!(self.out, "You made no mistake: it was a {ending} for you from the start.")?,
         }
         Ok(())
+    }
+}
+
+/// Such as `3 points ahead`.
+fn margin(lead: i128) -> String {
+    match lead {
+        0 => "level".into(),
+        1.. => format!("{} ahead", points(lead)),
+        _ => format!("{} behind", points(-lead)),
     }
 }

@@ -6,20 +6,13 @@ mod text;
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
-use lastmove_game::{Error, Position, Sum};
-use lastmove_laws::{Basis, Engine, Goal};
-use lastmove_rules::Listing;
-use lastmove_solve::{Answer, Detail, Explanation, Line, Oracle};
+use lastmove_game::Error;
+use lastmove_rules::Game;
+use lastmove_session::{Explanation, Request, Restate, Solution, Topic};
 
-use super::options::{EngineArgs, Format};
-use super::{Console, Exit, Result, question};
-
-/// The most moves that `--line` plays.
-const LONGEST_LINE: usize = 10_000;
-/// The most moves that `--all` judges.
-const MOST_MOVES: usize = 1_000_000;
+use super::options::{EngineArgs, Format, GoalArgs};
+use super::{Console, Exit, Result, advice, question};
 
 /// Say who wins a position, with which moves, and why the others fail
 #[derive(clap::Args)]
@@ -44,47 +37,51 @@ pub struct Args {
     /// List every move, where a long list would be cut short
     #[arg(long)]
     all: bool,
-    /// Give Grundy values too
-    #[arg(long)]
-    grundy: bool,
+    #[command(flatten)]
+    goal: GoalArgs,
     /// How to print the answer
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
 
 impl Args {
-    fn goal(&self) -> Goal {
-        Goal::grundy_if(self.grundy)
+    /// Asks for no more than will be shown.
+    fn request(&self, game: &Game) -> Request {
+        let request =
+            Request { goal: self.goal.goal(), all_moves: self.all, whole_line: self.line, ..Request::default() };
+        match self.format {
+            Format::Json => Request { restate: Restate::Sorted, ..request },
+            Format::Text => Request {
+                replies: if self.all { usize::MAX } else { text::SHOWN },
+                replies_if_cut: if self.all { usize::MAX } else { text::SHOWN_IF_CUT },
+                line_start: if game.scores() { text::SHOWN_OF_LINE } else { 0 },
+                restate: Restate::InPlace,
+                ..request
+            },
+        }
     }
-}
-
-/// All that was found out about one question.
-struct Solution {
-    opening: Sum,
-    answer: Answer,
-    basis: Basis,
-    law: Option<String>,
-    /// `None` where a limit came first.
-    explanation: Option<Explanation>,
-    line: Option<Line>,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
-    let mut engine = console.engine(&args.engine)?;
+    let mut session = console.session(&args.engine)?;
     if let Some(path) = &args.positions {
-        return batch::run(&args, path, &mut engine, console);
+        return batch::run(&args, path, &mut session, console);
     }
-    let game = engine.game().clone();
-    let question = question::read(&args.position, &game, engine.budget())?;
-    let mut out = console.output();
-    let solution = match solve(&args, &question, &mut engine) {
+    let game = session.game().clone();
+    let question = question::read(&args.position, &game, session.budget())?;
+    let request = args.request(&game);
+    let solution = match session.solve(&question, &request) {
         Ok(solution) => Ok(solution),
         Err(Error::Limit(limit)) => Err(limit),
         Err(error) => return Err(error.into()),
     };
+    let mut out = console.output();
     match (args.format, &solution) {
-        (Format::Json, _) => writeln!(out, "{}", json::object(&question, solution.as_ref(), args.goal()))?,
-        (Format::Text, Ok(solution)) => text::write(&mut out, &args, &game, &question, solution)?,
+        (Format::Json, Ok(solution)) => writeln!(out, "{}", json::solved(&question, solution))?,
+        (Format::Json, Err(limit)) => {
+            writeln!(out, "{}", json::unknown(&question, Topic::of(&game, request.goal)?, *limit))?;
+        }
+        (Format::Text, Ok(solution)) => text::write(&mut out, &game, &question, &request, solution)?,
         (Format::Text, Err(limit)) => text::write_unknown(&mut out, &question, *limit)?,
     }
     out.flush()?;
@@ -93,52 +90,6 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         console.report(&error.clone().into());
     }
     let Err(limit) = solution else { return Ok(Exit::Done) };
-    console.note(question::advice(limit, &engine));
+    console.note(advice::after(limit, &session));
     Ok(Exit::Unsettled)
-}
-
-fn solve(args: &Args, question: &Position, engine: &mut Engine) -> lastmove_game::Result<Solution> {
-    let started = Instant::now();
-    let (answer, basis) = engine.answer(question, args.goal())?;
-    let opening = engine.opening(question)?;
-
-    // One move can settle a position whose other moves are out of reach, and they must not hold the answer back.
-    let patience =
-        (args.engine.game.limits.time.is_none() && !args.all).then(|| Duration::from_secs(3) + 20 * started.elapsed());
-    let budget = engine.budget().clone();
-    engine.set_budget(&budget.slice(patience));
-    let mut explanation = unless_limited(explain(args, &opening, engine))?;
-    engine.set_budget(&budget);
-    let line = args.line.then(|| lastmove_solve::line(engine, &opening, LONGEST_LINE));
-    let mut line = line.map(unless_limited).transpose()?.flatten();
-
-    let choices = explanation.iter_mut().flat_map(|explanation| &mut explanation.choices);
-    let judged = choices.flat_map(|choice| [&mut choice.play].into_iter().chain(&mut choice.reply));
-    for play in judged.chain(line.iter_mut().flat_map(|line| &mut line.moves)) {
-        question::restate(play, engine, args.format == Format::Json);
-    }
-    let goals = if args.grundy { [Goal::Grundy, Goal::Wins] } else { [Goal::Wins, Goal::Grundy] };
-    let law = goals.into_iter().find_map(|goal| Some(format!("{}: {}", goal.name(), engine.law(goal)?)));
-    Ok(Solution { opening, answer, basis: basis.max(engine.basis()), law, explanation, line })
-}
-
-/// Judges the moves, and finds only those replies that will be shown.
-fn explain(args: &Args, opening: &Sum, engine: &mut Engine) -> lastmove_game::Result<Explanation> {
-    let moves = if args.all { MOST_MOVES } else { Detail::default().moves };
-    let replies = match args.format {
-        Format::Json => 0,
-        // Rules that fail as they list the moves are for the explanation to report.
-        Format::Text => text::shown(
-            args,
-            lastmove_solve::moves(engine.solver(), opening, moves).map_or(Listing::Cut, |listed| listed.0),
-        ),
-    };
-    lastmove_solve::explain(engine, opening, Detail { moves, replies, goal: args.goal() })
-}
-
-fn unless_limited<T>(result: lastmove_game::Result<T>) -> lastmove_game::Result<Option<T>> {
-    match result {
-        Err(Error::Limit(_)) => Ok(None),
-        other => other.map(Some),
-    }
 }

@@ -1,66 +1,103 @@
 //! A solution in words.
 
+use std::cmp::Reverse;
 use std::io::{Result, Write};
 
 use itertools::Itertools;
-use lastmove_game::{Limit, Outcome, Position, Sum};
-use lastmove_laws::Basis;
+use lastmove_game::{Answer, Goal, Limit, Outcome, Position, Sum};
 use lastmove_rules::{Entry, Game, Listing};
-use lastmove_solve::{Choice, Explanation, Line, LineEnd};
+use lastmove_session::{Basis, Choice, Explanation, Line, LineEnd, Request, Solution};
 
-use super::{Args, Solution};
-use crate::cli::streams::{DOUBTFUL, Output};
-use crate::cli::words::{aligned, brief, style, told};
+use crate::cli::streams::{DOUBTFUL, Output, STRONG};
+use crate::cli::words::{aligned, brief, points, style, told};
 
-const SHOWN: usize = 10;
-
-/// How many moves of each kind are shown.
-pub fn shown(args: &Args, listing: Listing) -> usize {
-    match listing {
-        _ if args.all => usize::MAX,
-        Listing::Cut => 3,
-        _ => SHOWN,
-    }
-}
+/// How many moves of each kind are shown, unless all are asked for.
+pub const SHOWN: usize = 10;
+/// The same, where there are too many moves to list.
+pub const SHOWN_IF_CUT: usize = 3;
+/// How many moves of the best line are shown unasked, in a game for points.
+pub const SHOWN_OF_LINE: usize = 20;
 
 pub fn write_unknown(out: &mut Output, question: &Position, limit: Limit) -> Result<()> {
     writeln!(out, "{} is {}: {limit}.", brief(question), out.paint(DOUBTFUL, "unknown"))
 }
 
-pub fn write(out: &mut Output, args: &Args, game: &Game, question: &Position, solution: &Solution) -> Result<()> {
-    let Solution { opening, answer, basis, law, explanation, line } = solution;
-    let verdict = match game.player(answer.outcome) {
-        "First" | "Second" | "Draw" => String::new(),
-        name => format!(" Verdict: {name}."),
-    };
-    let outcome = out.paint(style(answer.outcome), answer.outcome);
-    writeln!(out, "{} is a {outcome} for the player to move.{verdict}", brief(question))?;
-    let law = law.as_ref().map(|law| format!(" ({law})")).unwrap_or_default();
-    match basis {
-        Basis::Search => writeln!(out, "Basis: search.")?,
-        Basis::Proof => writeln!(out, "Basis: a proved law{law}.")?,
-        Basis::Trusted => writeln!(out, "Basis: a law that is {}{law}.", out.paint(DOUBTFUL, "trusted, not proved"))?,
+pub fn write(out: &mut Output, game: &Game, question: &Position, request: &Request, solution: &Solution) -> Result<()> {
+    let Solution { verdict, goal, opening, explanation, line, .. } = solution;
+    if let Some(lines) = &verdict.printed {
+        writeln!(out, "The answer for {} is:", brief(question))?;
+        lines.iter().try_for_each(|line| writeln!(out, "  {}", out.paint(STRONG, line)))?;
+    } else if let Some(answer) = verdict.answer {
+        let winner = match game.player(answer.outcome) {
+            "First" | "Second" | "Draw" => String::new(),
+            name => format!(" Verdict: {name}."),
+        };
+        writeln!(out, "{} is {}.{winner}", brief(question), standing(out, answer))?;
     }
-    if opening.len() == 1 && opening[0] != *question {
+    write_basis(out, solution)?;
+    let (Some(opening), Some(answer)) = (opening, verdict.answer) else { return Ok(()) };
+    if verdict.printed.is_some() {
+        writeln!(out, "\nPlay starts from {}, which is {}.", brief(opening), standing(out, answer))?;
+    } else if opening.len() == 1 && opening[0] != *question {
         writeln!(out, "Play starts from {}.", brief(opening))?;
     }
-    match (args.grundy, answer.grundy) {
-        (false, _) => {}
-        (true, Some(value)) => writeln!(out, "Grundy value: {value}{}.", mex(value, explanation.as_ref()))?,
-        (true, None) if game.misere() => writeln!(out, "It has no Grundy value, as play is misère.")?,
-        (true, None) => writeln!(out, "It has no Grundy value, as play can loop, or end in a WIN or DRAW result.")?,
-    }
+    write_number(out, game, *goal, answer, explanation.as_ref())?;
     match explanation {
         Some(explanation) => {
             write_parts(out, opening, explanation)?;
-            write_moves(out, explanation, shown(args, explanation.listing))?;
+            let shown = match explanation.listing {
+                _ if request.all_moves => usize::MAX,
+                Listing::Cut => SHOWN_IF_CUT,
+                _ => SHOWN,
+            };
+            match (explanation.listing, explanation.score) {
+                (Listing::Over(_), _) => writeln!(out, "\nThe game is already over: the rules' `result` says so.")?,
+                (Listing::Complete, _) if explanation.choices.is_empty() => writeln!(out, "\nThere is no move.")?,
+                (_, Some(score)) => write_scored_moves(out, explanation, score, shown)?,
+                (_, None) => write_moves(out, explanation, shown)?,
+            }
         }
         None => writeln!(out, "\nIts moves could not be judged within the limits.")?,
     }
     match line {
-        Some(line) => write_line(out, game, line),
-        None if args.line => writeln!(out, "\nThe game could not be played out within the limits."),
+        Some(line) if line.moves.is_empty() && !request.whole_line => Ok(()),
+        Some(line) => write_line(out, game, line, request.whole_line),
+        None if request.whole_line => writeln!(out, "\nThe game could not be played out within the limits."),
         None => Ok(()),
+    }
+}
+
+/// Such as `a win for the player to move`.
+fn standing(out: &Output, answer: Answer) -> String {
+    let outcome = out.paint(style(answer.outcome), answer.outcome);
+    match answer.score {
+        Some(score) => format!("a {outcome} for the player to move, with a score of {}", out.paint(STRONG, score)),
+        None => format!("a {outcome} for the player to move"),
+    }
+}
+
+fn write_basis(out: &mut Output, solution: &Solution) -> Result<()> {
+    let law = solution.law.as_ref().map(|(goal, text)| format!(" ({}: {text})", goal.name())).unwrap_or_default();
+    match solution.verdict.basis {
+        Basis::Search => writeln!(out, "Basis: search."),
+        Basis::Proof => writeln!(out, "Basis: a proved law{law}."),
+        Basis::Trusted => writeln!(out, "Basis: a law that is {}{law}.", out.paint(DOUBTFUL, "trusted, not proved")),
+    }
+}
+
+/// The Grundy value or the remoteness, where one was asked for.
+fn write_number(out: &mut Output, game: &Game, goal: Goal, answer: Answer, why: Option<&Explanation>) -> Result<()> {
+    match (goal, answer.grundy, answer.remoteness) {
+        (Goal::Wins | Goal::Score, ..) => Ok(()),
+        (Goal::Grundy, Some(value), _) => writeln!(out, "Grundy value: {value}{}.", mex(value, why)),
+        (Goal::Grundy, None, _) if game.misere() => writeln!(out, "It has no Grundy value, as play is misère."),
+        (Goal::Grundy, None, _) => {
+            writeln!(out, "It has no Grundy value, as play can loop, or end in a WIN or DRAW result.")
+        }
+        (Goal::Remoteness, _, Some(moves)) => {
+            writeln!(out, "Remoteness: {moves}, the number of moves if the winner hurries and the loser delays.")
+        }
+        (Goal::Remoteness, _, None) => writeln!(out, "It has no remoteness, as nobody wins."),
     }
 }
 
@@ -101,11 +138,6 @@ fn write_parts(out: &mut Output, opening: &Sum, explanation: &Explanation) -> Re
 
 fn write_moves(out: &mut Output, explanation: &Explanation, shown: usize) -> Result<()> {
     let Explanation { outcome, listing, choices, .. } = explanation;
-    match listing {
-        Listing::Over(_) => return writeln!(out, "\nThe game is already over: the rules' `result` says so."),
-        Listing::Complete if choices.is_empty() => return writeln!(out, "\nThere is no move."),
-        _ => {}
-    }
     let groups = [
         (Some(Outcome::Win), "Winning moves, which leave the opponent a loss:"),
         (Some(Outcome::Draw), "Drawing moves:"),
@@ -114,15 +146,7 @@ fn write_moves(out: &mut Output, explanation: &Explanation, shown: usize) -> Res
     ];
     let with = |outcome| choices.iter().filter(|choice| choice.outcome == outcome).collect_vec();
     for (outcome, title) in groups {
-        if !with(outcome).is_empty() {
-            writeln!(out, "\n{title}")?;
-            write_choices(out, &with(outcome), shown)?;
-            match (with(outcome).len().saturating_sub(shown), listing) {
-                (0, _) => {}
-                (_, Listing::Cut) => writeln!(out, "  and more")?,
-                (more, _) => writeln!(out, "  and {more} more (--all lists them)")?,
-            }
-        }
+        write_group(out, title, &with(outcome), *listing, shown)?;
     }
     let (can_win, can_lose) = (!with(Some(Outcome::Win)).is_empty(), !with(Some(Outcome::Loss)).is_empty());
     let moral = match (outcome, listing) {
@@ -138,13 +162,45 @@ fn write_moves(out: &mut Output, explanation: &Explanation, shown: usize) -> Res
     writeln!(out, "\n{moral}")
 }
 
+fn write_scored_moves(out: &mut Output, explanation: &Explanation, score: i64, shown: usize) -> Result<()> {
+    let Explanation { listing, choices, .. } = explanation;
+    let (settled, open): (Vec<_>, Vec<_>) = choices.iter().partition(|choice| choice.score.is_some());
+    let (best, mut others): (Vec<_>, Vec<_>) = settled.into_iter().partition(|choice| choice.score == Some(score));
+    others.sort_by_key(|choice| Reverse(choice.score));
+    write_group(out, "Best moves:", &best, *listing, shown)?;
+    write_group(out, "Other moves, and the best replies:", &others, *listing, shown)?;
+    write_group(out, "Moves that were not settled:", &open, *listing, shown)?;
+    writeln!(out, "\nA score is the points of the player to move less the opponent's, by the end of the game.")?;
+    if *listing == Listing::Cut {
+        writeln!(out, "There are too many moves to list, and none of the rest scores more than {score}.")?;
+    }
+    Ok(())
+}
+
+fn write_group(out: &mut Output, title: &str, choices: &[&Choice], listing: Listing, shown: usize) -> Result<()> {
+    if choices.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "\n{title}")?;
+    write_choices(out, choices, shown)?;
+    match (choices.len().saturating_sub(shown), listing) {
+        (0, _) => Ok(()),
+        (_, Listing::Cut) => writeln!(out, "  and more"),
+        (more, _) => writeln!(out, "  and {more} more (--all lists them)"),
+    }
+}
+
 fn write_choices(out: &mut Output, choices: &[&Choice], shown: usize) -> Result<()> {
     let moves = aligned(choices.iter().take(shown).map(|choice| &choice.play));
     let width = moves.iter().map(|play| play.chars().count()).max().unwrap_or(0);
     for (play, choice) in moves.iter().zip(choices) {
-        let value = choice.grundy.map(|value| format!("value {value}"));
-        let reply = choice.reply.as_ref().map(|reply| format!("reply: {}", told(reply)));
-        let remarks = value.into_iter().chain(reply).join("; ");
+        let remarks = [
+            choice.grundy.map(|value| format!("value {value}")),
+            choice.remoteness.map(|moves| format!("remoteness {moves}")),
+            choice.score.map(|score| format!("score {score}")),
+            choice.reply.as_ref().map(|reply| format!("reply: {}", told(reply))),
+        ];
+        let remarks = remarks.into_iter().flatten().join("; ");
         if width + remarks.chars().count() > 110 && !remarks.is_empty() {
             writeln!(out, "  {play}\n      {remarks}")?;
         } else {
@@ -154,7 +210,7 @@ fn write_choices(out: &mut Output, choices: &[&Choice], shown: usize) -> Result<
     Ok(())
 }
 
-fn write_line(out: &mut Output, game: &Game, line: &Line) -> Result<()> {
+fn write_line(out: &mut Output, game: &Game, line: &Line, is_whole: bool) -> Result<()> {
     // PLAYERS may be verdicts such as YES and NO rather than names.
     let players = ["first player", "second player"];
     let digits = line.moves.len().to_string().len();
@@ -164,6 +220,14 @@ fn write_line(out: &mut Output, game: &Game, line: &Line) -> Result<()> {
     }
     let (next, last) = (players[line.moves.len() % 2], players[1 - line.moves.len() % 2]);
     match line.end {
+        LineEnd::Over(_) if game.scores() => {
+            if line.final_points != 0 {
+                writeln!(out, "The rules' `result` gives the {next} {}.", points(line.final_points))?;
+            }
+            let [first, second] = line.totals();
+            writeln!(out, "The game is over. The first player has {}, and the second {second}.", points(first))
+        }
+        LineEnd::Cut if !is_whole => writeln!(out, "Play goes on (--line plays it out)."),
         LineEnd::Over(Outcome::Draw) => writeln!(out, "The game ends in a draw."),
         LineEnd::Over(Outcome::Win) => writeln!(out, "The game is over, and the {next} wins."),
         LineEnd::Over(Outcome::Loss) if game.has(Entry::Result) => {

@@ -3,32 +3,32 @@
 use std::io::Write;
 
 use lastmove_game::{Goal, Outcome, Position};
+use lastmove_session::{Topic, Verdict};
 
-use super::Args;
 use crate::cli::Result;
 use crate::cli::exit::Failure;
-use crate::cli::rows::{Rows, Verdict, push_number};
+use crate::cli::rows::{Rows, push_number};
 use crate::cli::streams::Output;
 
-/// The terms are the losing positions, or the Grundy values, or else 1 for a win and 0 for a loss.
+/// The terms are the losing positions, or the numbers that were asked for, or else 1 for a win and 0 for a loss.
 pub struct Bfile {
     out: Output,
     field: usize,
     losses: bool,
-    goal: Goal,
+    topic: Topic,
     last_index: Option<i64>,
     line: Vec<u8>,
 }
 
 impl Bfile {
-    pub fn new(out: Output, field: usize, args: &Args) -> Self {
-        Self { out, field, losses: args.losses, goal: args.goal(), last_index: None, line: Vec::new() }
+    pub fn new(out: Output, field: usize, topic: Topic, losses: bool) -> Self {
+        Self { out, field, losses, topic, last_index: None, line: Vec::new() }
     }
 }
 
 impl Rows for Bfile {
-    fn row(&mut self, question: &Position, verdict: Verdict) -> Result<()> {
-        let (Some(n), Some((answer, _))) = (question[self.field].word(), verdict) else { return Ok(()) };
+    fn row(&mut self, question: &Position, verdict: Option<&Verdict>) -> Result<()> {
+        let (Some(n), Some(verdict)) = (question[self.field].word(), verdict) else { return Ok(()) };
         let refuse = |why: &str| Err(Failure::input(format!("a b-file cannot hold {question}: {why}")));
         let index = if self.losses { self.last_index.unwrap_or(0) + 1 } else { n };
         if self.last_index.replace(index).is_some_and(|last| last != index - 1) {
@@ -37,13 +37,18 @@ impl Rows for Bfile {
         self.line.clear();
         push_number(&mut self.line, index);
         self.line.push(b' ');
-        match (answer.grundy, answer.outcome) {
-            _ if self.losses => push_number(&mut self.line, n),
-            (Some(value), _) if self.goal == Goal::Grundy => push_number(&mut self.line, value),
-            _ if self.goal == Goal::Grundy => return refuse("it has no Grundy value"),
-            (_, Outcome::Draw) => return refuse("it is a draw, and the terms are 1 for a win and 0 for a loss"),
-            (_, outcome) => push_number(&mut self.line, u8::from(outcome == Outcome::Win)),
-        }
+        let term = match (verdict.number(self.topic), self.topic) {
+            _ if self.losses => n.into(),
+            (Some(number), _) => number,
+            (None, Topic::Printed) => return refuse("its answer is not one integer"),
+            (None, Topic::Opening(Goal::Grundy)) => return refuse("it has no Grundy value"),
+            (None, Topic::Opening(Goal::Remoteness)) => return refuse("it is a draw, which has no remoteness"),
+            _ if verdict.outcome() == Some(Outcome::Draw) => {
+                return refuse("it is a draw, and the terms are 1 for a win and 0 for a loss");
+            }
+            _ => (verdict.outcome() == Some(Outcome::Win)).into(),
+        };
+        push_number(&mut self.line, term);
         self.line.push(b'\n');
         Ok(self.out.write_all(&self.line)?)
     }

@@ -1,13 +1,13 @@
 //! A table of two integer fields, with the first going down and the second across.
 
 use std::io::Write;
+use std::ops::Range;
 
 use itertools::{Itertools, MinMaxResult};
 use lastmove_game::{Budget, Goal, Outcome, Position, Reservation};
-use lastmove_solve::Answer;
+use lastmove_session::{Axis, Topic, Verdict};
 
-use super::Axis;
-use crate::cli::rows::{Rows, Verdict, align};
+use crate::cli::rows::{Rows, align};
 use crate::cli::streams::{FAINT, Output};
 use crate::cli::{Result, words};
 
@@ -20,46 +20,78 @@ pub fn fits(down: &Axis, across: &Axis) -> bool {
 struct Cell {
     down: i64,
     across: i64,
-    answer: Answer,
+    outcome: Option<Outcome>,
+    /// Where its text is in [`Grid::marks`].
+    mark: Range<usize>,
 }
 
 pub struct Grid {
     out: Output,
     fields: [usize; 2],
     corner: String,
-    goal: Goal,
+    topic: Topic,
     cells: Vec<Cell>,
+    marks: Vec<u8>,
+    /// The most characters in a mark.
+    widest: usize,
+    /// Whether some cell shows its outcome for want of a number.
+    has_letters: bool,
     memory: Reservation,
 }
 
 impl Grid {
-    pub fn new(out: Output, down: &Axis, across: &Axis, goal: Goal, budget: &Budget) -> Self {
+    pub fn new(out: Output, down: &Axis, across: &Axis, topic: Topic, budget: &Budget) -> Self {
         let (fields, corner) = ([down.index, across.index], format!("{}↓ {}→", down.name, across.name));
-        Self { out, fields, corner, goal, cells: Vec::new(), memory: budget.reservation() }
+        let (cells, marks, memory) = (Vec::new(), Vec::new(), budget.reservation());
+        Self { out, fields, corner, topic, cells, marks, widest: 0, has_letters: false, memory }
     }
 
-    fn push_cell(&self, line: &mut Vec<u8>, answer: Answer, width: usize) {
-        let mut digits = itoa::Buffer::new();
-        let text = match (answer.grundy.filter(|_| self.goal == Goal::Grundy), answer.outcome) {
-            (Some(value), _) => digits.format(value),
-            (None, Outcome::Win) => ".",
-            (None, Outcome::Loss) => "L",
-            (None, Outcome::Draw) => "D",
-        };
-        line.resize(line.len() + 1 + width - text.len(), b' ');
-        match answer.outcome {
-            Outcome::Win => line.extend_from_slice(text.as_bytes()),
-            outcome => self.out.push_painted(line, words::style(outcome), text),
+    fn push_cell(&self, line: &mut Vec<u8>, cell: &Cell, width: usize) {
+        let mark = String::from_utf8_lossy(&self.marks[cell.mark.clone()]);
+        line.resize(line.len() + 1 + width - mark.chars().count(), b' ');
+        match cell.outcome {
+            None | Some(Outcome::Win) => line.extend_from_slice(mark.as_bytes()),
+            Some(outcome) => self.out.push_painted(line, words::style(outcome), &mark),
+        }
+    }
+
+    fn legend(&self, has_draws: bool) -> Option<String> {
+        let draws = if has_draws { ", D a draw" } else { "" };
+        match self.topic {
+            Topic::Opening(Goal::Score) => Some("Each number is the score of the player to move.".into()),
+            Topic::Opening(Goal::Remoteness) => {
+                Some(format!("Each number is how many moves play lasts. For the player to move, L is a loss{draws}."))
+            }
+            _ => self.has_letters.then(|| format!("For the player to move, L is a loss{draws} and . a win.")),
         }
     }
 }
 
 impl Rows for Grid {
-    fn row(&mut self, question: &Position, verdict: Verdict) -> Result<()> {
-        if let ([Some(down), Some(across)], Some((answer, _))) = (self.fields.map(|at| question[at].word()), verdict) {
-            self.memory.make_room(&mut self.cells, 1)?;
-            self.cells.push(Cell { down, across, answer });
+    fn row(&mut self, question: &Position, verdict: Option<&Verdict>) -> Result<()> {
+        let ([Some(down), Some(across)], Some(verdict)) = (self.fields.map(|at| question[at].word()), verdict) else {
+            return Ok(());
+        };
+        let (outcome, number) = (verdict.outcome(), verdict.number(self.topic));
+        let (mut digits, printed) = (itoa::Buffer::new(), verdict.printed.as_deref().map(words::in_one_line));
+        let is_lost_in = outcome == Some(Outcome::Loss) && self.topic == Topic::Opening(Goal::Remoteness);
+        let pieces = match (&printed, number, outcome) {
+            (Some(text), ..) => ["", text],
+            (_, Some(number), _) => [if is_lost_in { "L" } else { "" }, digits.format(number)],
+            (_, _, Some(Outcome::Loss)) => ["L", ""],
+            (_, _, Some(Outcome::Draw)) => ["D", ""],
+            _ => [".", ""],
+        };
+        self.has_letters |= number.is_none() && printed.is_none();
+        self.widest = self.widest.max(pieces.iter().map(|piece| piece.chars().count()).sum());
+
+        let start = self.marks.len();
+        for piece in pieces {
+            self.memory.make_room(&mut self.marks, piece.len())?;
+            self.marks.extend_from_slice(piece.as_bytes());
         }
+        self.memory.make_room(&mut self.cells, 1)?;
+        self.cells.push(Cell { down, across, outcome, mark: start..self.marks.len() });
         Ok(())
     }
 
@@ -71,8 +103,7 @@ impl Rows for Grid {
             MinMaxResult::MinMax(first, last) => (first, last),
         };
         let digits = |number: i128| number.to_string().len();
-        let largest = cells.iter().filter_map(|cell| cell.answer.grundy).max().unwrap_or(0);
-        let width = digits(first.into()).max(digits(last.into())).max(digits(largest.into()));
+        let width = digits(first.into()).max(digits(last.into())).max(self.widest);
         let ends = [&cells[0], &cells[cells.len() - 1]].map(|cell| digits(cell.down.into()));
         let margin = self.corner.chars().count().max(ends[0]).max(ends[1]);
 
@@ -87,19 +118,14 @@ impl Rows for Grid {
             for cell in row {
                 let at = cell.across.abs_diff(first) as usize;
                 line.resize(line.len() + (at - column) * (width + 1), b' ');
-                self.push_cell(&mut line, cell.answer, width);
+                self.push_cell(&mut line, cell, width);
                 column = at + 1;
             }
             line.push(b'\n');
             self.out.write_all(&line)?;
         }
-        if self.goal != Goal::Grundy || cells.iter().any(|cell| cell.answer.grundy.is_none()) {
-            let draws = if cells.iter().any(|cell| cell.answer.outcome == Outcome::Draw) { ", D a draw" } else { "" };
-            writeln!(
-                self.out,
-                "{}",
-                self.out.paint(FAINT, format!("For the player to move, L is a loss{draws} and . a win."))
-            )?;
+        if let Some(legend) = self.legend(cells.iter().any(|cell| cell.outcome == Some(Outcome::Draw))) {
+            writeln!(self.out, "{}", self.out.paint(FAINT, legend))?;
         }
         Ok(self.out.flush()?)
     }

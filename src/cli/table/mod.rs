@@ -3,22 +3,19 @@
 mod bfile;
 mod grid;
 mod picture;
+mod summary;
 
-use std::io::Write;
 use std::num::NonZeroUsize;
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use itertools::Itertools;
-use lastmove_game::{Bounds, Error, Field, Goal, Kind, Limit, Outcome};
-use lastmove_laws::{Basis, Engine};
-use lastmove_solve::{Region, Summary};
+use lastmove_game::{Error, Field, Kind, Limit, Outcome};
+use lastmove_session::{Basis, Region, Session, Topic, axes};
 
 use super::exit::Failure;
-use super::options::EngineArgs;
+use super::options::{EngineArgs, GoalArgs};
 use super::rows::{Csv, Json, Rows, Text};
-use super::streams::Output;
-use super::{Console, Exit, Result, question};
+use super::{Console, Exit, Result, advice};
 
 /// Tabulate the small cases of a game
 #[derive(clap::Args)]
@@ -36,9 +33,8 @@ pub struct Args {
     /// Every position up to this size: length, largest number, or nodes of a tree
     #[arg(long, value_name = "N")]
     size: Option<u64>,
-    /// Give Grundy values too
-    #[arg(long)]
-    grundy: bool,
+    #[command(flatten)]
+    goal: GoalArgs,
     /// Only the positions that the player to move loses
     #[arg(long)]
     losses: bool,
@@ -56,12 +52,6 @@ pub struct Args {
     format: Format,
 }
 
-impl Args {
-    fn goal(&self) -> Goal {
-        Goal::grundy_if(self.grundy)
-    }
-}
-
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
     /// Columns, or a grid for two fields
@@ -75,27 +65,20 @@ enum Format {
     Bfile,
 }
 
-/// An integer field that takes more than one value in the table.
-struct Axis {
-    index: usize,
-    name: String,
-    values: RangeInclusive<i64>,
-}
-
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     args.plot.as_deref().map(lastmove_plot::Format::of).transpose()?;
-    let mut engine = console.engine(&args.engine)?;
-    let game = engine.game();
-    let region = Region { bounds: Bounds::parse(&args.ranges, game.question())?, size: args.size };
-    let region = region.or_default(game, engine.budget())?;
+    let mut session = console.session(&args.engine)?;
+    let (game, region) = (session.game(), session.region(&args.ranges, args.size)?);
+    // A loss is a matter of the opening, whatever else the file's `answer` says.
+    let topic = if args.losses { Topic::of_opening } else { Topic::of }(game, args.goal.goal())?;
     if let Some(alphabets) = region.spelling(game.question()) {
         console.note(format!("Strings are spelt with {alphabets}. A range such as alphabet=xyz chooses another."));
     }
     let basis = if args.summary {
-        summarise(&args, &region, &mut engine, console.output())
+        summary::write(&mut session, &region, args.goal.goal(), args.format, console.output())
     } else {
-        let mut rows = rows(&args, &region, &engine, console)?;
-        tabulate(&args, &region, &mut engine, &mut *rows)
+        let mut rows = rows(&args, &region, topic, &session, console)?;
+        tabulate(&args, &region, topic, &mut session, &mut *rows)
     };
     match basis {
         Ok(None) => console.note("No position in this range is valid."),
@@ -106,7 +89,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
             return Ok(Exit::Unsettled);
         }
         Err(Failure::Game(Error::Limit(limit))) if limit != Limit::Interrupt => {
-            let advice = question::advice(limit, &engine);
+            let advice = advice::after(limit, &session);
             console.note(format!("The rest of the table is unknown: {limit}.\n{advice}"));
             return Ok(Exit::Unsettled);
         }
@@ -115,17 +98,19 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-fn rows(args: &Args, region: &Region, engine: &Engine, console: &Console) -> Result<Box<dyn Rows>> {
-    let (fields, out) = (engine.game().question(), console.output());
+fn rows(args: &Args, region: &Region, topic: Topic, session: &Session, console: &Console) -> Result<Box<dyn Rows>> {
+    let (fields, out) = (session.game().question(), console.output());
     let (extents, axes) = (region.words(fields), axes(fields, region));
     Ok(match (&args.plot, args.format, axes.as_deref()) {
-        (Some(path), _, axes) => Box::new(picture::Picture::new(args, path, axes.unwrap_or_default(), engine, out)?),
-        (_, Format::Json, _) => Box::new(Json::new(out, args.goal())),
-        (_, Format::Csv, _) => Box::new(Csv::new(out, fields, args.goal())?),
-        (_, Format::Bfile, Some([axis])) => Box::new(bfile::Bfile::new(out, axis.index, args)),
+        (Some(path), _, axes) => {
+            Box::new(picture::Picture::new(args, path, axes.unwrap_or_default(), topic, session, out)?)
+        }
+        (_, Format::Json, _) => Box::new(Json::new(out, topic)),
+        (_, Format::Csv, _) => Box::new(Csv::new(out, fields, topic)?),
+        (_, Format::Bfile, Some([axis])) => Box::new(bfile::Bfile::new(out, axis.index, topic, args.losses)),
         (_, Format::Bfile, _) => return Err(Failure::input(format!("a b-file needs one integer field{PIN}"))),
         (_, Format::Text, Some([down, across])) if !args.losses && grid::fits(down, across) => {
-            Box::new(grid::Grid::new(out, down, across, args.goal(), engine.budget()))
+            Box::new(grid::Grid::new(out, down, across, topic, session.budget()))
         }
         (_, Format::Text, _) => {
             let width = |(field, values): (&Field, RangeInclusive<i64>)| match field.kind {
@@ -133,67 +118,31 @@ fn rows(args: &Args, region: &Region, engine: &Engine, console: &Console) -> Res
                 _ => values.start().to_string().len().max(values.end().to_string().len()),
             };
             let widths = extents.map(|extents| fields.iter().zip(extents).map(width).collect());
-            Box::new(Text::new(out, widths, args.goal()).with_header(fields)?)
+            Box::new(Text::new(out, widths, topic).with_header(fields)?)
         }
     })
 }
 
 const PIN: &str = " to vary; fix any other at one value, as in k=3";
 
-/// The fields that vary, if those are integers.
-fn axes(fields: &[Field], region: &Region) -> Option<Vec<Axis>> {
-    let extents = region.words(fields)?.into_iter().enumerate();
-    let varying = extents.filter(|(_, values)| values.start() < values.end() || fields.len() == 1);
-    let axis = |(index, values): (usize, _)| {
-        (fields[index].kind == Kind::Int).then(|| Axis { index, name: fields[index].name.clone(), values })
-    };
-    varying.map(axis).collect()
-}
-
 /// Returns the least sure basis, or `None` if there was no position.
-fn tabulate(args: &Args, region: &Region, engine: &mut Engine, rows: &mut dyn Rows) -> Result<Option<Basis>> {
+fn tabulate(
+    args: &Args,
+    region: &Region,
+    topic: Topic,
+    session: &mut Session,
+    rows: &mut dyn Rows,
+) -> Result<Option<Basis>> {
     let only_losses = args.losses && args.plot.is_none();
-    let (mut least_sure, mut written) = (None, Ok(()));
-    let ending = engine.table(region, args.goal(), |question, answer, basis| {
-        least_sure = least_sure.max(Some(basis));
-        if (!only_losses || answer.outcome == Outcome::Loss)
-            && let Err(failure) = rows.row(question, Some((answer, basis)))
-        {
-            written = Err(failure);
-            return ControlFlow::Break(());
+    let basis = session.table(region, topic, |question, verdict| {
+        if only_losses && verdict.outcome() != Some(Outcome::Loss) {
+            return Ok(());
         }
-        ControlFlow::Continue(())
+        rows.row(question, Some(&verdict))
     });
     // The rows so far are printed whatever stopped the table.
-    written.and(rows.flush())?;
-    ending?;
+    rows.flush()?;
+    let basis = basis?;
     rows.finish()?;
-    Ok(least_sure)
-}
-
-fn summarise(args: &Args, region: &Region, engine: &mut Engine, mut out: Output) -> Result<Option<Basis>> {
-    if args.format == Format::Bfile {
-        return Err(Failure::input("a summary is not a sequence, so it has no b-file"));
-    }
-    let (summary, basis) = engine.summary(region, args.goal())?;
-    let Summary { positions, wins, losses, draws, grundy_sum, grundy_max, .. } = summary;
-    let counts = [("positions", positions), ("wins", wins), ("losses", losses), ("draws", draws)];
-    let mut entries = counts.map(|(name, count)| (name, Some(u128::from(count)))).to_vec();
-    if args.grundy {
-        entries.extend([("grundy_sum", Some(grundy_sum)), ("grundy_max", grundy_max.map(u128::from))]);
-    }
-    let shown = |absent: &'static str| {
-        entries.iter().map(move |(name, value)| (name, value.map_or(absent.into(), |value| value.to_string())))
-    };
-    let text = match args.format {
-        // A sum may pass 64 bits, which a `serde_json::Value` does not hold.
-        Format::Json => format!("{{{}}}", shown("null").map(|(name, value)| format!("\"{name}\":{value}")).join(",")),
-        Format::Csv => {
-            format!("{}\n{}", shown("").map(|entry| entry.0).join(","), shown("").map(|entry| entry.1).join(","))
-        }
-        _ => shown("none").map(|(name, value)| format!("{:11} {value}", name.replace('_', " "))).join("\n"),
-    };
-    writeln!(out, "{text}")?;
-    out.flush()?;
-    Ok((positions > 0).then_some(basis))
+    Ok(basis)
 }

@@ -14,6 +14,7 @@ use std::time::Duration;
 use lastmove_game::{Budget, Error, Limit, Outcome, Position, Result, Sum};
 use lastmove_rules::{Entry, Game, Machine, catalog};
 use lastmove_solve::{Answer, Solver};
+use tracing::info;
 
 use crate::Goal;
 use crate::fit::Effort;
@@ -98,6 +99,9 @@ impl Engine {
             true => Standing { known: None, looks: LOOKS.len() },
             false => {
                 let known = catalog::is_proved(game, Entry::law(goal)).then(|| Known::stated(game, goal, Basis::Proof));
+                if let Some(Known { text, .. }) = &known {
+                    info!(target: "lastmove", "this built-in game has a proved law of `{}`: {text}", goal.name());
+                }
                 Standing { known, looks: 0 }
             }
         };
@@ -238,6 +242,11 @@ impl Engine {
         self.basis
     }
 
+    /// Makes [`Engine::basis`] speak only of the answers from here on.
+    pub fn reset_basis(&mut self) {
+        self.basis = Basis::Search;
+    }
+
     /// Misère play has no Grundy values to look for.
     fn attainable(&self, goal: Goal) -> Goal {
         if goal == Goal::Grundy && self.game().misere() { Goal::Wins } else { goal }
@@ -291,6 +300,8 @@ impl Engine {
         if limit == Limit::Memory || self.budget.memory_used() > self.budget.memory_limit() / 2 {
             self.solver.forget();
         }
+        let lack = if limit == Limit::Memory { "has run out of memory" } else { "is taking long" };
+        info!(target: "lastmove", "search {lack}, so it pauses while a law is sought");
         self.patience = None;
         self.look(goal, reach()).map(|()| None)
     }
@@ -319,6 +330,14 @@ impl Engine {
                 Err(Error::Rules(_)) => None,
                 found => found?,
             };
+            let (name, look) = (goal.name(), if effort == Effort::Glance { "quick" } else { "thorough" });
+            match &found {
+                Some(Known { text, basis, .. }) => {
+                    let status = if *basis == Basis::Proof { "proved" } else { "trusted" };
+                    info!(target: "lastmove", "a {status} law of `{name}` answers from here on: {text}");
+                }
+                None => info!(target: "lastmove", "a {look} look found no law of `{name}` to answer by"),
+            }
             standing.looks = if found.is_some() { LOOKS.len() } else { standing.looks + 1 };
             let is_as_sure = |found: &Known| standing.known.as_ref().is_none_or(|known| found.basis <= known.basis);
             standing.known = found.filter(is_as_sure).or(standing.known.take());

@@ -162,6 +162,11 @@ impl Expr {
         needed.into_iter().map(line).collect()
     }
 
+    /// Whether the Python form calls a function that a law's source has to define.
+    pub fn needs_definitions(&self) -> bool {
+        self.helpers().next().is_some() || self.contains(&|inner| matches!(inner, Self::Call(..)))
+    }
+
     /// The definitions of the functions that the Python form calls.
     pub(crate) fn helpers(&self) -> impl Iterator<Item = &'static str> {
         include_str!("helpers.py").split("\n\n\n").map(str::trim_end).filter(|block| {

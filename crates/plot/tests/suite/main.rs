@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use lastmove_game::{Budget, Error, Limit, Outcome};
-use lastmove_plot::{Axis, Cell, Format, Plot, Wrap};
+use lastmove_plot::{Axis, Cell, Format, Plot, Quantity, Wrap};
 
 const LOSS: [u8; 3] = [213, 94, 0];
 
@@ -51,8 +51,18 @@ fn a_strip_lines_its_period_up() {
 
 #[test]
 fn a_million_points_make_a_small_file() {
-    let plot = sequence(1_000_000, None, |n| Cell::Value(fastrand::Rng::with_seed(n as u64).u64(..=n as u64)));
+    let plot = sequence(1_000_000, None, |n| Cell::Value(fastrand::Rng::with_seed(n as u64).i64(0..=n)));
     assert!(svg(&plot).len() < 1 << 20);
+}
+
+#[test]
+fn scores_below_zero_are_losses_and_zero_is_a_draw() {
+    let scores = |wrap| sequence(9, wrap, |n| Cell::Value(n - 3)).showing(Quantity::Score);
+    // The legend's swatch, and a dot for each of the three losses.
+    assert_eq!(svg(&scores(None)).matches("#D55E00").count(), 4);
+    assert!(svg(&scores(None)).contains("below 0, a loss"));
+    let strip = svg(&scores(Some(Wrap::Width(3))));
+    assert!(strip.contains("0, a draw") && strip.contains("\n-2\n") && !strip.contains("Grundy"), "{strip}");
 }
 
 #[test]
@@ -65,7 +75,7 @@ fn names_stay_text() {
 
 #[test]
 fn extreme_ranges_and_values_are_drawn() {
-    let cells = [Cell::Value(0), Cell::Value(u64::MAX), Cell::Unknown, Cell::Outcome(Outcome::Draw)];
+    let cells = [Cell::Value(i64::MIN), Cell::Value(i64::MAX), Cell::Unknown, Cell::Outcome(Outcome::Draw)];
     for (first, last) in [(0, 0), (-3, 3), (i64::MAX - 3, i64::MAX), (i64::MIN, i64::MIN + 3)] {
         let axis = || Axis::new("n", first..=last);
         for (wrap, count) in [None, Some(Wrap::Detect), Some(Wrap::Width(usize::MAX))]
@@ -92,7 +102,7 @@ fn a_sequence_counts_against_the_budget() {
 #[test]
 fn a_file_is_written_whole_or_not_at_all() {
     let folder = tempfile::tempdir().unwrap();
-    let plot = sequence(10, None, |n| Cell::Value(n as u64));
+    let plot = sequence(10, None, Cell::Value);
     let path = |name| folder.path().join(name);
     std::fs::create_dir(path("taken.png")).unwrap();
     for refused in ["plot.jpg", "taken.png"] {

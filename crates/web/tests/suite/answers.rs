@@ -18,7 +18,7 @@ fn column(rows: &Value, key: &str) -> Value {
 fn a_table_comes_with_its_period() {
     let client = Client::start(Limits::default());
     let table = client.ask("table", json!({ "source": text("subtract:1,2"), "size": 8, "grundy": true })).json();
-    assert_eq!(column(&table["rows"], "grundy"), json!(["0", "1", "2", "0", "1", "2", "0", "1", "2"]));
+    assert_eq!(column(&table["rows"], "value"), json!(["0", "1", "2", "0", "1", "2", "0", "1", "2"]));
     assert_eq!(table["period"], 3);
 }
 
@@ -42,9 +42,8 @@ fn a_fault_is_placed_as_the_editor_counts() {
 #[test]
 fn a_leaf_is_the_target_of_the_move_that_removes_it() {
     let client = Client::start(Limits::default());
-    let at = json!({ "question": "7-8 8-9 root=7" });
-    let standing = client.ask("explain", json!({ "source": text("leaves"), "at": at })).json();
-    let choices = standing["choices"].as_array().unwrap();
+    let solution = client.ask("explain", json!({ "source": text("leaves"), "question": "7-8 8-9 root=7" })).json();
+    let choices = solution["standing"]["choices"].as_array().unwrap();
     let outcome = |node| &choices.iter().find(|choice| choice["targets"][0]["node"] == node).unwrap()["outcome"];
     assert_eq!((outcome("7"), outcome("9")), (&json!("win"), &json!("loss")));
 }
@@ -63,13 +62,31 @@ fn claims_are_proved_refuted_or_refused() {
 fn every_built_in_has_a_table_and_can_be_played() {
     let client = Client::start(Limits::default());
     for game in BUILT_INS {
-        let ask = |topic, at: Value| {
-            let reply = client.ask(topic, json!({ "source": game.text, "seed": 0, "at": at }));
+        let ask = |topic, question: &Value, parts: &Value| {
+            let details = json!({ "source": game.text, "seed": 0, "question": question, "parts": parts });
+            let reply = client.ask(topic, details);
             assert_eq!(reply.status, 200, "{topic} of {}: {}", game.name, reply.body);
             reply.json()
         };
-        assert_ne!(ask("table", Value::Null)["rows"], json!([]), "{}", game.name);
-        let reply = ask("reply", json!({ "question": ask("opening", Value::Null) }));
-        assert_eq!(ask("explain", json!({ "parts": reply["parts"] }))["text"], reply["text"], "{}", game.name);
+        let none = &Value::Null;
+        assert_ne!(ask("table", none, none)["rows"], json!([]), "{}", game.name);
+        let question = &ask("opening", none, none);
+        let reply = ask("reply", question, none);
+        assert_eq!(ask("explain", question, &reply["parts"])["standing"]["text"], reply["text"], "{}", game.name);
     }
+}
+
+#[test]
+fn points_are_counted_on_the_board_of_the_question_and_never_rounded() {
+    let source = "from lastmove import gain
+def start(n, k):
+    global worth
+    worth = k
+    return n
+def moves(n):
+    if n: yield gain(worth, n - 1)";
+    let details = json!({ "source": source, "question": "2 2**53+1", "parts": ["1"] });
+    let standing = &Client::start(Limits::default()).ask("explain", details).json()["standing"];
+    let (choice, large) = (&standing["choices"][0], &json!("9007199254740993"));
+    assert_eq!([&standing["score"], &choice["score"], &choice["points"]], [large; 3]);
 }

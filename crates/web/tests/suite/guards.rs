@@ -76,7 +76,7 @@ fn endless_rules_meet_the_time_limit() {
     let at_import = format!("while True:\n    pass\n{TAKE_ONE}");
     for source in [ENDLESS, &at_import] {
         for topic in ["table", "explain", "reply", "find"] {
-            let reply = client.ask(topic, json!({ "source": source, "at": { "question": "3" } }));
+            let reply = client.ask(topic, json!({ "source": source, "question": "3" }));
             assert!(reply.body.contains("the time limit was reached"), "{topic}: {}", reply.body);
         }
     }
@@ -87,7 +87,7 @@ fn endless_rules_meet_the_time_limit() {
 fn greedy_rules_meet_the_memory_limit() {
     let client = Client::start(Limits { memory: 32 << 20, ..Limits::default() });
     let source = "def moves(n):\n    a = [n]\n    while True:\n        a = a + a\n    yield len(a)\n";
-    let reply = client.ask("explain", json!({ "source": source, "at": { "question": "3" } }));
+    let reply = client.ask("explain", json!({ "source": source, "question": "3" }));
     assert_eq!(reply.json()["message"], "unknown: the memory limit was reached");
 }
 

@@ -1,23 +1,7 @@
-//! The memory that the system allows: the machine's, a control group's, and address space under `ulimit -v`.
-
-use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
-
-/// The bytes that this process can use before it is killed. A container limits the root control group, and Slurm or
-/// systemd limits the process's own.
-pub fn available() -> Option<usize> {
-    let mut system = System::new().ok()?;
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let own = sysinfo::get_current_pid().ok().and_then(|pid| {
-        let nothing = ProcessRefreshKind::nothing().without_tasks();
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
-        system.process(pid)?.cgroup_limits()
-    });
-    let groups = own.into_iter().chain(system.cgroup_limits()).map(|group| group.total_memory);
-    usize::try_from(groups.fold(system.total_memory(), u64::min)).ok().filter(|&bytes| bytes > 0)
-}
+//! Running under a limit on address space, such as `ulimit -v`.
 
 /// The most memory that a budget may hand out. The rest is for code, stacks and tables as they are copied to grow.
-pub fn room_in_address_space() -> usize {
+pub fn room() -> usize {
     limit().map_or(usize::MAX, |limit| (limit.saturating_sub(64 << 20) / 4).max(2 << 20))
 }
 

@@ -1,0 +1,52 @@
+//! The front door of lastmove: questions go in, and plain data comes out.
+//!
+//! A [`Session`] owns the engine of one game, and decides how its time is shared between an answer and the
+//! explanation of it. The command line and the page only render what it returns. Nothing here prints, reads a
+//! terminal or knows the name of an option.
+//!
+//! ```
+//! use lastmove_game::{Budget, Outcome, Position};
+//! use lastmove_rules::Game;
+//! use lastmove_session::{Options, Request, Session};
+//!
+//! let game = Game::from_text("def moves(n):\n    return [n - k for k in (1, 2, 3) if k <= n]")?;
+//! let mut session = Session::new(&game, Options::default(), &Budget::unlimited())?;
+//!
+//! let solution = session.solve(&Position::ints(&[10]), &Request::default())?;
+//! assert_eq!(solution.verdict.outcome(), Some(Outcome::Win));
+//! assert_eq!(solution.winning_moves().map(|play| play.to.to_string()).collect::<Vec<_>>(), ["8"]);
+//! # Ok::<(), lastmove_game::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Answer one question, or many | [`Session::ask`], [`Session::ask_in_batch`] |
+//! | Say why | [`Session::solve`] |
+//! | Tabulate | [`Session::table`], [`Session::summary`], [`Session::preview`] |
+//! | Play | [`Match`], [`suggest_opening`] |
+//! | Find or prove a law | [`find`], [`prove`] |
+#![forbid(unsafe_code)]
+
+mod advice;
+mod law;
+mod memory;
+mod opening;
+mod play;
+mod restate;
+mod session;
+mod solution;
+mod table;
+mod verdict;
+
+pub use advice::Advice;
+pub use lastmove_laws::{Basis, Clues, Evidence, Finding, Judgement, Law, Options, Refutation, Section, Subject};
+pub use lastmove_solve::{Choice, Explanation, Line, LineEnd, Move, Region, Summary};
+pub use law::{Found, Tried, find, prove};
+pub use memory::default_memory;
+pub use opening::{example, suggest_opening};
+pub use play::{Hint, Match, Mistake, Prospect, Side, Totals};
+pub use restate::Restate;
+pub use session::Session;
+pub use solution::{Request, Solution};
+pub use table::{Axis, Preview, axes};
+pub use verdict::{Topic, Verdict};

@@ -1,0 +1,175 @@
+//! One question, answered and explained.
+//!
+//! The answer has the whole budget. Its explanation comes second, and a limit there takes nothing from the answer: one
+//! move can settle a position whose other moves are out of reach.
+
+use std::time::{Duration, Instant};
+
+use lastmove_game::{Goal, Outcome, Position, Result, Sum};
+use lastmove_rules::{Entry, Listing};
+use lastmove_solve::{Detail, Explanation, Line, Move, Oracle};
+use tracing::info;
+
+use crate::session::unless_limited;
+use crate::verdict::goal_in;
+use crate::{Restate, Session, Topic, Verdict};
+
+/// Where the budget sets no time, an explanation may take this long, and [`PATIENCE_FACTOR`] times as long as the
+/// answer did.
+const PATIENCE: Duration = Duration::from_secs(3);
+const PATIENCE_FACTOR: u32 = 20;
+/// The most moves that are judged when all are asked for.
+const ALL_MOVES: usize = 1_000_000;
+/// The most moves of a whole line of play.
+const LONGEST_LINE: usize = 10_000;
+
+/// How much [`Session::solve`] works out.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Request {
+    pub goal: Goal,
+    /// Judges up to a million moves, however long it takes, and not only the first thousand.
+    pub all_moves: bool,
+    /// How many of the losing moves get the reply that beats them.
+    pub replies: usize,
+    /// The same, where there are too many moves to list.
+    pub replies_if_cut: usize,
+    /// Plays the game out, however long it takes.
+    pub whole_line: bool,
+    /// Otherwise, how many moves of perfect play to give if they come quickly.
+    pub line_start: usize,
+    pub restate: Restate,
+}
+
+/// All that was found out about one position.
+#[derive(Clone, Debug)]
+pub struct Solution {
+    pub verdict: Verdict,
+    /// What the verdict's `answer` and the explanation speak of.
+    pub goal: Goal,
+    /// The law that answers in this game, and its text.
+    pub law: Option<(Goal, String)>,
+    /// What play starts from. A file with an `answer` need not give anything.
+    pub opening: Option<Sum>,
+    /// `None` where a limit came first, as for `line`.
+    pub explanation: Option<Explanation>,
+    pub line: Option<Line>,
+}
+
+impl Solution {
+    pub fn winning_moves(&self) -> impl Iterator<Item = &Move> {
+        self.explanation.iter().flat_map(Explanation::winning_moves)
+    }
+
+    /// Whether every move was listed and settled.
+    pub fn has_all_moves(&self) -> bool {
+        self.explanation.as_ref().is_some_and(|Explanation { listing, choices, .. }| {
+            *listing != Listing::Cut && choices.iter().all(|choice| choice.outcome.is_some())
+        })
+    }
+
+    /// Whether no move wins but those of [`Solution::winning_moves`].
+    pub fn has_all_winning_moves(&self) -> bool {
+        self.verdict.outcome().is_some_and(|outcome| outcome != Outcome::Win) || self.has_all_moves()
+    }
+}
+
+impl Session {
+    /// Answers a question, and says with which moves. It is an `Error::Limit` only if the answer itself is unknown.
+    pub fn solve(&mut self, question: &Position, request: &Request) -> Result<Solution> {
+        let (started, topic) = (Instant::now(), Topic::of(self.game(), request.goal)?);
+        let mut verdict = self.ask(question, topic)?;
+        if topic != Topic::Printed && self.game().has(Entry::Answer) {
+            let Verdict { printed, basis, .. } = self.ask(question, Topic::Printed)?;
+            (verdict.printed, verdict.basis) = (printed, verdict.basis.max(basis));
+        }
+        let opening = self.engine.solver().open(question)?;
+        self.explain(verdict, opening, started, request)
+    }
+
+    /// The same for a position that play has `reached` from a question, on that question's board.
+    pub fn solve_reached(&mut self, question: &Position, reached: Sum, request: &Request) -> Result<Solution> {
+        let (started, goal) = (Instant::now(), goal_in(self.game(), request.goal)?);
+        self.engine.opening(question)?;
+        self.engine.reset_basis();
+        let answer = lastmove_solve::answer(&mut self.engine, &reached, goal)?;
+        self.explain(Verdict::of(answer, self.engine.basis()), Some(reached), started, request)
+    }
+
+    /// A move of perfect play from a question, or from where play has `reached` since. `None` if the game is over.
+    pub fn best_move(&mut self, question: &Position, reached: Option<Sum>) -> Result<Option<Move>> {
+        let opening = self.engine.opening(question)?;
+        lastmove_solve::best_move(&mut self.engine, &reached.unwrap_or(opening))
+    }
+
+    /// The law that answers for `goal`, or else one that answers for anything.
+    pub(crate) fn law(&self, goal: Goal) -> Option<(Goal, String)> {
+        let mut goals = [goal, Goal::Wins, Goal::Grundy, Goal::Score].into_iter();
+        goals.find_map(|goal| Some((goal, self.engine.law(goal)?.to_owned())))
+    }
+
+    fn explain(
+        &mut self,
+        verdict: Verdict,
+        opening: Option<Sum>,
+        started: Instant,
+        request: &Request,
+    ) -> Result<Solution> {
+        let goal = goal_in(self.game(), request.goal)?;
+        let mut solution = Solution { verdict, goal, law: None, opening: None, explanation: None, line: None };
+        if let Some(sum) = &opening {
+            info!(target: "lastmove", "the answer is known (basis: {}); judging the moves", solution.verdict.basis.name());
+            self.engine.reset_basis();
+            let is_hurried = !self.budget().has_time_limit() && !request.all_moves;
+            let patience = is_hurried.then(|| PATIENCE + PATIENCE_FACTOR * started.elapsed());
+            let added = self.add_moves(&mut solution, sum, patience, request);
+            // A file's `answer` stands even if its opening is one that cannot be played from.
+            if solution.verdict.answer.is_some() {
+                added?;
+            }
+            solution.verdict.basis = solution.verdict.basis.max(self.engine.basis());
+        }
+        Ok(Solution { law: self.law(goal), opening, ..solution })
+    }
+
+    fn add_moves(
+        &mut self,
+        solution: &mut Solution,
+        sum: &Sum,
+        patience: Option<Duration>,
+        request: &Request,
+    ) -> Result<()> {
+        let (Solution { verdict, goal, explanation, line, .. }, slice) = (solution, self.budget().slice(patience));
+        self.within(&slice, |session| -> Result<()> {
+            if verdict.answer.is_none() {
+                verdict.answer = Some(lastmove_solve::answer(&mut session.engine, sum, *goal)?);
+            }
+            *explanation = unless_limited(session.judge_moves(sum, *goal, request))?;
+            if !request.whole_line && request.line_start > 0 {
+                *line = unless_limited(lastmove_solve::line(&mut session.engine, sum, request.line_start))?;
+            }
+            Ok(())
+        })?;
+        if request.whole_line {
+            *line = unless_limited(lastmove_solve::line(&mut self.engine, sum, LONGEST_LINE))?;
+        }
+
+        for choice in explanation.iter_mut().flat_map(|explanation| &mut explanation.choices) {
+            self.restate(&mut choice.play, request.restate);
+            choice.reply.iter_mut().for_each(|reply| self.restate(reply, request.restate));
+        }
+        for play in line.iter_mut().flat_map(|line| &mut line.moves) {
+            self.restate(play, request.restate);
+        }
+        Ok(())
+    }
+
+    fn judge_moves(&mut self, sum: &Sum, goal: Goal, request: &Request) -> Result<Explanation> {
+        let moves = if request.all_moves { ALL_MOVES } else { Detail::default().moves };
+        // Rules that fail as they list the moves are for the explanation to report.
+        let is_cut = request.replies != request.replies_if_cut
+            && !lastmove_solve::moves(self.engine.solver(), sum, moves)
+                .is_ok_and(|(listing, _)| listing != Listing::Cut);
+        let replies = if is_cut { request.replies_if_cut } else { request.replies };
+        lastmove_solve::explain(&mut self.engine, sum, Detail { moves, replies, goal })
+    }
+}
