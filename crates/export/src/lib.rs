@@ -136,8 +136,7 @@ pub fn program(game: &Game, claim: &Claim, language: Language, bounds: &Bounds, 
     let stack = ((1 << 20) + STACK_PER_BYTE * length).min(LARGEST_STACK);
     check_room_for_stack(stack)?;
     stacker::maybe_grow(stack, stack, || {
-        let rules = Module::parse(game.source().text(), Some(game)).map_err(refused)?;
-        let domains = domain::of(game, claim, &rules, bounds).map_err(refused)?;
+        let domains = domain::of(game, claim, bounds).map_err(refused)?;
         let text = claim.source.clone().map_or_else(|| excerpt::source(game), Ok).map_err(refused)?;
         let law = Module::parse(&text, claim.source.is_none().then_some(game)).map_err(refused)?;
         let (marker, (notes, code)) = match language {

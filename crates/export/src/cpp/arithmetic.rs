@@ -1,12 +1,12 @@
 //! Python's integer operators in C++, whose `/` and `%` round towards zero and whose integers overflow.
 
 use num_bigint::BigInt;
-use num_integer::Integer;
-use num_traits::{Signed, ToPrimitive, Zero};
+use num_integer::Integer as _;
+use num_traits::{Signed, ToPrimitive};
 use ruff_python_ast::Operator;
 
 use super::code::{Binding, Code, Type};
-use super::interval::Interval;
+use super::integer::Integer;
 use super::{Translation, Translator, Width};
 
 impl Translator<'_> {
@@ -18,10 +18,10 @@ impl Translator<'_> {
     }
 
     pub(super) fn integer(&mut self, n: &BigInt) -> Translation<Code> {
-        if !Interval::exactly(n.clone()).is_bounded() {
+        if !Integer::exactly(n.clone()).is_bounded() {
             return Err("a constant is too large".into());
         }
-        self.int(Interval::exactly(n.clone()));
+        self.int(Integer::exactly(n.clone()));
         Ok(Code::integer(n))
     }
 
@@ -38,10 +38,7 @@ impl Translator<'_> {
     /// The lesser or the greater of two values.
     pub(super) fn extreme(&mut self, name: &str, a: &Code, b: &Code) -> Translation<Code> {
         let kind = match (a.kind.interval(), b.kind.interval()) {
-            (Some(x), Some(y)) => {
-                let values = x.corners(&y, |x, y| if name == "min" { x.min(y) } else { x.max(y) }.clone());
-                Type::Int(Interval { may_be_bool: x.may_be_bool || y.may_be_bool, ..values })
-            }
+            (Some(x), Some(y)) => Type::Int(x.either(&y, if name == "min" { x.min(*y) } else { x.max(*y) })),
             _ => a.kind.join(&b.kind)?,
         };
         kind.check_comparable(true)?;
@@ -56,26 +53,26 @@ impl Translator<'_> {
         let (Some(x), Some(y)) = (a.kind.interval(), b.kind.interval()) else {
             return self.of_sequences(a, operator, b);
         };
-        if let Some(n) = a.constant().zip(b.constant()).and_then(|(a, b)| evaluate(a, operator, b)) {
+        if let Some(n) = a.constant().zip(b.constant()).and_then(|(a, b)| evaluate(&a, operator, &b)) {
             return self.integer(&n);
         }
         let are_natural = x.is_natural() && y.is_natural();
         Ok(match operator {
-            Operator::Add => self.growing(a, "+", b, x.add(&y), "checked_add"),
-            Operator::Sub => self.growing(a, "-", b, x.add(&y.neg()), "checked_sub"),
-            Operator::Mult => self.growing(a, "*", b, x.mul(&y), "checked_mul"),
+            Operator::Add => self.growing(a, "+", b, x.plus(*y).into(), "checked_add"),
+            Operator::Sub => self.growing(a, "-", b, x.minus(*y).into(), "checked_sub"),
+            Operator::Mult => self.growing(a, "*", b, x.times(*y).into(), "checked_mul"),
             Operator::FloorDiv | Operator::Mod => {
                 // The quotient must fit even where only the remainder is wanted.
-                let quotient = self.int(x.floor_div(&y));
+                let quotient = self.int(x.floor_div(*y).into());
                 match operator {
                     Operator::FloorDiv if are_natural => a.infix("/", b, quotient),
                     Operator::FloorDiv => self.helper("floor_div", &[a, b], quotient),
-                    _ if are_natural => a.infix("%", b, Type::Int(x.floor_mod(&y))),
-                    _ => self.helper("floor_mod", &[a, b], Type::Int(x.floor_mod(&y))),
+                    _ if are_natural => a.infix("%", b, Type::Int(x.floor_mod(*y).into())),
+                    _ => self.helper("floor_mod", &[a, b], Type::Int(x.floor_mod(*y).into())),
                 }
             }
             Operator::Pow => {
-                let (interval, is_square) = (x.pow(&y), b.constant() == Some(&2.into()));
+                let (interval, is_square) = (x.pow(*y).into(), b.constant() == Some(2.into()));
                 let name = match self.needs_check(&interval) {
                     true => "checked_power",
                     false if is_square => "square",
@@ -85,8 +82,8 @@ impl Translator<'_> {
                 self.helper(name, &[a, b][..if name == "square" { 1 } else { 2 }], kind)
             }
             Operator::LShift => {
-                let interval = x.mul(&Interval::exactly(2).pow(&y));
-                if x.is_natural() && interval.is_bounded() && !x.high.is_zero() {
+                let interval = Integer::from(x.shift_left(*y));
+                if x.is_natural() && interval.is_bounded() && x.high() != 0 {
                     a.widened().infix("<<", b, self.int(interval))
                 } else {
                     let factor = self.binary(&Code::integer(&2.into()), Operator::Pow, b)?;
@@ -95,18 +92,19 @@ impl Translator<'_> {
             }
             Operator::RShift => {
                 // C++ leaves a shift by the whole width undefined.
-                let most = Code::integer(&[63, 127, 255][self.width as usize].into());
-                let count = if Some(&y.high) > most.constant() { self.extreme("min", b, &most)? } else { b.clone() };
-                a.widened().infix(">>", &count, Type::Int(x.shr(&y)))
+                let most = [63, 127, 255][self.width as usize];
+                let count =
+                    if y.high() > most { self.extreme("min", b, &Code::integer(&most.into()))? } else { b.clone() };
+                a.widened().infix(">>", &count, Type::Int(x.shift_right(*y).into()))
             }
-            Operator::BitAnd => a.infix("&", b, Type::Int(x.and(&y))),
-            Operator::BitOr => a.infix("|", b, Type::Int(x.bitwise(&y))),
-            Operator::BitXor => a.infix("^", b, Type::Int(x.bitwise(&y))),
+            Operator::BitAnd => a.infix("&", b, Type::Int(x.bitwise(&y, x.and(*y)))),
+            Operator::BitOr => a.infix("|", b, Type::Int(x.bitwise(&y, x.values.bitwise(*y)))),
+            Operator::BitXor => a.infix("^", b, Type::Int(x.bitwise(&y, x.values.bitwise(*y)))),
             Operator::Div | Operator::MatMult => return Err("it uses floating point".into()),
         })
     }
 
-    fn needs_check(&self, interval: &Interval) -> bool {
+    fn needs_check(&self, interval: &Integer) -> bool {
         !interval.is_bounded() && self.width != Width::Wide
     }
 
@@ -115,7 +113,7 @@ impl Translator<'_> {
         a: &Code,
         operator: &'static str,
         b: &Code,
-        interval: Interval,
+        interval: Integer,
         checked: &'static str,
     ) -> Code {
         let (check, widen) = (self.needs_check(&interval), a.narrow && b.narrow && interval.bits() > 31);

@@ -115,7 +115,7 @@ impl<'a> Translator<'a> {
         {
             let (operator, checked) =
                 if assign.op == Operator::Add { ("+", "checked_add") } else { ("-", "checked_sub") };
-            self.scopes.accumulate(key, &if assign.op == Operator::Add { interval } else { interval.neg() });
+            self.scopes.accumulate(key, &if assign.op == Operator::Add { interval } else { interval.negated().into() });
             self.scopes.mark_reassigned(key);
             let new = self.growing(&old, operator, &step, total, checked);
             self.set(&old.text, &new);

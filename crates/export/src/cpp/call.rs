@@ -10,7 +10,7 @@ use ruff_text_size::Ranged;
 
 use super::code::{Binding, Code, Form, Type};
 use super::expression::truth;
-use super::interval::Interval;
+use super::integer::Integer;
 use super::scope::{Extent, spelling};
 use super::statement::{RETURNED, parameters};
 use super::{Translation, Translator};
@@ -175,36 +175,36 @@ impl<'a> Translator<'a> {
             ("set" | "frozenset", [], _) => Code::atom("set<Int>{}", Type::set(Type::Unknown)),
             ("bool", [value], _) => truth(value),
             ("len", [tree], _) if tree.kind == Type::Tree => {
-                Code::small(format!("{}.size", tree.text), Interval::length())
+                Code::small(format!("{}.size", tree.text), Integer::length())
             }
             ("len", [items], None) => {
-                Code::small(format!("int({}.size())", items.to(&Type::Str).within(Binding::Atom)), Interval::length())
+                Code::small(format!("int({}.size())", items.to(&Type::Str).within(Binding::Atom)), Integer::length())
             }
             ("ord", [letter], None) => {
-                Code::small(format!("int({}[0])", letter.to(&Type::Str).within(Binding::Atom)), Interval::new(0, 127))
+                Code::small(format!("int({}[0])", letter.to(&Type::Str).within(Binding::Atom)), Integer::new(0, 127))
             }
             ("int", [digit], _) if digit.kind == Type::Char => {
-                Code::small(format!("({} - '0')", digit.within(Binding::Sum)), Interval::new(0, 9))
+                Code::small(format!("({} - '0')", digit.within(Binding::Sum)), Integer::new(0, 9))
             }
             ("int", [n], Some(interval)) => {
-                Code { kind: Type::Int(Interval { may_be_bool: false, ..interval }), ..n.clone() }
+                Code { kind: Type::Int(Integer { may_be_bool: false, ..interval }), ..n.clone() }
             }
-            ("str", [_], Some(Interval { may_be_bool: true, .. })) => {
+            ("str", [_], Some(Integer { may_be_bool: true, .. })) => {
                 return Err("it makes text of what may be True or False".into());
             }
             ("str", [n], Some(interval)) => {
-                self.int(interval.abs());
+                self.int(interval.abs().into());
                 self.helper("decimal", &[n], Type::Str)
             }
             ("abs", [n], Some(interval)) => {
-                let kind = self.int(interval.abs());
+                let kind = self.int(interval.abs().into());
                 self.helper("absolute", &[n], kind)
             }
-            ("isqrt", [n], Some(interval)) => self.helper("isqrt", &[n], Type::Int(interval.isqrt())),
+            ("isqrt", [n], Some(interval)) => self.helper("isqrt", &[n], Type::Int(interval.isqrt().into())),
             ("gcd", [first, rest @ ..], Some(_)) if !rest.is_empty() => {
                 rest.iter().try_fold(first.clone(), |a, b| {
                     let both = a.kind.join(&b.kind)?.interval().ok_or("it takes integers")?;
-                    let kind = self.int(Interval::new(0, both.abs().high));
+                    let kind = self.int(Integer::new(0, both.abs().high()));
                     Translation::Ok(self.helper("gcd_of", &[&a, b], kind))
                 })?
             }
@@ -216,8 +216,8 @@ impl<'a> Translator<'a> {
                 let n = self.word(n, &interval);
                 match name {
                     "is_prime" => self.helper("is_prime", &[&n], Type::Bool),
-                    "divisors" => self.helper("divisors", &[&n], Type::list(Type::Int(Interval::new(1, i64::MAX)))),
-                    _ => self.helper("prime_factors", &[&n], Type::list(Type::Int(Interval::new(2, i64::MAX)))),
+                    "divisors" => self.helper("divisors", &[&n], Type::list(Type::Int(Integer::new(1, i64::MAX)))),
+                    _ => self.helper("prime_factors", &[&n], Type::list(Type::Int(Integer::new(2, i64::MAX)))),
                 }
             }
             ("pow", [_, exponent, modulus], Some(_))
@@ -225,11 +225,11 @@ impl<'a> Translator<'a> {
             {
                 let words = arguments
                     .iter()
-                    .map(|n| self.word(n, &n.kind.interval().unwrap_or_else(Interval::word)))
+                    .map(|n| self.word(n, &n.kind.interval().unwrap_or_else(Integer::word)))
                     .collect_vec();
                 let is_natural = exponent.kind.interval().is_some_and(|exponent| exponent.is_natural());
                 let name = if is_natural { "power_mod" } else { "signed_power_mod" };
-                let power = self.helper(name, &words.iter().collect_vec(), Type::Int(Interval::new(0, i64::MAX)));
+                let power = self.helper(name, &words.iter().collect_vec(), Type::Int(Integer::new(0, i64::MAX)));
                 Code { narrow: true, ..power }.widened()
             }
             _ => return Err(format!("`{name}` is not translated for these arguments")),
@@ -237,7 +237,7 @@ impl<'a> Translator<'a> {
     }
 
     /// An argument for a helper that takes a `long long`. One that may not fit is checked as the program runs.
-    fn word(&mut self, n: &Code, interval: &Interval) -> Code {
+    fn word(&mut self, n: &Code, interval: &Integer) -> Code {
         if interval.bits() <= 63 {
             return self.native(n);
         }
@@ -246,7 +246,7 @@ impl<'a> Translator<'a> {
     }
 
     fn method(&mut self, receiver: &'a Expr, name: &str, arguments: &[Code]) -> Translation<Code> {
-        let bits = Type::Int(Interval::new(0, 256));
+        let bits = Type::Int(Integer::new(0, 256));
         if let (Some(("bin", [n])), "count", [digit]) = (self.library_call(receiver), name, arguments)
             && digit.text == "'1'"
         {
@@ -254,7 +254,7 @@ impl<'a> Translator<'a> {
             return Ok(self.helper("bit_count", &[&n], bits));
         }
         let receiver = self.expr(receiver)?;
-        let nodes = Type::list(Type::Int(Interval::length()));
+        let nodes = Type::list(Type::Int(Integer::length()));
         let member = format!("{}.{name}", receiver.text);
         if receiver.kind == Type::Tree && name != "degree" {
             self.pass.helpers.insert("Tree");
@@ -262,16 +262,16 @@ impl<'a> Translator<'a> {
         Ok(match (&receiver.kind, name, arguments) {
             (Type::Unknown, ..) => self.gap(),
             (Type::Int(interval), "bit_length" | "bit_count", []) => {
-                let bits = if interval.is_bounded() { Type::Int(Interval::new(0, interval.bits() + 1)) } else { bits };
+                let bits = if interval.is_bounded() { Type::Int(Integer::new(0, interval.bits() + 1)) } else { bits };
                 self.helper(if name == "bit_length" { "bit_length" } else { "bit_count" }, &[&receiver], bits)
             }
             (Type::Tree, "degree" | "depth" | "parent" | "subtree_size", [node]) => {
-                Code::small(format!("{member}[{}]", self.native(node).text), Interval::length())
+                Code::small(format!("{member}[{}]", self.native(node).text), Integer::length())
             }
             (Type::Tree, "children", [node]) => Code::atom(format!("{member}[{}]", self.native(node).text), nodes),
             (Type::Tree, "nodes" | "leaves", []) => Code::atom(member, nodes),
             (Type::Tree, "edges", []) => {
-                Code::atom(member, Type::list(Type::List(Box::new(Type::Int(Interval::length())), Form::Tuple)))
+                Code::atom(member, Type::list(Type::List(Box::new(Type::Int(Integer::length())), Form::Tuple)))
             }
             (_, "count", [item]) => self.occurrences("count_of", &receiver, item)?,
             (_, "index", [item]) => self.occurrences("index_of", &receiver, item)?,

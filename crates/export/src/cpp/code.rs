@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
 use super::Translation;
-use super::interval::Interval;
+use super::integer::Integer;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Type {
@@ -14,7 +14,7 @@ pub enum Type {
     #[default]
     Unknown,
     Bool,
-    Int(Interval),
+    Int(Integer),
     /// A string of one character.
     Char,
     Str,
@@ -36,7 +36,7 @@ pub enum Form {
 
 impl Type {
     /// The type of a field whose integers are these.
-    pub fn of(kind: &Kind, integers: &Interval) -> Translation<Self> {
+    pub fn of(kind: &Kind, integers: &Integer) -> Translation<Self> {
         let tuple = |item| Self::list(item).formed(Form::Tuple);
         Ok(match (kind, kind.item()) {
             (Kind::Set(_), Some(item)) => Self::set(Self::of(item, integers)?),
@@ -86,16 +86,16 @@ impl Type {
     /// Collections hold truth values as integers and characters as strings, so that equal ones have one type.
     fn stored(self) -> Self {
         match self {
-            Self::Bool => Self::Int(Interval::truth()),
+            Self::Bool => Self::Int(Integer::truth()),
             Self::Char => Self::Str,
             other => other,
         }
     }
 
-    pub fn interval(&self) -> Option<Interval> {
+    pub fn interval(&self) -> Option<Integer> {
         match self {
-            Self::Bool => Some(Interval::truth()),
-            Self::Int(interval) => Some(interval.clone()),
+            Self::Bool => Some(Integer::truth()),
+            Self::Int(interval) => Some(*interval),
             _ => None,
         }
     }
@@ -110,7 +110,7 @@ impl Type {
     }
 
     /// The type that holds the values of both. `merge` combines intervals.
-    pub fn merge(&self, other: &Self, merge: fn(&Interval, &Interval) -> Interval) -> Translation<Self> {
+    pub fn merge(&self, other: &Self, merge: fn(&Integer, &Integer) -> Integer) -> Translation<Self> {
         Ok(match (self, other) {
             (Self::Unknown, known) | (known, Self::Unknown) => known.clone(),
             _ if self == other => self.clone(),
@@ -128,7 +128,7 @@ impl Type {
     }
 
     pub fn join(&self, other: &Self) -> Translation<Self> {
-        self.merge(other, Interval::join)
+        self.merge(other, Integer::join)
     }
 
     pub fn name(&self) -> String {
@@ -187,7 +187,7 @@ impl Code {
     }
 
     /// An integer that C++ holds in an `int`.
-    pub fn small(text: impl Into<String>, interval: Interval) -> Self {
+    pub fn small(text: impl Into<String>, interval: Integer) -> Self {
         Self { narrow: true, ..Self::atom(text, Type::Int(interval)) }
     }
 
@@ -196,7 +196,7 @@ impl Code {
     }
 
     pub fn integer(n: &BigInt) -> Self {
-        let kind = Type::Int(Interval::exactly(n.clone()));
+        let kind = Type::Int(Integer::exactly(n.clone()));
         match n.to_i64().filter(|&n| n != i64::MIN) {
             Some(small) => {
                 let binding = if n.is_negative() { Binding::Prefix } else { Binding::Atom };
@@ -209,7 +209,7 @@ impl Code {
         }
     }
 
-    pub fn constant(&self) -> Option<&BigInt> {
+    pub fn constant(&self) -> Option<BigInt> {
         if let Type::Int(interval) = &self.kind { interval.constant() } else { None }
     }
 

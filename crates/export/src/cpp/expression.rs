@@ -6,7 +6,7 @@ use ruff_python_ast::{BoolOp, CmpOp, Expr, ExprCompare, ExprSlice, ExprSubscript
 use ruff_text_size::Ranged;
 
 use super::code::{self, Binding, Code, Form, Type};
-use super::interval::Interval;
+use super::integer::Integer;
 use super::scope::spelling;
 use super::{Translation, Translator, indented};
 
@@ -48,13 +48,13 @@ impl<'a> Translator<'a> {
                 let key = self.scopes.find(&name.id).ok_or("the name is not a variable that C++ can see here")?;
                 let kind = self.scopes.kind(key);
                 if let Type::Int(interval) = &kind {
-                    self.int(interval.clone());
+                    self.int(*interval);
                 }
                 Ok(Code::atom(spelling(&name.id), kind))
             }
             Expr::Attribute(member) => match self.expr(&member.value)? {
                 tree if matches!(tree.kind, Type::Tree | Type::Unknown) && member.attr.as_str() == "root" => {
-                    Ok(Code::small(format!("{}.root", tree.text), Interval::length()))
+                    Ok(Code::small(format!("{}.root", tree.text), Integer::length()))
                 }
                 _ => Err("there is no such member in C++".into()),
             },
@@ -173,7 +173,7 @@ impl<'a> Translator<'a> {
                 let (a, b) = (self.expr(&modulo.left)?, self.expr(&modulo.right)?);
                 match (a.kind.interval(), b.kind.interval()) {
                     (Some(_), Some(divisor)) if divisor.is_natural() => {
-                        a.infix("%", &b, Type::Int(divisor.join(&divisor.neg())))
+                        a.infix("%", &b, Type::Int(divisor.join(&divisor.negated().into())))
                     }
                     _ => self.binary(&a, Operator::Mod, &b)?,
                 }
@@ -237,9 +237,9 @@ impl<'a> Translator<'a> {
         Ok(match items.kind {
             Type::Set(_) => Code::small(
                 format!("int({}.count({}))", items.within(Binding::Atom), item.to(&held).text),
-                Interval::new(0, 1),
+                Integer::new(0, 1),
             ),
-            _ => self.helper(helper, &[&items, &item.to(&held)], Type::Int(Interval::length())),
+            _ => self.helper(helper, &[&items, &item.to(&held)], Type::Int(Integer::length())),
         })
     }
 
@@ -259,7 +259,7 @@ impl<'a> Translator<'a> {
         }
         let index = self.expr(&subscript.slice)?;
         Ok(match (index.kind.interval(), index.constant()) {
-            (_, Some(last)) if *last == BigInt::from(-1) => {
+            (_, Some(last)) if last == BigInt::from(-1) => {
                 Code::atom(format!("{}.back()", items.within(Binding::Atom)), item)
             }
             (Some(interval), _) if interval.is_natural() => {
@@ -277,7 +277,7 @@ impl<'a> Translator<'a> {
     fn slice(&mut self, items: &Code, slice: &'a ExprSlice) -> Translation<Code> {
         let step = slice.step.as_deref().map_or(Ok(Code::integer(&1.into())), |step| self.expr(step))?;
         let step =
-            step.constant().and_then(|step| i32::try_from(step).ok()).ok_or("the step of the slice is no constant")?;
+            step.constant().and_then(|step| i32::try_from(&step).ok()).ok_or("the step of the slice is no constant")?;
         if (step, &slice.lower, &slice.upper) == (-1, &None, &None) {
             return Ok(self.helper("reversed_copy", &[items], items.kind.clone()));
         }

@@ -6,7 +6,7 @@ use ruff_text_size::Ranged;
 
 use super::code::{Code, Form, Type};
 use super::expression::{choose, negated, truth};
-use super::interval::Interval;
+use super::integer::Integer;
 use super::loops::{Body, Plain};
 use super::{Translation, Translator};
 
@@ -28,7 +28,7 @@ impl<'a> Translator<'a> {
     }
 
     /// Gives `body` each of `items`, building no list for a comprehension. The loops end once `done` is true.
-    fn each(&mut self, items: &'a Expr, done: Option<&Code>, body: Body<'_, 'a>) -> Translation<Interval> {
+    fn each(&mut self, items: &'a Expr, done: Option<&Code>, body: Body<'_, 'a>) -> Translation<Integer> {
         let (item, clauses) = match (items, self.library_call(items)) {
             (Expr::Generator(all), _) => (&all.elt, &all.generators),
             (Expr::ListComp(all), _) => (&all.elt, &all.generators),
@@ -50,9 +50,9 @@ impl<'a> Translator<'a> {
         clauses: &'a [Comprehension],
         done: Option<&Code>,
         body: Plain<'_, 'a>,
-    ) -> Translation<Interval> {
-        let Some((first, rest)) = clauses.split_first() else { return body(self).map(|()| Interval::exactly(1)) };
-        let mut inner = Interval::exactly(1);
+    ) -> Translation<Integer> {
+        let Some((first, rest)) = clauses.split_first() else { return body(self).map(|()| Integer::exactly(1)) };
+        let mut inner = Integer::exactly(1);
         let outer = self.repeat(Some(&first.target), &first.iter, false, &mut |this, _| {
             for condition in &first.ifs {
                 let test = this.test(condition)?;
@@ -62,7 +62,7 @@ impl<'a> Translator<'a> {
             this.leave_if(done);
             Ok(())
         })?;
-        Ok(Interval::new(0, outer.mul(&inner).high.min(Interval::steps().high)))
+        Ok(Integer::new(0, outer.times(*inner).high().min(Integer::steps().high())))
     }
 
     fn leave_if(&mut self, done: Option<&Code>) {
@@ -141,15 +141,15 @@ impl<'a> Translator<'a> {
 
     pub(super) fn sum(&mut self, items: &'a Expr, start: Option<&'a Expr>) -> Translation<Code> {
         let total = self.running("total", items, Some(&Code::integer(&BigInt::ZERO)))?;
-        let mut terms = Interval::exactly(0);
+        let mut terms = Integer::exactly(0);
         let count = self.each(items, None, &mut |this, term| {
-            terms = Type::Int(terms.clone()).join(&term.kind)?.interval().ok_or("only integers are summed")?;
+            terms = Type::Int(terms).join(&term.kind)?.interval().ok_or("only integers are summed")?;
             let sum =
-                this.growing(&total, "+", &term, total.kind.interval().unwrap_or_else(Interval::word), "checked_add");
+                this.growing(&total, "+", &term, total.kind.interval().unwrap_or_else(Integer::word), "checked_add");
             this.set(&total.text, &sum);
             Ok(())
         })?;
-        self.scopes.assign((items.end(), RUNNING), &Type::Int(terms.mul(&count)))?;
+        self.scopes.assign((items.end(), RUNNING), &Type::Int(terms.times(*count).into()))?;
         start.map_or(Ok(total.clone()), |start| {
             self.expr(start).and_then(|start| self.binary(&start, Operator::Add, &total))
         })

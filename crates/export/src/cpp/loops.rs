@@ -7,7 +7,7 @@ use ruff_python_ast::{Expr, Operator};
 use ruff_text_size::{Ranged, TextSize};
 
 use super::code::{Binding, Code, Type};
-use super::interval::Interval;
+use super::integer::Integer;
 use super::scope::{Extent, spelling};
 use super::{Translation, Translator, Width};
 use crate::words;
@@ -63,7 +63,7 @@ impl<'a> Translator<'a> {
         items: &'a Expr,
         may_change: bool,
         body: Body<'_, 'a>,
-    ) -> Translation<Interval> {
+    ) -> Translation<Integer> {
         let name = target.and_then(Expr::as_name_expr).map(|name| name.id.as_str());
         let start = target.map_or(items.start(), Ranged::start);
         match (self.library_call(items), target) {
@@ -94,7 +94,7 @@ impl<'a> Translator<'a> {
             body(this, item)
         })?;
         self.scopes.open.pop();
-        Ok(Interval::length())
+        Ok(Integer::length())
     }
 
     /// Whether C++ may give `items` as a reference to a list that changes or ends while a loop runs over it.
@@ -119,7 +119,7 @@ impl<'a> Translator<'a> {
         targets: &'a [Expr],
         may_change: bool,
         body: Body<'_, 'a>,
-    ) -> Translation<Interval> {
+    ) -> Translation<Integer> {
         let (lists, first) = arguments.split_at(if is_counted { arguments.len().min(1) } else { arguments.len() });
         let first = first.first().map(|first| self.expr(first)).transpose()?;
         let lists: Vec<_> = lists
@@ -127,7 +127,7 @@ impl<'a> Translator<'a> {
             .map(|list| self.collect(list, false).map(|list| self.steady("items", list, Some(target), may_change)))
             .try_collect()?;
         let first = first.map(|first| self.steady("first", first, Some(target), may_change));
-        let index = Code::small(self.fresh("i"), Interval::length());
+        let index = Code::small(self.fresh("i"), Integer::length());
         let test = lists.iter().map(|list| format!("{} < int({}.size())", index.text, list.text)).join(" && ");
         self.within(target.start(), &format!("for (int {0} = 0; {test}; {0}++)", index.text), &mut |this| {
             let counter =
@@ -139,7 +139,7 @@ impl<'a> Translator<'a> {
             targets.iter().zip(values).try_for_each(|(target, value)| this.unpack(target, &value))?;
             body(this, Code::unknown())
         })?;
-        Ok(Interval::length())
+        Ok(Integer::length())
     }
 
     fn within(&mut self, start: TextSize, head: &str, body: Plain<'_, 'a>) -> Translation<()> {
@@ -195,23 +195,23 @@ impl<'a> Translator<'a> {
         arguments: &'a [Expr],
         may_change: bool,
         body: Body<'_, 'a>,
-    ) -> Translation<Interval> {
+    ) -> Translation<Integer> {
         let ends = self.ends(arguments)?;
         let (Some(from), Some(to), Some(step)) =
             (ends[0].kind.interval(), ends[1].kind.interval(), ends[2].kind.interval())
         else {
             self.gap();
-            return Ok(Interval::steps());
+            return Ok(Integer::steps());
         };
         let is_ascending = step.is_natural();
-        if !is_ascending && step.high.is_positive() {
+        if !is_ascending && step.high() > 0 {
             return Err("the sign of the range's step is not known".into());
         }
         let values = match is_ascending {
-            true => Interval::new(from.low.clone(), to.add(&Interval::exactly(-1)).high.max(from.low.clone())),
-            false => Interval::new(to.add(&Interval::exactly(1)).low.min(from.high.clone()), from.high.clone()),
+            true => Integer::new(from.low(), to.shifted(-1).high().max(from.low())),
+            false => Integer::new(to.shifted(1).low().min(from.high()), from.high()),
         };
-        self.int(values.add(&step));
+        self.int(values.plus(*step).into());
 
         let is_hidden = |code: &Code| name.is_some_and(|name| words(&code.text).contains(&spelling(name)));
         let is_direct = name.is_some_and(|name| name != "_" && !self.scopes.variable((start, name)).is_reassigned)
@@ -232,7 +232,7 @@ impl<'a> Translator<'a> {
             if is_ascending { "<" } else { ">" },
             to.within(Binding::Sum)
         );
-        let counter = Code::atom(counter, Type::Int(values.clone()));
+        let counter = Code::atom(counter, Type::Int(values));
         self.within(start, &head, &mut |this| {
             match name {
                 Some("_") | None => {}
@@ -241,7 +241,7 @@ impl<'a> Translator<'a> {
             }
             body(this, counter.clone())
         })?;
-        Ok(Interval::new(0, (values.high - values.low + 1u8).min(Interval::steps().high)))
+        Ok(Integer::new(0, (values.high() - values.low() + 1).min(Integer::steps().high())))
     }
 }
 

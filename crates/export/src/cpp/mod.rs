@@ -1,7 +1,7 @@
 //! Translates a law from Python to C++.
 //!
 //! The translation runs again and again, each pass widening what is known of the variables, until nothing changes. By
-//! then every integer has an [`Interval`], and the one type `Int` is made wide enough for all of them. Where a loop or
+//! then every [`Integer`] has an interval, and the one type `Int` is made wide enough for all of them. Where a loop or
 //! a recursion has no bound, the arithmetic is checked as it runs. Python that has no plain equivalent is refused.
 
 mod arithmetic;
@@ -10,7 +10,7 @@ mod call;
 mod code;
 mod expression;
 mod folds;
-mod interval;
+mod integer;
 mod loops;
 mod reader;
 mod scope;
@@ -28,7 +28,7 @@ use super::domain::Domain;
 use super::excerpt::{Excerpt, Module};
 use super::{Translation, snippets, words};
 use code::{Code, Type};
-use interval::Interval;
+use integer::Integer;
 use scope::Scopes;
 
 const MOST_PASSES: usize = 200;
@@ -87,7 +87,7 @@ pub fn program(
     let text = renamed.chain(law.imports.clone()).chain([law.code.clone()]).join("\n");
     let module = Module::parse(&text, None)?;
     let parameter = |(Field { name, kind }, domain): (&Field, &Domain)| {
-        let integers = Interval::new(*domain.range.start(), *domain.range.end());
+        let integers = Integer::new(*domain.range.start(), *domain.range.end());
         Type::of(kind, &integers).map_err(|cause| format!("in `{name}`, {cause}"))
     };
     let parameters: Vec<_> = layout.fields.iter().zip(domains).map(parameter).try_collect()?;
@@ -181,9 +181,9 @@ impl<'a> Translator<'a> {
     }
 
     /// The type of an integer in `interval`, which `Int` must be able to hold.
-    fn int(&mut self, interval: Interval) -> Type {
+    fn int(&mut self, interval: Integer) -> Type {
         if interval.is_bounded() {
-            self.pass.bits = self.pass.bits.max(interval.bits());
+            self.pass.bits = self.pass.bits.max(interval.bits().into());
         } else {
             self.pass.has_unbounded = true;
         }

@@ -7,7 +7,7 @@ use ruff_text_size::TextSize;
 
 use super::Translation;
 use super::code::Type;
-use super::interval::Interval;
+use super::integer::Integer;
 
 /// A variable that has grown this often is taken to have no bound.
 const MOST_GROWTH: usize = 8;
@@ -40,7 +40,7 @@ pub struct Variable {
     /// Of all that is assigned to it.
     kind: Type,
     /// How far `+=` and `-=` can move it from there.
-    drift: Option<Interval>,
+    drift: Option<Integer>,
     growth: usize,
     pub is_reassigned: bool,
     /// Whether Python may hold its list under another name too. C++ copies lists, so such a list must not change.
@@ -122,7 +122,7 @@ impl<'a> Scopes<'a> {
     pub fn kind(&mut self, key: Key<'a>) -> Type {
         let Variable { kind, drift, .. } = self.variable(key);
         match (kind.interval(), drift) {
-            (Some(interval), Some(drift)) => Type::Int(interval.add(drift)),
+            (Some(interval), Some(drift)) => Type::Int(interval.plus(**drift).into()),
             _ => kind.clone(),
         }
     }
@@ -131,7 +131,7 @@ impl<'a> Scopes<'a> {
     pub fn assign(&mut self, key: Key<'a>, kind: &Type) -> Translation<()> {
         let variable = self.variable(key);
         let joined =
-            variable.kind.merge(kind, if variable.growth < MOST_GROWTH { Interval::join } else { Interval::widen })?;
+            variable.kind.merge(kind, if variable.growth < MOST_GROWTH { Integer::join } else { Integer::widen })?;
         if joined != variable.kind {
             (variable.kind, variable.growth) = (joined, variable.growth + 1);
             self.changed = true;
@@ -140,9 +140,9 @@ impl<'a> Scopes<'a> {
     }
 
     /// Records that `step` may be added to the variable any number of times.
-    pub fn accumulate(&mut self, key: Key<'a>, step: &Interval) {
-        let (variable, drift) = (self.variable(key), step.mul(&Interval::steps()));
-        let merge = if variable.growth < MOST_GROWTH { Interval::join } else { Interval::widen };
+    pub fn accumulate(&mut self, key: Key<'a>, step: &Integer) {
+        let (variable, drift) = (self.variable(key), Integer::from(step.times(*Integer::steps())));
+        let merge = if variable.growth < MOST_GROWTH { Integer::join } else { Integer::widen };
         let joined = Some(variable.drift.as_ref().map_or(drift.clone(), |old| merge(old, &drift)));
         if joined != variable.drift {
             (variable.drift, variable.growth) = (joined, variable.growth + 1);

@@ -91,6 +91,11 @@ impl Bounds {
         self.values.join(self.length)
     }
 
+    /// All the integers within it, at any depth.
+    pub fn integers(&self) -> Interval {
+        self.items.iter().map(Self::integers).fold(self.values, Interval::join)
+    }
+
     fn measure_mut(&mut self) -> &mut Interval {
         if self.length.is_empty() { &mut self.values } else { &mut self.length }
     }
