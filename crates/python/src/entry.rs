@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use lastmove_game::{Fault, Kind, Span, did_you_mean};
+use lastmove_game::{Fault, Span, did_you_mean};
 use lastmove_ir::{self as ir, Arity, Atom, Entry, Global, Op, Program, walk};
 use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::Ranged;
@@ -95,8 +95,6 @@ impl<'a> Lowering<'a> {
         (self.program.fields, self.field_conversions) = field::fields(moves, body)?;
         (self.program.question, self.question_conversions) =
             field::fields(self.defined(Entry::Start, scope)?.unwrap_or(moves), body)?;
-        let is_scalar = |kind: &Kind| kind.is_word() || matches!(kind, Kind::Str | Kind::Tree);
-        self.streams_lists = !names.mutates || self.program.fields.iter().all(|field| is_scalar(&field.kind));
         self.answer(body, scope)?;
         for entry in [Entry::Moves, Entry::Result, Entry::Start, Entry::Valid, Entry::Wins, Entry::Grundy] {
             let written = self.entry(entry, scope);

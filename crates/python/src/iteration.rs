@@ -12,14 +12,6 @@ use crate::lowering::{Frame, Lowering};
 use crate::names::Names;
 use crate::symbol::{Consumer, Symbol};
 
-/// Whether `expr` is a list display, a list comprehension, or a sum of those.
-fn is_list(expr: &Expr) -> bool {
-    match expr {
-        Expr::BinOp(sum) => sum.op.is_add() && is_list(&sum.right) && is_list(&sum.left),
-        _ => matches!(expr, Expr::List(_) | Expr::ListComp(_)),
-    }
-}
-
 /// Whether the code surely changes no dict, and lets no other code run.
 fn only_computes(block: &[Stmt]) -> bool {
     use Op::*;
@@ -72,28 +64,15 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// Gives the consumer each move of what `moves` returns, which can be `None`. The order and repeats of moves
-    /// do not matter, so a collection need not be built if nothing can change its items meanwhile.
+    /// Gives the consumer each move of what `moves` returns, which can be `None`.
     pub fn each_returned(&mut self, expr: &'a Expr, consumer: &Consumer<'a>, frame: &Frame<'a>) -> Result<()> {
         let span = frame.span(expr);
-        let items = match expr {
-            Expr::If(choice) => {
-                let test = self.test(&choice.test, frame)?;
-                let each = |branch| move |this: &mut Self| this.each_returned(branch, consumer, frame);
-                return self.branch(test, span, each(&choice.body), each(&choice.orelse));
-            }
-            Expr::BinOp(ast::ExprBinOp { left, right, .. }) if self.streams_lists && is_list(expr) => {
-                self.nested(span, |this| this.each_returned(left, consumer, frame))?;
-                return self.each_returned(right, consumer, frame);
-            }
-            Expr::ListComp(ast::ExprListComp { elt, generators, .. })
-            | Expr::SetComp(ast::ExprSetComp { elt, generators, .. })
-                if self.streams_lists =>
-            {
-                self.comprehension(generators, elt, None, frame)?
-            }
-            _ => self.iterable(expr, frame)?,
-        };
+        if let Expr::If(choice) = expr {
+            let test = self.test(&choice.test, frame)?;
+            let each = |branch| move |this: &mut Self| this.each_returned(branch, consumer, frame);
+            return self.branch(test, span, each(&choice.body), each(&choice.orelse));
+        }
+        let items = self.iterable(expr, frame)?;
         let none = match &items {
             Symbol::Atom(atom) => self.op(Op::Is, [atom.clone(), Atom::NONE], span),
             _ => Atom::bool(false),

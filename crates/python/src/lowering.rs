@@ -32,8 +32,6 @@ pub struct Lowering<'a> {
     pub replacements: HashMap<&'a str, Replacement<'a>>,
     /// The module has run, so the values of its globals are known.
     pub globals_known: bool,
-    /// A list returned by `moves` can be consumed while it is being built.
-    pub streams_lists: bool,
     pub statements: usize,
     pub module_body: &'a [ruff_python_ast::Stmt],
     /// For each field of a position, and of a question.

@@ -36,8 +36,6 @@ pub struct Names<'a> {
     pub inner_nonlocals: BTreeSet<&'a str>,
     pub yields: bool,
     pub returns: usize,
-    /// Whether the code, nested functions included, might change a collection.
-    pub mutates: bool,
     /// How often each name is read. A read that can be repeated or put off counts as two.
     reads: BTreeMap<&'a str, usize>,
     loops: usize,
@@ -92,7 +90,6 @@ impl<'a> Names<'a> {
         self.repeated(|this| free.into_iter().for_each(|name| this.note_read(name)));
         self.inner_globals.extend(inner.globals.keys().chain(&inner.inner_globals));
         self.inner_nonlocals.extend(inner.nonlocals.keys().chain(&inner.inner_nonlocals));
-        self.mutates |= inner.mutates;
     }
 
     fn function(&mut self, definition: Definition<'a>) {
@@ -151,7 +148,6 @@ impl<'a> Visitor<'a> for Names<'a> {
                 self.bind(&name.id, Site::Annotation);
             }
             Stmt::AugAssign(assign) => {
-                self.mutates = true;
                 assign.target.as_name_expr().into_iter().for_each(|name| self.note_read(&name.id));
                 visitor::walk_stmt(self, stmt);
             }
@@ -200,11 +196,6 @@ impl<'a> Visitor<'a> for Names<'a> {
             }
             _ => {
                 self.yields |= matches!(expr, Expr::Yield(_) | Expr::YieldFrom(_));
-                self.mutates |= match expr {
-                    Expr::Subscript(item) => item.ctx != ExprContext::Load,
-                    Expr::Attribute(_) => true,
-                    _ => false,
-                };
                 visitor::walk_expr(self, expr);
             }
         }

@@ -8,6 +8,9 @@ use crate::{Expr, Interval, Iterable, Op, Stmt, Tag, Tags};
 /// Integers of this many bits, and counts and exponents up to it, are far from what the runtime refuses as too large.
 const MODEST_BITS: i64 = 4096;
 
+/// The values that can always be compared for equality.
+const PLAIN: Tags = Tags::of(&[Tag::None, Tag::Bool, Tag::Int, Tag::Big, Tag::Str, Tag::Tuple, Tag::FrozenSet]);
+
 impl Types {
     /// Whether the statement itself, apart from its blocks, may fail or never end. Running out of memory is no failure.
     pub fn may_fail(&self, stmt: &Stmt) -> bool {
@@ -31,17 +34,22 @@ impl Types {
         ty.must_be(Tags::SEQUENCE | Tag::Range) || ty.must_be(Tags::TABLE) && !self.is_changed(ty)
     }
 
-    /// Whether a value is made of integers, strings and `None` in tuples and frozensets, so that it can be hashed.
+    /// Whether a value can be a member of a set, and is equal only to values that are the same position.
     pub fn is_hashable(&self, ty: &Type) -> bool {
-        let (mut level, scalars) = (ty.clone(), Tags::INTEGER | Tag::Str | Tag::None);
+        self.is_made_of(ty, PLAIN | Tag::Tree | Tag::Split)
+    }
+
+    /// Whether a value, and all in it, has one of these tags.
+    fn is_made_of(&self, ty: &Type, tags: Tags) -> bool {
+        let (mut level, containers) = (ty.clone(), Tags::of(&[Tag::Tuple, Tag::Split, Tag::FrozenSet]));
         // No type spells out more levels than this, but a frozenset's can hold itself.
         for _ in 0..8 {
-            if !level.must_be(scalars | Tag::Tuple | Tag::FrozenSet) || level.must_be(scalars) {
+            if !level.must_be(tags) || level.is_never() {
                 break;
             }
-            level = self.item(&level.without(scalars));
+            level = self.item(&level.only(containers));
         }
-        level.must_be(scalars)
+        level.is_never()
     }
 
     fn succeeds(&self, op: Op, operands: &[&Type]) -> bool {
@@ -62,12 +70,12 @@ impl Types {
             (Op::Shr, [_, b]) | (Op::Isqrt, [b]) => are_integers && b.values().is_natural(),
             (Op::Shl | Op::Pow, [_, b]) => are_integers && is_modest(b),
             (Op::Lt | Op::Le | Op::Gt | Op::Ge, _) => are_integers || all(Tag::Str.into()),
-            (Op::Eq | Op::Ne, _) => operands.iter().all(|operand| self.is_hashable(operand)),
+            (Op::Eq | Op::Ne, _) => operands.iter().all(|operand| self.is_made_of(operand, PLAIN)),
             (Op::Contains, [a, b]) => {
                 !a.may_be(Tag::Str)
                     && self.is_plainly_iterable(a)
-                    && self.is_hashable(b)
-                    && self.is_hashable(&self.item(a))
+                    && self.is_made_of(b, PLAIN)
+                    && self.is_made_of(&self.item(a), PLAIN)
             }
             (Op::Format, [n, spec]) => {
                 let is_binary = |specs: &[_]| specs.iter().all(|spec: &Arc<str>| matches!(&**spec, "b" | "#b"));

@@ -326,13 +326,7 @@ impl Operation<'_> {
                 }
                 set
             }
-            Op::Values => self.collection(Tag::View, self.heap.read(a, Half::Values), Interval::LENGTH),
-            Op::Items => {
-                let pair = [Half::Keys, Half::Values].map(|half| self.heap.read(a, half));
-                let pair = self.heap.record(Tag::Tuple, pair.into());
-                self.collection(Tag::View, pair, Interval::LENGTH)
-            }
-            Op::Keys => self.collection(Tag::View, self.heap.read(a, Half::Keys), Interval::LENGTH),
+            Op::Keys | Op::Values | Op::Items => self.view(op, &a.only(Tag::Dict)),
             Op::Divisors | Op::PrimeFactors => {
                 list(self, Type::integer(a.values.abs().and_below().meet(Interval::new(1, i64::MAX))))
             }
@@ -353,6 +347,19 @@ impl Operation<'_> {
             Op::Cell => self.heap.made_at(self.temp, 0, Tag::Cell),
             _ => return None,
         })
+    }
+
+    fn view(&mut self, op: Op, dict: &Type) -> Type {
+        let [key, value] = [Half::Keys, Half::Values].map(|half| self.heap.read(dict, half));
+        let item = match op {
+            Op::Keys => key,
+            Op::Values => value,
+            _ => self.heap.record(Tag::Tuple, vec![key, value]),
+        };
+        // It holds its dict, so that whatever changes the dict is known to change the view.
+        let view = self.collection(Tag::View, item, Interval::LENGTH);
+        self.heap.write(&view, Half::Keys, dict);
+        view
     }
 
     fn dict(&mut self, op: Op, operands: &[Type]) -> Type {

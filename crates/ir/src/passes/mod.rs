@@ -23,7 +23,7 @@ mod unrolling;
 
 use editor::{Editor, size};
 
-use crate::{Block, Bounds, Entry, Interval, Program, Types};
+use crate::{Block, Bounds, Entry, Expr, Interval, Op, Program, Stmt, Tag, Types};
 
 /// A function of more statements than this is left as it is, and none is made to grow past it.
 const LARGEST_FUNCTION: usize = 4000;
@@ -47,6 +47,9 @@ impl Program {
     pub fn optimised(mut self) -> Self {
         // The prover speaks of integers of any size, so nothing here may count on their fitting a word.
         let mut types = Types::given(&self, |entry| Bounds::widest(self.parameters(entry), Interval::ALL));
+        if tells_equal_tuples_apart(&self, &types) {
+            return self;
+        }
         let reached_from = |&entry: &Entry| self.reachable(self.entries[&entry]);
         let module: Vec<_> =
             self.entries.keys().filter(|&&entry| entry == Entry::Module).flat_map(reached_from).collect();
@@ -64,6 +67,13 @@ impl Program {
         }
         self
     }
+}
+
+/// Whether the rules use `is` on tuples, which the passes make again at will.
+fn tells_equal_tuples_apart(program: &Program, types: &Types) -> bool {
+    program.entries.keys().flat_map(|&entry| program.statements(entry)).any(|stmt| {
+        matches!(stmt, Stmt::Let(_, Expr::Op(Op::Is, atoms), _) if atoms.iter().all(|atom| types.atom(atom).may_be(Tag::Tuple)))
+    })
 }
 
 fn improve(editor: &mut Editor<'_>, body: &mut Block) {

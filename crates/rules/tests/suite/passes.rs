@@ -44,8 +44,9 @@ fn listings(program: Program) -> Vec<Option<BTreeSet<Sum>>> {
 /// Whether `moves` builds nothing but the moves that it yields.
 fn is_plain(program: &Program) -> bool {
     let statements = program.statements(Entry::Moves);
-    let is_yielded =
-        |temp| statements.iter().any(|stmt| matches!(stmt, Stmt::Yield(value, _) if value.temp() == Some(temp)));
+    let moves =
+        statements.iter().filter(|stmt| matches!(stmt, Stmt::Yield(..) | Stmt::Let(_, Expr::Op(Op::Split, _), _)));
+    let is_yielded = |temp| moves.clone().flat_map(|stmt| stmt.atoms()).any(|atom| atom.temp() == Some(temp));
     statements.iter().all(|stmt| match stmt {
         Stmt::Let(temp, Expr::Op(Op::Tuple, _), _) => is_yielded(*temp),
         Stmt::Let(_, Expr::Op(op, _), _) => {
@@ -67,6 +68,8 @@ fn the_usual_spellings_become_plain_loops() {
         "for da, db in WAYS:\n  yield a - da, b - db",
         "for at in range(2):\n  yield a - STEPS[at], b - WAYS[at][1]",
         "x, y = pair(a)\nyield y, x",
+        "return {split((k, b), (a, k)) for k in range(a) if k % 2}",
+        "return [(k, b) for k in range(a)] + [(a, k) for k in range(b)]",
         "yield bin(a).count('1'), bin(b)[2:].count('1')",
     ] {
         let (before, after) = (as_written(body), as_written(body).optimised());
