@@ -47,7 +47,7 @@ impl Type {
             (Kind::Bool, _) => Self::Bool,
             (Kind::Str, _) => Self::Str,
             (Kind::Tree, _) => Self::Tree,
-            _ => Self::Int(integers.clone()),
+            _ => Self::Int(*integers),
         })
     }
 

@@ -143,7 +143,7 @@ impl<'a> Scopes<'a> {
     pub fn accumulate(&mut self, key: Key<'a>, step: &Integer) {
         let (variable, drift) = (self.variable(key), Integer::from(step.times(*Integer::steps())));
         let merge = if variable.growth < MOST_GROWTH { Integer::join } else { Integer::widen };
-        let joined = Some(variable.drift.as_ref().map_or(drift.clone(), |old| merge(old, &drift)));
+        let joined = Some(variable.drift.as_ref().map_or(drift, |old| merge(old, &drift)));
         if joined != variable.drift {
             (variable.drift, variable.growth) = (joined, variable.growth + 1);
             self.changed = true;
