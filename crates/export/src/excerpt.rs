@@ -1,12 +1,12 @@
 //! Cuts from a Python module the statements that `wins` depends on.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::slice;
 
 use itertools::Itertools;
 use lastmove_game::quote;
 use lastmove_ir::{Const, Data};
-use lastmove_rules::{Game, is_main_guard};
+use lastmove_rules::{Game, is_main_guard, names_in};
 use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::Ranged;
 
@@ -40,9 +40,12 @@ struct Cut {
     values: BTreeSet<String>,
 }
 
-/// The game file with each constant of `--set` written into its first assignment.
+/// The statements of the game file that lastmove runs, with each constant of `--set` written into its first assignment.
 pub fn source(game: &Game) -> Translation<String> {
     let mut text = game.source().text().to_owned();
+    for skipped in game.program().skipped.iter().rev() {
+        text.replace_range(skipped.start as usize..skipped.end as usize, "pass");
+    }
     for (name, value) in game.settings().constants.iter().rev().unique_by(|(name, _)| name) {
         let body = Module::parse(&text, None)?.body;
         let binds = |stmt: &&Stmt| !is_inert(stmt) && Names::of(slice::from_ref(stmt)).stored.contains(name.as_str());
@@ -54,6 +57,7 @@ pub fn source(game: &Game) -> Translation<String> {
             _ => return Err(format!("`{name}` is given by --set, but its first assignment is inside a block")),
         }
     }
+    Module::parse(&text, None)?.check_imports_can_go_first()?;
     Ok(text)
 }
 
@@ -82,6 +86,29 @@ impl<'a> Module<'a> {
         let mut excerpt = Excerpt { imports: Vec::new(), library: Vec::new(), library_names: Vec::new(), code };
         self.body.iter().for_each(|stmt| excerpt.import(stmt, self.text, &read));
         excerpt
+    }
+
+    /// An excerpt begins with its imports, which is wrong for one that rebinds a name that the law has used by then.
+    fn check_imports_can_go_first(&self) -> Translation<()> {
+        let (cuts, read) = self.cut(false);
+        // The module from which each name has come, if any, and the names that the code has used.
+        let (mut origins, mut used) = (HashMap::new(), HashSet::<&str>::new());
+        for (stmt, cut) in self.body.iter().zip(cuts) {
+            let names = Names::of(slice::from_ref(stmt));
+            if cut.is_kept {
+                used.extend(names.stored.iter().chain(names.read.iter().filter(|_| !stmt.is_function_def_stmt())));
+                origins.retain(|name, _| !names.stored.contains(name));
+            } else if matches!(stmt, Stmt::Import(_) | Stmt::ImportFrom(_)) {
+                let module = stmt.as_import_from_stmt().and_then(|import| import.module.as_deref());
+                let starred = module.filter(|_| names.stored.contains("*")).into_iter().flat_map(names_in);
+                for name in names.stored.iter().copied().chain(starred).sorted() {
+                    if origins.insert(name, module) != Some(module) && used.contains(name) && read.contains(name) {
+                        return Err(format!("an import rebinds `{name}`; put the import first"));
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     /// What becomes of each statement, and the names that the result reads.

@@ -19,6 +19,12 @@ def read_natural(token: str) -> int:
     return n
 
 
+# part: ascending_if_set
+def ascending_if_set(items: object) -> object:
+    """The law counts on a set of integers being in ascending order, which Python does not promise."""
+    return sorted(items) if isinstance(items, (set, frozenset)) and all(isinstance(n, int) for n in items) else items
+
+
 # part: is_prime
 def is_prime(n: int) -> bool:
     """Miller-Rabin. These bases decide every n below 10**23."""

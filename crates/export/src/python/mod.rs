@@ -1,6 +1,7 @@
 //! The export in Python: the law as it is written, between the helpers that it needs and a reader.
 
 mod reader;
+mod sets;
 
 use itertools::Itertools;
 use lastmove_contest::Layout;
@@ -26,7 +27,13 @@ pub fn program(game: &Game, layout: &Layout, law: &Excerpt, domains: &[Domain]) 
         return Err(format!("it uses `{name}`"));
     }
     let is_guarded = domains.iter().any(|domain| domain.is_guarded);
-    let helpers = helpers(layout, law, |name| library.contains(&name) || name == "read_natural" && is_guarded);
+    let is_given_set = layout.fields.iter().any(|field| field.kind.to_string().contains("set"));
+    let sorted = sets::sorting_sets(&law.code, &module.body, is_given_set);
+    let helpers = helpers(layout, law, |name| match name {
+        "read_natural" => is_guarded,
+        sets::SORTER => sorted.is_some(),
+        _ => library.contains(&name),
+    });
 
     let main = fresh("main", &mut words(&law.code));
     let run = if names.may_recurse {
@@ -48,7 +55,8 @@ pub fn program(game: &Game, layout: &Layout, law: &Excerpt, domains: &[Domain]) 
     let imports = law.imports.iter().cloned().chain(needed.map(|name| format!("import {name}")));
     // The sort is stable, as a later import may hide an earlier one.
     let imports = imports.unique().sorted_by_key(|line| line.starts_with("from")).join("\n");
-    Ok(format!("from __future__ import annotations\n\n{imports}{helpers}\n\n\n{links}{}\n\n{ending}", law.code))
+    let code = sorted.as_ref().unwrap_or(&law.code);
+    Ok(format!("from __future__ import annotations\n\n{imports}{helpers}\n\n\n{links}{code}\n\n{ending}"))
 }
 
 /// Assignments that stand in for the imports of `lastmove`, and the names that the law may have from there.

@@ -9,6 +9,35 @@ import math
 from lastmove import Heaps, Tree, divisors
 
 
+# refused in neither
+def wins(a, b):
+    for k in {a % 5 + 8, b % 3 + 1, 16}:
+        return k % 2 == 0
+    return False
+
+
+# refused in C++ and Python: rebinds `isqrt`
+def isqrt(n):
+    return n
+
+
+from math import isqrt
+
+
+def wins(a, b):
+    return isqrt(abs(a)) % 2 == b % 2
+
+
+# refused in neither
+STEPS = [2]
+STEPS.append(3)
+print(STEPS, input())
+
+
+def wins(a, b):
+    return (a + b) % sum(STEPS) == 0
+
+
 # refused in C++: both lists
 def wins(heaps: Heaps):
     return heaps == sorted(heaps) or len(heaps) % 2 == 0
