@@ -26,6 +26,8 @@ pub struct Names<'a> {
     pub bound: BTreeMap<&'a str, Vec<Site<'a>>>,
     /// Those that are bound inside a loop.
     pub looped: BTreeSet<&'a str>,
+    /// The functions that are defined outside every block, and before their names are read.
+    pub defined_in_time: BTreeSet<&'a str>,
     /// The modules that are imported with `*`.
     pub stars: Vec<&'a str>,
     /// The names declared `global`, and `nonlocal`, each with its first declaration.
@@ -45,7 +47,13 @@ impl<'a> Names<'a> {
     pub fn of(body: Body<'a>) -> Self {
         let mut names = Self::default();
         match body {
-            Body::Statements(statements) => names.visit_body(statements),
+            Body::Statements(statements) => {
+                for stmt in statements {
+                    let defined = defined_by(stmt).map(|(name, _)| name);
+                    names.defined_in_time.extend(defined.filter(|name| !names.reads.contains_key(name)));
+                    names.visit_stmt(stmt);
+                }
+            }
             Body::Expression(expr) => names.visit_expr(expr),
         }
         names

@@ -28,6 +28,8 @@ pub struct Scope<'a> {
     pub library: Option<&'static str>,
     /// Names declared `global`.
     globals: BTreeSet<&'a str>,
+    /// For each function that may be used before its `def` has run, a variable that has a value only after.
+    witnesses: BTreeMap<&'a str, Place>,
 }
 
 #[derive(Clone)]
@@ -91,6 +93,10 @@ impl<'a> Lowering<'a> {
                 [Site::Import(import)] if !is_rebound => Binding::Imported(import),
                 _ => Binding::Variable(self.place(id, name, false)),
             };
+            if matches!(binding, Binding::Defined(_)) && !names.defined_in_time.contains(name) {
+                let witness = self.place(id, name, false);
+                self.scope(id).witnesses.insert(name, witness);
+            }
             self.scope(id).bindings.insert(name, binding);
         }
         id
@@ -202,6 +208,9 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn look_up(&mut self, name: &str, from: ScopeId, span: Span) -> Result<Symbol<'a>> {
+        if let Some(&witness) = self.scope(from).witnesses.get(name) {
+            self.load(witness, span);
+        }
         if let Some(binding) = self.binding(from, name) {
             return self.value_of(binding, span);
         }
@@ -276,6 +285,9 @@ impl<'a> Lowering<'a> {
 
     pub fn definition(&mut self, name: &'a str, definition: Definition<'a>, frame: &Frame<'a>) -> Result<()> {
         let function = self.function(definition, frame)?;
+        if let Some(&witness) = self.scope(frame.scope).witnesses.get(name) {
+            self.save(witness, Atom::NONE);
+        }
         if self.holds_values(name, frame.scope) {
             return self.bind(name, Symbol::Function(function), frame.scope, frame.span(&definition.range()));
         }

@@ -22,7 +22,7 @@ use cursor::Cursor;
 use term::Term;
 
 pub use crate::text::nearest;
-use crate::{Error, Field, Limit, Position, Result, Value, did_you_mean};
+use crate::{Error, Field, Kind, Limit, Position, Result, Value, did_you_mean};
 
 /// Reads a position with these fields: the Python form, or a typed one such as `3 4 5` or `a=3 b=5`.
 ///
@@ -39,7 +39,14 @@ pub fn position_within(text: &str, fields: &[Field], memory: usize) -> Result<Po
     cursor.room = Some(spare / (size_of::<Term>() + size_of::<Value>()));
     let read = cursor.position(fields);
     cursor.room.ok_or(Limit::Memory)?;
-    read.map_err(|mistake| cursor.explain(&mistake))
+    read.map_err(|mut mistake| {
+        let is_collection =
+            ["a tuple", "a set", "a string"].iter().any(|found| mistake.cause.contains(&format!("found {found}")));
+        if is_collection && fields.iter().all(|field| field.kind == Kind::Int) {
+            mistake.cause += "; a parameter is an int unless it has an annotation such as `tuple[int, ...]` or `str`";
+        }
+        cursor.explain(&mistake)
+    })
 }
 
 /// Reads an integer expression such as `10**18 + 1` or `1e9`.

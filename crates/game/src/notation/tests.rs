@@ -85,6 +85,7 @@ fn mistakes_name_the_place_and_the_cause() {
         (&[Int], "2**63", "too large"),
         (&[Int], "9**9**9", "too large"),
         (&[Int], "six", "expected an integer, found `six`"),
+        (&[Int], "(3, 5)", "unless it has an annotation such as `tuple[int, ...]`"),
         (&[Int], "3 4", "column 3: this is a value too many: a position is (first: int)"),
         (&[Int, Int], "3", "`second` is missing"),
         (&[Int, Int], "3 secnod=4", "column 3: no field is called `secnod`; did you mean `second`?"),

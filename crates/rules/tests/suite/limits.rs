@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use lastmove_game::{Budget, Error, Limit, Position, Result, Sum};
+use lastmove_ir::{Atom, Entry, Expr, Op, Stmt};
 use lastmove_rules::{Game, Source};
 
 fn moves_within(text: &str, budget: &Budget) -> Result<Vec<Sum>> {
@@ -106,4 +107,23 @@ fn endless_work_stops_with_the_budget() {
         );
         assert_eq!(budget.memory_used(), 0);
     }
+}
+
+#[test]
+fn a_bounded_cache_keeps_everything_where_nothing_could_tell() {
+    let is_bounded = |rest: &str| {
+        let text = format!(
+            "from functools import lru_cache\nTAKES = []\nfor k in range(1, 4):\n    TAKES.append(k)\n\
+             @lru_cache(maxsize=128)\ndef options(n):\n    found, total = [], 0\n    for k in TAKES:\n        \
+             total += k * n\n        found.append(total)\n    return found\n\
+             def moves(n):\n    rows = [[0] * 2 for _ in range(2)]\n    rows[0][1] = n\n    yield from options(n)\n{rest}"
+        );
+        let game = Game::from_text(&text).unwrap();
+        game.program()
+            .statements(Entry::Module)
+            .iter()
+            .any(|stmt| matches!(stmt, Stmt::Let(_, Expr::Op(Op::Cache, settings), _) if settings[0] != Atom::NONE))
+    };
+    assert!(!is_bounded(""));
+    assert!(is_bounded("    options(n).pop()") && is_bounded("TAKES.pop()") && is_bounded("TAKES = [5]"));
 }
