@@ -18,6 +18,14 @@ use crate::emitter::{Emitter, Role, State};
 /// An entry with more statements than this is not optimised, which would take too long.
 const LARGE: usize = 20_000;
 
+/// What an entry is compiled for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Purpose {
+    Call,
+    /// For `moves` alone: see [`crate::scores`].
+    Scores,
+}
+
 pub struct EntryCode {
     pub code: Code,
     /// The code points into all of these.
@@ -55,7 +63,13 @@ fn signature(module: &JITModule, words: usize) -> Signature {
 }
 
 impl EntryCode {
-    pub fn compile(compiled: &Compiled, entry: Entry, precision: Precision, budget: &Budget) -> Result<Self> {
+    pub fn compile(
+        compiled: &Compiled,
+        entry: Entry,
+        precision: Precision,
+        purpose: Purpose,
+        budget: &Budget,
+    ) -> Result<Self> {
         let program = compiled.program();
         let bets = (precision == Precision::Word).then(|| compiled.types().betting(program, entry));
         let types = bets.as_ref().unwrap_or(compiled.types());
@@ -83,7 +97,7 @@ impl EntryCode {
 
         let routines: Box<[_]> = program.functions.iter().map(|_| OnceLock::new()).collect();
         let constants = Constants::new(budget);
-        let mut unit = Unit { module, compiled, types, entry, precision, ids, routines: &routines, constants };
+        let mut unit = Unit { module, compiled, types, entry, precision, purpose, ids, routines: &routines, constants };
         let frames = functions.iter().map(|id| unit.define(*id, roles[id], budget)).collect::<Result<Vec<_>>>()?;
         let Unit { module, ids, constants, .. } = unit;
         module.finalize_definitions().map_err(failed)?;
@@ -107,6 +121,7 @@ struct Unit<'a> {
     types: &'a Types,
     entry: Entry,
     precision: Precision,
+    purpose: Purpose,
     ids: HashMap<FunctionId, FuncId>,
     routines: &'a [OnceLock<Routine>],
     constants: Constants,
@@ -158,7 +173,11 @@ impl Unit<'_> {
         };
         emitter.enter(start);
         if (role, self.entry) == (Role::Entry, Entry::Moves) {
-            emitter.begin_moves(function, self.compiled.splits());
+            emitter.defer_moves(function);
+            match self.purpose {
+                Purpose::Call => emitter.begin_moves(self.compiled.splits()),
+                Purpose::Scores => emitter.begin_scores(function),
+            }
         }
         emitter.function(function)?;
         let slots = FRAME_START + function.params.len().max(emitter.state.most_live.div_ceil(2));

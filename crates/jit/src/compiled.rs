@@ -7,7 +7,7 @@ use lastmove_game::{Budget, Result};
 use lastmove_ir::{Atom, Const, Entry, Expr, GlobalId, Op, Precision, Program, Stmt, Types};
 use lastmove_runtime::{Code, Context};
 
-use crate::code::EntryCode;
+use crate::code::{EntryCode, Purpose};
 
 /// Each entry is compiled when a machine first calls it.
 pub struct Compiled {
@@ -20,7 +20,7 @@ pub struct Compiled {
     /// The narrowed program, without and with a board of the question's.
     narrowed: [OnceLock<Arc<Self>>; 2],
     changed_by_answer: OnceLock<Option<GlobalId>>,
-    code: Mutex<HashMap<(Entry, Precision), EntryCode>>,
+    code: Mutex<HashMap<(Entry, Precision, Purpose), EntryCode>>,
 }
 
 impl Compiled {
@@ -87,13 +87,13 @@ impl Compiled {
     }
 
     /// The code stays valid for as long as this does.
-    pub(crate) fn code(&self, entry: Entry, precision: Precision, budget: &Budget) -> Result<Code> {
+    pub(crate) fn code(&self, entry: Entry, precision: Precision, purpose: Purpose, budget: &Budget) -> Result<Code> {
         let mut compiled = self.code.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = compiled.get(&(entry, precision)) {
+        if let Some(known) = compiled.get(&(entry, precision, purpose)) {
             return Ok(known.code);
         }
-        let compile = || EntryCode::compile(self, entry, precision, budget);
+        let compile = || EntryCode::compile(self, entry, precision, purpose, budget);
         let new = stacker::maybe_grow(1 << 20, 4 << 20, compile)?;
-        Ok(compiled.entry((entry, precision)).or_insert(new).code)
+        Ok(compiled.entry((entry, precision, purpose)).or_insert(new).code)
     }
 }

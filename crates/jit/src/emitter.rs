@@ -12,6 +12,7 @@ use lastmove_ir::{Atom, Const, FunctionId, Interval, Label, Local, Op, Precision
 use lastmove_runtime::{Constants, Native, Routine, Status, Tag, Value, offsets};
 
 use crate::moves::Words;
+use crate::scores::ScoreLoop;
 use crate::variables::{Lifetimes, Variables};
 
 pub type Word = clif::Value;
@@ -97,6 +98,7 @@ pub struct State<'a> {
     /// The block after each label, once something leaves to it.
     pub exits: HashMap<Label, Block>,
     pub words: Option<Words>,
+    pub scores: Option<ScoreLoop<'a>>,
     /// The blocks that the inline part of the current operation gives up to, once it does.
     pub slow: Option<Block>,
     pub failing: Option<Block>,

@@ -20,10 +20,12 @@ mod loops;
 mod machine;
 mod moves;
 mod operation;
+mod scores;
 mod sequence;
 mod statement;
 mod variables;
 
 pub use compiled::Compiled;
 pub use lastmove_runtime::{KeyMoves, Request, Solve, read_words};
-pub use machine::{Listing, Machine};
+pub use machine::{Listing, Machine, point_moves};
+pub use scores::{Axis, ScoreLayout, UNKNOWN_SCORE};

@@ -10,7 +10,7 @@ use lastmove_game::{Kind, are_words};
 use lastmove_ir::{Atom, Const, Expr, Function, Op, Stmt, Tags, walk};
 use lastmove_runtime::{Service, Tag, Value, WIDEST_MOVE, offsets};
 
-use crate::emitter::{Emitter, Operand, Result};
+use crate::emitter::{Emitter, Operand, Result, Word};
 
 /// The list of moves, while it is kept in registers.
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ impl Words {
 impl<'a> Emitter<'a> {
     /// Prepares the entry `moves`. Tuples, splits, gains and sums that are only yielded are put off until the yield, which
     /// seldom needs to build them.
-    pub fn begin_moves(&mut self, function: &'a Function, splits: bool) {
+    pub fn defer_moves(&mut self, function: &'a Function) {
         let (mut uses, mut definitions, mut wanted) = (HashMap::new(), HashMap::new(), Vec::new());
         walk(&function.body, &mut |stmt| {
             for atom in stmt.atoms() {
@@ -54,6 +54,10 @@ impl<'a> Emitter<'a> {
                 wanted.extend(atoms);
             }
         }
+    }
+
+    /// Prepares to write the list of moves.
+    pub fn begin_moves(&mut self, splits: bool) {
         if are_words(&self.program.fields) {
             let [next, room] = [(); 2].map(|()| self.b.declare_var(I64));
             self.state.words = Some(Words { next, room, counted: splits || self.program.scores });
@@ -113,25 +117,25 @@ impl<'a> Emitter<'a> {
             Some([points, position @ ..]) => (points, position.first()),
             _ => (&Atom::Const(Const::Int(0)), Some(yielded)),
         };
-        let in_words = self.state.words.filter(|_| self.tags(points).may_be(Tags::WORD));
-        let fields =
-            in_words.and_then(|_| position.map_or(Some(Vec::new()), |position| self.fields_in_sight(position)));
-        let points = fields.as_ref().filter(|_| self.program.scores).map(|_| self.atom(points)).transpose()?;
-        let fields = fields
-            .map(|fields| fields.into_iter().map(|field| self.atom(field)).collect::<Result<Vec<_>>>())
-            .transpose()?;
-        let inline = |this: &mut Self| Some(this.write_words(this.state.words?, points, &fields?));
+        let in_words = are_words(&self.program.fields) && self.tags(points).may_be(Tags::WORD);
+        let atoms = position.map_or(Some(Vec::new()), |position| self.fields_in_sight(position)).filter(|_| in_words);
+        let Some(atoms) = atoms else { return self.hand_over_move(yielded).map(drop) };
+        let points = self.atom(points)?;
+        let fields = atoms.iter().map(|field| self.atom(field)).collect::<Result<Vec<_>>>()?;
+        let inline = |this: &mut Self| {
+            let (points, words) = (this.require(points, Tags::WORD).data, this.field_words(&fields));
+            match this.state.scores {
+                Some(scores) => this.count_move(scores, points, &atoms, &words),
+                None => this.write_words(this.state.words?, points, words),
+            }
+            Some(this.literal(Value::NONE, Tag::None.into()))
+        };
         self.guarded(Tag::None.into(), inline, |this| this.hand_over_move(yielded)).map(drop)
     }
 
-    fn write_words(
-        &mut self,
-        Words { next, room, counted }: Words,
-        points: Option<Operand>,
-        fields: &[Operand],
-    ) -> Operand {
-        let mut words = Vec::from_iter(counted.then(|| self.int((fields.len() / self.program.fields.len()) as i64)));
-        words.extend(points.map(|points| self.require(points, Tags::WORD).data));
+    /// The word of each field of each part. Any other value is left to the runtime.
+    fn field_words(&mut self, fields: &[Operand]) -> Vec<Word> {
+        let mut words = Vec::new();
         for (&value, field) in fields.iter().zip(self.program.fields.iter().cycle()) {
             let value = self.require(value, Tags::WORD);
             if field.kind == Kind::Bool && value.ty.may_be(Tag::Int) {
@@ -140,6 +144,13 @@ impl<'a> Emitter<'a> {
             }
             words.push(value.data);
         }
+        words
+    }
+
+    fn write_words(&mut self, Words { next, room, counted }: Words, points: Word, fields: Vec<Word>) {
+        let mut words = Vec::from_iter(counted.then(|| self.int((fields.len() / self.program.fields.len()) as i64)));
+        words.extend(self.program.scores.then_some(points));
+        words.extend(fields);
         let (address, left) = (self.b.use_var(next), self.b.use_var(room));
         let is_full = self.b.ins().icmp_imm_u(IntCC::Equal, left, 0);
         self.give_up_if(is_full);
@@ -148,13 +159,15 @@ impl<'a> Emitter<'a> {
             (self.b.ins().iadd_imm_u(address, 8 * words.len() as i64), self.b.ins().iadd_imm_s(left, -1));
         self.b.def_var(next, address);
         self.b.def_var(room, left);
-        self.literal(Value::NONE, Tag::None.into())
     }
 
     fn hand_over_move(&mut self, yielded: &'a Atom) -> Result<Operand> {
         let pieces =
             self.flatten(Op::Add, yielded).into_iter().map(|piece| self.atom(piece)).collect::<Result<Vec<_>>>()?;
         self.hand_back_words();
+        if let Some(scores) = self.state.scores {
+            self.note_listed_move(scores);
+        }
         let service =
             if pieces[0].ty.must_be(Tags::of(&[Tag::Tuple, Tag::Str])) { Service::JoinedMove } else { Service::Move };
         let none = self.native(service.native(), &pieces, Tag::None.into());

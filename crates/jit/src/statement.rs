@@ -51,6 +51,9 @@ impl<'a> Emitter<'a> {
             self.state.resumes.iter().zip(1..).for_each(|(&block, number)| switch.set_entry(number, block));
             switch.emit(&mut self.b, at, start);
         }
+        if let Some(scores) = self.state.scores {
+            self.end_scores(scores);
+        }
         self.failure_block();
         Ok(())
     }
@@ -68,6 +71,10 @@ impl<'a> Emitter<'a> {
     }
 
     fn finish(&mut self, result: &Atom) -> Result {
+        if let Some(scores) = self.state.scores {
+            self.leave_cell(scores);
+            return Ok(());
+        }
         let result = self.atom(result)?;
         self.store_value(result, self.slots, 0);
         self.hand_back_words();

@@ -19,7 +19,9 @@ mod source;
 
 pub use game::Game;
 pub use lastmove_ir::Entry;
-pub use lastmove_jit::{KeyMoves, Listing, Machine, Request, Solve, read_words};
+pub use lastmove_jit::{
+    Axis, KeyMoves, Listing, Machine, Request, ScoreLayout, Solve, UNKNOWN_SCORE, point_moves, read_words,
+};
 pub use lastmove_python::{is_main_guard, names_in};
 pub use settings::Settings;
 pub use source::{Source, decode};

@@ -57,12 +57,6 @@ impl Context {
         self.fail_with(cause, "return `gain(points)`, with what the player to move earns as the game ends")
     }
 
-    /// Adds what `result` returned as a move that ends the game.
-    pub fn add_final_move(&mut self, value: Value) -> Result<()> {
-        self.stated_points(value)?;
-        self.add_move(&value)
-    }
-
     /// What `score` returned.
     pub fn score(&mut self, value: Value) -> Result<i64> {
         match value.int() {

@@ -8,6 +8,7 @@ use lastmove_runtime::{Code, Context, Form, Solve, Status, Value, abridged};
 
 use super::Machine;
 use super::board::Contents;
+use crate::code::Purpose;
 
 /// A call that fills its thread's stack is run again on one of this size, or of half the memory limit.
 const LARGE_STACK: usize = 256 << 20;
@@ -54,7 +55,7 @@ impl Machine {
         if !self.has[entry as usize] {
             return Err(Error::Input(format!("the game has no function `{}`", entry.name())));
         }
-        let code = self.compiled.code(entry, precision, &self.budget)?;
+        let code = self.compiled.code(entry, precision, Purpose::Call, &self.budget)?;
         self.code[entry as usize] = Some((code, precision));
         Ok(code)
     }
@@ -95,7 +96,7 @@ impl Machine {
     }
 
     #[inline]
-    pub(super) fn attempt<T>(
+    fn attempt<T>(
         &mut self,
         code: Code,
         entry: Entry,

@@ -14,6 +14,7 @@ use lastmove_runtime::{Code, Context, Form, KeyMoves, Status, Value};
 use crate::Compiled;
 use board::Contents;
 use call::{Input, load};
+pub use points::point_moves;
 
 /// How the listing of a position's moves ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -152,7 +153,7 @@ impl Machine {
     }
 
     /// The same for a game whose fields are all words, and faster. The moves' fields come one after another; if
-    /// the game splits, each move begins with its number of parts.
+    /// the game splits, each move begins with its number of parts. For a game for points, see [`point_moves`].
     pub fn word_moves(&mut self, position: &[i64], limit: usize) -> Result<(Listing, &[i64])> {
         Ok((self.list(Input::Words(position), Form::Words, limit)?, self.context.word_moves()))
     }

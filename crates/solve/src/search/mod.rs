@@ -158,13 +158,14 @@ impl Search {
     fn forget_positions(&mut self) {
         self.parts.forget(&self.lead.budget);
         self.sums.forget(&self.lead.budget);
-        (self.attempt, self.scores, self.lengths) = Default::default();
+        (self.attempt, self.lengths) = Default::default();
+        self.scores.iter_mut().for_each(|scores| scores.clear(&self.lead.budget));
         self.asked = self.budget().reservation();
     }
 
     pub fn forget(&mut self) {
         self.forget_positions();
-        self.helpers.clear();
+        (self.helpers, self.scores) = Default::default();
         // The old machine keeps the room that its longest listing took.
         if let Ok(lead) = Lister::new(&self.game, self.budget()) {
             self.lead = lead;

@@ -91,16 +91,20 @@ fn tables_and_pruning_agree_with_plain_minimax() {
         let (spread, salt, swaps) = ([3, 1000][rng.usize(..2)], rng.i64(1..1000), rng.u8(..4) == 0);
         let place = if swaps { "(-j - dj, -i - di, not turn)" } else { "(i + di, j + dj, not turn)" };
         let steps = steps.into_iter().filter(|(di, dj)| di > dj).collect_vec();
+        // A move that has been in a list is counted by the runtime, and not by the compiled table.
+        let (has_result, yielded) = (rng.bool(), if rng.bool() { "play" } else { "[play, 0][i > j]" });
+        let result = "def result(i, j, turn):\n    if i >= j:\n        return gain(i % 5)\n".repeat(has_result.into());
         let game = compile(&format!(
-            "def moves(i, j, turn: bool):\n    assert i < j + 9\n    for di, dj in {steps:?}:\n        if i < j:\n            \
-             yield gain((i * i * {salt} + j * 7 + di + turn) % {spread}, {place})"
+            "{result}def moves(i, j, turn: bool):\n    assert i < j + 9\n    for di, dj in {steps:?}:\n        if i < j:\n            \
+             play = gain((i * i * {salt} + j * 7 + di + turn) % {spread}, {place})\n            yield {yielded}"
         ));
         let moves = |&[i, j, turn]: &[i64; 3]| {
             let play = |&(di, dj): &(i64, i64)| {
                 let to = if swaps { [-j - dj, -i - di, 1 - turn] } else { [i + di, j + dj, 1 - turn] };
                 ((i * i * salt + j * 7 + di + turn).rem_euclid(spread), Some(to))
             };
-            steps.iter().filter(|_| i < j).map(play).collect()
+            let over = (has_result && i >= j).then_some((i.rem_euclid(5), None));
+            steps.iter().filter(|_| i < j).map(play).chain(over).collect()
         };
         let (mut known, mut solvers) = (HashMap::new(), [solver(&game), searcher(&game, 1)]);
         for position in [[0, 150, 0], [3, 140, 1], [rng.i64(0..50), rng.i64(50..150), 0]] {

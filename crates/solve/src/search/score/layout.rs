@@ -8,36 +8,16 @@
 use std::cmp::Ordering;
 
 use hashbrown::HashSet;
-use lastmove_game::{Field, Kind, Result};
-use lastmove_rules::Machine;
+use lastmove_game::{Error, Field, Kind, Result};
+use lastmove_rules::{Axis, Machine, ScoreLayout, point_moves};
 
 use super::TableStage;
-use super::table::each_move;
 use crate::search::dive::CALL;
 
 /// With more fields, a box is hardly ever dense.
 pub const MOST_FIELDS: usize = 8;
 /// A position with more moves is left to the search.
-pub const MOST_MOVES: usize = 1 << 22;
-
-/// One field of a table.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Axis {
-    pub low: i64,
-    pub len: u64,
-    /// How far the cell moves as the field grows by 1. It is negative for a field that counts down.
-    pub stride: isize,
-}
-
-#[derive(Clone, Debug)]
-pub struct Layout {
-    /// One for each field.
-    pub axes: Vec<Axis>,
-    /// The cell of the position in which each field is at its lowest.
-    pub origin: usize,
-    /// The fields, from the one that changes fastest.
-    pub order: Vec<usize>,
-}
+const MOST_MOVES: usize = 1 << 22;
 
 /// The fields that a move raises and those that it lowers, as bits.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -57,53 +37,33 @@ struct Playouts {
     random: fastrand::Rng,
 }
 
-impl Layout {
-    /// Looks for a layout around all play from `root`, listing at most `work` moves.
-    pub(super) fn plan(machine: &mut Machine, fields: &[Field], root: &[i64], work: u64) -> Result<TableStage> {
-        if fields.len() > MOST_FIELDS {
-            return Ok(TableStage::Done);
-        }
-        let mut playouts = Playouts {
-            lows: root.to_vec(),
-            highs: root.to_vec(),
-            longest_steps: vec![0; root.len()],
-            drifts: HashSet::new(),
-            work_left: work,
-            random: fastrand::Rng::with_seed(0),
-        };
-        let mut is_whole = playouts.play(machine, root, |_| 0)?;
-        for field in (0..fields.len()).filter(|&field| fields[field].kind == Kind::Int) {
-            if is_whole && playouts.any_drift().up >> field & 1 == 1 {
-                is_whole = playouts.play(machine, root, |position| position[field])?;
-            }
-            if is_whole && playouts.any_drift().down >> field & 1 == 1 {
-                is_whole = playouts.play(machine, root, |position| !position[field])?;
-            }
-        }
-        Ok(match playouts.layout() {
-            None => TableStage::Done,
-            Some(layout) if is_whole => TableStage::Planned(layout),
-            Some(_) => TableStage::Unplanned,
-        })
+/// Looks for a layout around all play from `root`, listing at most `work` moves.
+pub(super) fn plan(machine: &mut Machine, fields: &[Field], root: &[i64], work: u64) -> Result<TableStage> {
+    if fields.len() > MOST_FIELDS {
+        return Ok(TableStage::Done);
     }
-
-    pub fn cells(&self) -> usize {
-        self.axes.iter().map(|axis| axis.len as usize).product()
-    }
-}
-
-/// The cell of a position, if it is in the box.
-#[inline(always)]
-pub fn cell(axes: &[Axis], origin: usize, position: &[i64]) -> Option<usize> {
-    let mut cell = origin;
-    for (axis, &word) in axes.iter().zip(position) {
-        let offset = word.wrapping_sub(axis.low) as u64;
-        if offset >= axis.len {
-            return None;
+    let mut playouts = Playouts {
+        lows: root.to_vec(),
+        highs: root.to_vec(),
+        longest_steps: vec![0; root.len()],
+        drifts: HashSet::new(),
+        work_left: work,
+        random: fastrand::Rng::with_seed(0),
+    };
+    let mut is_whole = playouts.play(machine, root, |_| 0)?;
+    for field in (0..fields.len()).filter(|&field| fields[field].kind == Kind::Int) {
+        if is_whole && playouts.any_drift().up >> field & 1 == 1 {
+            is_whole = playouts.play(machine, root, |position| position[field])?;
         }
-        cell = cell.wrapping_add_signed(offset as isize * axis.stride);
+        if is_whole && playouts.any_drift().down >> field & 1 == 1 {
+            is_whole = playouts.play(machine, root, |position| !position[field])?;
+        }
     }
-    Some(cell)
+    Ok(match playouts.layout() {
+        None => TableStage::Done,
+        Some(layout) if is_whole => TableStage::Planned(layout),
+        Some(_) => TableStage::Unplanned,
+    })
 }
 
 impl Playouts {
@@ -112,13 +72,16 @@ impl Playouts {
         let mut position = root.to_vec();
         loop {
             let (mut chosen, mut count) = (None, 0);
-            each_move(machine.point_moves(&position, MOST_MOVES)?.1, root.len(), |_, next| {
-                count += 1;
-                if let Some(next) = next {
-                    self.note(&position, next);
-                    chosen = chosen.max(Some((aim(next), self.random.u32(..), next)));
-                }
-            });
+            let words = match machine.word_moves(&position, MOST_MOVES) {
+                Ok((_, words)) => words,
+                // Pruning may never come here.
+                Err(Error::Rules(_)) => &[],
+                Err(error) => return Err(error),
+            };
+            for next in point_moves(words, root.len()).inspect(|_| count += 1).filter_map(|(_, next)| next) {
+                self.note(&position, next);
+                chosen = chosen.max(Some((aim(next), self.random.u32(..), next)));
+            }
             let Some((.., next)) = chosen else { return Ok(true) };
             let Some(work_left) = self.work_left.checked_sub(count + CALL) else { return Ok(false) };
             self.work_left = work_left;
@@ -146,19 +109,17 @@ impl Playouts {
     }
 
     /// `None` if no order suits the moves, or if the box is beyond any memory.
-    fn layout(&self) -> Option<Layout> {
+    fn layout(&self) -> Option<ScoreLayout> {
         let (mut axes, mut order) = (vec![Axis::default(); self.lows.len()], Vec::new());
-        let (mut cells, mut origin) = (1isize, 0);
+        let mut cells = 1isize;
         for (field, counts_down) in self.order()?.into_iter().rev() {
             let (low, high) = self.range(field);
             let len = isize::try_from(high.abs_diff(low)).ok()?.checked_add(1)?;
             axes[field] = Axis { low, len: len as u64, stride: if counts_down { -cells } else { cells } };
-            let wider = cells.checked_mul(len)?;
-            origin += if counts_down { wider - cells } else { 0 };
-            cells = wider;
+            cells = cells.checked_mul(len)?;
             order.push(field);
         }
-        Some(Layout { axes, origin: origin as usize, order })
+        Some(ScoreLayout { axes, order })
     }
 
     /// The fields from the most significant, each with whether it counts down.

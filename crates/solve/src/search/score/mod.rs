@@ -1,7 +1,7 @@
 //! The score of a game for points.
 //!
 //! [`Minimax`] goes first, as it visits only what it needs. Where the fields are words, a table of every position in a
-//! box is about twenty times as quick for each. So one is filled once the search has listed a fair share of the box. The
+//! box is some thirty times as quick for each. So one is filled once the search has listed a fair share of the box. The
 //! search then goes on with the table's help, which nearly always means that it is done.
 
 mod layout;
@@ -9,13 +9,13 @@ mod table;
 
 use std::time::{Duration, Instant};
 
-use lastmove_game::{Error, Fault, Limit, Position, Result, Span, are_words};
+use lastmove_game::{Budget, Error, Fault, Limit, Position, Result, Span, are_words};
+use lastmove_rules::ScoreLayout;
 
 use super::keys::Key;
 use super::lister::Space;
 use super::minimax::{Minimax, Payoff, Progress};
 use super::{QUANTUM, Search};
-use layout::Layout;
 use table::ScoreTable;
 
 /// A table is filled when search has listed one position for this many of its cells.
@@ -28,14 +28,26 @@ const LEAST_TABLE_TIME: Duration = Duration::from_millis(200);
 /// What is known of the scores on one board.
 pub struct Scores {
     minimax: Minimax,
-    table: Option<ScoreTable>,
+    table: ScoreTable,
+}
+
+impl Scores {
+    fn new(budget: &Budget) -> Self {
+        Self { minimax: Minimax::new(Payoff::Points, Space::Positions, budget), table: ScoreTable::new(budget) }
+    }
+
+    /// Forgets the scores, for another board.
+    pub fn clear(&mut self, budget: &Budget) {
+        self.minimax = Self::new(budget).minimax;
+        self.table.clear();
+    }
 }
 
 /// How far one question has got with a table of its own.
 enum TableStage {
     /// The search is too short to have paid for a look at the box.
     Unplanned,
-    Planned(Layout),
+    Planned(ScoreLayout),
     /// There has been a table, or none can help.
     Done,
 }
@@ -45,10 +57,8 @@ impl Search {
     pub fn score(&mut self, position: &Position, allowed: u64, with_table: bool) -> Result<Option<i64>> {
         let key = self.lead.machine.key(position)?;
         let root = Key::new(&key);
-        let mut scores = self.scores.take().unwrap_or_else(|| {
-            Box::new(Scores { minimax: Minimax::new(Payoff::Points, Space::Positions, self.budget()), table: None })
-        });
-        let mut score = Ok(scores.table.as_ref().and_then(|table| table.get(root)).or(scores.minimax.value(root)));
+        let mut scores = self.scores.take().unwrap_or_else(|| Box::new(Scores::new(self.budget())));
+        let mut score = Ok(scores.table.get(root).or(scores.minimax.value(root)));
         if score == Ok(None) && allowed > 0 {
             let words = position.words().filter(|_| with_table && are_words(self.game.fields()));
             score = self.search_score(&mut scores, root, words, allowed);
@@ -70,7 +80,7 @@ impl Search {
         while minimax.work < allowed {
             let before = minimax.work;
             let until = (before + (2 * QUANTUM).max(before / 4)).min(allowed);
-            let progress = minimax.run(&mut self.lead, until, |key| table.as_ref()?.get(key));
+            let progress = minimax.run(&mut self.lead, until, |key| table.get(key));
             self.count_work(minimax.work - before);
             match progress? {
                 Progress::Finished(score) => return Ok(Some(score)),
@@ -80,7 +90,7 @@ impl Search {
             }
             let Some(words) = &words else { continue };
             if let TableStage::Unplanned = stage {
-                stage = Layout::plan(&mut self.lead.machine, self.game.fields(), words, PLAYOUT_SHARE * minimax.work)?;
+                stage = layout::plan(&mut self.lead.machine, self.game.fields(), words, PLAYOUT_SHARE * minimax.work)?;
             }
             if let TableStage::Planned(layout) = &stage
                 && layout.cells() as u64 / TABLE_SHARE <= minimax.listed
@@ -89,10 +99,9 @@ impl Search {
                 let searching_all = started.elapsed().mul_f64(layout.cells() as f64 / minimax.listed as f64);
                 let budget = self.budget().clone();
                 self.lead.set_budget(&budget.slice(Some(LEAST_TABLE_TIME + searching_all)));
-                *table = None;
-                *table = ScoreTable::fill(&mut self.lead.machine, layout.clone(), &self.lead.budget);
+                table.fill(&mut self.lead.machine, layout.clone(), &self.lead.budget);
                 self.lead.set_budget(&budget);
-                if let Some(score) = table.as_ref().and_then(|table| table.get(root)) {
+                if let Some(score) = table.get(root) {
                     return Ok(Some(score));
                 }
                 stage = TableStage::Done;
