@@ -4,6 +4,7 @@ mod games;
 mod points;
 mod questions;
 mod random;
+mod remoteness;
 mod turns;
 
 use std::path::Path;

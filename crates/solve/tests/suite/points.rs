@@ -6,7 +6,7 @@ use std::hash::Hash;
 use fastrand::Rng;
 use itertools::Itertools;
 use lastmove_game::{Budget, Error, Goal, Outcome, Position, Sum};
-use lastmove_rules::{Entry, Game};
+use lastmove_rules::{Axis, Entry, Game, ScoreLayout, UNKNOWN_SCORE};
 use lastmove_solve::{Detail, LineEnd, Region, Solver, explain, line};
 
 use crate::{compile, heaps, question, searcher};
@@ -192,5 +192,30 @@ fn only_lastmoves_gain_makes_a_game_for_points() {
         assert_eq!((game.scores(), game.has(Entry::Score)), (is_for_points, is_for_points), "{rules}");
         assert_eq!(game.notes().is_empty(), is_for_points, "{rules}");
         assert_eq!(solver(&game).machine().score(&Position::ints(&[4])).ok(), is_for_points.then_some(-4));
+    }
+}
+
+/// Search would make up for a table that knew nothing, so this looks at the cells themselves.
+#[test]
+fn a_table_knows_exactly_the_cells_whose_play_stays_in_it() {
+    let game = compile(
+        "def result(i, j):\n    if i == j == 2:\n        return gain(-7)\n\
+         def moves(i, j):\n    assert (i, j) != (5, 6)\n    if i < j:\n        yield gain(i * j % 7, (i + 1, j))\n        \
+         yield [gain(j, (i, j - 1)), 0][i > j]\n    if j == 4:\n        yield gain(1)\n    if (i, j) == (0, 3):\n        yield -1, 3",
+    );
+    let moves = |&[i, j]: &[i64; 2]| match (i, j) {
+        (2, 2) => vec![(-7, None)],
+        _ => {
+            let steps = [(i * j % 7, Some([i + 1, j])), (j, Some([i, j - 1]))].into_iter().filter(|_| i < j);
+            steps.chain((j == 4).then_some((1, None))).collect()
+        }
+    };
+    let axes = vec![Axis { low: 0, len: 8, stride: -8 }, Axis { low: 0, len: 8, stride: 1 }];
+    let (layout, mut scores) = (ScoreLayout { axes, order: vec![1, 0] }, Vec::new());
+    game.machine(&Budget::unlimited()).unwrap().fill_scores(&layout, &mut scores).unwrap();
+    for (i, j) in (0..8).cartesian_product(0..8) {
+        let is_unknown = i <= 5 && j >= 6 || i == 0 && j >= 3;
+        let expected = if is_unknown { UNKNOWN_SCORE } else { minimax(&[i, j], &moves, &mut HashMap::new()) };
+        assert_eq!(scores[layout.cell(&[i, j]).unwrap()], expected, "{i}, {j}");
     }
 }
