@@ -88,7 +88,7 @@ fn rules_that_depend_on_hidden_state_are_not_read() {
         "for k in {n, 1, 2}:\n        yield n - k\n        break",
         "out = [1]\n    for k in range(n):\n        out.append(len(out))\n    yield from out",
         "a = [n]\n    b = [a]\n    a.append(0)\n    yield from b[0]",
-        "total = 0\n    for k in range(n):\n        total += k\n        yield n - total",
+        "total = 0\n    for k in range(n):\n        total += k * k\n        yield n - total",
         "yield n - len({n, 1})",
     ];
     for body in bodies {
