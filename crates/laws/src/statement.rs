@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use lastmove_game::{Budget, Field, Position, Result};
-use lastmove_rules::{Entry, Game, Machine, Settings, Source};
+use lastmove_rules::{Game, Machine, Settings, Source};
 
 use crate::expr::RESERVED;
 use crate::{Expr, Goal, Subject};
@@ -36,28 +36,27 @@ pub struct Statement {
     pub game: Game,
     pub subject: Subject,
     pub machine: Machine,
-    entry: Entry,
 }
 
 impl Statement {
     /// The law that this file states.
     pub fn of(game: Game, subject: Subject, budget: &Budget) -> Result<Self> {
-        Ok(Self { machine: game.machine(budget)?, game, subject, entry: subject.entry() })
+        Ok(Self { machine: game.machine(budget)?, game, subject })
     }
 
     /// Compiles `source` in a file of its own, where no name of the user's can change its meaning.
     pub fn compile(source: &str, subject: Subject, fields: &[Field], budget: &Budget) -> Result<Self> {
         let annotated = fields.iter().map(|field| format!("{}: {}", field.name, field.kind)).join(", ");
-        let mut text = format!("from lastmove import Heaps, Tree\n{source}\ndef moves({annotated}):\n    return []\n");
-        let mut entry = subject.entry();
-        if subject.values_like() == Goal::Score {
-            // That file gains no points and solves nothing, so neither `score` nor `answer` is read in it.
+        // `score` is read only in a game for points, and `answer` only where it calls `solve`.
+        let moves = if subject == Subject::SCORE { "[_gain(0)]" } else { "[]" };
+        let mut text = format!(
+            "from lastmove import Heaps, Tree, gain as _gain\n{source}\ndef moves({annotated}):\n    return {moves}\n"
+        );
+        if subject == Subject::Answer {
             let values = (0..fields.len()).map(|at| format!("_{at}")).join(", ");
-            entry = Subject::Answer.entry();
-            text += &format!("def {}({values}):\n    return {}({values})\n", entry.name(), subject.name());
+            text += &format!("def {}({values}):\n    return answer({values})\n", subject.entry().name());
         }
-        let game = Game::compile(Source::new("law", &text), &Settings::default(), budget)?;
-        Ok(Self { entry, ..Self::of(game, subject, budget)? })
+        Self::of(Game::compile(Source::new("law", &text), &Settings::default(), budget)?, subject, budget)
     }
 
     /// Such as `wins(a, b)`.
@@ -70,7 +69,7 @@ impl Statement {
         match self.subject.values_like() {
             Goal::Wins | Goal::Remoteness => self.machine.wins(question).map(i128::from),
             Goal::Grundy => self.machine.grundy(question).map(i128::from),
-            Goal::Score => self.machine.integer(self.entry, question).map(i128::from),
+            Goal::Score => self.machine.integer(self.subject.entry(), question).map(i128::from),
         }
     }
 }
