@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use cranelift_entity::SecondaryMap;
 
+use super::drift::rounds_of_range;
 use super::heap::{Half, Slot, Trait};
 use super::paths::{Fact, Path};
 use super::results::{Operation, counter};
@@ -23,6 +24,8 @@ const MOST_PATHS: [usize; 2] = [8, 64];
 /// The steps that are allowed for each temp of the program, and for any program.
 const WORK_PER_TEMP: usize = 100;
 const LEAST_WORK: usize = 300_000;
+/// After this many rounds a sum that is still growing is taken to feed on itself.
+const ROUNDS_FOR_SUMS: usize = 3;
 
 /// A temp, as it was last defined.
 #[derive(Clone, Default)]
@@ -56,6 +59,8 @@ pub struct Flow<'a> {
     places: SecondaryMap<Local, usize>,
     exits: HashMap<Label, Vec<Path>>,
     loops: HashMap<*const Stmt, Carried>,
+    /// How many rounds each `for` loop that has been reached can have, by its item.
+    pub rounds: SecondaryMap<Temp, Option<Interval>>,
     work: usize,
 }
 
@@ -83,6 +88,7 @@ impl<'a> Flow<'a> {
             places: SecondaryMap::new(),
             exits: HashMap::new(),
             loops: HashMap::new(),
+            rounds: SecondaryMap::new(),
             work: 0,
         }
     }
@@ -309,14 +315,17 @@ impl<'a> Flow<'a> {
         let (began, entry) = (self.work, self.merged(paths).unwrap_or_default());
         self.work += 1;
         let after = match stmt {
-            Stmt::For(_, Iterable::Range(bounds), ..) => {
+            Stmt::For(temp, Iterable::Range(bounds), ..) => {
                 let [start, stop, step] = bounds.each_ref().map(|bound| self.type_on(&entry, bound));
+                self.note_rounds(*temp, rounds_of_range(&start, &stop, &step));
                 Some(self.repeat(stmt, entry, &counter(&start, &stop, &step)))
             }
-            Stmt::For(_, Iterable::Items(items), ..) => {
+            Stmt::For(temp, Iterable::Items(items), ..) => {
                 let items = self.type_on(&entry, items);
-                let is_empty = self.types.heap.length(&items).high() <= 0;
-                let item = if is_empty { Type::NEVER } else { self.types.heap.item(&items) };
+                let is_endless = items.may_be(Tag::Iterator);
+                let length = self.types.heap.length(&items);
+                self.note_rounds(*temp, if is_endless { Interval::NATURAL } else { length });
+                let item = if length.high() <= 0 { Type::NEVER } else { self.types.heap.item(&items) };
                 let head = self.repeat(stmt, entry, &item);
                 // The loop can end only if it gets through the round for an item that is sure to come.
                 match &items.witness {
@@ -338,6 +347,10 @@ impl<'a> Flow<'a> {
         after.into_iter().collect()
     }
 
+    fn note_rounds(&mut self, item: Temp, rounds: Interval) {
+        self.rounds[item] = Some(self.rounds[item].unwrap_or(Interval::exactly(0)).join(rounds));
+    }
+
     /// Drops what speaks of the temps that were defined after this time, each of which has had several values.
     fn forgetting(&self, mut path: Path, time: usize) -> Path {
         path.forget(|temp| self.definitions[temp].time > time);
@@ -347,6 +360,7 @@ impl<'a> Flow<'a> {
     /// What holds at the top of a loop after any number of rounds.
     fn repeat(&mut self, stmt: &'a Stmt, mut head: Path, item: &Type) -> Path {
         let mut carried = self.loops.remove(&std::ptr::from_ref(stmt)).unwrap_or_else(|| assigned(stmt));
+        let entry = head.locals.clone();
         for (local, ty) in &mut carried {
             let earlier = if self.is_thorough { &Type::NEVER } else { &*ty };
             *ty = self.types.heap.join(earlier, &head.locals[self.places[*local]].ty);
@@ -357,7 +371,13 @@ impl<'a> Flow<'a> {
             }
             let (Some(after), mut has_grown) = (self.round(stmt, &head, item), false) else { break };
             for (local, ty) in &mut carried {
-                let grown = self.types.heap.combine(ty, &after.locals[self.places[*local]].ty, round > 0);
+                let (first, last) = (&entry[self.places[*local]].ty, &after.locals[self.places[*local]].ty);
+                let may_be_a_sum =
+                    round < ROUNDS_FOR_SUMS && first.must_be(Tags::INTEGER) && !last.values.is_within(ty.values);
+                let grown = match may_be_a_sum.then(|| self.drift(stmt, *local)).flatten() {
+                    Some(drift) => self.types.heap.join(ty, &self.precision.integer(first.values.plus(drift))),
+                    None => self.types.heap.combine(ty, last, round > 0),
+                };
                 has_grown |= std::mem::replace(ty, grown) != *ty;
             }
             if !has_grown {

@@ -13,6 +13,7 @@
 
 mod board;
 mod bounds;
+mod drift;
 mod effects;
 mod flow;
 mod heap;
@@ -42,6 +43,13 @@ pub enum Precision {
     /// The types hold for code that checks the tag of each result, and stops when a bet is lost.
     Word,
     Exact,
+}
+
+impl Precision {
+    /// The type of an integer that is computed to be among these.
+    fn integer(self, values: Interval) -> Type {
+        Type::integer(if self == Self::Word { values.meet(Interval::WORD) } else { values })
+    }
 }
 
 /// The types of one program.

@@ -48,10 +48,6 @@ impl Operation<'_> {
         }
     }
 
-    fn integer(&self, values: Interval) -> Type {
-        Type::integer(if self.precision == Precision::Word { values.meet(Interval::WORD) } else { values })
-    }
-
     /// Arithmetic, tests and text: the operations that make no object when their operands are none.
     fn of_numbers(&mut self, op: Op, operands: &[Type], a: &Type, b: &Type) -> Option<Type> {
         use Op::*;
@@ -64,10 +60,12 @@ impl Operation<'_> {
                 self.heap.join(&number, &other)
             }
             Isqrt | BitLength | BitCount | Gcd => self.number(op, operands).without(Tag::Float),
-            Int | Floor | Ceil | Round if operands.len() == 1 && a.must_be(Tags::INTEGER) => self.integer(a.values),
+            Int | Floor | Ceil | Round if operands.len() == 1 && a.must_be(Tags::INTEGER) => {
+                self.precision.integer(a.values)
+            }
             Int if operands.len() == 1 && a.must_be(Tag::Str) && a.length.constant() == Some(1) => natural(9),
-            Round if operands.len() > 1 => self.heap.join(&self.integer(Interval::ALL), &a.only(Tag::Float)),
-            Int | Floor | Ceil | Round => self.integer(Interval::ALL),
+            Round if operands.len() > 1 => self.heap.join(&self.precision.integer(Interval::ALL), &a.only(Tag::Float)),
+            Int | Floor | Ceil | Round => self.precision.integer(Interval::ALL),
             TrueDiv | Float | Sqrt | Log | Log2 | Log10 => Tag::Float.into(),
             Min | Max => {
                 let either = self.heap.join_all(operands);
@@ -90,6 +88,9 @@ impl Operation<'_> {
                 let item = self.heap.item(a);
                 Type::truth(true, may_hold(Eq, &item, b))
             }
+            IsInstance if self.atoms[1] == Atom::Const(Const::Op(Dict)) => {
+                Type::truth(!a.must_be(Tag::Dict), a.may_be(Tag::Dict))
+            }
             Is | Bool | IsInteger | IsPrime | Contains | StartsWith | EndsWith | IsDigit | IsAlpha | IsSpace
             | IsLower | IsUpper | IsInstance => Tag::Bool.into(),
             Len => Type::integer(self.heap.length(a)),
@@ -109,12 +110,12 @@ impl Operation<'_> {
     fn number(&mut self, op: Op, operands: &[Type]) -> Type {
         let mut values: Vec<_> = operands.iter().map(Type::values).collect();
         if op == Op::Pow && operands.get(2).is_some_and(|modulus| modulus.may_be(Tag::None)) {
-            return self.heap.join(&self.integer(Interval::ALL), &Tag::Float.into());
+            return self.heap.join(&self.precision.integer(Interval::ALL), &Tag::Float.into());
         }
         let all = |tags: Tags| operands.iter().all(|operand| operand.may_be(tags));
         values.iter_mut().filter(|_| !all(Tags::INTEGER)).for_each(|values| *values = Interval::EMPTY);
         let values = integer_result(op, &values).unwrap_or(Interval::ALL);
-        let mut result = self.integer(values);
+        let mut result = self.precision.integer(values);
         let is_bitwise = matches!(op.plain(), Op::And | Op::Or | Op::Xor);
         if is_bitwise && all(Tag::Bool.into()) {
             let are_bools = operands.iter().all(|operand| operand.only(Tags::INTEGER).must_be(Tag::Bool));

@@ -16,6 +16,7 @@ mod dead;
 mod editor;
 mod fusion;
 mod generators;
+mod iterators;
 mod records;
 mod simplify;
 mod streaming;
@@ -33,9 +34,10 @@ const MOST_ROUNDS: usize = 12;
 /// A pass says whether it has changed the function.
 type Pass = fn(&mut Editor<'_>, &mut Block) -> bool;
 
-const RESTRUCTURING: [Pass; 6] = [
+const RESTRUCTURING: [Pass; 7] = [
     generators::inline,
     generators::open_cells,
+    iterators::count_places,
     streaming::stream_moves,
     unrolling::unroll,
     records::take_apart,

@@ -146,6 +146,9 @@ impl Simplifier<'_, '_> {
             (Op::Bool, [a]) if is(Tag::Bool) => return Some(a.clone()),
             (Op::ToTuple, [a]) if is(Tag::Tuple) => return Some(a.clone()),
             (Op::Is, [_, Atom::Const(Const::None)]) if !tags.may_be(Tag::None) => return Some(Atom::bool(false)),
+            (Op::IsInstance, [_, Atom::Const(Const::Op(Op::Dict))]) if !tags.may_be(Tag::Dict) => {
+                return Some(Atom::bool(false));
+            }
             (Op::Len, [a]) => return Some(Atom::int(self.tuple(a)?.len() as i64)),
             (Op::Unpack, [a, count, _]) => {
                 return (Atom::int(self.tuple(a)?.len() as i64) == *count).then(|| a.clone());

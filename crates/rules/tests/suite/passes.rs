@@ -50,7 +50,7 @@ fn is_plain(program: &Program) -> bool {
     statements.iter().all(|stmt| match stmt {
         Stmt::Let(temp, Expr::Op(Op::Tuple, _), _) => is_yielded(*temp),
         Stmt::Let(_, Expr::Op(op, _), _) => {
-            !matches!(op, Op::List | Op::ToList | Op::ToSet | Op::Cell | Op::Format | Op::GetItem)
+            !matches!(op, Op::List | Op::ToList | Op::ToSet | Op::Cell | Op::Format | Op::Iter | Op::Unpack)
         }
         _ => !matches!(stmt, Stmt::Let(_, Expr::Function(..), _)),
     })
@@ -70,6 +70,7 @@ fn the_usual_spellings_become_plain_loops() {
         "x, y = pair(a)\nyield y, x",
         "return {split((k, b), (a, k)) for k in range(a) if k % 2}",
         "return [(k, b) for k in range(a)] + [(a, k) for k in range(b)]",
+        "yield sum(x * y for x, y in zip(range(a), STEPS)), 0",
         "yield bin(a).count('1'), bin(b)[2:].count('1')",
     ] {
         let (before, after) = (as_written(body), as_written(body).optimised());
@@ -119,6 +120,8 @@ const GRAMMAR: [(&str, usize, &[&str]); 4] = [
             "xs",
             "row",
             "near(<int>)",
+            "[v - w for v, w in zip(<ints>, <ints>)]",
+            "list(reversed(xs))",
             "[<int>, <int>]",
             "(<int>, <int>)",
             "[<int> for v in <ints> if <int>]",

@@ -31,6 +31,13 @@ fn tests_and_loops_bound_integers() {
 }
 
 #[test]
+fn counters_and_sums_are_bounded_by_the_rounds() {
+    assert_eq!(moves("def moves(n):\n yield sum(k % 7 for k in range(n))"), "int 0..600");
+    assert_eq!(moves("def moves(n):\n yield sum(i < j for i in range(n) for j in range(10))"), "int 0..1000");
+    assert_eq!(moves("def moves(n):\n x = 1\n for _ in range(n): x += x\n yield x"), "int 1..");
+}
+
+#[test]
 fn parameters_and_results_have_types() {
     let text = "def f(n, s):\n return (0, s) if n <= 0 else (f(n - 1, s)[0] * 0 + n % 5, s)\ndef moves(n, s: str):\n yield f(n, s)";
     assert_eq!(moves(text), "(int 0..4, str)");
