@@ -15,8 +15,8 @@ use crate::scope::{Binding, ScopeId};
 use crate::symbol::{Body, Consumer, Definition, Symbol};
 use crate::{Result, answer, field, mentions, points, syntax};
 
-/// Constants that `--set` can give even if the file does not.
-const SETTINGS: [&str; 4] = ["MISERE", "PLAYERS", "INPUT", "TEST_COUNT"];
+/// The constants that lastmove reads. `--set` can give them even if the file does not.
+pub const SETTINGS: [&str; 7] = ["MISERE", "PLAYERS", "INPUT", "TEST_COUNT", "HEADER", "UNTIL", "OUTPUT"];
 
 /// The values of `WIN`, `LOSE` and `DRAW`.
 const OUTCOMES: [&str; 3] = ["win", "loss", "draw"];

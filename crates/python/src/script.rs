@@ -13,6 +13,7 @@ use std::slice;
 use ruff_python_ast::{Expr, Stmt};
 
 use crate::changes::{Effects, Scan};
+use crate::entry::SETTINGS;
 use crate::names::{Names, Site, defined_by};
 use crate::symbol::{Body, Definition};
 use crate::{library, mentions};
@@ -20,7 +21,6 @@ use crate::{library, mentions};
 const ENTRIES: [&str; 7] = ["moves", "result", "start", "valid", "wins", "grundy", "show"];
 /// Each of these is an entry only if the file uses that member of `lastmove`.
 const OTHER_ENTRIES: [(&str, &str); 2] = [("answer", "solve"), ("score", "gain")];
-const SETTINGS: [&str; 7] = ["MISERE", "PLAYERS", "INPUT", "TEST_COUNT", "HEADER", "UNTIL", "OUTPUT"];
 /// With these a statement can bind any name.
 const REFLECTION: [&str; 5] = ["exec", "globals", "locals", "setattr", "vars"];
 /// The builtins that only CPython has, apart from those of reflection and those whose names end in `Error`.
