@@ -9,7 +9,7 @@ impl Program {
     /// for search to find.
     pub fn may_declare_draw(&self) -> bool {
         let Some(&result) = self.entries.get(&Entry::Result).filter(|_| !self.scores) else { return self.scores };
-        let types = Types::of(self);
+        let types = Types::unbounded(self);
         let returned = types.returned(result);
         returned.may_be(Tag::Str)
             && returned.texts().is_none_or(|texts| texts.iter().any(|text| **text == *Outcome::Draw.name()))

@@ -87,6 +87,11 @@ impl Types {
         Self::given(program, |entry| Bounds::widest(program.parameters(entry), Interval::WORD))
     }
 
+    /// The same, but for integers of any size in the arguments, as a proof or an exported program has them.
+    pub fn unbounded(program: &Program) -> Self {
+        Self::given(program, |entry| Bounds::widest(program.parameters(entry), Interval::ALL))
+    }
+
     /// The types that hold if each entry is given only arguments within these bounds, one for each parameter.
     pub fn given(program: &Program, bounds: impl Fn(Entry) -> Vec<Bounds>) -> Self {
         let (globals, calls, found) = Default::default();

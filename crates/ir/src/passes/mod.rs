@@ -24,7 +24,7 @@ mod unrolling;
 
 use editor::{Editor, size};
 
-use crate::{Block, Bounds, Entry, Expr, Interval, Op, Program, Stmt, Tag, Types};
+use crate::{Block, Entry, Expr, Op, Program, Stmt, Tag, Types};
 
 /// A function of more statements than this is left as it is, and none is made to grow past it.
 const LARGEST_FUNCTION: usize = 4000;
@@ -48,7 +48,7 @@ impl Program {
     /// The same rules, in fewer and plainer operations.
     pub fn optimised(mut self) -> Self {
         // The prover speaks of integers of any size, so nothing here may count on their fitting a word.
-        let mut types = Types::given(&self, |entry| Bounds::widest(self.parameters(entry), Interval::ALL));
+        let mut types = Types::unbounded(&self);
         if tells_equal_tuples_apart(&self, &types) {
             return self;
         }

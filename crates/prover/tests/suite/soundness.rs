@@ -185,6 +185,7 @@ fn true_and_one_are_not_confused() {
     }
     for lines in [
         &format!("same(1, 0)\n{tests}"),
+        &format!("if n > 10**30: same(1, 0)\n{tests}"),
         "same((1, n), 0)\nif same((n > 0, n), 0)[0] is not True: yield 0",
         "for k in {n > 0} & {1}:\n    if k is not True: yield 0",
     ] {

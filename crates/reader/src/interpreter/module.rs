@@ -73,7 +73,7 @@ fn are_alike_when_equal(types: &Types, key: &Type, depth: usize) -> bool {
 
 impl Interpreter<'_> {
     fn types(&self) -> &Types {
-        self.types.get_or_init(|| Types::of(self.program))
+        self.types.get_or_init(|| Types::unbounded(self.program))
     }
 
     /// While `start` runs, a variable of the board is kept among its own.
