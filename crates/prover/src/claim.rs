@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use lastmove_automata::{Automaton, Numeration};
 use lastmove_game::Budget;
-use lastmove_reader::{Layout, Obstacle, RuleFailure, Rules, read_answer};
+use lastmove_reader::{Obstacle, RuleFailure, Rules, SequenceField, WordLayout, read_answer};
 use lastmove_rules::{Entry, Game};
 use lastmove_terms::{Factor, Formula, Function, Rewrite, Set, Symbolic, Term, Var, is_theorem};
 
@@ -146,8 +146,8 @@ impl Claim {
         } else {
             Assertion::Wins(Formula::unequal(answer, 0))
         };
-        let layout = Layout::new(game.question())?;
-        let Some((_, word)) = layout.sequence else { return Ok(Self { failures, ..Self::new(law) }) };
+        let layout = WordLayout::new(game.question())?;
+        let Some(SequenceField { word, .. }) = layout.sequence else { return Ok(Self { failures, ..Self::new(law) }) };
         let failures = failures.iter().map(|failure| heaps::failure_of_one(failure, word)).collect();
         let outcomes = entry != Entry::Grundy;
         let tallies = Tallies::read(&law.winning()).filter(|_| outcomes && layout.names.len() == 1);

@@ -1,7 +1,7 @@
 //! The domain: a set of positions that holds every opening, that moves never leave, and on which nothing fails.
 
 use lastmove_game::Span;
-use lastmove_reader::{Clause, Layout, Obstacle, RuleFailure};
+use lastmove_reader::{Clause, Obstacle, RuleFailure, SequenceField, WordLayout};
 use lastmove_terms::{Decider, Formula, Knowledge, NoVerdict, Symbolic, Term, Var};
 
 use crate::Unproved;
@@ -87,7 +87,7 @@ pub fn without_repeats(mut parts: Vec<Formula>) -> Formula {
 }
 
 /// Shows that the formula is never true, or gives `reason` with a position at which it may be.
-pub fn exclude(decider: &mut Decider, layout: &Layout, formula: &Formula, span: Span, reason: &str) -> Result<()> {
+pub fn exclude(decider: &mut Decider, layout: &WordLayout, formula: &Formula, span: Span, reason: &str) -> Result<()> {
     match decider.suspect(formula) {
         Ok(None) => Ok(()),
         Ok(Some(witness)) => {
@@ -102,7 +102,7 @@ pub fn exclude(decider: &mut Decider, layout: &Layout, formula: &Formula, span: 
 /// Shows that none of these failures happens at a question.
 pub fn exclude_failures(decider: &mut Decider, model: &Model, failures: &[RuleFailure]) -> Result<()> {
     let mut questions = vec![model.asked.clone()];
-    if let Some((_, heap)) = model.question.sequence {
+    if let Some(SequenceField { word: heap, .. }) = model.question.sequence {
         questions[0] = model.asked.clone() & Formula::ge(LENGTH, 1);
         // Without heaps, the other fields may be ones that allow no heap at all.
         let others = model.asked.conjuncts().iter().filter(|part| !part.mentions(Var(heap as u64)));
@@ -150,7 +150,7 @@ pub fn check(model: &Model, domain: &Formula, decider: &mut Decider) -> Result<(
         }
     }
     exclude_everywhere(decider, model, domain, &rules.drawn, nowhere, "the game may end in a draw")?;
-    if let Some((_, word)) = model.layout.sequence {
+    if let Some(SequenceField { word, .. }) = model.layout.sequence {
         exclude_failures(decider, model, &rules.failures)?;
         let heap = Term::field(word);
         let stray = Formula::Constant(model.drops_zeros) & Formula::equal(heap, 0) & model.can_move();

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use lastmove_automata::Numeration;
 use lastmove_game::{Budget, Field, Kind};
-use lastmove_reader::{Clause, Layout};
+use lastmove_reader::{Clause, SequenceField, WordLayout};
 use lastmove_terms::{Decider, Factor, Formula, Knowledge, Notation, Set, Subexpression, Symbolic, Term, Var};
 
 use crate::claim::Assertion;
@@ -17,18 +17,18 @@ use crate::{Claim, Proof, Section};
 const SHORT: usize = 70;
 
 /// What the formula says beyond the types of the fields.
-fn conditions(formula: &Formula, layout: &Layout) -> Formula {
+fn conditions(formula: &Formula, layout: &WordLayout) -> Formula {
     let typed = Knowledge::of([&layout.shape]);
-    let heap = layout.sequence.map(|(_, word)| Formula::ge(Term::field(word), 0));
+    let heap = layout.sequence.map(|SequenceField { word, .. }| Formula::ge(Term::field(word), 0));
     let open = formula.conjuncts().iter().filter(|&part| !typed.shows(part) || Some(part) == heap.as_ref());
     without_repeats(open.cloned().collect())
 }
 
 /// Such as "n >= 1", "tree" or "(a, b) with a >= b", to follow "every".
-fn members(formula: &Formula, layout: &Layout, notation: &Notation<'_>) -> String {
+fn members(formula: &Formula, layout: &WordLayout, notation: &Notation<'_>) -> String {
     let conditions = conditions(formula, layout);
     let name = |(at, field): (usize, &Field)| match layout.sequence {
-        Some((sequence, word)) if sequence == at => notation.var(Var(word as u64)),
+        Some(SequenceField { field: sequence, word }) if sequence == at => notation.var(Var(word as u64)),
         _ => field.name.clone(),
     };
     let (names, text) = (layout.fields.iter().enumerate().map(name).join(", "), notation.formula(&conditions));
@@ -67,7 +67,7 @@ impl Proof {
         let members = members(&model.asked, &model.question, &Notation(&model.question_names));
         match model.question.sequence {
             Some(_) if model.question.fields.len() == 1 => format!("for any number of heaps {members}"),
-            Some((_, word)) => {
+            Some(SequenceField { word, .. }) => {
                 format!(
                     "for any number of heaps {}, and every {members}",
                     Notation(&model.question_names).var(Var(word as u64))

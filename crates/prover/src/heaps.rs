@@ -6,8 +6,8 @@
 use lastmove_game::{Budget, Kind};
 use lastmove_ir::{Entry, Program};
 use lastmove_reader::{
-    Clause, Container, Event, ItemOrder, Items, Layout, Obstacle, Piece, RuleFailure, Rules, SymbolicValue, fields_of,
-    push_words, read_moves, words_of,
+    Clause, Container, Event, ItemOrder, Items, Obstacle, Piece, RuleFailure, Rules, SequenceField, SymbolicValue,
+    WordLayout, fields_of, push_words, read_moves, words_of,
 };
 use lastmove_terms::{
     Binder, Factor, Formula, Function, Knowledge, Rewrite, Scoped, Set, Symbolic, Term, Var, is_theorem,
@@ -84,8 +84,8 @@ impl Rewrite for AsHeap {
 }
 
 /// What `valid` says of each heap and of the other fields, as far as that is evident.
-pub fn valid_of_one(valid: &Formula, layout: &Layout) -> Formula {
-    let Some((field, word)) = layout.sequence else { return valid.clone() };
+pub fn valid_of_one(valid: &Formula, layout: &WordLayout) -> Formula {
+    let Some(SequenceField { field, word }) = layout.sequence else { return valid.clone() };
     let each = |part: &Formula| match part {
         Formula::Not(inner) if let Formula::Exists(search) = &**inner => {
             of_one(&!&search.body, search.binder.var, word).filter(|_| is_index(&search.binder, word))
@@ -112,8 +112,15 @@ pub fn folded(fold: &Scoped<Term>, word: usize) -> Option<Term> {
 }
 
 /// The position that one heap opens, if `start` yields a `split` with one for each heap.
-pub fn opening(start: &Event<SymbolicValue>, board: &[Term], question: &Layout, layout: &Layout) -> Option<Vec<Term>> {
-    let (SymbolicValue::Items(items), (_, word)) = (&start.what, question.sequence?) else { return None };
+pub fn opening(
+    start: &Event<SymbolicValue>,
+    board: &[Term],
+    question: &WordLayout,
+    layout: &WordLayout,
+) -> Option<Vec<Term>> {
+    let (SymbolicValue::Items(items), SequenceField { word, .. }) = (&start.what, question.sequence?) else {
+        return None;
+    };
     let [Piece { binders, guard: Formula::Constant(true), value }] = &items.pieces[..] else { return None };
     let [index] = &binders[..] else { return None };
     if items.class != Container::Split || start.guard != Formula::TRUE || !is_index(index, word) {
@@ -130,8 +137,8 @@ pub struct OneHeap {
     pub drops_zeros: bool,
 }
 
-pub fn read(program: &Program, layout: &Layout, budget: &Budget) -> Result<OneHeap, Obstacle> {
-    let (field, word) = layout.sequence.unwrap_or_default();
+pub fn read(program: &Program, layout: &WordLayout, budget: &Budget) -> Result<OneHeap, Obstacle> {
+    let SequenceField { field, word } = layout.sequence.unwrap_or_default();
     if program.entry(Entry::Result).is_some() {
         return Err(Obstacle::because("`result` can end play in all heaps at once"));
     }
@@ -150,7 +157,7 @@ pub fn read(program: &Program, layout: &Layout, budget: &Budget) -> Result<OneHe
 }
 
 struct Reduction<'a> {
-    layout: &'a Layout,
+    layout: &'a WordLayout,
     field: usize,
     word: usize,
     budget: &'a Budget,

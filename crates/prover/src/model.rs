@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use lastmove_game::{Budget, Position, Span, Sum};
 use lastmove_ir::{Entry, Program};
-use lastmove_reader::{Clause, Layout, Obstacle, RuleFailure, Rules, read_answer};
+use lastmove_reader::{Clause, Obstacle, RuleFailure, Rules, SequenceField, WordLayout, read_answer};
 use lastmove_terms::{Formula, Knowledge, Notation, Term, Var};
 
 use crate::heaps::{self, Rebuilding};
@@ -12,13 +12,13 @@ use crate::heaps::{self, Rebuilding};
 /// Where a position or a question has a sequence, its formulas speak of one heap at a time.
 #[derive(Debug)]
 pub struct Model {
-    pub layout: Layout,
+    pub layout: WordLayout,
     pub rules: Rules,
     pub misere: bool,
     /// For a game on a sequence, one for each clause.
     pub rebuildings: Vec<Rebuilding>,
     pub drops_zeros: bool,
-    pub question: Layout,
+    pub question: WordLayout,
     pub question_names: HashMap<Var, String>,
     /// What a proof assumes of a question beyond `valid`: that numbers which it leaves open are not negative.
     pub assumed: Formula,
@@ -33,9 +33,9 @@ pub struct Model {
 }
 
 /// The names of the words, with a name for one heap in the place of a sequence.
-fn names(layout: &Layout) -> HashMap<Var, String> {
+fn names(layout: &WordLayout) -> HashMap<Var, String> {
     let mut names: HashMap<Var, String> = (0..).map(Var).zip(layout.names.iter().cloned()).collect();
-    if let Some((_, word)) = layout.sequence {
+    if let Some(SequenceField { word, .. }) = layout.sequence {
         let unused =
             ["h", "heap", "pile"].into_iter().find(|name| layout.fields.iter().all(|field| field.name != *name));
         names.insert(Var(word as u64), unused.unwrap_or("one_heap").into());
@@ -44,9 +44,9 @@ fn names(layout: &Layout) -> HashMap<Var, String> {
 }
 
 /// What is known of a question from `valid`, what is assumed beyond that, and whether it has a heap.
-fn read_valid(program: &Program, question: &Layout) -> Result<(Formula, Formula, bool), Obstacle> {
+fn read_valid(program: &Program, question: &WordLayout) -> Result<(Formula, Formula, bool), Obstacle> {
     let natural = |word: usize| Formula::ge(Term::field(word), 0);
-    let word = question.sequence.map(|(_, word)| word);
+    let word = question.sequence.map(|sequence| sequence.word);
     let heap = word.map_or(Formula::TRUE, natural);
     match read_answer(program, Entry::Valid) {
         Ok(Some((answer, failures))) => {
@@ -66,19 +66,19 @@ fn read_valid(program: &Program, question: &Layout) -> Result<(Formula, Formula,
 /// The openings, and the ways in which `start` can fail.
 fn read_start(
     program: &Program,
-    question: &Layout,
-    layout: &Layout,
+    question: &WordLayout,
+    layout: &WordLayout,
 ) -> Result<(Vec<Clause>, Vec<RuleFailure>), Obstacle> {
     let only =
         |words| vec![Clause { binders: Vec::new(), guard: Formula::TRUE, parts: vec![words], span: Span::default() }];
-    let Some(start) = lastmove_reader::read(program, Entry::Start, &Layout::of(program, Entry::Start)?)? else {
+    let Some(start) = lastmove_reader::read(program, Entry::Start, &WordLayout::of(program, Entry::Start)?)? else {
         return Ok((only(layout.terms()), Vec::new()));
     };
     let strange = || Obstacle::new(start.span, "the prover cannot follow what position `start` gives");
     let failures = start.failures.iter().cloned().map(RuleFailure::from);
     match (question.sequence, &start.yields[..]) {
         _ if layout.sequence.is_some() || start.yields.iter().any(|event| !event.binders.is_empty()) => Err(strange()),
-        (Some((_, word)), [event]) => {
+        (Some(SequenceField { word, .. }), [event]) => {
             let words = heaps::opening(event, &start.board, question, layout).ok_or_else(strange)?;
             Ok((only(words), failures.map(|failure| heaps::failure_of_one(&failure, word)).collect()))
         }
@@ -99,7 +99,7 @@ fn read_start(
 
 impl Model {
     pub fn read(program: &Program, misere: bool, budget: &Budget) -> Result<Self, Obstacle> {
-        let (layout, question) = (Layout::of(program, Entry::Moves)?, Layout::new(&program.question)?);
+        let (layout, question) = (WordLayout::of(program, Entry::Moves)?, WordLayout::new(&program.question)?);
         let heaps::OneHeap { rules, rebuildings, drops_zeros } = match layout.sequence {
             Some(_) => heaps::read(program, &layout, budget)?,
             None => heaps::OneHeap {

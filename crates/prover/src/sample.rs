@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use lastmove_game::{Error, Limit, Outcome, Position, Value};
-use lastmove_reader::Layout;
 use lastmove_reader::RuleFailure;
+use lastmove_reader::{SequenceField, WordLayout};
 use lastmove_rules::{Listing, Machine};
 use lastmove_terms::{Assignment, Formula, small_trees};
 
@@ -27,7 +27,7 @@ pub struct Sample {
 }
 
 /// About `count` positions that satisfy `within`: the smallest, and then a scatter of larger ones.
-pub fn samples(layout: &Layout, within: &Formula, count: usize) -> Vec<Sample> {
+pub fn samples(layout: &WordLayout, within: &Formula, count: usize) -> Vec<Sample> {
     let words = layout.names.len();
     let side = (2..=count).find(|side: &usize| side.saturating_pow(words as u32) >= count / 2).unwrap_or(2);
     let small = (0..words).map(|_| 0..side as i128).multi_cartesian_product().take(count);
@@ -69,7 +69,7 @@ fn agree(position: &Position, check: impl FnOnce() -> Result<bool, Error>) -> Re
 
 /// The parts of a move in no order, and without empty heaps if those may be dropped.
 fn canonical(model: &Model, mut parts: SumWords) -> SumWords {
-    if let (true, Some((_, word))) = (model.drops_zeros, model.layout.sequence) {
+    if let (true, Some(SequenceField { word, .. })) = (model.drops_zeros, model.layout.sequence) {
         parts.retain(|words| words[word] != 0);
     }
     parts.sort_unstable();
@@ -126,7 +126,7 @@ pub fn compare_rules(model: &Model, domain: &Formula, machine: &mut Machine) -> 
     }
     for sample in samples(&model.layout, domain, 40) {
         let (mut position, mut parts) = (sample.position.clone(), vec![sample]);
-        if let Some((field, word)) = model.layout.sequence {
+        if let Some(SequenceField { field, word }) = model.layout.sequence {
             let mut words = parts[0].words.clone();
             position.0[field] = Value::ints([words[word], words[word] + 2].map(|heap| heap as i64));
             words[word] += 2;

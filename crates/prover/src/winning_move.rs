@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use itertools::Itertools;
 use lastmove_game::{Budget, Kind, Position, Sum, Value};
-use lastmove_reader::Clause;
+use lastmove_reader::{Clause, SequenceField};
 use lastmove_terms::{Assignment, Binder, Decider, Formula, Set, Term, Var, power_of};
 
 use crate::claim::{Assertion, xor};
@@ -75,7 +75,7 @@ fn rebuilt(
     mut at: Assignment,
 ) -> Option<Position> {
     let (model, mut position) = (&theorem.model, position.clone());
-    let ((field, word), rebuilding) = (model.layout.sequence?, &model.rebuildings[clause]);
+    let (SequenceField { field, word }, rebuilding) = (model.layout.sequence?, &model.rebuildings[clause]);
     at.items = model.layout.parts(&position, &[])?.iter().map(|words| words[word]).collect();
     at.fuel = usize::MAX;
     at.set(Var(word as u64), at.items.len() as i128);

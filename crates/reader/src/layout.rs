@@ -12,7 +12,7 @@ use crate::interpreter::board_variables;
 /// An integer or a truth value is one word, and a record is the words of its items. A tree is its size and its
 /// root's degree. A sequence of integers is one word: its length to the reader, and one of its items to the prover.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Layout {
+pub struct WordLayout {
     pub fields: Vec<Field>,
     /// The Python for each word.
     pub names: Vec<String>,
@@ -20,8 +20,7 @@ pub struct Layout {
     pub shape: Formula,
     /// Whether `shape` also bounds the words, so that a loop whose numbers grow fast has a last round.
     pub is_bounded: bool,
-    /// The field that is a sequence, and its word.
-    pub sequence: Option<(usize, usize)>,
+    pub sequence: Option<SequenceField>,
     /// The first word of the tree.
     pub tree: Option<usize>,
     /// The integers that `start` stores. To the rules of play they are the last words, which no move changes.
@@ -29,7 +28,14 @@ pub struct Layout {
     pub board: Vec<GlobalId>,
 }
 
-impl Layout {
+/// Which field is the sequence, and which word stands for it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct SequenceField {
+    pub field: usize,
+    pub word: usize,
+}
+
+impl WordLayout {
     pub fn new(fields: &[Field]) -> Result<Self, Obstacle> {
         let mut layout = Self {
             fields: fields.to_vec(),
@@ -44,7 +50,7 @@ impl Layout {
             let (word, alone) = (layout.names.len(), layout.sequence.is_none() && layout.tree.is_none());
             let name = &field.name;
             if alone && (field.kind == Kind::Heaps || field.kind == Kind::Sequence(Box::new(Kind::Int))) {
-                layout.sequence = Some((at, word));
+                layout.sequence = Some(SequenceField { field: at, word });
                 layout.names.push(format!("len({name})"));
                 layout.know(Formula::ge(Term::field(word), 0));
             } else if alone && field.kind == Kind::Tree {
@@ -132,7 +138,7 @@ impl Layout {
         };
         match self.sequence {
             None => Some(vec![words(None)?]),
-            Some((at, _)) => match position.get(at)? {
+            Some(SequenceField { field: at, .. }) => match position.get(at)? {
                 Value::Tuple(items) => items.iter().map(|item| words(Some((at, item)))).collect(),
                 _ => None,
             },

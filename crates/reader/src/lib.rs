@@ -24,7 +24,7 @@ mod layout;
 mod obstacle;
 mod rules;
 
-pub use interpreter::{Container, Event, ItemOrder, Items, Piece, Reading, SymbolicValue, read};
-pub use layout::Layout;
+pub use interpreter::{Behaviour, Container, Event, ItemOrder, Items, Piece, SymbolicValue, read};
+pub use layout::{SequenceField, WordLayout};
 pub use obstacle::Obstacle;
 pub use rules::{Clause, RuleFailure, Rules, fields_of, push_words, read_answer, read_moves, valid_formula, words_of};

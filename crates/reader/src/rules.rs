@@ -6,8 +6,8 @@ use lastmove_game::{Kind, Outcome, Span};
 use lastmove_ir::{Const, Entry, Program};
 use lastmove_terms::{Assignment, Binder, Formula, Knowledge, Term, Var};
 
-use crate::interpreter::{self, Container, Event, ItemOrder, Items, Reading, SymbolicValue};
-use crate::{Layout, Obstacle};
+use crate::interpreter::{self, Behaviour, Container, Event, ItemOrder, Items, SymbolicValue};
+use crate::{Obstacle, WordLayout};
 
 /// One `yield`: for all values of the binders that satisfy the guard, there is this move.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,7 +82,7 @@ impl Clause {
     }
 
     /// The clauses of a `yield` of positions with this layout, each followed by the words of the board.
-    pub fn of(event: &Event<SymbolicValue>, layout: &Layout, board: &[Term]) -> Result<Vec<Self>, Obstacle> {
+    pub fn of(event: &Event<SymbolicValue>, layout: &WordLayout, board: &[Term]) -> Result<Vec<Self>, Obstacle> {
         let strange = || Obstacle::new(event.span, "the prover cannot follow what position this is");
         let clause = |(case, value): (Formula, SymbolicValue)| {
             let parts = parts_of(&value)?
@@ -120,12 +120,12 @@ fn record(value: &SymbolicValue, count: usize) -> Option<Vec<&SymbolicValue>> {
 }
 
 /// The value of each field of a position.
-pub fn fields_of<'v>(position: &'v SymbolicValue, layout: &Layout) -> Option<Vec<&'v SymbolicValue>> {
+pub fn fields_of<'v>(position: &'v SymbolicValue, layout: &WordLayout) -> Option<Vec<&'v SymbolicValue>> {
     if layout.fields.len() == 1 { Some(vec![position]) } else { record(position, layout.fields.len()) }
 }
 
 /// The words of a position that has no sequence.
-pub fn words_of(position: &SymbolicValue, layout: &Layout) -> Option<Vec<Term>> {
+pub fn words_of(position: &SymbolicValue, layout: &WordLayout) -> Option<Vec<Term>> {
     let mut words = Vec::new();
     for (field, value) in layout.fields.iter().zip(fields_of(position, layout)?) {
         push_words(&field.kind, value, &mut words)?;
@@ -149,17 +149,17 @@ pub fn push_words(kind: &Kind, value: &SymbolicValue, words: &mut Vec<Term>) -> 
 impl Rules {
     /// Reads a game whose fields are integers, truth values, records of those, or one tree, and whose rules read no board.
     pub fn read(program: &Program) -> Result<Self, Obstacle> {
-        Self::with_layout(program, &Layout::new(&program.fields)?)
+        Self::with_layout(program, &WordLayout::new(&program.fields)?)
     }
 
     /// Rules that are right only at the positions whose words all lie in `0..limit`. A loop through the Fibonacci
     /// numbers or the factorials has no general round, but it has few below a limit.
     pub fn read_below(program: &Program, limit: i128) -> Result<Self, Obstacle> {
-        Self::with_layout(program, &Layout::new(&program.fields)?.below(limit))
+        Self::with_layout(program, &WordLayout::new(&program.fields)?.below(limit))
     }
 
     /// Like [`Rules::read`], but the rules may read the board that `layout` has words for.
-    pub fn with_layout(program: &Program, layout: &Layout) -> Result<Self, Obstacle> {
+    pub fn with_layout(program: &Program, layout: &WordLayout) -> Result<Self, Obstacle> {
         let board = &layout.terms()[layout.own_words()..];
         if layout.sequence.is_some() {
             return Err(Obstacle::because("a position that is a sequence has no clause form"));
@@ -201,7 +201,7 @@ impl Rules {
     }
 }
 
-pub fn read_moves(program: &Program, layout: &Layout) -> Result<Reading, Obstacle> {
+pub fn read_moves(program: &Program, layout: &WordLayout) -> Result<Behaviour, Obstacle> {
     if program.scores {
         return Err(Obstacle::because("the prover does not read games for points"));
     }
@@ -210,7 +210,9 @@ pub fn read_moves(program: &Program, layout: &Layout) -> Result<Reading, Obstacl
 
 /// The value that `valid`, `wins` or `grundy` returns, and the ways in which it can fail instead.
 pub fn read_answer(program: &Program, entry: Entry) -> Result<Option<(Term, Vec<RuleFailure>)>, Obstacle> {
-    let Some(reading) = interpreter::read(program, entry, &Layout::new(&program.question)?)? else { return Ok(None) };
+    let Some(reading) = interpreter::read(program, entry, &WordLayout::new(&program.question)?)? else {
+        return Ok(None);
+    };
     let strange = || Obstacle::new(reading.span, format!("the prover cannot follow what `{}` returns", entry.name()));
     let answer = reading.returned.term().ok_or_else(strange)?;
     Ok(Some((answer, reading.failures.into_iter().map(RuleFailure::from).collect())))

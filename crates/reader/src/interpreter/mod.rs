@@ -25,7 +25,7 @@ use lastmove_terms::{Binder, Formula, Knowledge, Symbolic, Term, Var};
 use self::list::MutableList;
 pub use self::module::board_variables;
 pub use self::value::{Container, ItemOrder, Items, Piece, SymbolicValue};
-use crate::{Layout, Obstacle, RuleFailure};
+use crate::{Obstacle, RuleFailure, WordLayout};
 
 type Result<T> = std::result::Result<T, Obstacle>;
 
@@ -47,7 +47,7 @@ pub struct Event<T> {
 }
 
 /// What one function of a game does.
-pub struct Reading {
+pub struct Behaviour {
     pub yields: Vec<Event<SymbolicValue>>,
     pub failures: Vec<Event<&'static str>>,
     pub returned: SymbolicValue,
@@ -59,7 +59,7 @@ pub struct Reading {
 }
 
 /// Reads an entry, or gives `None` if the file has none.
-pub fn read(program: &Program, entry: Entry, layout: &Layout) -> Result<Option<Reading>> {
+pub fn read(program: &Program, entry: Entry, layout: &WordLayout) -> Result<Option<Behaviour>> {
     if program.entry(entry).is_none() {
         return Ok(None);
     }
@@ -67,11 +67,15 @@ pub fn read(program: &Program, entry: Entry, layout: &Layout) -> Result<Option<R
     finished.check_other_callers()?;
     let board = finished.board()?;
     let Interpreter { state: State { yields, failures, .. }, names, span, .. } = finished;
-    Ok(Some(Reading { yields, failures, returned, board, names, span }))
+    Ok(Some(Behaviour { yields, failures, returned, board, names, span }))
 }
 
 /// Calls an entry that the file has, with a variable for each word of its arguments.
-fn interpret<'a>(program: &'a Program, entry: Entry, layout: &'a Layout) -> Result<(Interpreter<'a>, SymbolicValue)> {
+fn interpret<'a>(
+    program: &'a Program,
+    entry: Entry,
+    layout: &'a WordLayout,
+) -> Result<(Interpreter<'a>, SymbolicValue)> {
     let mut interpreter = Interpreter {
         program,
         entry,
@@ -95,7 +99,7 @@ fn interpret<'a>(program: &'a Program, entry: Entry, layout: &'a Layout) -> Resu
 struct Interpreter<'a> {
     program: &'a Program,
     entry: Entry,
-    layout: &'a Layout,
+    layout: &'a WordLayout,
     /// Few games need these, so they are inferred when first asked for.
     types: OnceCell<Types>,
     temps: Vec<SymbolicValue>,

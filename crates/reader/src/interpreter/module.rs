@@ -5,13 +5,13 @@
 //!
 //! - Data is a constant if nothing changes it, or anything in it, once the module has run.
 //! - A `@cache` is passed over, as if its function were called every time, if no caller can tell the difference.
-//! - An integer that only `start` stores is a word of the position, if the [`Layout`] has made it one.
+//! - An integer that only `start` stores is a word of the position, if the [`WordLayout`] has made it one.
 
 use lastmove_ir::{Atom, Const, Data, Entry, Expr, GlobalId, Local, Program, Stmt, Tag, Tags, Type, Types};
 use lastmove_terms::Term;
 
 use super::{Interpreter, RETURNED, Result, SymbolicValue, interpret};
-use crate::{Layout, Obstacle};
+use crate::{Obstacle, WordLayout};
 
 /// A key that nests deeper is not looked into. The type of a frozenset can hold itself.
 const DEEPEST_KEY: usize = 8;
@@ -144,7 +144,8 @@ impl Interpreter<'_> {
                 continue;
             }
             for &entry in program.entries.keys().filter(|&&entry| entry != self.entry && loads(program, entry, id)) {
-                let read = Layout::of(program, entry).and_then(|layout| interpret(program, entry, &layout).map(drop));
+                let read =
+                    WordLayout::of(program, entry).and_then(|layout| interpret(program, entry, &layout).map(drop));
                 read.map_err(|obstacle| {
                     let (caller, name) = (entry.name(), &program.globals[id.index()].name);
                     Obstacle::new(obstacle.span, format!("`{caller}` may change a result in the cache of `{name}`"))
