@@ -94,8 +94,13 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(game: &Game, options: Options, budget: &Budget) -> Result<Self> {
-        let standing = |goal: Goal| match options.search_only || game.scores() || goal as usize > Goal::Grundy as usize
-        {
+        // The prover does not read games for points, so a law of the score can only be trusted.
+        let may_have_law = |goal: Goal| match goal {
+            Goal::Wins | Goal::Grundy => !game.scores(),
+            Goal::Score => game.scores() && options.trust,
+            Goal::Remoteness => false,
+        };
+        let standing = |goal: Goal| match options.search_only || !may_have_law(goal) {
             true => Standing { known: None, looks: LOOKS.len() },
             false => {
                 let known = catalog::is_proved(game, Entry::law(goal)).then(|| Known::stated(game, goal, Basis::Proof));
@@ -226,6 +231,7 @@ impl Engine {
 
     /// Looks for a law now rather than when search proves slow, and says whether one will answer far questions.
     pub fn seek_law(&mut self, goal: Goal) -> Result<Option<Basis>> {
+        let goal = if self.game().scores() { self.attainable(goal) } else { goal };
         while !self.has_law(goal) && self.own[goal as usize].looks < LOOKS.len() {
             self.look(goal, 0)?;
         }
@@ -247,19 +253,24 @@ impl Engine {
         self.basis = Basis::Search;
     }
 
-    /// Misère play has no Grundy values to look for.
+    /// Misère play has no Grundy values to look for, and in a game for points only the score says who wins.
     fn attainable(&self, goal: Goal) -> Goal {
-        if goal == Goal::Grundy && self.game().misere() { Goal::Wins } else { goal }
+        match goal {
+            Goal::Wins | Goal::Grundy if self.game().scores() => Goal::Score,
+            Goal::Grundy if self.game().misere() => Goal::Wins,
+            _ => goal,
+        }
     }
 
-    /// Grundy values also say who wins.
+    /// Grundy values and scores also say who wins.
     fn has_law(&self, goal: Goal) -> bool {
         self.own[goal as usize..].iter().any(|standing| standing.known.is_some())
     }
 
     /// What a law says of a question that `valid` accepts, if one speaks of it.
     fn by_law(&mut self, question: &Position, goal: Goal) -> Result<Option<(Answer, Basis)>> {
-        let Some((at, known)) = (goal as usize..2).find_map(|at| Some((at, self.own[at].known.as_ref()?))) else {
+        let Some((at, known)) = (goal as usize..GOALS.len()).find_map(|at| Some((at, self.own[at].known.as_ref()?)))
+        else {
             return Ok(None);
         };
         // Every law speaks of the valid questions with no negative number, and only some of any others.
@@ -271,6 +282,11 @@ impl Engine {
             },
             Form::File(game) => {
                 let machine = started(&mut self.machines[at], game, &self.budget)?;
+                if at == Goal::Score as usize {
+                    // A law that was found stands in a file of its own, which gains no points.
+                    let entry = if game.has(Entry::Score) { Entry::Score } else { Entry::Grundy };
+                    return Ok(Some((Answer::of_score(machine.integer(entry, question)?), known.basis)));
+                }
                 if at == Goal::Wins as usize { machine.wins(question)?.into() } else { machine.grundy(question)? }
             }
         };

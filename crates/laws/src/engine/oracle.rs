@@ -130,12 +130,23 @@ impl Oracle for Engine {
     }
 
     fn outcome_of(&mut self, sum: &Sum) -> Result<Outcome> {
+        if self.game().scores() {
+            return self.score_of(sum).map(Outcome::of_score);
+        }
         self.consult(sum, Goal::Wins, |engine| engine.outcome_by_law(sum), |solver| solver.sum_outcome(sum))
     }
 
     fn grundy_of(&mut self, sum: &Sum) -> Result<Option<u64>> {
         let by_law = |engine: &mut Self| Ok(engine.value_by_law(sum)?.map(|(value, basis)| (Some(value), basis)));
         self.consult(sum, self.attainable(Goal::Grundy), by_law, |solver| solver.sum_grundy(sum))
+    }
+
+    fn score_of(&mut self, sum: &Sum) -> Result<i64> {
+        let by_law = |engine: &mut Self| {
+            let [part] = &sum[..] else { return Ok(None) };
+            Ok(engine.part_by_law(part, Goal::Score)?.and_then(|(answer, basis)| Some((answer.score?, basis))))
+        };
+        self.consult(sum, Goal::Score, by_law, |solver| solver.sum_score(sum))
     }
 
     fn candidates(&mut self, position: &Position) -> Result<Vec<Sum>> {

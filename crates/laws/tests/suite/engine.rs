@@ -118,3 +118,21 @@ fn far_tables_and_far_moves_come_from_the_law() {
     let explanation = explain(&mut engine, &Position::ints(&[loss + FAR]).into(), Detail::default()).unwrap();
     assert_eq!(explanation.winning_moves().next().map(|play| play.to.to_string()), Some(loss.to_string()));
 }
+
+#[test]
+fn a_game_for_points_takes_only_a_trusted_law_of_its_score() {
+    // Read as a normal game, it would be won exactly at the odd heaps, and that could be proved.
+    let rules = "from lastmove import gain\ndef moves(n):\n    if n > 0:\n        yield gain(-3, n - 1)\ndef wins(n):\n    return n % 2 == 1\n";
+    let mut plain = engine(rules, Options::default());
+    assert_eq!(plain.seek_law(Goal::Wins), Ok(None));
+    assert_eq!(
+        [answer(&mut plain, 5), answer(&mut plain, 6)],
+        [Ok((Outcome::Loss, Basis::Search)), Ok((Outcome::Draw, Basis::Search))]
+    );
+    for law in ["", "def score(n):\n    return -3 * (n % 2)"] {
+        let mut trusting = engine(&format!("{rules}{law}"), TRUST);
+        assert_eq!(trusting.seek_law(Goal::Score), Ok(Some(Basis::Trusted)), "{law}");
+        let (far, basis) = trusting.answer(&Position::ints(&[FAR + 1]), Goal::Wins).unwrap();
+        assert_eq!((far.score, far.outcome, basis), (Some(-3), Outcome::Loss, Basis::Trusted), "{law}");
+    }
+}
