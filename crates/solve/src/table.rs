@@ -1,14 +1,18 @@
 use std::ops::{ControlFlow, RangeInclusive};
+use std::time::Instant;
 
 use lastmove_game::{Goal, Position, Result};
 use lastmove_rules::Entry;
 
+use crate::search::TABLE_SHARE;
 use crate::{Answer, Questions, Region, Solver, Summary};
 
 /// The kernels make a long table in stages, each this many times longer than the last, so that rows come early.
 const STAGE_GROWTH: i128 = 16;
 /// The fewest positions in a stage.
 const FIRST_STAGE: i128 = 1 << 16;
+/// Fewer scores are searched sooner than a table is compiled.
+const LEAST_SCORE_TABLE: i128 = 1 << 14;
 
 impl Solver {
     /// Gives `row` each question of [`Questions::table`] with its answer, until it breaks. Rows come as they are
@@ -23,7 +27,12 @@ impl Solver {
         let ranges = self.kernel_box(&questions, goal);
         let direct = self.suits_kernels(goal);
         let (mut question, mut staged) = (Position(Vec::new()), None);
+        let (score_box, started, mut rows) = (self.score_box(&questions), Instant::now(), 0);
         while questions.advance(&mut question)? {
+            rows += 1;
+            if let Some((ranges, _)) = score_box.as_ref().filter(|(_, due)| *due == rows) {
+                self.instance.search.tabulate_scores(ranges, started.elapsed() * TABLE_SHARE as u32)?;
+            }
             let mut known =
                 self.instance.dense.as_ref().filter(|_| direct).and_then(|dense| dense.get(&question, goal));
             if known.is_none()
@@ -66,6 +75,14 @@ impl Solver {
             ControlFlow::Continue(())
         })?;
         Ok(summary)
+    }
+
+    /// In a game for points whose questions are a large box of positions: the box, and the row at which search has paid
+    /// for a table of them all.
+    fn score_box(&self, questions: &Questions) -> Option<(Vec<RangeInclusive<i64>>, i128)> {
+        let suits = self.game().scores() && self.instance.uses_tables && !self.game().has(Entry::Start);
+        let ranges = questions.ranges().filter(|ranges| suits && cells(ranges) >= LEAST_SCORE_TABLE)?;
+        Some((ranges.to_vec(), cells(ranges) / i128::from(TABLE_SHARE)))
     }
 
     /// Whether the questions are positions, and what is asked of them is something that the kernels compute.

@@ -9,10 +9,10 @@ use std::collections::VecDeque;
 use lastmove_game::{Budget, Error, Limit, Reservation, Result};
 use lastmove_rules::Listing;
 
-use super::entry::{Entry, Need};
-use super::frame::{Frame, Step, View};
+use super::frame::{Frame, MemoView, Step};
 use super::keys::{Key, Keys, Moves};
-use super::lister::{Lister, Reader, Space};
+use super::knowledge::{Knowledge, Need};
+use super::lister::{Lister, MoveReader, Space};
 use super::memo::{Claim, Crowded, Memo, Probes};
 
 /// How many moves are listed at first, when one may be enough.
@@ -23,6 +23,13 @@ const MOST_FRAMES: usize = 4096;
 const MOST_FRAME_BYTES: usize = 8 << 20;
 /// A helper gives up at this depth. It cannot see loops, and on a long narrow path it only repeats the lead's work.
 const HELPER_DEPTH: usize = 1 << 15;
+/// A frame that is done with is kept for its memory, unless it is this large or there are this many already.
+const LARGEST_SPARE_FRAME: usize = 1 << 16;
+const MOST_SPARE_FRAMES: usize = 32;
+/// The least work between two looks at what other threads have finished.
+const LOOK_INTERVAL: u64 = 1024;
+/// The cost of looking up one position of the path, in moves.
+const LOOK_COST: u64 = 16;
 /// The cost of a call to the rules, in moves.
 pub const CALL: u64 = 4;
 /// The cost of a call that fails.
@@ -102,12 +109,12 @@ impl Dive {
     pub fn run(
         &mut self,
         lister: &mut Lister,
-        view: View,
+        view: MemoView,
         (root, need): (Key, Need),
         until: u64,
         shared: bool,
     ) -> Result<Pause> {
-        let resumes = |first: Need| first == need || first == Need::Grundy && view.memo.get(root).outgrown();
+        let resumes = |first: Need| first == need || first == Need::Grundy && view.memo.get(root).needs_grundy();
         if self.depth() == 0 || self.path.get(0).bytes != root.bytes || !resumes(self.levels[0].need) {
             self.retreat(view.memo, view.mark(), 0);
             if let Err(crowded) = view.memo.insert(root, view.mark(), &mut self.claim) {
@@ -124,7 +131,7 @@ impl Dive {
                     return Ok(Pause::OutOfWork);
                 }
                 if shared && self.work >= next_look {
-                    next_look = self.work + 1024 + 16 * self.frames.len() as u64;
+                    next_look = self.work + LOOK_INTERVAL + LOOK_COST * self.frames.len() as u64;
                     if self.leave_settled(view) {
                         continue;
                     }
@@ -152,13 +159,14 @@ impl Dive {
                     self.drop_last_frame();
                 }
                 Step::Deepen => {
-                    view.memo.update(self.path.get(self.depth() - 1), |known| known.and(Entry::won_beside(u32::MAX)));
+                    view.memo
+                        .update(self.path.get(self.depth() - 1), |known| known.and(Knowledge::won_beside(u32::MAX)));
                     self.levels.last_mut().into_iter().for_each(|level| level.need = Need::Grundy);
                     self.unlisted = Some(0);
                     self.drop_last_frame();
                 }
                 Step::Finish(entry) => {
-                    self.doubted += if entry.has(Entry::DOUBT) { u64::from(listed) + CALL } else { 0 };
+                    self.doubted += if entry.has(Knowledge::DOUBT) { u64::from(listed) + CALL } else { 0 };
                     self.pop(view.memo, entry, view.mark());
                 }
             }
@@ -172,7 +180,7 @@ impl Dive {
         path: &mut Keys,
         levels: &mut Vec<Level>,
         held: &mut Reservation,
-        view: View,
+        view: MemoView,
         key: Key,
         need: Need,
     ) -> Result<(), Limit> {
@@ -183,7 +191,7 @@ impl Dive {
     }
 
     #[inline]
-    fn pop(&mut self, memo: &Memo<Entry>, news: Entry, mark: Entry) {
+    fn pop(&mut self, memo: &Memo<Knowledge>, news: Knowledge, mark: Knowledge) {
         memo.update(self.path.get(self.depth() - 1), |known| known.and(news).without(mark));
         self.path.pop();
         self.open -= self.levels.pop().map_or(0, |level| u64::from(level.listed));
@@ -202,15 +210,15 @@ impl Dive {
     #[inline]
     fn recycle(&mut self, frame: Frame) {
         self.frame_bytes -= frame.bytes();
-        if self.spare.len() < 32 && frame.bytes() < 1 << 16 {
+        if self.spare.len() < MOST_SPARE_FRAMES && frame.bytes() < LARGEST_SPARE_FRAME {
             self.spare.push(frame);
         }
     }
 
     /// Goes back up to `depth`, leaving the positions below it unfinished.
-    pub fn retreat(&mut self, memo: &Memo<Entry>, mark: Entry, depth: usize) {
+    pub fn retreat(&mut self, memo: &Memo<Knowledge>, mark: Knowledge, depth: usize) {
         while self.depth() > depth {
-            self.pop(memo, Entry::default(), mark);
+            self.pop(memo, Knowledge::default(), mark);
         }
     }
 
@@ -223,13 +231,13 @@ impl Dive {
     }
 
     /// Abandons all below the highest position that another thread has finished, if there is one.
-    fn leave_settled(&mut self, view: View) -> bool {
+    fn leave_settled(&mut self, view: MemoView) -> bool {
         let recent = self.depth().saturating_sub(self.frames.len() + 1)..self.depth();
         let settled = recent.into_iter().find(|&at| view.memo.get(self.path.get(at)).meets(self.levels[at].need));
         settled.map(|depth| self.retreat(view.memo, view.mark(), depth)).is_some()
     }
 
-    fn list(&mut self, lister: &mut Lister, view: View, need: Need, limit: usize) -> Result<()> {
+    fn list(&mut self, lister: &mut Lister, view: MemoView, need: Need, limit: usize) -> Result<()> {
         let limit = match need {
             Need::Grundy if limit > 0 || self.frame_bytes < MOST_FRAME_BYTES / 2 => {
                 limit.max(FIRST_LIMIT_FOR_ALL).max(2 * self.widest)
@@ -239,9 +247,9 @@ impl Dive {
         let (mut frame, depth) = (self.spare.pop().unwrap_or_default(), self.depth());
         let key = self.path.get(depth - 1);
         let own =
-            if need == Need::Grundy || view.space != Space::Parts { Entry::default() } else { view.memo.get(key) };
+            if need == Need::Grundy || view.space != Space::Parts { Knowledge::default() } else { view.memo.get(key) };
         let filler =
-            Filler { frame: &mut frame, view, need, own, probes: &mut self.probes, held: &mut self.frames_held };
+            FrameFiller { frame: &mut frame, view, need, own, probes: &mut self.probes, held: &mut self.frames_held };
         let (listing, count, failure) = lister.list(view.space, key.bytes, limit, filler)??;
         self.work += count as u64 + CALL;
         if let Some(failure) = failure {
@@ -260,12 +268,19 @@ impl Dive {
         self.frame_bytes += frame.bytes();
         self.frames.push_back(frame);
         self.unlisted = None;
+        self.trim_frames()
+    }
+
+    /// Drops the oldest frames while there are too many, and counts the memory of the rest.
+    #[inline]
+    fn trim_frames(&mut self) -> Result<()> {
         // A wide frame is kept for longer, as it is costly to rebuild.
         while self.frames.len() > MOST_FRAMES
             || self.frames.len() > 4 && self.frame_bytes > MOST_FRAME_BYTES.max(4 * self.frames[0].bytes())
         {
             self.frames.pop_front().into_iter().for_each(|frame| self.recycle(frame));
         }
+        // The reservation is shared by all threads, so it follows only large changes.
         if !(self.frame_bytes..self.frame_bytes + (1 << 20)).contains(&self.frames_held.bytes()) {
             self.frames_held.resize(self.frame_bytes + (1 << 14))?;
         }
@@ -273,16 +288,16 @@ impl Dive {
     }
 }
 
-struct Filler<'a> {
+struct FrameFiller<'a> {
     frame: &'a mut Frame,
-    view: View<'a>,
+    view: MemoView<'a>,
     need: Need,
-    own: Entry,
+    own: Knowledge,
     probes: &'a mut Probes,
     held: &'a mut Reservation,
 }
 
-impl Reader for Filler<'_> {
+impl MoveReader for FrameFiller<'_> {
     type Output = Result<(Listing, usize, Option<Error>), Limit>;
 
     #[inline]

@@ -4,54 +4,70 @@ use std::ops::Range;
 
 use lastmove_game::{Goal, Limit, Outcome, Result};
 
-use super::entry::{Entry, Need};
 use super::graph::{Graph, NodeId, State};
+use super::knowledge::{Knowledge, Need};
 use super::lister::Space;
 use super::retrograde::Retrograde;
-use super::{QUANTUM, Search, dive};
+use super::team::Team;
+use super::{Search, dive};
 
 /// The breadth-first search may always have this much memory.
 const GRAPH_BYTES: usize = 8 << 20;
+/// Beyond that, it may have one part in this many of what the depth-first search holds.
+const MEMORY_SHARE: usize = 4;
+/// It lists one move for this many on the depth-first path, so its share is large only on an endless branch.
+const PATH_SHARE: u64 = 16;
+/// Its first round of work once it is alone.
+const FIRST_ROUND: u64 = 256;
 
 impl Search {
     /// Gives the breadth-first search its share of the work, or as much again as it has had if it is `alone`.
     pub(super) fn explore(&mut self, alone: bool) -> Result<()> {
-        let (done, bytes) = self.attempt.graph.as_ref().map_or((0, 0), |graph| (graph.work, graph.bytes()));
-        let teams = [&mut self.parts, &mut self.sums];
+        let done = self.question.graph.as_ref().map_or(0, |graph| graph.work);
         let until = if alone {
             // All that the dives left in doubt is settled at once, or each later question would explore it again.
-            (2 * done).max(QUANTUM / 16) + teams.map(|team| std::mem::take(&mut team.lead.doubted)).iter().sum::<u64>()
+            let doubted = std::mem::take(&mut self.parts.lead.doubted) + std::mem::take(&mut self.sums.lead.doubted);
+            (2 * done).max(FIRST_ROUND) + doubted
         } else {
-            let share = teams.iter().map(|team| team.lead.open + dive::CALL * team.lead.depth() as u64).sum::<u64>()
-                / 16
-                + 2 * self.attempt.work.isqrt();
-            let fits = bytes < GRAPH_BYTES + teams.iter().map(|team| team.bytes()).sum::<usize>() / 4;
-            if share < 2 * done || !fits || self.attempt.saves_memory {
-                return Ok(());
-            }
-            share
+            self.graph_share()
         };
+        // Each round ends with a pass over the whole graph, so it must double the graph to be worth it.
+        if !alone && (until < 2 * done || !self.graph_has_room()) {
+            return Ok(());
+        }
         let space = self.graph_space();
-        let mut graph = match self.attempt.graph.take() {
+        let mut graph = match self.question.graph.take() {
             Some(graph) => graph,
             None => self.new_graph(space)?,
         };
         let explored = self.grow(&mut graph, space, until);
         self.spend(graph.work - done, graph.failure.take());
         let grown = graph.is_grown();
-        self.attempt.graph = Some(graph);
+        self.question.graph = Some(graph);
         match explored? {
             true => self.may_not_end = true,
             false if grown && alone => {
-                return Err(self.attempt.failure.take().map_or(Limit::Work.into(), |(failure, _)| failure));
+                return Err(self.question.failure.take().map_or(Limit::Work.into(), |(failure, _)| failure));
             }
             false => {}
         }
         Ok(())
     }
 
+    /// The work that the breadth-first search may have had, while the depth-first one goes on.
+    fn graph_share(&self) -> u64 {
+        let on_path = |team: &Team| team.lead.open + dive::CALL * team.lead.depth() as u64;
+        // The second term grows even where the path does not, as at a position with endlessly many moves.
+        (on_path(&self.parts) + on_path(&self.sums)) / PATH_SHARE + 2 * self.question.work.isqrt()
+    }
+
+    fn graph_has_room(&self) -> bool {
+        let bytes = self.question.graph.as_ref().map_or(0, Graph::bytes);
+        !self.question.saves_memory && bytes < GRAPH_BYTES + (self.parts.bytes() + self.sums.bytes()) / MEMORY_SHARE
+    }
+
     fn roots(&self, space: Space) -> Range<usize> {
-        if space == Space::Sums { self.attempt.parts..self.attempt.parts + 1 } else { 0..self.attempt.parts }
+        if space == Space::Sums { self.question.parts..self.question.parts + 1 } else { 0..self.question.parts }
     }
 
     fn new_graph(&mut self, space: Space) -> Result<Graph> {
@@ -59,7 +75,7 @@ impl Search {
             self.add_sum_key()?;
         }
         let mut graph = Graph::new(space, self.budget());
-        self.roots(space).try_for_each(|root| graph.add(self.attempt.keys.get(root)).map(drop))?;
+        self.roots(space).try_for_each(|root| graph.add(self.question.keys.get(root)).map(drop))?;
         Ok(graph)
     }
 
@@ -67,12 +83,12 @@ impl Search {
     fn grow(&mut self, graph: &mut Graph, space: Space, until: u64) -> Result<bool> {
         let (team, budget) =
             (if space == Space::Sums { &mut self.sums } else { &mut self.parts }, self.lead.budget.clone());
-        if self.attempt.goal == Some(Goal::Grundy) {
-            let known = |entry: Entry| entry.meets(Need::Grundy).then(|| Outcome::of(entry.grundy().is_none()));
+        if self.question.goal == Some(Goal::Grundy) {
+            let known = |entry: Knowledge| entry.meets(Need::Grundy).then(|| Outcome::of(entry.grundy().is_none()));
             graph.grow(&mut self.lead, until, |key| known(team.memo.get(key)))?;
             let lacks = Retrograde::new(graph, &budget)?.lacks_grundy()?;
             let mut lacking = graph.positions().filter(|&node| lacks[node as usize]);
-            lacking.clone().try_for_each(|node| team.record(graph.key(node), Entry::NO_GRUNDY, &budget))?;
+            lacking.clone().try_for_each(|node| team.record(graph.key(node), Knowledge::NO_GRUNDY, &budget))?;
             return Ok(lacking.next().is_some());
         }
         graph.grow(&mut self.lead, until, |key| team.memo.get(key).outcome())?;
@@ -80,7 +96,7 @@ impl Search {
         for node in graph.positions() {
             if let Some(outcome) = outcomes[node as usize] {
                 budget.check()?;
-                team.record(graph.key(node), Entry::with_outcome(outcome), &budget)?;
+                team.record(graph.key(node), Knowledge::with_outcome(outcome), &budget)?;
                 graph.settle(node, outcome);
             }
         }
@@ -88,7 +104,7 @@ impl Search {
         if let Some(failed) = graph.focus(root, &budget)?.filter(|_| graph.is_grown()) {
             // Of all the failures met, this one is sure to matter.
             let failure = self.lead.failure(space, graph.key(failed).bytes, graph.edges(failed).len())?;
-            self.attempt.failure = failure.map(|failure| (failure, 0)).or(self.attempt.failure.take());
+            self.question.failure = failure.map(|failure| (failure, 0)).or(self.question.failure.take());
         }
         Ok(matches!(graph.nodes[root as usize].state, State::Settled(_)))
     }

@@ -13,7 +13,7 @@ use lastmove_rules::Listing;
 
 use super::dive::{CALL, FAILED_CALL};
 use super::keys::{Key, Keys, Moves};
-use super::lister::{Lister, Reader, Space};
+use super::lister::{Lister, MoveReader, Space};
 
 pub type NodeId = u32;
 
@@ -167,7 +167,7 @@ impl Graph {
             key.clear();
             key.extend_from_slice(self.key(node).bytes);
             let limit = FIRST_LIMIT.max(4 * self.edges(node).len()).max(self.work.isqrt() as usize);
-            let linker = Linker { graph: self, node, ending: lister.ending, known: &stood_in_for };
+            let linker = EdgeLinker { graph: self, node, ending: lister.ending, known: &stood_in_for };
             lister.list(linker.graph.space, &key, limit, linker)??;
             self.waiting.pop_front();
             if self.nodes[node as usize].state == State::Open {
@@ -198,14 +198,14 @@ impl Graph {
     }
 }
 
-struct Linker<'a, F> {
+struct EdgeLinker<'a, F> {
     graph: &'a mut Graph,
     node: NodeId,
     ending: Outcome,
     known: &'a F,
 }
 
-impl<F: Fn(Key) -> Option<Outcome>> Reader for Linker<'_, F> {
+impl<F: Fn(Key) -> Option<Outcome>> MoveReader for EdgeLinker<'_, F> {
     type Output = Result<(), Limit>;
 
     fn read(self, listing: Listing, moves: &impl Moves, failure: Option<Error>) -> Self::Output {

@@ -19,7 +19,7 @@ pub enum Space {
 }
 
 /// Takes the moves of a position, in whichever form they come.
-pub trait Reader {
+pub trait MoveReader {
     type Output;
 
     /// With a `failure`, the rules failed after these moves.
@@ -83,15 +83,15 @@ impl Lister {
     /// Gives `reader` about `limit` moves. Where the rules fail, it gets the moves before the failure, as one of
     /// them may win. The only error is that the budget has stopped.
     #[inline]
-    pub fn list<R: Reader>(&mut self, space: Space, key: &[u8], limit: usize, reader: R) -> Result<R::Output> {
+    pub fn list<R: MoveReader>(&mut self, space: Space, key: &[u8], limit: usize, reader: R) -> Result<R::Output> {
         match self.try_list(space, key, limit, reader, None) {
             Ok(output) => Ok(output),
-            Err((reader, failure)) => self.salvage(space, key, limit, reader, failure),
+            Err((reader, failure)) => self.list_before_failure(space, key, limit, reader, failure),
         }
     }
 
     #[inline]
-    fn try_list<R: Reader>(
+    fn try_list<R: MoveReader>(
         &mut self,
         space: Space,
         key: &[u8],
@@ -112,7 +112,7 @@ impl Lister {
     }
 
     #[cold]
-    fn salvage<R: Reader>(
+    fn list_before_failure<R: MoveReader>(
         &mut self,
         space: Space,
         key: &[u8],
@@ -121,7 +121,7 @@ impl Lister {
         failure: Error,
     ) -> Result<R::Output> {
         self.budget.check()?;
-        let works = |limit| self.rehearse(space, key, limit).is_ok();
+        let works = |limit| self.list_and_discard(space, key, limit).is_ok();
         let longest = if matches!(failure, Error::Rules(_)) { longest_listing(limit, works) } else { None };
         self.budget.check()?;
         let reader = match longest {
@@ -134,13 +134,13 @@ impl Lister {
         Ok(reader.read(Listing::Cut, &Keys::default(), Some(failure)))
     }
 
-    fn rehearse(&mut self, space: Space, key: &[u8], limit: usize) -> Result<Listing> {
+    fn list_and_discard(&mut self, space: Space, key: &[u8], limit: usize) -> Result<Listing> {
         if space == Space::Sums { self.list_sum(key, limit) } else { Ok(self.machine.key_moves(key, limit)?.0) }
     }
 
     /// How the rules fail for a key just after its first `listed` moves.
     pub fn failure(&mut self, space: Space, key: &[u8], listed: usize) -> Result<Option<Error>> {
-        let failure = self.rehearse(space, key, listed + 2).err();
+        let failure = self.list_and_discard(space, key, listed + 2).err();
         self.budget.check()?;
         Ok(failure)
     }

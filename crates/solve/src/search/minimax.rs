@@ -18,9 +18,9 @@ use lastmove_rules::Listing;
 
 use super::dive::CALL;
 use super::keys::{Key, Keys, Moves};
-use super::lister::{Lister, Reader, Space};
+use super::lister::{Lister, MoveReader, Space};
 use super::memo::{BATCH, Claim, Fact, Memo, Probes};
-use super::scale::Scale;
+use super::order::MoveOrder;
 
 /// Beyond any sum of points along a path that fits in memory.
 const INFINITY: i128 = 1 << 100;
@@ -365,7 +365,7 @@ struct MoveSorter<'a, T> {
     ending: Outcome,
 }
 
-impl<T: Fn(Key) -> Option<i64>> Reader for MoveSorter<'_, T> {
+impl<T: Fn(Key) -> Option<i64>> MoveReader for MoveSorter<'_, T> {
     type Output = Result<Option<Progress>>;
 
     #[inline]
@@ -410,7 +410,7 @@ impl<T: Fn(Key) -> Option<i64>> Reader for MoveSorter<'_, T> {
                 let key = moves.key(part);
                 match (self.tabled)(key) {
                     Some(value) => _ = frame.settles(payoff, points, Bound::Exact(value)),
-                    None => unsettled.push((Reverse(points), Scale::Size.weigh(key), part)),
+                    None => unsettled.push((Reverse(points), MoveOrder::Size.weigh(key), part)),
                 }
             }
         }

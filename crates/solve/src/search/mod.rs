@@ -7,18 +7,18 @@
 //! A [`score`] or a [`remoteness`] is a number that every move bears on, and has a [`minimax`] search of its own.
 
 mod dive;
-mod entry;
 mod exploration;
 mod frame;
 mod graph;
 mod keys;
+mod knowledge;
 mod lister;
 mod lookahead;
 mod memo;
 mod minimax;
+mod order;
 mod remoteness;
 mod retrograde;
-mod scale;
 mod score;
 mod team;
 
@@ -27,24 +27,25 @@ use std::ops::Range;
 use lastmove_game::{Budget, Error, Goal, Limit, Outcome, Reservation, Result, Sum};
 use lastmove_rules::{Game, Machine};
 
-use entry::{Entry, Need};
-use frame::Verdict;
+use frame::SumStatus;
 use graph::Graph;
 use keys::{Key, Keys};
+use knowledge::{Knowledge, Need};
 use lister::{Lister, Space};
 pub use lister::{longest_listing, stated_in_a_sum};
 pub use lookahead::Lookahead;
+use order::MoveOrder;
 use remoteness::Lengths;
-use scale::Scale;
 use score::Scores;
+pub use score::TABLE_SHARE;
 use team::Team;
 
 /// The least work between two looks at how a search is going.
 const QUANTUM: u64 = 4096;
 /// Helpers join a search after this much work.
-const LONG: u64 = 1 << 16;
+const HELPERS_JOIN: u64 = 1 << 16;
 /// How much more work is spent on a way round a failure of the rules, before the failure is reported.
-const DETOUR: u64 = 1 << 21;
+const WORK_AROUND_FAILURE: u64 = 1 << 21;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Finding {
@@ -65,18 +66,18 @@ impl Task {
     /// For the outcome of the sum of `keys[parts]`.
     fn of(team: &Team, keys: &Keys, parts: Range<usize>) -> Self {
         match team.judge(keys, parts) {
-            Verdict::Lost => Self::Report(Finding::Outcome(Outcome::Loss)),
-            Verdict::Won => Self::Report(Finding::Outcome(Outcome::Win)),
-            Verdict::Drawn => Self::Report(Finding::Outcome(Outcome::Draw)),
-            Verdict::Doubt => Self::Stuck,
-            Verdict::Needs(part, need, _) => Self::Dive(team.space, part, need),
+            SumStatus::Lost => Self::Report(Finding::Outcome(Outcome::Loss)),
+            SumStatus::Won => Self::Report(Finding::Outcome(Outcome::Win)),
+            SumStatus::Drawn => Self::Report(Finding::Outcome(Outcome::Draw)),
+            SumStatus::Doubt => Self::Stuck,
+            SumStatus::Needs(part, need, _) => Self::Dive(team.space, part, need),
         }
     }
 }
 
 /// The state of the question in hand, kept so that a search cut short can go on.
 #[derive(Default)]
-struct Attempt {
+struct OpenQuestion {
     /// The keys of the parts and then, once it is needed, that of their sum.
     keys: Keys,
     parts: usize,
@@ -101,7 +102,7 @@ pub struct Search {
     scores: Option<Box<Scores>>,
     /// For single positions, and for whole sums.
     lengths: [Option<Box<Lengths>>; 2],
-    attempt: Attempt,
+    question: OpenQuestion,
     /// The memory of the question in hand.
     asked: Reservation,
     /// Moves listed by the leading thread, over all questions.
@@ -117,11 +118,11 @@ impl Search {
             threads,
             lead: Lister::new(game, budget)?,
             helpers: Vec::new(),
-            parts: Team::new(if game.splits() { Space::Parts } else { Space::Positions }, Scale::of(game), budget),
-            sums: Team::new(Space::Sums, Scale::Size, budget),
+            parts: Team::new(if game.splits() { Space::Parts } else { Space::Positions }, MoveOrder::of(game), budget),
+            sums: Team::new(Space::Sums, MoveOrder::Size, budget),
             scores: None,
             lengths: [None, None],
-            attempt: Attempt::default(),
+            question: OpenQuestion::default(),
             asked: budget.reservation(),
             work: 0,
             may_not_end: false,
@@ -158,7 +159,7 @@ impl Search {
     fn forget_positions(&mut self) {
         self.parts.forget(&self.lead.budget);
         self.sums.forget(&self.lead.budget);
-        (self.attempt, self.lengths) = Default::default();
+        (self.question, self.lengths) = Default::default();
         self.scores.iter_mut().for_each(|scores| scores.clear(&self.lead.budget));
         self.asked = self.budget().reservation();
     }
@@ -192,52 +193,52 @@ impl Search {
     pub fn ask(&mut self, sum: &Sum, goal: Goal) -> Result<()> {
         let keys =
             sum.iter().map(|part| self.lead.machine.key(part)).collect::<Result<smallvec::SmallVec<[_; 1]>>>()?;
-        let Attempt { keys: before, parts, .. } = &self.attempt;
+        let OpenQuestion { keys: before, parts, .. } = &self.question;
         let same = *parts == keys.len() && keys.iter().enumerate().all(|(at, key)| before.get(at).bytes == *key);
-        if !same || self.attempt.goal != Some(goal) {
-            self.conclude();
-            // A long position is held three times over: in `sum`, in `keys` and in the attempt.
+        if !same || self.question.goal != Some(goal) {
+            self.close_question();
+            // A long position is held three times over: in `sum`, in `keys` and in the question.
             let bytes = 3 * keys.iter().map(Vec::len).filter(|&bytes| bytes > keys::INLINE).sum::<usize>();
             if bytes != self.asked.bytes() {
                 self.asked.resize(bytes)?;
             }
-            keys.iter().for_each(|key| self.attempt.keys.push(Key::new(key)));
-            (self.attempt.parts, self.attempt.goal) = (keys.len(), Some(goal));
+            keys.iter().for_each(|key| self.question.keys.push(Key::new(key)));
+            (self.question.parts, self.question.goal) = (keys.len(), Some(goal));
         }
         Ok(())
     }
 
-    fn conclude(&mut self) {
-        self.parts.stand_down();
-        self.sums.stand_down();
-        self.attempt.keys.clear();
-        self.attempt = Attempt { keys: std::mem::take(&mut self.attempt.keys), ..Attempt::default() };
+    fn close_question(&mut self) {
+        self.parts.drop_paths();
+        self.sums.drop_paths();
+        self.question.keys.clear();
+        self.question = OpenQuestion { keys: std::mem::take(&mut self.question.keys), ..OpenQuestion::default() };
     }
 
     /// Does some more work on the question in hand, about a quarter of all so far but not much over `allowed`.
     pub fn advance(&mut self, allowed: u64) -> Result<Option<Finding>> {
-        let until = self.attempt.work + QUANTUM.max(self.attempt.work / 4).min(allowed);
+        let until = self.question.work + QUANTUM.max(self.question.work / 4).min(allowed);
         let found = self.work_until(until).or_else(|error| self.recover(error).map(|()| None));
         // A stopped budget may be replaced, and then the search goes on.
         if matches!(found, Ok(Some(_))) || found.is_err() && self.budget().check().is_ok() {
-            self.conclude();
+            self.close_question();
         }
         found
     }
 
     fn work_until(&mut self, until: u64) -> Result<Option<Finding>> {
-        let idle = until == self.attempt.work;
+        let idle = until == self.question.work;
         loop {
             match self.next_task()? {
                 Task::Report(finding) => return Ok(Some(finding)),
                 _ if idle => return Ok(None),
-                _ if let Some((failure, _)) = self.attempt.failure.take_if(|(_, at)| *at < self.attempt.work) => {
+                _ if let Some((failure, _)) = self.question.failure.take_if(|(_, at)| *at < self.question.work) => {
                     return Err(failure);
                 }
                 Task::Stuck => return self.explore(true).map(|()| None),
-                Task::Dive(..) if self.attempt.dive_failed => return self.explore(true).map(|()| None),
-                Task::Dive(..) if self.attempt.work >= until => return self.explore(false).map(|()| None),
-                Task::Dive(space, part, need) => self.dive(space, part, need, until - self.attempt.work)?,
+                Task::Dive(..) if self.question.dive_failed => return self.explore(true).map(|()| None),
+                Task::Dive(..) if self.question.work >= until => return self.explore(false).map(|()| None),
+                Task::Dive(space, part, need) => self.dive(space, part, need, until - self.question.work)?,
             }
         }
     }
@@ -248,17 +249,17 @@ impl Search {
         if error != Limit::Memory.into() {
             return Err(error);
         }
-        if std::mem::replace(&mut self.attempt.saves_memory, true) {
-            return Err(self.attempt.failure.take().map_or(error, |(failure, _)| failure));
+        if std::mem::replace(&mut self.question.saves_memory, true) {
+            return Err(self.question.failure.take().map_or(error, |(failure, _)| failure));
         }
-        self.parts.dismiss_helpers();
-        self.sums.dismiss_helpers();
-        (self.attempt.graph, self.helpers) = Default::default();
+        self.parts.drop_helper_paths();
+        self.sums.drop_helper_paths();
+        (self.question.graph, self.helpers) = Default::default();
         Ok(())
     }
 
     fn next_task(&mut self) -> Result<Task> {
-        let Attempt { keys, parts, goal, .. } = &self.attempt;
+        let OpenQuestion { keys, parts, goal, .. } = &self.question;
         let (parts, misere) = (*parts, self.game.misere());
         let by_parts = match self.graph_space() {
             _ if *goal == Some(Goal::Grundy) => {
@@ -273,22 +274,22 @@ impl Search {
                 task => task,
             },
         };
-        let is_stuck = matches!(by_parts, Task::Stuck) || self.attempt.dive_failed;
+        let is_stuck = matches!(by_parts, Task::Stuck) || self.question.dive_failed;
         if matches!(by_parts, Task::Report(_)) || !is_stuck && keys.len() == parts {
             return Ok(by_parts);
         }
         self.add_sum_key()?;
-        let whole = Task::of(&self.sums, &self.attempt.keys, parts..parts + 1);
+        let whole = Task::of(&self.sums, &self.question.keys, parts..parts + 1);
         Ok(if is_stuck || matches!(whole, Task::Report(_)) { whole } else { by_parts })
     }
 
     fn grundy_task(&self) -> Task {
         let (memo, mut value, mut open) = (&self.parts.memo, 0, None);
-        for part in 0..self.attempt.parts {
-            let entry = memo.get(self.attempt.keys.get(part));
+        for part in 0..self.question.parts {
+            let entry = memo.get(self.question.keys.get(part));
             match entry.grundy() {
                 Some(code) => value ^= u64::from(memo.value(code)),
-                None if entry.has(Entry::NO_GRUNDY) => return Task::Report(Finding::Grundy(None)),
+                None if entry.has(Knowledge::NO_GRUNDY) => return Task::Report(Finding::Grundy(None)),
                 None => open = open.or(Some(Task::Dive(self.parts.space, part, Need::Grundy))),
             }
         }
@@ -296,7 +297,7 @@ impl Search {
     }
 
     fn add_sum_key(&mut self) -> Result<()> {
-        let Attempt { keys, parts, .. } = &mut self.attempt;
+        let OpenQuestion { keys, parts, .. } = &mut self.question;
         if keys.len() == *parts {
             let key = self.lead.sum_key(&(0..*parts).map(|part| keys.get(part).bytes).collect::<Vec<_>>());
             self.lead.budget.check()?;
@@ -306,8 +307,8 @@ impl Search {
     }
 
     fn graph_space(&self) -> Space {
-        let alone = self.parts.space == Space::Positions && self.attempt.parts == 1;
-        if alone || self.attempt.goal == Some(Goal::Grundy) { self.parts.space } else { Space::Sums }
+        let alone = self.parts.space == Space::Positions && self.question.parts == 1;
+        if alone || self.question.goal == Some(Goal::Grundy) { self.parts.space } else { Space::Sums }
     }
 
     /// The space in which one key names the whole of `sum`.
@@ -334,14 +335,15 @@ impl Search {
 
     fn spend(&mut self, work: u64, failure: Option<Error>) {
         self.count_work(work);
-        self.attempt.work += work;
+        self.question.work += work;
         if let Some(failure) = failure {
-            self.attempt.failure.get_or_insert((failure, 2 * self.attempt.work + DETOUR));
+            self.question.failure.get_or_insert((failure, 2 * self.question.work + WORK_AROUND_FAILURE));
         }
     }
 
     fn dive(&mut self, space: Space, part: usize, need: Need, work: u64) -> Result<()> {
-        let helped = self.attempt.work >= LONG && self.attempt.failure.is_none() && !self.attempt.saves_memory;
+        let helped =
+            self.question.work >= HELPERS_JOIN && self.question.failure.is_none() && !self.question.saves_memory;
         while helped && self.helpers.len() + 1 < self.threads {
             match Lister::new(&self.game, self.budget()) {
                 Ok(helper) => self.helpers.push(helper),
@@ -350,12 +352,12 @@ impl Search {
         }
         let team = if space == Space::Sums { &mut self.sums } else { &mut self.parts };
         let (helpers, before) = (if helped { &mut self.helpers[..] } else { &mut [] }, team.lead.work);
-        let ran = team.run(&mut self.lead, helpers, (self.attempt.keys.get(part), need), work);
+        let ran = team.run(&mut self.lead, helpers, (self.question.keys.get(part), need), work);
         let (done, failure) = (team.lead.work - before, team.lead.failure.take());
         self.spend(done, failure);
         match ran {
             Err(failure @ Error::Rules(_)) => {
-                self.attempt.dive_failed = true;
+                self.question.dive_failed = true;
                 self.spend(0, Some(failure));
                 Ok(())
             }

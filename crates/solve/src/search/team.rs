@@ -10,17 +10,17 @@ use std::thread;
 use lastmove_game::{Budget, Limit, Result};
 
 use super::dive::{Dive, Pause};
-use super::entry::{Entry, Need};
-use super::frame::{Verdict, View, judge};
+use super::frame::{MemoView, SumStatus, judge};
 use super::keys::{Key, Keys};
+use super::knowledge::{Knowledge, Need};
 use super::lister::{Lister, Space};
 use super::memo::{Claim, Memo};
-use super::scale::Scale;
+use super::order::MoveOrder;
 
 pub struct Team {
     pub space: Space,
-    scale: Scale,
-    pub memo: Memo<Entry>,
+    order: MoveOrder,
+    pub memo: Memo<Knowledge>,
     pub lead: Dive,
     /// `None` for a helper that has given up on the present question.
     helpers: Vec<Option<Dive>>,
@@ -28,10 +28,10 @@ pub struct Team {
 }
 
 impl Team {
-    pub fn new(space: Space, scale: Scale, budget: &Budget) -> Self {
+    pub fn new(space: Space, order: MoveOrder, budget: &Budget) -> Self {
         Self {
             space,
-            scale,
+            order,
             memo: Memo::new(budget),
             lead: Dive::new(budget),
             helpers: Vec::new(),
@@ -40,31 +40,31 @@ impl Team {
     }
 
     pub fn forget(&mut self, budget: &Budget) {
-        *self = Self::new(self.space, self.scale, budget);
+        *self = Self::new(self.space, self.order, budget);
     }
 
     /// What the table says of the sum of `keys[parts]`.
-    pub fn judge(&self, keys: &Keys, parts: Range<usize>) -> Verdict {
-        judge(&self.memo, self.scale, keys, parts, 0)
+    pub fn judge(&self, keys: &Keys, parts: Range<usize>) -> SumStatus {
+        judge(&self.memo, self.order, keys, parts, 0)
     }
 
     pub fn bytes(&self) -> usize {
         self.memo.bytes() + self.lead.bytes()
     }
 
-    pub fn record(&mut self, key: Key, news: Entry, budget: &Budget) -> Result<(), Limit> {
+    pub fn record(&mut self, key: Key, news: Knowledge, budget: &Budget) -> Result<(), Limit> {
         self.memo.record(key, news, &mut self.claim, budget)
     }
 
     /// Drops the paths of all threads. What they have finished stays in the table.
-    pub fn stand_down(&mut self) {
-        self.dismiss_helpers();
-        self.lead.retreat(&self.memo, Entry::LEAD, 0);
+    pub fn drop_paths(&mut self) {
+        self.drop_helper_paths();
+        self.lead.retreat(&self.memo, Knowledge::LEAD, 0);
         self.lead.shrink();
     }
 
-    pub fn dismiss_helpers(&mut self) {
-        self.helpers.drain(..).flatten().for_each(|mut dive| dive.retreat(&self.memo, Entry::HELPER, 0));
+    pub fn drop_helper_paths(&mut self) {
+        self.helpers.drain(..).flatten().for_each(|mut dive| dive.retreat(&self.memo, Knowledge::HELPER, 0));
     }
 
     /// Works on `task` until it is done or the lead has listed about `work` moves.
@@ -80,7 +80,7 @@ impl Team {
     }
 
     fn round(&mut self, lead: &mut Lister, helpers: &mut [Lister], task: (Key, Need), until: u64) -> Result<Pause> {
-        let view = View { memo: &self.memo, space: self.space, scale: self.scale, ending: lead.ending, rank: 0 };
+        let view = MemoView { memo: &self.memo, space: self.space, order: self.order, ending: lead.ending, rank: 0 };
         if helpers.is_empty() || self.helpers.iter().all(Option::is_none) {
             return self.lead.run(lead, view, task, until, false);
         }
@@ -91,10 +91,10 @@ impl Team {
                 lister.set_budget(&round);
                 let help = move || {
                     let Some(dive) = place else { return };
-                    if dive.run(lister, View { rank, ..view }, task, u64::MAX, true).is_err()
+                    if dive.run(lister, MemoView { rank, ..view }, task, u64::MAX, true).is_err()
                         && lister.budget.check().is_ok()
                     {
-                        dive.retreat(view.memo, Entry::HELPER, 0);
+                        dive.retreat(view.memo, Knowledge::HELPER, 0);
                         *place = None;
                     }
                 };

@@ -219,3 +219,13 @@ fn a_table_knows_exactly_the_cells_whose_play_stays_in_it() {
         assert_eq!(scores[layout.cell(&[i, j]).unwrap()], expected, "{i}, {j}");
     }
 }
+
+#[test]
+fn a_long_table_has_the_rows_that_search_gives() {
+    let game =
+        compile("def moves(a, b):\n    return [gain(a * k % 5, (a - k, b + 1)) for k in (1, 2) if k <= a and b < 140]");
+    let region = Region::of_words([3..=130, 0..=135]);
+    let [fast, plain] =
+        [solver(&game), searcher(&game, 1)].map(|mut solver| solver.summary(&region, Goal::Score).unwrap());
+    assert!(fast == plain && fast.positions == 128 * 136 && fast.score_sum != 0);
+}

@@ -303,7 +303,7 @@ impl<F: Fact> Memo<F> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::search::entry::Entry;
+    use crate::search::knowledge::Knowledge;
 
     /// Short and long keys, of which none is a prefix of another.
     fn key(n: u32) -> Vec<u8> {
@@ -317,13 +317,13 @@ mod tests {
     #[test]
     fn threads_that_insert_the_same_keys_lose_nothing() {
         let budget = Budget::unlimited();
-        let (mut memo, mut next) = (Memo::<Entry>::new(&budget), [0; 4]);
+        let (mut memo, mut next) = (Memo::<Knowledge>::new(&budget), [0; 4]);
         loop {
-            let fill = |memo: &Memo<Entry>, next: &mut u32, thread: u32| {
+            let fill = |memo: &Memo<Knowledge>, next: &mut u32, thread: u32| {
                 let mut claim = Claim::default();
                 (*next..20_000).try_for_each(|n| {
                     *next = n;
-                    memo.insert(Key::new(&key(n)), Entry::won_beside(1 << thread), &mut claim)
+                    memo.insert(Key::new(&key(n)), Knowledge::won_beside(1 << thread), &mut claim)
                 })
             };
             let crowded: Vec<_> = std::thread::scope(|scope| {
@@ -344,10 +344,10 @@ mod tests {
 
     #[test]
     fn large_values_come_back() {
-        let memo = Memo::<Entry>::new(&Budget::unlimited());
-        use crate::search::entry::LARGE;
+        let memo = Memo::<Knowledge>::new(&Budget::unlimited());
+        use crate::search::knowledge::LARGE;
         for value in [0, LARGE - 1, LARGE, 1 << 21, u32::MAX] {
-            let entry = Entry::with_grundy(memo.code(value as usize).unwrap());
+            let entry = Knowledge::with_grundy(memo.code(value as usize).unwrap());
             assert_eq!(memo.value(entry.grundy().unwrap()), value);
         }
     }

@@ -10,6 +10,7 @@ use std::cmp::Ordering;
 use hashbrown::HashSet;
 use lastmove_game::{Error, Field, Kind, Result};
 use lastmove_rules::{Axis, Machine, ScoreLayout, point_moves};
+use tracing::info;
 
 use super::TableStage;
 use crate::search::dive::CALL;
@@ -37,30 +38,37 @@ struct Playouts {
     random: fastrand::Rng,
 }
 
-/// Looks for a layout around all play from `root`, listing at most `work` moves.
-pub(super) fn plan(machine: &mut Machine, fields: &[Field], root: &[i64], work: u64) -> Result<TableStage> {
+/// Looks for a layout around all play from the `roots`, listing at most `work` moves.
+pub(super) fn plan(machine: &mut Machine, fields: &[Field], roots: &[Vec<i64>], work: u64) -> Result<TableStage> {
     if fields.len() > MOST_FIELDS {
         return Ok(TableStage::Done);
     }
+    let values = |field: usize| roots.iter().map(move |root| root[field]);
     let mut playouts = Playouts {
-        lows: root.to_vec(),
-        highs: root.to_vec(),
-        longest_steps: vec![0; root.len()],
+        lows: (0..fields.len()).filter_map(|field| values(field).min()).collect(),
+        highs: (0..fields.len()).filter_map(|field| values(field).max()).collect(),
+        longest_steps: vec![0; fields.len()],
         drifts: HashSet::new(),
         work_left: work,
         random: fastrand::Rng::with_seed(0),
     };
-    let mut is_whole = playouts.play(machine, root, |_| 0)?;
-    for field in (0..fields.len()).filter(|&field| fields[field].kind == Kind::Int) {
-        if is_whole && playouts.any_drift().up >> field & 1 == 1 {
-            is_whole = playouts.play(machine, root, |position| position[field])?;
-        }
-        if is_whole && playouts.any_drift().down >> field & 1 == 1 {
-            is_whole = playouts.play(machine, root, |position| !position[field])?;
+    let mut is_whole = true;
+    for root in roots {
+        is_whole = is_whole && playouts.play(machine, root, |_| 0)?;
+        for field in (0..fields.len()).filter(|&field| fields[field].kind == Kind::Int) {
+            if is_whole && playouts.any_drift().up >> field & 1 == 1 {
+                is_whole = playouts.play(machine, root, |position| position[field])?;
+            }
+            if is_whole && playouts.any_drift().down >> field & 1 == 1 {
+                is_whole = playouts.play(machine, root, |position| !position[field])?;
+            }
         }
     }
     Ok(match playouts.layout() {
-        None => TableStage::Done,
+        None => {
+            info!(target: "lastmove", "no table of scores: no order of the fields has every move going one way");
+            TableStage::Done
+        }
         Some(layout) if is_whole => TableStage::Planned(layout),
         Some(_) => TableStage::Unplanned,
     })

@@ -7,10 +7,14 @@
 mod layout;
 mod table;
 
+use std::ops::RangeInclusive;
+use std::slice;
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
 use lastmove_game::{Budget, Error, Fault, Limit, Position, Result, Span, are_words};
 use lastmove_rules::ScoreLayout;
+use tracing::info;
 
 use super::keys::Key;
 use super::lister::Space;
@@ -19,9 +23,11 @@ use super::{QUANTUM, Search};
 use table::ScoreTable;
 
 /// A table is filled when search has listed one position for this many of its cells.
-const TABLE_SHARE: u64 = 128;
+pub const TABLE_SHARE: u64 = 128;
 /// Playing games out to find the box may list this many times as many moves as the search has, each far more cheaply.
 const PLAYOUT_SHARE: u64 = 16;
+/// A table for a box of questions may have this many cells for each.
+const CELLS_A_ROW: u64 = 16;
 /// A table may always take this long.
 const LEAST_TABLE_TIME: Duration = Duration::from_millis(200);
 
@@ -29,11 +35,18 @@ const LEAST_TABLE_TIME: Duration = Duration::from_millis(200);
 pub struct Scores {
     minimax: Minimax,
     table: ScoreTable,
+    /// The size of the last table that search had paid for, and that settled its question. The questions of one run are
+    /// much alike, so on later boards a table of about that size does not wait for search.
+    paid_cells: usize,
 }
 
 impl Scores {
     fn new(budget: &Budget) -> Self {
-        Self { minimax: Minimax::new(Payoff::Points, Space::Positions, budget), table: ScoreTable::new(budget) }
+        Self {
+            minimax: Minimax::new(Payoff::Points, Space::Positions, budget),
+            table: ScoreTable::new(budget),
+            paid_cells: 0,
+        }
     }
 
     /// Forgets the scores, for another board.
@@ -57,7 +70,7 @@ impl Search {
     pub fn score(&mut self, position: &Position, allowed: u64, with_table: bool) -> Result<Option<i64>> {
         let key = self.lead.machine.key(position)?;
         let root = Key::new(&key);
-        let mut scores = self.scores.take().unwrap_or_else(|| Box::new(Scores::new(self.budget())));
+        let mut scores = self.take_scores();
         let mut score = Ok(scores.table.get(root).or(scores.minimax.value(root)));
         if score == Ok(None) && allowed > 0 {
             let words = position.words().filter(|_| with_table && are_words(self.game.fields()));
@@ -70,12 +83,15 @@ impl Search {
 
     fn search_score(
         &mut self,
-        Scores { minimax, table }: &mut Scores,
+        Scores { minimax, table, paid_cells }: &mut Scores,
         root: Key,
         words: Option<Vec<i64>>,
         allowed: u64,
     ) -> Result<Option<i64>> {
         let (started, mut stage) = (Instant::now(), TableStage::Unplanned);
+        if self.work == 0 {
+            info!(target: "lastmove", "search begins, by minimax with a hash table, for `score`");
+        }
         minimax.begin(root, self.budget())?;
         while minimax.work < allowed {
             let before = minimax.work;
@@ -90,24 +106,61 @@ impl Search {
             }
             let Some(words) = &words else { continue };
             if let TableStage::Unplanned = stage {
-                stage = layout::plan(&mut self.lead.machine, self.game.fields(), words, PLAYOUT_SHARE * minimax.work)?;
+                stage = layout::plan(
+                    &mut self.lead.machine,
+                    self.game.fields(),
+                    slice::from_ref(words),
+                    PLAYOUT_SHARE * minimax.work,
+                )?;
             }
-            if let TableStage::Planned(layout) = &stage
-                && layout.cells() as u64 / TABLE_SHARE <= minimax.listed
-            {
-                // The box holds positions that play never reaches, where the rules may well run for ever.
-                let searching_all = started.elapsed().mul_f64(layout.cells() as f64 / minimax.listed as f64);
-                let budget = self.budget().clone();
-                self.lead.set_budget(&budget.slice(Some(LEAST_TABLE_TIME + searching_all)));
-                table.fill(&mut self.lead.machine, layout.clone(), &self.lead.budget);
-                self.lead.set_budget(&budget);
+            let TableStage::Planned(layout) = &stage else { continue };
+            let is_paid_for = layout.cells() as u64 / TABLE_SHARE <= minimax.listed;
+            if is_paid_for || layout.cells() / 2 <= *paid_cells {
+                let searching_all =
+                    started.elapsed() * u32::try_from(layout.cells() as u64 / minimax.listed).unwrap_or(u32::MAX);
+                self.fill_table(table, layout.clone(), searching_all);
                 if let Some(score) = table.get(root) {
+                    *paid_cells = if is_paid_for { layout.cells() } else { *paid_cells };
                     return Ok(Some(score));
                 }
-                stage = TableStage::Done;
+                (stage, *paid_cells) = (TableStage::Done, 0);
             }
         }
         Ok(None)
+    }
+
+    /// Fills a table around these positions, if one of about their number suits them. Searching them all would take
+    /// about `searching_all`.
+    pub fn tabulate_scores(&mut self, ranges: &[RangeInclusive<i64>], searching_all: Duration) -> Result<()> {
+        if ranges.len() > layout::MOST_FIELDS {
+            return Ok(());
+        }
+        let count = |range: &RangeInclusive<i64>| range.end().abs_diff(*range.start()).saturating_add(1);
+        let positions = ranges.iter().map(count).fold(1, u64::saturating_mul);
+        let corners = ranges.iter().map(|range| [*range.start(), *range.end()].into_iter().dedup().collect_vec());
+        let corners = corners.multi_cartesian_product().collect_vec();
+        let work = positions.saturating_mul(PLAYOUT_SHARE);
+        if let TableStage::Planned(layout) = layout::plan(&mut self.lead.machine, self.game.fields(), &corners, work)?
+            && layout.cells() as u64 / CELLS_A_ROW <= positions
+        {
+            let mut scores = self.take_scores();
+            self.fill_table(&mut scores.table, layout, searching_all);
+            self.scores = Some(scores);
+        }
+        Ok(())
+    }
+
+    /// The box holds positions that play never reaches, where the rules may well run for ever. So a table gets only as
+    /// long as searching all its cells would take.
+    fn fill_table(&mut self, table: &mut ScoreTable, layout: ScoreLayout, searching_all: Duration) {
+        let budget = self.budget().clone();
+        self.lead.set_budget(&budget.slice(Some(LEAST_TABLE_TIME + searching_all)));
+        table.fill(&mut self.lead.machine, layout, &self.lead.budget);
+        self.lead.set_budget(&budget);
+    }
+
+    fn take_scores(&mut self) -> Box<Scores> {
+        self.scores.take().unwrap_or_else(|| Box::new(Scores::new(self.budget())))
     }
 }
 

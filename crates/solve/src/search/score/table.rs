@@ -3,6 +3,7 @@
 
 use lastmove_game::{Budget, Reservation};
 use lastmove_rules::{Machine, ScoreLayout, UNKNOWN_SCORE, read_words};
+use tracing::info;
 
 use super::layout::MOST_FIELDS;
 use crate::search::keys::Key;
@@ -36,9 +37,12 @@ impl ScoreTable {
             let cells = layout.cells().saturating_add(layout.cells() / 2).min(most);
             match (cells >= layout.cells()).then(|| lastmove_kernels::room(cells, &mut self.held)) {
                 Some(Ok(scores)) => self.scores = scores,
-                _ => return,
+                _ => {
+                    return info!(target: "lastmove", "no table of scores: {} cells do not fit in memory", layout.cells());
+                }
             }
         }
+        info!(target: "lastmove", "a table of scores is filled: {} cells", layout.cells());
         // If the budget that has stopped is the question's own, the search will say so.
         _ = machine.fill_scores(&layout, &mut self.scores);
         self.layout = Some(layout);

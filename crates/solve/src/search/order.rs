@@ -8,7 +8,7 @@ use lastmove_rules::{Entry, Game};
 use super::keys::Key;
 
 #[derive(Clone, Copy)]
-pub enum Scale {
+pub enum MoveOrder {
     /// By the length of the key and then its bytes, which is numeric order for natural numbers.
     Size,
     /// For a board that is held as bits and falls apart into regions: by the number of cells. Of two boards with as
@@ -16,7 +16,7 @@ pub enum Scale {
     Cells,
 }
 
-impl Scale {
+impl MoveOrder {
     pub fn of(game: &Game) -> Self {
         let statements = game.program().statements(Entry::Moves);
         let uses = |ops: &[Op]| {

@@ -18,21 +18,21 @@ pub enum Need {
     Beside(u8),
 }
 
-/// The nim heaps below this size have a bit each in an [`Entry`].
+/// The nim heaps below this size have a bit each in a [`Knowledge`].
 pub const HEAPS: u32 = 15;
 
 /// Either a Grundy value, or flags with a payload. The payload is the heap beside which the position is lost, or
 /// else the set of heaps beside which it is known to be won.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Entry(pub u32);
+pub struct Knowledge(pub u32);
 
 const PAYLOAD: u32 = (1 << HEAPS) - 1;
 const LOST_BESIDE: u32 = 1 << 15;
 const GRUNDY: u32 = 1 << (FACT_BITS - 1);
 /// Grundy values from here on are kept in a list, and their codes are places in it.
-pub const LARGE: u32 = Entry::CODES / 2;
+pub const LARGE: u32 = Knowledge::CODES / 2;
 
-impl Entry {
+impl Knowledge {
     /// How many Grundy values have a code.
     pub const CODES: u32 = GRUNDY;
 
@@ -78,7 +78,7 @@ impl Entry {
         self.grundy().or((self.0 & LOST_BESIDE != 0).then_some(self.0 & PAYLOAD))
     }
 
-    /// The heaps beside which the position is known to be won, as bits. Only for an entry without [`Entry::heap`].
+    /// The heaps beside which the position is known to be won, as bits. Only for an entry without [`Knowledge::heap`].
     #[inline]
     pub fn wins(self) -> u32 {
         self.0 & PAYLOAD
@@ -99,13 +99,13 @@ impl Entry {
     }
 
     /// Whether the heap is too large for the bits here, so that only the Grundy value can tell it.
-    pub fn outgrown(self) -> bool {
+    pub fn needs_grundy(self) -> bool {
         self.heap().is_none() && self.wins() == PAYLOAD
     }
 
     /// Whether depth-first search has given up on the outcome.
     pub fn is_stuck(self) -> bool {
-        self.has(Self::DOUBT) || self.has(Self::NO_GRUNDY) && self.outgrown()
+        self.has(Self::DOUBT) || self.has(Self::NO_GRUNDY) && self.needs_grundy()
     }
 
     /// Whether depth-first search has nothing more to add for `need`.
@@ -138,7 +138,7 @@ impl Entry {
     }
 }
 
-impl Fact for Entry {
+impl Fact for Knowledge {
     type Extra = ();
     /// The Grundy values from [`LARGE`] on.
     type Shared = Mutex<Vec<u32>>;
@@ -159,8 +159,8 @@ impl Fact for Entry {
     }
 }
 
-impl Memo<Entry> {
-    /// The number that a code from an [`Entry`] stands for.
+impl Memo<Knowledge> {
+    /// The number that a code from a [`Knowledge`] stands for.
     #[inline]
     pub fn value(&self, code: u32) -> u32 {
         if code < LARGE { code } else { self.large_value(code) }
@@ -177,6 +177,6 @@ impl Memo<Entry> {
         }
         let mut large = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
         large.push(u32::try_from(value).map_err(|_| Limit::Work)?);
-        Some(LARGE + large.len() as u32 - 1).filter(|&code| code < Entry::CODES).ok_or(Limit::Work)
+        Some(LARGE + large.len() as u32 - 1).filter(|&code| code < Knowledge::CODES).ok_or(Limit::Work)
     }
 }
