@@ -117,7 +117,9 @@ impl<'a> Emitter<'a> {
             Some([points, position @ ..]) => (points, position.first()),
             _ => (&Atom::Const(Const::Int(0)), Some(yielded)),
         };
-        let in_words = are_words(&self.program.fields) && self.tags(points).may_be(Tags::WORD);
+        // `start` yields too, but only `moves` takes words in registers.
+        let takes_words = self.state.words.is_some() || self.state.scores.is_some();
+        let in_words = takes_words && self.tags(points).may_be(Tags::WORD);
         let atoms = position.map_or(Some(Vec::new()), |position| self.fields_in_sight(position)).filter(|_| in_words);
         let Some(atoms) = atoms else { return self.hand_over_move(yielded).map(drop) };
         let points = self.atom(points)?;

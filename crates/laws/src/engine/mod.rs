@@ -283,9 +283,7 @@ impl Engine {
             Form::File(game) => {
                 let machine = started(&mut self.machines[at], game, &self.budget)?;
                 if at == Goal::Score as usize {
-                    // A law that was found stands in a file of its own, which gains no points.
-                    let entry = if game.has(Entry::Score) { Entry::Score } else { Entry::Grundy };
-                    return Ok(Some((Answer::of_score(machine.integer(entry, question)?), known.basis)));
+                    return Ok(Some((Answer::of_score(machine.score(question)?), known.basis)));
                 }
                 if at == Goal::Wins as usize { machine.wins(question)?.into() } else { machine.grundy(question)? }
             }
