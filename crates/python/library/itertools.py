@@ -137,33 +137,38 @@ def zip_longest(*iterables: Iterable[Any], fillvalue: Any = None) -> Iterator[tu
         yield tuple(items[0] if items else fillvalue for items in found)
 
 
-def _group(items: Iterator[Any], key: Any, state: list[Any], shared: Any, number: int) -> Iterator[Any]:
+def _group(items: Iterator[Any], key: Any, state: list[Any], number: int, first: Any, shared: Any) -> Iterator[Any]:
     """A group is empty once the next one has been asked for."""
-    while state[0] == number:
-        if not state[1]:
-            for item in items:
-                state[1], state[2], state[3] = True, item, item if key is None else key(item)
-                break
-        if not state[1] or state[3] != shared:
-            return
-        state[1] = False
-        yield state[2]
+    if state[0] == number:
+        yield first
+    if state[0] == number:
+        for item in items:
+            rank = item if key is None else key(item)
+            if rank != shared:
+                state[1] = item, rank
+                return
+            yield item
+            if state[0] != number:
+                return
 
 
 def groupby(iterable: Iterable[Any], key: Any = None) -> Iterator[tuple[Any, Iterator[Any]]]:
-    items, shared, number = iter(iterable), None, 0
-    # The number of the present group, whether an item has been read and not yet given, that item, and its key.
-    state = [0, False, None, None]
-    while True:
-        state[0] = number + 1
-        while not state[1] or number and state[3] == shared:
-            for item in items:
-                state[1], state[2], state[3] = True, item, item if key is None else key(item)
-                break
+    items, shared = iter(iterable), None
+    # The number of the present group, and the first item of the next with its key, once that has been read.
+    state: list[Any] = [0, None]
+    for number in count(1):
+        state[0] = number
+        if state[1] is not None:
+            (first, shared), state[1] = state[1], None
+        else:
+            for first in items:
+                rank = first if key is None else key(first)
+                if number == 1 or rank != shared:
+                    shared = rank
+                    break
             else:
                 return
-        shared, number = state[3], number + 1
-        yield shared, _group(items, key, state, shared, number)
+        yield shared, _group(items, key, state, number, first, shared)
 
 
 def product(*iterables: Iterable[Any], repeat: int = 1) -> Iterator[tuple[Any, ...]]:

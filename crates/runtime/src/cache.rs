@@ -51,7 +51,7 @@ impl Policy {
         if limit == 0 || cache.get(cx, key)?.is_some() {
             return Ok(());
         }
-        if let Some(((oldest, _), _)) = cache.next_entry(0).filter(|_| cache.len() >= limit as usize) {
+        if let Some(oldest) = cache.first_key().filter(|_| cache.len() >= limit as usize) {
             cache.remove(cx, oldest)?;
         }
         cache.make_room(cx)?;

@@ -182,7 +182,7 @@ pub fn pop(cx: &mut Context, arguments: &[Value]) -> Result {
             if !set.was_sorted() {
                 set.sort(cx);
             }
-            let Some(((member, _), _)) = set.next_entry(0) else { return cx.fail("cannot pop from an empty set") };
+            let Some(member) = set.first_key() else { return cx.fail("cannot pop from an empty set") };
             set.remove(cx, member).map(|_| member)
         }
         (Tag::Deque, [_, ..]) => cx.cannot("pop an item by its index from", arguments[0]),
@@ -193,7 +193,7 @@ pub fn pop(cx: &mut Context, arguments: &[Value]) -> Result {
 pub fn pop_item(cx: &mut Context, arguments: &[Value]) -> Result {
     let dict = dict(cx, "pop an item from", arguments[0])?;
     let key = match (arguments.get(1), dict.missing) {
-        (Some(&last), Missing::FailInOrder) if !truth(last) => dict.next_entry(0).map(|((key, _), _)| key),
+        (Some(&last), Missing::FailInOrder) if !truth(last) => dict.first_key(),
         (None, _) | (_, Missing::FailInOrder) => dict.last_key(),
         _ => return cx.fail("only the `popitem` of an OrderedDict takes `last`"),
     };

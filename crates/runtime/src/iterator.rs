@@ -62,7 +62,7 @@ enum Source {
     /// With its size and its end at the start.
     Table(&'static Table, Part, [usize; 2]),
     /// A set of integers, with its size at the start and the member given last.
-    Ascending(&'static Table, usize, Cell<Option<Value>>),
+    Ascending(&'static Table, usize, Cell<Value>),
     Generator {
         code: Code,
         frame: *mut Value,
@@ -127,20 +127,29 @@ impl Iterator {
 
     #[inline]
     pub fn next(&self, cx: &mut Context) -> Result<Option<Value>> {
+        Ok(Some(self.advance(cx)?).filter(|item| !item.is(Tag::Unbound)))
+    }
+
+    /// The next item, which is unbound at the end. A bare value stays in registers, and an `Option` of one does not.
+    #[inline(always)]
+    pub fn advance(&self, cx: &mut Context) -> Result {
         match self.state.get() {
             State::Ready => cx.poll()?,
             State::Running => return cx.fail("this generator asks itself for its next item"),
-            State::Finished => return Ok(None),
+            State::Finished => return Ok(Value::UNBOUND),
         }
         cx.change(self);
         let at = self.next.replace(self.next.get() + 1);
         let item = match self.source {
-            Source::Sequence(of) => match (of.items(), of.text()) {
-                (Some(items), _) => items.get(at).copied(),
-                (_, Some(text)) => text.get(at..=at).map(Value::of_text),
-                _ => of.range().filter(|range| at < range.count()).map(|range| range.at(at).into()),
+            Source::Sequence(of) => match (of.items(), of.text(), of.range()) {
+                (Some(items), ..) if at < items.len() => items[at],
+                (_, Some(text), _) if at < text.len() => Value::of_text(&text[at..=at]),
+                (.., Some(range)) if at < range.count() => range.at(at).into(),
+                _ => Value::UNBOUND,
             },
-            Source::Deque(list, items) if std::ptr::eq(list.items(), items) => items.get(at).copied(),
+            Source::Deque(list, items) if std::ptr::eq(list.items(), items) => {
+                *items.get(at).unwrap_or(&Value::UNBOUND)
+            }
             Source::Deque(..) => return changed(cx, "a deque changed"),
             Source::Table(table, _, [size, _]) | Source::Ascending(table, size, _) if table.len() != size => {
                 return changed(cx, "a set or dict changed size");
@@ -148,47 +157,49 @@ impl Iterator {
             Source::Table(table, _, [_, end]) if table.end() != end => {
                 return changed(cx, "a set or dict changed keys");
             }
-            Source::Table(table, part, _) => {
-                let found = table.next_entry(at).inspect(|&(_, next)| self.next.set(next));
-                found.map(|(entry, _)| part.of(cx, entry)).transpose()?
-            }
-            Source::Ascending(set, _, ref last) => {
-                let found = next_greater(cx, set, at, last.get())?.inspect(|&(_, next)| self.next.set(next));
-                last.set(found.map(|(member, _)| member));
-                last.get()
-            }
+            Source::Table(table, part, _) => match table.next_place(at) {
+                Some(at) => {
+                    self.next.set(at + 1);
+                    part.of(cx, table.entry(at))?
+                }
+                None => Value::UNBOUND,
+            },
+            Source::Ascending(set, _, ref last) => match next_greater(cx, set, at, last.get())? {
+                Some(at) => {
+                    self.next.set(at + 1);
+                    last.set(set.entry(at).0);
+                    set.entry(at).0
+                }
+                None => Value::UNBOUND,
+            },
             Source::Generator { code, frame, .. } => {
                 cx.touch(self);
                 self.state.set(State::Running);
                 // SAFETY: the frame was made for this code, and the state keeps anything else from using it.
-                let item = unsafe { run(cx, code, frame) }?;
-                Some(item).filter(|item| !item.is(Tag::Unbound))
+                unsafe { run(cx, code, frame) }?
             }
         };
-        self.state.set(if item.is_some() { State::Ready } else { State::Finished });
+        self.state.set(if item.is(Tag::Unbound) { State::Finished } else { State::Ready });
         Ok(item)
     }
 }
 
+#[cold]
 fn changed<T>(cx: &mut Context, what: &str) -> Result<T> {
     cx.fail_with(format!("{what} during a loop over it"), "loop over `list(...)` of it")
 }
 
-/// The least member above `last`, and the place after it. That is at `at`, unless a member was taken out and put back.
-#[inline]
-fn next_greater(cx: &mut Context, set: &Table, at: usize, last: Option<Value>) -> Result<Option<(Value, usize)>> {
+/// The place of the least member above `last`. That is the first from `at` on, unless members have been swapped.
+#[inline(always)]
+fn next_greater(cx: &mut Context, set: &Table, at: usize, last: Value) -> Result<Option<usize>> {
     if !set.sort(cx) {
         return changed(cx, "a set or dict changed keys");
     }
-    let member_from = |at| set.next_entry(at).map(|((member, _), next)| (member, next));
-    Ok(match last {
-        None => member_from(0),
-        Some(last) if member_from(at - 1).is_some_and(|(member, next)| next == at && member.same(last)) => {
-            member_from(at)
-        }
-        Some(last) => std::iter::successors(member_from(0), |&(_, next)| member_from(next))
-            .find(|&(member, _)| number::order_of_integers(member, last).is_gt()),
-    })
+    if at == 0 || at <= set.end() && set.entry(at - 1).0.same(last) {
+        return Ok(set.next_place(at));
+    }
+    let mut places = std::iter::successors(set.next_place(0), |at| set.next_place(at + 1));
+    Ok(places.find(|&at| number::order_of_integers(set.entry(at).0, last).is_gt()))
 }
 
 pub fn iterate(cx: &mut Context, iterable: Value) -> Result<&'static Iterator> {
@@ -196,7 +207,7 @@ pub fn iterate(cx: &mut Context, iterable: Value) -> Result<&'static Iterator> {
     match (iterable.iterator(), iterable.table(), iterable.tag()) {
         (Some(iterator), ..) => Ok(iterator),
         (_, Some(set), Tag::Set | Tag::FrozenSet) if set.sort(cx) => {
-            Iterator::new(cx, Source::Ascending(set, set.len(), Cell::new(None)))
+            Iterator::new(cx, Source::Ascending(set, set.len(), Cell::new(Value::UNBOUND)))
         }
         (_, Some(table), _) => Iterator::new(cx, entries(table, Part::Keys)),
         _ if let Some(view) = iterable.view() => Iterator::new(cx, entries(view.dict, view.part)),

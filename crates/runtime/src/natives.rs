@@ -29,6 +29,19 @@ impl From<()> for Value {
     }
 }
 
+/// Writes a result one word at a time. It has just been made so, and copying it whole would stall until both words
+/// had reached memory.
+///
+/// # Safety
+/// `out` must be a place for a value.
+#[inline(always)]
+unsafe fn write_words(out: *mut Value, value: Value) {
+    for (at, word) in value.words().into_iter().enumerate() {
+        // SAFETY: a value is these two words.
+        unsafe { out.cast::<u64>().add(at).write_volatile(word) };
+    }
+}
+
 /// Makes a [`Native`] of an expression in the context and the arguments.
 macro_rules! native {
     ($cx:ident, $arguments:ident, $body:expr) => {{
@@ -46,7 +59,7 @@ macro_rules! native {
             // SAFETY: the caller passes its own context, which it does not use meanwhile, and valid values.
             match run(unsafe { &mut *cx }, unsafe { std::slice::from_raw_parts(start, count) }) {
                 // SAFETY: the caller passes a place for the result, and the arguments are no longer borrowed.
-                Ok(value) => unsafe { out.write(value) },
+                Ok(value) => unsafe { write_words(out, value) },
                 Err(status) => return status,
             }
             Status::Done
@@ -231,7 +244,7 @@ natives! { |cx, a, op|
 
     Iter => Value::of_iterator(iterator::iterate(cx, a[0])?),
     Next => match a[0].iterator() {
-        Some(iterator) => iterator.next(cx)?.unwrap_or(Value::UNBOUND),
+        Some(iterator) => iterator.advance(cx)?,
         None => cx.fail_with(format!("next() needs an iterator, not {}", a[0].kind()), "write `next(iter(...))`")?,
     },
     Named => match a[0].closure() {

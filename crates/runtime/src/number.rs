@@ -71,7 +71,11 @@ pub fn compare(a: Value, b: Value) -> Option<Option<Ordering>> {
 
 #[inline]
 pub fn order_of_integers(a: Value, b: Value) -> Ordering {
-    a.int().zip(b.int()).map_or_else(|| a.big().cmp(&b.big()), |(a, b)| a.cmp(&b))
+    #[cold]
+    fn order_of_large(a: Value, b: Value) -> Ordering {
+        a.big().cmp(&b.big())
+    }
+    a.int().zip(b.int()).map_or_else(|| order_of_large(a, b), |(a, b)| a.cmp(&b))
 }
 
 /// An operator on two numbers.

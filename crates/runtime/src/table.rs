@@ -3,8 +3,6 @@
 
 use std::cell::Cell;
 
-use lastmove_ir::Tags;
-
 use crate::compare::{hash, matches};
 use crate::journal::{Changeable, Journal};
 use crate::{Context, Result, Tag, Value, number};
@@ -80,12 +78,21 @@ impl Table {
         entries.filter(|entry| !entry.key.is(Tag::Unbound)).map(|entry| (entry.key, entry.value))
     }
 
-    /// The first key and value at or after the place `from`, and the place after them.
-    #[inline]
-    pub fn next_entry(&self, from: usize) -> Option<((Value, Value), usize)> {
-        let mut entries =
-            (from.max(self.first.get())..self.used.get()).map(|at| (self.entries.get()[at].get(), at + 1));
-        entries.find(|(entry, _)| !entry.key.is(Tag::Unbound)).map(|(entry, next)| ((entry.key, entry.value), next))
+    /// The place of the first entry at or after `from`.
+    #[inline(always)]
+    pub fn next_place(&self, from: usize) -> Option<usize> {
+        (from.max(self.first.get())..self.used.get()).find(|&at| !self.entry(at).0.is(Tag::Unbound))
+    }
+
+    /// The key and the value at a place.
+    #[inline(always)]
+    pub fn entry(&self, at: usize) -> (Value, Value) {
+        let Entry { key, value, .. } = self.entries.get()[at].get();
+        (key, value)
+    }
+
+    pub fn first_key(&self) -> Option<Value> {
+        self.next_place(0).map(|at| self.entry(at).0)
     }
 
     /// The place after the last entry. It is the same as long as the same keys are in the same places.
@@ -105,12 +112,12 @@ impl Table {
     }
 
     fn sort_anew(&self, cx: &mut Context) -> bool {
-        if !self.entries().all(|(key, _)| Tags::INTEGER.may_be(key.tag())) {
+        if !self.entries().all(|(key, _)| matches!(key.tag(), Tag::Bool | Tag::Int | Tag::Big)) {
             return false;
         }
         cx.preserve(self);
         if !self.entries().is_sorted_by(|a, b| number::order_of_integers(a.0, b.0).is_lt()) {
-            self.rearrange(|entries| entries.sort_by(|a, b| number::order_of_integers(a.key, b.key)));
+            self.rearrange(|entries| entries.sort_unstable_by(|a, b| number::order_of_integers(a.key, b.key)));
         }
         self.sorted.set(self.used.get());
         true

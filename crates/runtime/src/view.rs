@@ -15,12 +15,17 @@ pub enum Part {
 
 impl Part {
     /// This part of an entry.
-    #[inline]
+    #[inline(always)]
     pub fn of(self, cx: &mut Context, (key, value): (Value, Value)) -> Result {
         Ok(match self {
             Self::Keys => key,
             Self::Values => value,
-            Self::Items => Value::of_tuple(cx.arena.copy(&[key, value])?),
+            Self::Items => {
+                // Written in place: a copy would have to wait for the values to reach memory.
+                let pair = cx.arena.slice(2, std::iter::repeat(Value::NONE))?;
+                (pair[0], pair[1]) = (key, value);
+                Value::of_tuple(pair)
+            }
         })
     }
 }
