@@ -8,12 +8,14 @@ use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{self as clif, Block, FuncRef, InstBuilder, MemFlagsData, SigRef, StackSlot};
 use cranelift_frontend::{FunctionBuilder, Variable};
 use lastmove_game::{Budget, Limit, Reservation, Span};
-use lastmove_ir::{Atom, Const, FunctionId, Interval, Label, Local, Op, Precision, Program, Tags, Temp, Type, Types};
+use lastmove_ir::{
+    Atom, Const, FunctionId, Interval, Label, Lifetimes, Local, Op, Precision, Program, Tags, Temp, Type, Types,
+};
 use lastmove_runtime::{Constants, Native, Routine, Status, Tag, Value, offsets};
 
 use crate::moves::Words;
 use crate::scores::ScoreLoop;
-use crate::variables::{Lifetimes, Variables};
+use crate::variables::Variables;
 
 pub type Word = clif::Value;
 pub type Result<T = ()> = std::result::Result<T, Limit>;

@@ -6,11 +6,10 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder};
 use cranelift_frontend::Switch;
-use lastmove_ir::{Atom, Const, Expr, Function, FunctionId, Op, Stmt, Tags, Temp, Use};
+use lastmove_ir::{Atom, Const, Expr, Function, FunctionId, Lifetimes, Op, Stmt, Tags, Temp, Use};
 use lastmove_runtime::{FRAME_START, Service, Status, Tag, Value, offsets};
 
 use crate::emitter::{Emitter, Operand, Result, Role, State, VALUE_SIZE, Word};
-use crate::variables::Lifetimes;
 
 /// Where a generator's frame says which yield it waits at, and where its variables start.
 const RESUME_AT: i32 = VALUE_SIZE + 8;

@@ -201,6 +201,11 @@ def _size(r: int) -> int:
 
 def _choices(pool: tuple[Any, ...], r: int, gap: int) -> Iterator[tuple[Any, ...]]:
     """The choices of r items whose places rise by at least `gap`."""
+    if r == 2:
+        for first in range(len(pool)):
+            for second in range(first + gap, len(pool)):
+                yield pool[first], pool[second]
+        return
     if r and (r - 1) * gap >= len(pool):
         return
     places = [at * gap for at in range(r)]

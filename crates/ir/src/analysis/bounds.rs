@@ -5,6 +5,7 @@
 //! from it at that place. So `all(x >= 1 for x in a)`, `min(a) >= 1` and `x * x <= 100` all count, and no valid
 //! question is ever lost.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use lastmove_game::{Field, Kind};
@@ -13,7 +14,7 @@ use super::flow::Flow;
 use super::heap::Half;
 use super::types::{Type, Witness};
 use super::{Precision, Types};
-use crate::{Entry, Interval, Program, Tag};
+use crate::{Atom, Const, Entry, Interval, Program, Stmt, Tag};
 
 /// How often the fields are gone through, which carries a bound along a chain such as `x == y == 0`.
 const MOST_ROUNDS: usize = 4;
@@ -63,12 +64,13 @@ impl Bounds {
         for _ in 0..MOST_ROUNDS.min(places.len()) {
             let before = bounds.clone();
             valid.narrow(&mut bounds);
+            let landmarks = landmarks(program, &bounds);
             for place in &places {
                 let (low, high) = at(&mut bounds, place).measure().words().into_inner();
                 let is_refused =
                     |a: i64, b: i64| valid.refuses(&bounds, Some((place, Interval::new(a.min(b), a.max(b)))));
-                let low = first_kept(low, high, is_refused);
-                let high = first_kept(high, low, is_refused);
+                let low = first_kept(low, high, &landmarks, is_refused);
+                let high = first_kept(high, low, &landmarks, is_refused);
                 *at(&mut bounds, place).measure_mut() = Interval::new(low, high);
             }
             if bounds == before {
@@ -115,16 +117,31 @@ fn at<'b>(fields: &'b mut [Bounds], place: &Place) -> &'b mut Bounds {
 }
 
 /// The number nearest to `to` such that all from `from` up to it, but not itself, are refused.
-fn first_kept(from: i64, to: i64, is_refused: impl Fn(i64, i64) -> bool) -> i64 {
+///
+/// A bound is nearly always one of the sorted `landmarks`, so those are tried before the numbers between them.
+fn first_kept(from: i64, to: i64, landmarks: &[i64], is_refused: impl Fn(i64, i64) -> bool) -> i64 {
     if from == to || !is_refused(from, from) {
         return from;
     }
     let (mut cut, mut kept) = (from, to);
     while cut.abs_diff(kept) > 1 {
-        let middle = cut.midpoint(kept);
+        let between = &landmarks[landmarks.partition_point(|&n| n <= cut.min(kept))..];
+        let between = &between[..between.partition_point(|&n| n < cut.max(kept))];
+        let middle = between.get(between.len() / 2).copied().unwrap_or(cut.midpoint(kept));
         *(if is_refused(from, middle) { &mut cut } else { &mut kept }) = middle;
     }
     kept
+}
+
+/// The integers that `valid` names, and the bounds that are known, with their neighbours.
+fn landmarks(program: &Program, bounds: &[Bounds]) -> Vec<i64> {
+    let named = program.statements(Entry::Valid).into_iter().flat_map(Stmt::atoms).filter_map(|atom| match atom {
+        Atom::Const(Const::Int(n)) => Some(*n),
+        _ => None,
+    });
+    let known = bounds.iter().flat_map(|field| <[i64; 2]>::from(field.measure().words().into_inner()));
+    let near = named.chain(known).chain([0]).flat_map(|n| (-2..=2).map(move |by| n.saturating_add(by)));
+    near.collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 struct Valid<'a> {

@@ -15,8 +15,10 @@ use super::heap::{Half, Slot, Trait};
 use super::paths::{Fact, Path};
 use super::results::{Operation, counter};
 use super::types::Type;
-use super::{Precision, Types};
-use crate::{Atom, Const, Data, Entry, Expr, FunctionId, GlobalId, Interval, Iterable, Label, Local, Op, Program};
+use super::{Calls, Precision, Types};
+use crate::{
+    Atom, Const, Data, Entry, Expr, FunctionId, GlobalId, Interval, Iterable, Label, Lifetimes, Local, Op, Program,
+};
 use crate::{Stmt, Tag, Tags, Temp, Use, walk};
 
 /// How many paths are kept apart: usually, and when [`Flow::is_thorough`].
@@ -57,6 +59,7 @@ pub struct Flow<'a> {
     reached: Vec<FunctionId>,
     /// Where each local is in a path.
     places: SecondaryMap<Local, usize>,
+    lifetimes: HashMap<FunctionId, Lifetimes>,
     exits: HashMap<Label, Vec<Path>>,
     loops: HashMap<*const Stmt, Carried>,
     /// How many rounds each `for` loop that has been reached can have, by its item.
@@ -86,6 +89,7 @@ impl<'a> Flow<'a> {
             function: FunctionId(0),
             reached: Vec::new(),
             places: SecondaryMap::new(),
+            lifetimes: HashMap::new(),
             exits: HashMap::new(),
             loops: HashMap::new(),
             rounds: SecondaryMap::new(),
@@ -119,6 +123,7 @@ impl<'a> Flow<'a> {
 
     fn visit(&mut self, id: FunctionId, params: Vec<Type>) {
         let (function, caller) = (&self.program.functions[id.index()], std::mem::replace(&mut self.function, id));
+        self.lifetimes.entry(id).or_insert_with(|| Lifetimes::of(&function.body, &|_| &[]));
         // A captured temp is a parameter by the same number.
         let captured: Vec<_> = function.params.iter().map(|&temp| (temp, self.definitions[temp].clone())).collect();
         function
@@ -135,7 +140,7 @@ impl<'a> Flow<'a> {
     fn give_back(&mut self, paths: Vec<Path>, value: &Atom) {
         for path in paths {
             let ty = self.type_on(&path, value);
-            self.types.heap.grow(&mut self.types.calls[self.function].result, &ty);
+            self.give(|calls| &mut calls.result, &ty);
             if self.is_thorough
                 && self.function == self.entries[0].0
                 && let Some(path) = self.assuming(path, value, true)
@@ -146,6 +151,13 @@ impl<'a> Flow<'a> {
         }
     }
 
+    /// Adds to what the present function returns or yields. Nothing in the program reads what an entry gives.
+    fn give(&mut self, way: fn(&mut Calls) -> &mut Slot, ty: &Type) {
+        let Types { heap, calls, .. } = &mut self.types;
+        let (is_called, slot) = (calls[self.function].is_reached, way(&mut calls[self.function]));
+        if is_called { heap.grow(slot, ty) } else { slot.ty = heap.join(&slot.ty, ty) }
+    }
+
     fn define(&mut self, temp: Temp, fact: Rc<Fact>, expr: Option<&'a Expr>) {
         let Types { heap, found, .. } = &mut self.types;
         found.temps[temp] = heap.join(&found.temps[temp], &fact.ty);
@@ -154,7 +166,15 @@ impl<'a> Flow<'a> {
 
     fn block(&mut self, block: &'a [Stmt], mut paths: Vec<Path>) -> Vec<Path> {
         let Some(outer) = paths.first().map(|path| path.locals.len()) else { return paths };
-        for stmt in block {
+        let mut ends = Vec::new();
+        for (at, stmt) in block.iter().enumerate() {
+            // Each `and` has a local of its own, and a long function would carry thousands of those along.
+            while ends.pop_if(|end| *end < at).is_some() {
+                paths.iter_mut().for_each(|path| path.locals.truncate(outer + ends.len()));
+            }
+            if let Stmt::Declare(_) = stmt {
+                ends.push(self.lifetimes[&self.function].end(stmt).unwrap_or(usize::MAX));
+            }
             self.work += paths.iter().map(|path| 1 + path.locals.len() / 32).sum::<usize>();
             if paths.is_empty() || self.is_out_of_work() {
                 return Vec::new();
@@ -197,7 +217,7 @@ impl<'a> Flow<'a> {
             Stmt::Yield(value, _) => {
                 for path in &paths {
                     let ty = self.type_on(path, value);
-                    self.types.heap.grow(&mut self.types.calls[self.function].yielded, &ty);
+                    self.give(|calls| &mut calls.yielded, &ty);
                 }
             }
             Stmt::If(test, then, otherwise) => {

@@ -191,6 +191,9 @@ impl Heap {
         if a.is_never() || b.is_never() {
             return if b.is_never() { a } else { b }.clone();
         }
+        if a.tags == b.tags && a.tags == Tag::Int.into() && !widens {
+            return Type::integer(a.values.join(b.values));
+        }
         let hull = if widens { Interval::widen } else { Interval::join };
         let only = |tags: Tags| [(a, b), (b, a)].into_iter().find(|(_, other)| !other.may_be(tags)).map(|pair| pair.0);
         let object = only(Tags::OBJECT).map_or(a.object, |one| one.object);

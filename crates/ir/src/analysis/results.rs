@@ -277,13 +277,7 @@ impl Operation<'_> {
             Op::Split if operands.iter().all(|part| !part.may_be(Tag::Split)) => {
                 self.heap.record(Tag::Split, operands.to_vec())
             }
-            Op::Split => {
-                let parts =
-                    operands.iter().flat_map(|part| [part.without(Tag::Split), self.heap.item(&part.only(Tag::Split))]);
-                let parts: Vec<_> = parts.collect();
-                let part = self.heap.join_all(&parts);
-                self.heap.row(Tag::Split, part, Interval::LENGTH)
-            }
+            Op::Split => self.split_of(operands),
             Op::Gain => {
                 let item = self.heap.join_all(operands);
                 self.heap.row(Tag::Split, item, Interval::LENGTH)
@@ -348,6 +342,14 @@ impl Operation<'_> {
             Op::Cell => self.heap.made_at(self.temp, 0, Tag::Cell),
             _ => return None,
         })
+    }
+
+    /// A split of any number of such parts, which may be splits themselves.
+    fn split_of(&mut self, operands: &[Type]) -> Type {
+        let parts = operands.iter().flat_map(|part| [part.without(Tag::Split), self.heap.item(&part.only(Tag::Split))]);
+        let parts: Vec<_> = parts.collect();
+        let part = self.heap.join_all(&parts);
+        self.heap.row(Tag::Split, part, Interval::LENGTH)
     }
 
     fn view(&mut self, op: Op, dict: &Type) -> Type {
@@ -435,6 +437,10 @@ impl Operation<'_> {
             Op::Freeze => Type::any(),
             Op::Solve => (Tags::INTEGER | Tag::Str | Tag::None).into(),
             Op::LoadCell => self.heap.read(a, Half::Values).without(Tag::Unbound),
+            Op::Spread if self.atoms[0] == Atom::Const(Const::Op(Op::Split)) => {
+                let part = self.heap.item(b);
+                self.split_of(&[part])
+            }
             Op::Apply | Op::Spread => {
                 // A function that is a value takes arguments of any type.
                 self.anything(&operands[1..]);

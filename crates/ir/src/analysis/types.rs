@@ -65,7 +65,10 @@ impl Type {
     }
 
     pub fn integer(values: Interval) -> Self {
-        Self::from(Tags::of(&[Tag::Int, Tag::Big])).within(values)
+        match values.is_within(Interval::WORD) && !values.is_empty() {
+            true => Self { tags: Tag::Int.into(), values, ..Self::NEVER },
+            false => Self { tags: Tags::of(&[Tag::Int, Tag::Big]), values, ..Self::NEVER }.tidied(),
+        }
     }
 
     /// A `bool` that can be false, true, both or neither.
