@@ -1,5 +1,6 @@
 //! What the IR's analysis finds in game files.
 
+use lastmove_game::{Budget, Position};
 use lastmove_ir::{Bounds, Entry, GlobalId, Interval, Local, Program, Types};
 use lastmove_rules::Game;
 
@@ -114,4 +115,11 @@ fn a_box_is_all_valid_only_if_valid_says_no_more() {
     };
     assert!(is_a_box("a >= 1 and 0 <= b < 9") && is_a_box("min(a, b) > 0"));
     assert!(!is_a_box("0 <= a <= b") && !is_a_box("a >= 0 and b % 2 == 0") && !is_a_box("9 // a >= -9 or True"));
+}
+
+#[test]
+fn an_opening_need_not_have_one_type() {
+    let game = Game::from_text("def start(n): return [n, 'x'][n < 0]\ndef moves(n): return []").unwrap();
+    let (mut machine, three) = (game.machine(&Budget::unlimited()).unwrap(), Position::ints(&[3]));
+    assert_eq!(machine.start(&three).unwrap(), three.into());
 }
