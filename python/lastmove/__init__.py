@@ -8,16 +8,24 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import isqrt
-from typing import Final, NewType, Protocol
+from typing import Annotated, Final, NewType, Protocol, TypeVar
 
 __all__ = [
     "DRAW",
     "END",
     "LOSE",
     "WIN",
+    "Dag",
+    "Digraph",
+    "Distinct",
+    "Graph",
     "Heaps",
     "Node",
+    "Permutation",
     "Tree",
+    "TreeEdges",
+    "Vertex",
+    "With",
     "divisors",
     "gain",
     "is_prime",
@@ -35,6 +43,48 @@ Heaps = NewType("Heaps", tuple[int, ...])
 
 Node = NewType("Node", int)
 """A node of a tree. Compare it with other nodes, but do not rely on its number."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class With:
+    """Adjusts a graph or a permutation, as in `Annotated[Graph, With(first=0, connected=True)]`."""
+
+    nodes: str | None = None
+    """What counts the nodes, such as "m" or "len(weights)". The default is the field `n`."""
+    first: int | None = None
+    """The number of the first node or item: 0, or by default 1."""
+    directed: bool | None = None
+    acyclic: bool | None = None
+    connected: bool | None = None
+    """The graph is in one piece, whatever the directions of its edges."""
+    loops: bool | None = None
+    """An edge may join a node to itself."""
+    repeats: bool | None = None
+    """Several edges may have the same ends."""
+
+
+_Item = TypeVar("_Item")
+
+Graph = Annotated[tuple[_Item, ...], With()]
+"""The edges (u, v) of a simple graph on the nodes 1 to n. `Graph[tuple[int, int, int]]` gives each a weight."""
+
+Digraph = Annotated[tuple[_Item, ...], With(directed=True)]
+"""A `Graph` whose edges lead from u to v."""
+
+Dag = Annotated[tuple[_Item, ...], With(directed=True, acyclic=True)]
+"""A `Digraph` with no cycle."""
+
+TreeEdges = Annotated[tuple[_Item, ...], With(acyclic=True, connected=True)]
+"""A `Graph` that is a tree. Unlike those of a `Tree`, its nodes are integers."""
+
+Vertex = Annotated[int, "a node"]
+"""A node of the question's graph."""
+
+Permutation = Annotated[tuple[int, ...], With()]
+"""Each of the integers from 1 to its length, once."""
+
+Distinct = Annotated[tuple[_Item, ...], "distinct"]
+"""Integers that all differ, in the order given. `Distinct[str]` holds strings."""
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ pub mod period;
 mod place;
 mod position;
 pub mod shape;
+mod structure;
 mod text;
 mod tree;
 
@@ -35,5 +36,6 @@ pub use operator::Operator;
 pub use outcome::{Answer, Outcome};
 pub use place::Place;
 pub use position::{Field, Kind, Position, Sum, Value, are_words};
+pub use structure::{Breach, Graph, Structure, Structures};
 pub use text::{abridged, did_you_mean, quote};
 pub use tree::{Tree, TreeError};

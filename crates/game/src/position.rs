@@ -167,6 +167,13 @@ impl Position {
         Self(fields.iter().zip(words).map(|(field, &word)| field.kind.of_word(word)).collect())
     }
 
+    /// This position with another value in one field.
+    #[must_use]
+    pub fn with(&self, field: usize, value: Value) -> Self {
+        let (before, after) = (&self[..field], &self[field + 1..]);
+        Self(before.iter().cloned().chain([value]).chain(after.iter().cloned()).collect())
+    }
+
     /// The fields as words, if all are integers or truth values.
     pub fn words(&self) -> Option<Vec<i64>> {
         self.iter().map(Value::word).collect()

@@ -76,6 +76,7 @@ impl Program {
         program.fields =
             (0..self.fields.len()).filter(|at| !fixed.contains(at)).map(|at| self.fields[at].clone()).collect();
         program.question.retain(|_| on_board);
+        program.structures.0.clear();
         for &at in &fixed {
             narrowing.homes.insert(at, GlobalId(program.globals.len() as u32));
             program.globals.push(Global { name: self.fields[at].name.clone(), reassigned: true, value: None });

@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use lastmove_game::{Field, Goal, Span};
+use lastmove_game::{Field, Goal, Span, Structures};
 use num_bigint::BigInt;
 
 use crate::Op;
@@ -95,6 +95,8 @@ pub struct Program {
     pub fields: Vec<Field>,
     /// The parameters of `start`, or of `moves` where there is none.
     pub question: Vec<Field>,
+    /// What the annotations of the question promise beyond their types.
+    pub structures: Structures,
     /// Whether the game is played for points: its rules call `gain`.
     pub scores: bool,
     pub entries: BTreeMap<Entry, FunctionId>,

@@ -17,6 +17,38 @@ def Node(node: Any) -> Any:
     return node
 
 
+def Distinct(items: Any) -> Any:
+    return tuple(items)
+
+
+def Graph(edges: Any) -> Any:
+    return tuple(edges)
+
+
+def Digraph(edges: Any) -> Any:
+    return tuple(edges)
+
+
+def Dag(edges: Any) -> Any:
+    return tuple(edges)
+
+
+def TreeEdges(edges: Any) -> Any:
+    return tuple(edges)
+
+
+def Permutation(items: Any) -> Any:
+    return tuple(items)
+
+
+def Vertex(node: Any) -> Any:
+    return int(node)
+
+
+def With() -> None:
+    """Only annotations call it, and they are read and never run."""
+
+
 def solve(position: Any = _MISSING) -> Any:
     """A solution is a function of the name of a part, and the translation reads `.wins` as a call of it."""
     frozen = None if position is _MISSING else _freeze(position)

@@ -13,7 +13,7 @@ use crate::meaning::meanings;
 use crate::names::Names;
 use crate::scope::{Binding, ScopeId};
 use crate::symbol::{Body, Consumer, Definition, Symbol};
-use crate::{Result, answer, field, mentions, points, syntax};
+use crate::{Result, answer, field, mentions, points, structure, syntax};
 
 /// The constants that lastmove reads. `--set` can give them even if the file does not.
 pub const SETTINGS: [&str; 7] = ["MISERE", "PLAYERS", "INPUT", "TEST_COUNT", "HEADER", "UNTIL", "OUTPUT"];
@@ -92,9 +92,11 @@ impl<'a> Lowering<'a> {
         self.globals_known = true;
         self.outlined.clear();
         let moves = self.defined(Entry::Moves, scope)?.ok_or_else(|| missing_moves(names))?;
-        (self.program.fields, self.field_conversions) = field::fields(moves, body)?;
-        (self.program.question, self.question_conversions) =
+        (self.program.fields, self.field_conversions, _) = field::fields(moves, body)?;
+        let promises;
+        (self.program.question, self.question_conversions, promises) =
             field::fields(self.defined(Entry::Start, scope)?.unwrap_or(moves), body)?;
+        self.program.structures = structure::tie(promises, &self.program.question)?;
         self.answer(body, scope)?;
         for entry in [Entry::Moves, Entry::Result, Entry::Start, Entry::Valid, Entry::Wins, Entry::Grundy] {
             let written = self.entry(entry, scope);

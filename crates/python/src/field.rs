@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use lastmove_game::{Fault, Field, Kind, Span};
+use lastmove_game::{Fault, Field, Kind, Place, Span};
 use lastmove_ir::Op;
 use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::{Ranged, TextSize};
 
 use crate::names::{Names, Site};
+use crate::structure::Promise;
 use crate::symbol::{Body, Definition};
 use crate::{Result, library, syntax};
 
@@ -31,7 +32,7 @@ pub fn generic_type(value: &Expr) -> Option<&str> {
     let is_type = matches!(
         word(generic)?,
         "tuple" | "list" | "set" | "frozenset" | "dict" | "Tuple" | "List" | "Set" | "FrozenSet" | "Dict" | "Sequence"
-    );
+    ) || matches!(word(generic)?, "Annotated" | "Graph" | "Digraph" | "Dag" | "TreeEdges" | "Distinct");
     word(generic.as_attribute_expr().map_or(generic, |attribute| &attribute.value)).filter(|_| is_type)
 }
 
@@ -39,8 +40,9 @@ pub fn generic_type(value: &Expr) -> Option<&str> {
 /// a parameter is annotated as.
 pub type Conversions = Vec<Op>;
 
-/// The fields of `definition`. A parameter without an annotation is an `int`.
-pub fn fields(definition: Definition<'_>, module: &[Stmt]) -> Result<(Vec<Field>, Vec<Conversions>)> {
+/// The fields of `definition`, and what their annotations promise beyond their types. A parameter without an
+/// annotation is an `int`.
+pub fn fields(definition: Definition<'_>, module: &[Stmt]) -> Result<(Vec<Field>, Vec<Conversions>, Vec<Promise>)> {
     let (name, span) = (definition.name(), syntax::span(definition.range()));
     if definition.rest().is_some() || !(1..=MOST_FIELDS).contains(&definition.positional()) {
         let fault = Fault::new(span, format!("`{name}` must take from 1 to {MOST_FIELDS} named parameters"));
@@ -54,14 +56,23 @@ pub fn fields(definition: Definition<'_>, module: &[Stmt]) -> Result<(Vec<Field>
             }
         }
     }
-    let field = |parameter: &ruff_python_ast::ParameterWithDefault| {
-        let name = parameter.name().to_string();
-        let Some(annotation) = parameter.annotation() else { return Ok((Field { name, kind: Kind::Int }, Vec::new())) };
-        let (span, now, conversions) = (syntax::span(annotation.range()), annotation.start(), Vec::new());
-        let mut reader = Annotations { assignments: &assignments, span, read: 0, enclosing: 0, conversions, now };
-        Ok((Field { name, kind: reader.kind(annotation, 0)? }, reader.conversions))
-    };
-    definition.named().take(definition.positional()).map(field).collect()
+    let (mut fields, mut conversions, mut promises) = (Vec::new(), Vec::new(), Vec::new());
+    for parameter in definition.named().take(definition.positional()) {
+        let range = parameter.annotation().map_or(parameter.range(), Ranged::range);
+        let mut reader = Annotations {
+            assignments: &assignments,
+            span: syntax::span(range),
+            read: 0,
+            conversions: Vec::new(),
+            now: range.start(),
+            place: Place::of_field(fields.len()),
+            promises: &mut promises,
+        };
+        let kind = parameter.annotation().map_or(Ok(Kind::Int), |annotation| reader.kind(annotation, 0))?;
+        conversions.push(reader.conversions);
+        fields.push(Field { name: parameter.name().to_string(), kind });
+    }
+    Ok((fields, conversions, promises))
 }
 
 struct Annotations<'a> {
@@ -69,11 +80,12 @@ struct Annotations<'a> {
     assignments: &'a BTreeMap<&'a str, Vec<&'a Stmt>>,
     span: Span,
     read: usize,
-    /// How many collections are around what is being read.
-    enclosing: usize,
     conversions: Conversions,
     /// The place at which the module evaluates what is being read.
     now: TextSize,
+    /// The place in the fields whose type is being read.
+    place: Place,
+    promises: &'a mut Vec<Promise>,
 }
 
 impl<'a> Annotations<'a> {
@@ -92,27 +104,45 @@ impl<'a> Annotations<'a> {
 
     fn refuse(&self, cause: &str) -> Box<Fault> {
         let kinds = "a field is an `int`, `bool`, `str`, `tuple[int, ...]`, `tuple[int, str]`, `frozenset[int]`, \
-                     `Heaps` or `Tree`";
+                     `Heaps`, `Tree`, `Graph`, `Digraph`, `Dag`, `TreeEdges`, `Vertex`, `Permutation` or `Distinct`";
         Fault::new(self.span, cause).help(kinds).into()
     }
 
     /// The kind of the items of a list or a set, which `convert` makes of the tuple or the frozenset in the position.
     fn changeable(&mut self, convert: Op, item: &[Expr], depth: usize) -> Result<Kind> {
-        if self.conversions.len() != self.enclosing || self.conversions.contains(&Op::ToSet) {
+        if self.conversions.len() != self.place.path.len() || self.conversions.contains(&Op::ToSet) {
             return Err(self.refuse("a list or a set can only be a whole field, or be in a list"));
         }
         self.conversions.push(convert);
-        item.first().map_or(Ok(Kind::Int), |item| self.item(item, depth))
+        item.first().map_or(Ok(Kind::Int), |item| self.item(0, item, depth))
     }
 
-    fn item(&mut self, annotation: &Expr, depth: usize) -> Result<Kind> {
-        self.enclosing += 1;
-        let kind = self.kind(annotation, depth + 1);
-        self.enclosing -= 1;
-        match kind? {
-            Kind::Heaps => Err(self.refuse("`Heaps` can only be a whole field")),
-            kind => Ok(kind),
+    /// The type of one of [`Kind::parts`].
+    fn item(&mut self, part: usize, annotation: &Expr, depth: usize) -> Result<Kind> {
+        self.place.path.push(part);
+        let kind = self.kind(annotation, depth + 1)?;
+        self.place.path.pop();
+        if kind == Kind::Heaps {
+            return Err(self.refuse("`Heaps` can only be a whole field"));
         }
+        Ok(kind)
+    }
+
+    /// Applies each `With` among the notes of `Annotated` to the type that has just been read.
+    fn adjust(&mut self, notes: &[Expr]) -> Result<()> {
+        for note in notes.iter().filter(|note| !note.is_string_literal_expr()) {
+            let with = note.as_call_expr().filter(|call| word(&call.func) == Some("With"));
+            let promise = self.promises.last_mut().filter(|promise| promise.place == self.place);
+            let adjusted = match (with, promise) {
+                (Some(with), Some(promise)) => promise.adjust(with),
+                (Some(_), None) => Err("`With` adjusts only a graph or a `Permutation`".into()),
+                (None, _) => {
+                    Err("write the options of a type in place, as in `Annotated[Graph, With(first=0)]`".into())
+                }
+            };
+            adjusted.map_err(|cause| Fault::new(self.span, cause))?;
+        }
+        Ok(())
     }
 
     fn kind(&mut self, annotation: &Expr, depth: usize) -> Result<Kind> {
@@ -138,7 +168,20 @@ impl<'a> Annotations<'a> {
             self.now = outer;
             return kind;
         }
+        if let Some(promise) =
+            name.filter(|_| items.len() < 2).and_then(|name| Promise::of(name, &self.place, self.span))
+        {
+            let item = items.first().map(|item| self.item(0, item, depth)).transpose()?;
+            let kind = promise.kind(item).map_err(|cause| Fault::new(self.span, cause))?;
+            self.promises.push(promise);
+            return Ok(kind);
+        }
         Ok(match (name.unwrap_or_default(), items) {
+            ("Annotated", [annotated, notes @ ..]) => {
+                let kind = self.kind(annotated, depth + 1)?;
+                self.adjust(notes)?;
+                kind
+            }
             ("int", []) => Kind::Int,
             ("bool", []) => Kind::Bool,
             ("str", []) => Kind::Str,
@@ -147,12 +190,12 @@ impl<'a> Annotations<'a> {
             ("tuple" | "Tuple" | "Sequence", []) => Kind::Sequence(Box::new(Kind::Int)),
             ("frozenset" | "FrozenSet", []) => Kind::Set(Box::new(Kind::Int)),
             ("tuple" | "Tuple", [item, Expr::EllipsisLiteral(_)]) | ("Sequence", [item]) => {
-                Kind::Sequence(Box::new(self.item(item, depth)?))
+                Kind::Sequence(Box::new(self.item(0, item, depth)?))
             }
-            ("tuple" | "Tuple", items) => {
-                Kind::Record(items.iter().map(|item| self.item(item, depth)).collect::<Result<_>>()?)
-            }
-            ("frozenset" | "FrozenSet", [item]) => Kind::Set(Box::new(self.item(item, depth)?)),
+            ("tuple" | "Tuple", items) => Kind::Record(
+                items.iter().enumerate().map(|(part, item)| self.item(part, item, depth)).collect::<Result<_>>()?,
+            ),
+            ("frozenset" | "FrozenSet", [item]) => Kind::Set(Box::new(self.item(0, item, depth)?)),
             ("list" | "List", [] | [_]) => Kind::Sequence(Box::new(self.changeable(Op::ToList, items, depth)?)),
             ("set" | "Set", [] | [_]) => Kind::Set(Box::new(self.changeable(Op::ToSet, items, depth)?)),
             _ => return Err(self.refuse("a field cannot have this type")),

@@ -31,6 +31,7 @@ mod rebinding;
 mod scope;
 mod script;
 mod statement;
+mod structure;
 mod symbol;
 mod syntax;
 mod validity;

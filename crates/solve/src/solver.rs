@@ -85,7 +85,9 @@ impl Solver {
     /// Fails with `Error::Input` if `valid` refuses the question.
     pub fn check_valid(&mut self, question: &Position) -> Result<()> {
         if !self.machine().valid(question)? {
-            return Err(Error::Input(format!("{question} is not a position of this game: `valid` refuses it")));
+            let breach = self.game().program().structures.check(self.game().question(), question).err();
+            let cause = breach.map_or("`valid` refuses it".into(), |breach| breach.cause);
+            return Err(Error::Input(format!("{question} is not a position of this game: {cause}")));
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Finds where the header or a case ends, and builds its values.
 
-use lastmove_game::{Bounds, Field, Kind, Position, Tree, Value, quote};
+use lastmove_game::{Bounds, Breach, Field, Kind, Position, Tree, Value, quote};
 
 use super::digits::{self, UNREAD};
 use super::tokens::Tokens;
@@ -82,7 +82,18 @@ impl<'a> Frame<'a> {
         let variables = self.layout.variables();
         // No question holds the extras, but they are integers all the same.
         variables.skip(self.layout.fields.len()).try_for_each(|extra| self.variable(extra).map(drop))?;
-        (0..self.layout.fields.len()).map(|field| self.variable(field)).collect::<Result<_, _>>().map(Position)
+        let fields = &self.layout.fields;
+        let question = Position((0..fields.len()).map(|field| self.variable(field)).collect::<Result<_, _>>()?);
+        match self.layout.structures.check(fields, &question) {
+            Ok(()) => Ok(question),
+            Err(Breach { field, item, cause }) => {
+                // A field of the header is blamed at the start of the case.
+                let in_case = self.places.iter().flat_map(|place| place.starts).flatten().min();
+                let width = fields[field].kind.item().and_then(fixed_size).unwrap_or(0);
+                let token = self.start(field, Part::Body).map(|start| start + width * item.unwrap_or(0));
+                Err(Flaw { token: token.or(in_case).unwrap_or(0), cause })
+            }
+        }
     }
 
     /// The value of a variable that has been measured, or that the header holds.

@@ -1,5 +1,6 @@
 //! The constants by which a game file states its judge's formats.
 
+use lastmove_game::Structures;
 use lastmove_ir::{Const, Data};
 use lastmove_rules::Game;
 use ruff_python_ast::Expr;
@@ -13,11 +14,13 @@ pub struct Format<'a> {
     pub until: Option<&'a str>,
     pub output: Option<&'a str>,
     pub test_count: bool,
+    /// What a question must be beyond its types.
+    pub structures: Option<&'a Structures>,
 }
 
 impl Default for Format<'_> {
     fn default() -> Self {
-        Self { header: None, input: None, until: None, output: None, test_count: true }
+        Self { header: None, input: None, until: None, output: None, test_count: true, structures: None }
     }
 }
 
@@ -44,6 +47,7 @@ impl<'a> Format<'a> {
             until: setting("UNTIL", |_| true),
             output: setting("OUTPUT", |text| text.contains('{')),
             test_count: game.test_count(),
+            structures: Some(&game.program().structures),
         };
         (format, notes)
     }

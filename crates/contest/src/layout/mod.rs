@@ -10,7 +10,7 @@ mod length;
 mod output;
 mod template;
 
-use lastmove_game::{Field, Kind, Result, Value};
+use lastmove_game::{Field, Kind, Result, Structures, Value};
 use lastmove_rules::Game;
 
 pub use format::Format;
@@ -22,6 +22,7 @@ pub use output::{Output, Piece};
 pub struct Layout {
     /// The fields of the question.
     pub fields: Vec<Field>,
+    pub structures: Structures,
     /// The variables after the fields.
     extras: Vec<Field>,
     /// What comes before the first case.

@@ -1,6 +1,6 @@
 //! Builds a layout from the text of its templates.
 
-use lastmove_game::{Error, Field, Kind, Result, did_you_mean, notation};
+use lastmove_game::{Error, Field, Graph, Kind, Result, did_you_mean, notation};
 
 use super::{Cases, Dimension, Format, Layout, Length, Measure, Output, Part, Slot, Template};
 use super::{has_length, holds, is_tall, length};
@@ -22,6 +22,7 @@ impl Layout {
         let output = format.output.unwrap_or("{answer}");
         let mut layout = Self {
             fields: fields.to_vec(),
+            structures: format.structures.cloned().unwrap_or_default(),
             extras: Vec::new(),
             header: Template::default(),
             case: Template::default(),
@@ -75,14 +76,27 @@ impl Layout {
     /// The fields that the header does not hold, in order.
     fn default_template(&self) -> String {
         let mut template = String::new();
-        for (_, Field { name, kind }) in self.fields.iter().enumerate().filter(|&(field, _)| !self.is_filled(field)) {
+        for (field, Field { name, kind }) in self.fields.iter().enumerate().filter(|&(field, _)| !self.is_filled(field))
+        {
             template += &match kind {
+                _ if let Some(graph) = self.structures.graph(field) => self.default_edges(field, graph),
                 Kind::Tree => format!("\n{{len({name})}} {{{name}.root}}\n{{{name}}}\n"),
                 Kind::Sequence(_) | Kind::Set(_) | Kind::Heaps => format!("\n{{len({name})}}\n{{{name}}}\n"),
                 _ => format!("{{{name}}} "),
             };
         }
         template.trim().to_owned()
+    }
+
+    /// A graph's edges follow their number, which stands on the line before. A tree's follow its number of nodes.
+    fn default_edges(&self, field: usize, graph: Graph) -> String {
+        let name = &self.fields[field].name;
+        match graph.count.map(|count| (count < field || self.is_filled(count), &self.fields[count])) {
+            Some((true, Field { name: n, kind: Kind::Int })) if graph.tree => format!("\n{{{name}:{n} - 1}}\n"),
+            Some((true, Field { name: list, .. })) if graph.tree => format!("\n{{{name}:len({list}) - 1}}\n"),
+            None => format!("{{{name}_nodes}}\n{{{name}:{name}_nodes - 1}}\n"),
+            _ => format!("{{len({name})}}\n{{{name}}}\n"),
+        }
     }
 
     fn read_header(&mut self, text: &str) -> Result<(), String> {

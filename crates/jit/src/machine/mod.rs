@@ -113,7 +113,9 @@ impl Machine {
 
     /// The file's `valid`, or true where there is none.
     pub fn valid(&mut self, question: &Position) -> Result<bool> {
-        Ok(self.ask(Entry::Valid, Input::Position(question))? != 0)
+        let program = self.compiled.program();
+        let is_well_formed = program.structures.check(&program.question, question).is_ok();
+        Ok(is_well_formed && self.ask(Entry::Valid, Input::Position(question))? != 0)
     }
 
     /// The file's `wins`: a claim, until it is proved.

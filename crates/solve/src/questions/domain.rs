@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
-use lastmove_game::{Extent, Kind, Value};
+use lastmove_game::{Extent, Kind, Structure, Value};
 use lastmove_ir::Bounds;
 
 use super::arrangements::{Arrangements, Order};
+use super::graphs::Graphs;
 use super::trees::trees;
 
 pub type Values = Box<dyn Iterator<Item = Value> + Send>;
@@ -73,6 +74,9 @@ pub enum Domain {
     /// A few strings, all of size 0.
     Names(Vec<Value>),
     Tree(Interval),
+    /// By their lengths, and with the least item.
+    Permutations(Interval, i64),
+    Graphs(Graphs),
     Record(Vec<Domain>),
     Items {
         lengths: Interval,
@@ -127,6 +131,49 @@ impl Domain {
         }
     }
 
+    /// The part of this domain that can have `structure`, where that is much the smaller.
+    pub fn having(self, structure: Structure, extent: &Extent, scope: Scope) -> Self {
+        let Self::Items { lengths, item, order, set, even } = self else { return self };
+        match (structure, *item) {
+            (Structure::Permutation { first }, _) => {
+                let longest = match &extent.part(0).values {
+                    Some(items) if items.contains(&first) => (items.end() - first).saturating_add(1),
+                    Some(_) => 0,
+                    None => i64::MAX,
+                };
+                Self::Permutations(Interval { high: lengths.high.min(longest), ..lengths }, first)
+            }
+            (Structure::Graph(graph), Self::Record(parts)) => {
+                // The number of nodes bounds that of the edges, so the size does not.
+                let high = extent.len.as_ref().map_or(i64::MAX, |len| *len.end());
+                let most = scope.size.filter(|_| extent.len.is_none()).unwrap_or(u64::MAX);
+                let ends = [0, 1].map(|end| extent.part(0).part(end).values.clone().unwrap_or(i64::MIN..=i64::MAX));
+                Self::Graphs(Graphs {
+                    graph,
+                    ends,
+                    lengths: Interval { high, ..lengths },
+                    weights: parts[2..].to_vec(),
+                    most,
+                })
+            }
+            (_, item) => {
+                let order = Order { distinct: order.distinct || structure == Structure::Distinct, ..order };
+                Self::Items { lengths, item: Box::new(item), order, set, even }
+            }
+        }
+    }
+
+    /// Its integers or its lengths. For a tree that counts its own nodes, how many those can be.
+    pub fn measures(&self) -> RangeInclusive<i64> {
+        match (self, self.lengths()) {
+            (Self::Graphs(graphs), _) => {
+                1..=graphs.lengths.high.saturating_add(1).min(graphs.most.try_into().unwrap_or(i64::MAX))
+            }
+            (_, Some(lengths)) => lengths.low..=lengths.high,
+            _ => self.words().unwrap_or(0..=0),
+        }
+    }
+
     /// The values of an integer or a truth value.
     pub fn words(&self) -> Option<RangeInclusive<i64>> {
         match self {
@@ -137,7 +184,8 @@ impl Domain {
 
     pub fn lengths(&self) -> Option<Interval> {
         match *self {
-            Self::Text(lengths, _) | Self::Tree(lengths) | Self::Items { lengths, .. } => Some(lengths),
+            Self::Text(lengths, _) | Self::Tree(lengths) | Self::Permutations(lengths, _) => Some(lengths),
+            Self::Items { lengths, .. } => Some(lengths),
             _ => None,
         }
     }
@@ -149,6 +197,8 @@ impl Domain {
             Self::Bool(interval) => interval.sizes(),
             Self::Names(_) => 0..=0,
             Self::Int(interval) | Self::Text(interval, _) | Self::Tree(interval) => interval.sizes(),
+            Self::Permutations(lengths, _) => lengths.sizes(),
+            Self::Graphs(graphs) => graphs.sizes(),
             Self::Record(parts) => joint_sizes(parts),
             Self::Items { lengths, item, order, .. } => {
                 let (least, most) = lengths.sizes().into_inner();
@@ -169,6 +219,7 @@ impl Domain {
         match self {
             Self::Int(interval) => interval.low < -(FAR as i64) && interval.high >= 0,
             Self::Record(parts) => parts.iter().any(Self::is_signed),
+            Self::Graphs(graphs) => graphs.weights.iter().any(Self::is_signed),
             Self::Items { item, .. } => item.is_signed(),
             _ => false,
         }
@@ -185,6 +236,8 @@ impl Domain {
             Self::Int(interval) | Self::Bool(interval) => span(interval) + 1.0,
             Self::Names(names) => names.len() as f64,
             Self::Text(lengths, alphabet) => (alphabet.len() as f64).powf(longest(lengths)),
+            Self::Permutations(lengths, _) => (1..=longest(lengths).min(1e3) as u32).map(f64::from).product(),
+            Self::Graphs(graphs) => graphs.estimate(size),
             Self::Tree(lengths) => 2f64.powf(longest(lengths)),
             Self::Record(parts) => parts.iter().map(|part| part.estimate(size)).product(),
             Self::Items { lengths, item, order, .. } => {
@@ -207,7 +260,7 @@ impl Domain {
         }
     }
 
-    fn size(&self, value: &Value) -> u64 {
+    pub fn size(&self, value: &Value) -> u64 {
         match (self, value) {
             (Self::Int(interval), &Value::Int(n)) => interval.size(n),
             (Self::Text(lengths, _), Value::Str(text)) => lengths.size(text.chars().count() as i64),
@@ -237,6 +290,16 @@ impl Domain {
                     Arrangements::new(letters, len as usize, Order::default(), false)
                         .map(|text| Value::Str(String::from_iter(text)))
                 }))
+            }
+            Self::Permutations(lengths, first) => Box::new(
+                lengths
+                    .members(&sizes)
+                    .flat_map(move |len| (first..first + len).permutations(len as usize))
+                    .map(Value::ints),
+            ),
+            Self::Graphs(ref graphs) => {
+                let most = *sizes.end().min(graphs.sizes().end());
+                Box::new((*sizes.start()..=most).map(|size| Value::Int(size as i64)))
             }
             Self::Record(ref parts) => Box::new(tuples(parts.clone(), sizes).map(Value::Tuple)),
             Self::Items { lengths, ref item, order, set, even } => {

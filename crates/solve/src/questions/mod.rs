@@ -3,6 +3,7 @@
 mod alphabets;
 mod arrangements;
 mod domain;
+mod graphs;
 mod mentions;
 mod pattern;
 mod region;
@@ -12,7 +13,7 @@ mod trees;
 
 use std::ops::RangeInclusive;
 
-use lastmove_game::{Budget, Error, Field, Limit, Position, Result};
+use lastmove_game::{Budget, Error, Field, Graph, Limit, Position, Result};
 use lastmove_rules::{Entry, Game, Machine};
 
 use domain::Domain;
@@ -31,13 +32,15 @@ const CROWD_IN_A_TABLE: f64 = 2e6;
 const ENDLESS: u64 = 1 << 55;
 /// The most characters, items or nodes in a listed value.
 const LONGEST: i64 = 1 << 20;
+/// The most nodes in the first listed graph. Every pair of them is held as a possible edge.
+const MOST_NODES: i64 = 100;
 
 /// The valid questions of a [`Region`], each once.
 ///
 /// A candidate on which `valid` fails, as `a[0]` does on an empty tuple, is passed over. The failure is reported
 /// if there is no valid question at all, or if the candidate is a cell in a table of integers.
 pub struct Questions {
-    /// `None` if the game has no `valid`.
+    /// `None` if the game has no `valid` and no structure.
     judge: Option<Machine>,
     budget: Budget,
     candidates: Candidates,
@@ -68,6 +71,10 @@ impl Questions {
         if domains.iter().any(|domain| domain.lengths().is_some_and(|lengths| lengths.low > LONGEST)) {
             return Err(Limit::Work.into());
         }
+        let least_nodes = |(_, graph): (usize, Graph)| Some(*domains[graph.count?].measures().start());
+        if game.program().structures.graphs().filter_map(least_nodes).any(|nodes| nodes > MOST_NODES) {
+            return Err(Limit::Work.into());
+        }
         let is_bounded = *domain::joint_sizes(&domains).end() < ENDLESS;
         let (patience, shells) = (if is_bounded { u64::MAX } else { PATIENCE }, Shells::new(domains, crowd));
         Ok(Self { patience, ..Self::new(game, Candidates::Shells(shells), budget)? })
@@ -88,7 +95,9 @@ impl Questions {
     }
 
     fn new(game: &Game, candidates: Candidates, budget: &Budget) -> Result<Self> {
-        let judge = game.has(Entry::Valid).then(|| game.machine(budget)).transpose()?;
+        let judge = (game.has(Entry::Valid) || !game.program().structures.is_empty())
+            .then(|| game.machine(budget))
+            .transpose()?;
         Ok(Self {
             judge,
             budget: budget.clone(),

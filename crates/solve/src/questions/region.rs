@@ -1,6 +1,6 @@
 use std::ops::RangeInclusive;
 
-use lastmove_game::{Bounds, Budget, Field, Kind, Place, Result};
+use lastmove_game::{Bounds, Budget, Field, Graph, Kind, Place, Result, Structure};
 use lastmove_rules::Game;
 
 use super::domain::{Domain, joint_sizes};
@@ -19,7 +19,7 @@ const MOST_CELLS: f64 = 1e6;
 /// The size of a question is that of its largest field. An integer's is its distance from the start of its range,
 /// or without a range from 0. A string's is its length and a tree's its number of nodes. A tuple's, set's or
 /// heaps' is the greater of its length and the size of its largest item. A value or a length that `valid` fixes
-/// has size 0, and one that it keeps beyond 64 counts from that bound.
+/// has size 0, and one that it keeps beyond 64 counts from that bound. A graph is as large as its number of nodes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Region {
     pub bounds: Bounds,
@@ -72,8 +72,16 @@ impl Region {
     pub(super) fn finite_in(&self, space: &Space) -> Result<Self> {
         let region = self.spelt_in(space)?;
         let (domains, fields) = (space.domains(&region), space.game.question());
+        let structures = &space.game.program().structures;
         let is_bounded = |place: &Place| match (place.kind(fields), self.bounds.at(place)) {
-            (Kind::Int, extent) => extent.values.is_some(),
+            (Kind::Int, extent) => extent.values.is_some() || structures.numbers(place),
+            _ if matches!(
+                structures.at(place),
+                Some(Structure::Graph(Graph { count: Some(_), repeats: false, .. }))
+            ) =>
+            {
+                true
+            }
             (kind, extent) => !kind.has_length() || extent.len.is_some(),
         };
         let finite = self.size.is_some() || Place::all(fields).iter().all(is_bounded);
@@ -125,6 +133,7 @@ impl Region {
         let (sizes, fields) = (joint_sizes(domains), space.game.question());
         let mut signed = Place::all(fields);
         signed.retain(|place| *place.kind(fields) == Kind::Int && domains[place.field].is_signed());
+        signed.retain(|place| !space.game.program().structures.numbers(place));
 
         let mut best = Self { size: Some(*sizes.start().min(sizes.end())), ..self.clone() };
         let mut most_rows = 0;

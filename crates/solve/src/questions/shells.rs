@@ -7,6 +7,7 @@
 use lastmove_game::{Position, Result};
 
 use super::domain::{self, Domain, Sizes, Tuples};
+use super::graphs;
 use super::pattern::Pattern;
 
 /// How many neighbours are tried in each size, beside one for each valid question.
@@ -61,13 +62,13 @@ impl Shells {
             self.narrowed.clear();
             let candidates: f64 = self.domains.iter().map(|domain| domain.estimate(self.size)).product();
             if !self.refused || candidates <= self.crowd || domains == self.domains {
-                self.shell = domain::tuples(self.domains.clone(), self.size..=self.size);
+                self.shell = shell(self.domains.clone(), self.size);
                 return Some(false);
             }
         }
         self.is_complete = false;
         self.narrowed.push(domains.clone());
-        self.shell = domain::tuples(domains, self.size..=self.size);
+        self.shell = shell(domains, self.size);
         Some(false)
     }
 
@@ -94,4 +95,8 @@ impl Shells {
         }
         Ok(true)
     }
+}
+
+fn shell(domains: Vec<Domain>, size: u64) -> Tuples {
+    graphs::expand(&domains, domain::tuples(domains.clone(), size..=size))
 }

@@ -1,4 +1,4 @@
-use lastmove_game::{Budget, Place, Result};
+use lastmove_game::{Budget, Extent, Place, Result, Structure};
 use lastmove_ir::Bounds;
 use lastmove_rules::{Entry, Game};
 
@@ -26,8 +26,26 @@ impl<'a> Space<'a> {
     /// The values of each field in a region that has its alphabets.
     pub fn domains(&self, region: &Region) -> Vec<Domain> {
         let scope = Scope { size: region.size, signed: self.game.has(Entry::Valid) };
-        let fields = self.game.question().iter().zip(&self.valid).enumerate();
-        fields.map(|(at, (field, valid))| Domain::new(&field.kind, valid, region.bounds.field(at), scope)).collect()
+        let structures = &self.game.program().structures;
+        let domain = |at: usize, extent: &Extent| {
+            let domain = Domain::new(&self.game.question()[at].kind, &self.valid[at], extent, scope);
+            match structures.at(&Place::of_field(at)) {
+                Some(structure) => domain.having(structure, extent, scope),
+                None => domain,
+            }
+        };
+        // A node goes as far as its graph does, whatever the size.
+        let mut bounds = region.bounds.clone();
+        for (place, structure) in &structures.0 {
+            if let Structure::Vertex { graph, edges } = *structure {
+                let count = graph.count.unwrap_or(edges);
+                let last =
+                    graph.first.saturating_add(domain(count, bounds.field(count)).measures().end().saturating_sub(1));
+                let given = bounds.at(place).values.clone().unwrap_or(graph.first..=last);
+                bounds.at_mut(place).values = Some(graph.first.max(*given.start())..=last.min(*given.end()));
+            }
+        }
+        (0..self.valid.len()).map(|at| domain(at, bounds.field(at))).collect()
     }
 
     /// The questions of a region that has its alphabets, smallest first.

@@ -1,0 +1,186 @@
+use std::collections::{HashMap, HashSet};
+use std::ops::RangeInclusive;
+
+use super::span;
+use crate::{Position, Value};
+
+/// A kind of graph whose nodes are consecutive integers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Graph {
+    /// The field whose value or length is the number of nodes. Without one, a tree has a node more than edges.
+    pub count: Option<usize>,
+    /// The number of the first node.
+    pub first: i64,
+    pub directed: bool,
+    /// It has no cycle: where it is directed, none that follows the arrows.
+    pub acyclic: bool,
+    /// It is in one piece, whatever the directions.
+    pub connected: bool,
+    /// It is in one piece and has no cycle, whatever the directions.
+    pub tree: bool,
+    /// An edge may join a node to itself.
+    pub loops: bool,
+    /// Several edges may have the same ends.
+    pub repeats: bool,
+}
+
+/// The index of the edge to blame, if there is one, and words that follow the field's name.
+type Objection = (Option<usize>, String);
+
+impl Graph {
+    /// How many nodes it has in a question whose field `edges` holds it.
+    pub fn size(&self, edges: usize, question: &Position) -> i64 {
+        self.count.map_or_else(|| question[edges].measure() + 1, |field| question[field].measure())
+    }
+
+    pub fn nodes(&self, edges: usize, question: &Position) -> RangeInclusive<i64> {
+        self.first..=self.first.saturating_add(self.size(edges, question).saturating_sub(1))
+    }
+
+    /// Whether it has no cycle, whatever the directions.
+    pub fn is_forest(&self) -> bool {
+        self.tree || self.acyclic && !self.directed
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.tree || self.connected
+    }
+
+    /// How many edges it can have with this many nodes, not counting repeats.
+    pub fn edge_counts(&self, nodes: i64) -> RangeInclusive<i64> {
+        let pairs = nodes.saturating_mul(nodes - 1) / if self.directed && !self.acyclic { 1 } else { 2 };
+        let most = if self.is_forest() { nodes - 1 } else { pairs.saturating_add(if self.loops { nodes } else { 0 }) };
+        (if self.is_connected() { nodes - 1 } else { 0 })..=most
+    }
+
+    /// The ends of an edge in the order that tells whether two edges are the same.
+    pub fn ordered<T: Ord>(&self, u: T, v: T) -> (T, T) {
+        if self.directed || u <= v { (u, v) } else { (v, u) }
+    }
+
+    pub(super) fn check(&self, nodes: &RangeInclusive<i64>, edges: &[Value]) -> Result<(), Objection> {
+        if nodes.is_empty() {
+            return Err((None, "is a graph, so it needs at least one node".into()));
+        }
+        let ends = |at: usize| [0, 1].map(|end| edges[at].items()[end].measure());
+        let blame = |at: usize, what: &str| {
+            let [u, v] = ends(at);
+            (Some(at), format!("has the edge {u} {v}, {what}"))
+        };
+
+        // Only the nodes that have edges get an index, as there may be 10^18 others.
+        let (mut indices, mut seen) = (HashMap::new(), HashSet::new());
+        let mut links = Vec::with_capacity(edges.len());
+        for at in 0..edges.len() {
+            let [u, v] = ends(at);
+            if !nodes.contains(&u) || !nodes.contains(&v) {
+                return Err(blame(at, &format!("but the nodes are {}", span(nodes))));
+            }
+            if u == v && !self.loops {
+                return Err(blame(at, "which joins a node to itself"));
+            }
+            if !self.repeats && !seen.insert(self.ordered(u, v)) {
+                return Err(blame(at, "which repeats an earlier one"));
+            }
+            links.push([u, v].map(|node| {
+                let next = indices.len();
+                *indices.entry(node).or_insert(next)
+            }));
+        }
+
+        let mut pieces = Pieces((0..indices.len()).collect());
+        for (at, &[u, v]) in links.iter().enumerate() {
+            if !pieces.join(u, v) && self.is_forest() {
+                return Err(blame(at, "which closes a cycle"));
+            }
+        }
+        if let Some(at) = (self.acyclic && self.directed).then(|| arrow_on_a_cycle(indices.len(), &links)).flatten() {
+            return Err(blame(at, "which lies on a cycle"));
+        }
+        if self.is_connected() {
+            let mut piece = |node: i64| indices.get(&node).map(|&index| pieces.root(index));
+            let home = piece(self.first);
+            if let Some(apart) = nodes.clone().skip(1).find(|&node| home.is_none() || piece(node) != home) {
+                return Err((None, format!("is not connected: no path joins the nodes {} and {apart}", self.first)));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Disjoint sets with path halving, which alone makes each step logarithmic on average.
+struct Pieces(Vec<usize>);
+
+impl Pieces {
+    fn root(&mut self, mut node: usize) -> usize {
+        while self.0[node] != node {
+            self.0[node] = self.0[self.0[node]];
+            node = self.0[node];
+        }
+        node
+    }
+
+    /// Whether they were apart.
+    fn join(&mut self, u: usize, v: usize) -> bool {
+        let (u, v) = (self.root(u), self.root(v));
+        self.0[u] = v;
+        u != v
+    }
+}
+
+/// A depth-first search, which finds a cycle as an arrow back to a node on its path.
+fn arrow_on_a_cycle(nodes: usize, arrows: &[[usize; 2]]) -> Option<usize> {
+    let mut untried = vec![Vec::new(); nodes];
+    arrows.iter().enumerate().rev().for_each(|(at, &[from, _])| untried[from].push(at));
+    let mut is_on_path = vec![false; nodes];
+    for start in 0..nodes {
+        let mut path = vec![start];
+        while let Some(&node) = path.last() {
+            is_on_path[node] = true;
+            match untried[node].pop() {
+                Some(at) if is_on_path[arrows[at][1]] => return Some(at),
+                Some(at) => path.push(arrows[at][1]),
+                None => {
+                    is_on_path[node] = false;
+                    path.pop();
+                }
+            }
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn objection(graph: Graph, nodes: i64, edges: &[[i64; 2]]) -> Option<Objection> {
+        let edges: Vec<_> = edges.iter().map(|&edge| Value::ints(edge)).collect();
+        Graph { first: 1, ..graph }.check(&(1..=nodes), &edges).err()
+    }
+
+    #[test]
+    fn each_fault_is_blamed_on_its_edge() {
+        let plain = Graph::default();
+        let (tree, dag) = (Graph { tree: true, ..plain }, Graph { directed: true, acyclic: true, ..plain });
+        let cases: [(Graph, &[[i64; 2]], Option<usize>, &str); 6] = [
+            (plain, &[[1, 2], [4, 5]], Some(1), "but the nodes are 1 to 4"),
+            (plain, &[[2, 2]], Some(0), "joins a node to itself"),
+            (plain, &[[1, 2], [3, 4], [2, 1]], Some(2), "repeats an earlier one"),
+            (tree, &[[1, 2], [2, 3], [3, 1]], Some(2), "closes a cycle"),
+            (tree, &[[1, 2], [3, 4]], None, "no path joins the nodes 1 and 3"),
+            (dag, &[[1, 2], [2, 3], [3, 4], [4, 2], [1, 4]], Some(3), "lies on a cycle"),
+        ];
+        for (graph, edges, blamed, words) in cases {
+            let (at, cause) = objection(graph, 4, edges).unwrap();
+            assert!(at == blamed && cause.contains(words), "{edges:?}: {at:?} {cause}");
+        }
+        assert_eq!(objection(dag, 4, &[[1, 2], [1, 3], [2, 4], [3, 4]]), None);
+    }
+
+    #[test]
+    fn a_claim_of_many_nodes_costs_nothing() {
+        assert_eq!(objection(Graph::default(), i64::MAX, &[[1, 1 << 60]]), None);
+        assert!(objection(Graph { connected: true, ..Graph::default() }, i64::MAX, &[[1, 2]]).is_some());
+    }
+}
