@@ -12,7 +12,7 @@ use lastmove_laws::Basis;
 
 use super::exit::Failure;
 use super::options::EngineArgs;
-use super::stress::{source, tally};
+use super::stress::source;
 use super::{Console, Exit, Result};
 
 /// Write tests and their answers
@@ -60,6 +60,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let mut engine = console.engine(&args.engine)?;
     let game = engine.game().clone();
     let (layout, bounds) = (Layout::of(&game)?, Bounds::parse(&args.ranges, game.question())?);
+    layout.notes().iter().for_each(|note| console.note(format!("note: {note}")));
     let order = Order { tests: args.tests.get(), cases: args.cases.get(), seed: args.seed };
     let suite = Suite::generate(&mut engine, &layout, &bounds, order).inspect_err(|error| {
         if matches!(error, Error::Limit(_)) {
@@ -75,8 +76,8 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     write_files(&tests, args.force)?;
 
     let mut out = console.output();
-    let (tests, cases) = (plural(suite.tests.len(), "test"), plural(suite.outcomes.iter().sum(), "case"));
-    writeln!(out, "Wrote {tests} to {}: {cases} ({}).", args.out.display(), tally(&game, suite.outcomes))?;
+    let (tests, cases) = (plural(suite.tests.len(), "test"), plural(suite.answers.total(), "case"));
+    writeln!(out, "Wrote {tests} to {}: {cases} ({}).", args.out.display(), suite.answers)?;
     writeln!(out, "The answers came from {}.", source(suite.basis))?;
     if let Some(alphabets) = &suite.alphabets {
         writeln!(out, "Strings are spelt with {alphabets}.")?;

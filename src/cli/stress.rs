@@ -11,7 +11,6 @@ use lastmove_contest::{Difference, Effort, Failure, Layout, Report, Solution, Ve
 use lastmove_files::write_files;
 use lastmove_game::{Bounds, quote};
 use lastmove_laws::Basis;
-use lastmove_rules::Game;
 use serde_json::json;
 
 use super::options::{EngineArgs, Format, seconds};
@@ -39,7 +38,7 @@ pub struct Args {
     /// How long one run of the solution may take
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "2")]
     timeout: Duration,
-    /// The most cases in one input
+    /// The most cases in most inputs; a range such as cases=1..1e4 adds fuller ones
     #[arg(long, value_name = "N", default_value = "100")]
     cases: NonZeroUsize,
     /// About how many inputs to try [default: 100, or 500 where an input is one case]
@@ -64,6 +63,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let mut engine = console.engine(&args.engine)?;
     let game = engine.game().clone();
     let (layout, bounds) = (Layout::of(&game)?, Bounds::parse(&args.ranges, game.question())?);
+    layout.notes().iter().for_each(|note| console.note(format!("note: {note}")));
     let solution =
         Solution { program: args.command[0].clone(), arguments: args.command[1..].to_vec(), timeout: args.timeout };
     let runs = args.runs.map_or(if layout.holds_many() { 100 } else { 500 }, usize::from);
@@ -82,19 +82,12 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
             saved.map(|()| Exit::Refuted)?
         }
         None => {
-            passed(&report, &game, args.format, &mut out)?;
+            passed(&report, args.format, &mut out)?;
             if report.stopped.is_some() { Exit::Unsettled } else { Exit::Done }
         }
     };
     out.flush()?;
     Ok(exit)
-}
-
-/// How many cases have each outcome, under the names that the judge prints.
-pub fn tally(game: &Game, outcomes: [usize; 3]) -> String {
-    use lastmove_game::Outcome::{Draw, Loss, Win};
-    let shown = [Win, Loss, Draw].into_iter().filter(|&outcome| outcome != Draw || outcomes[Draw as usize] > 0);
-    shown.map(|outcome| format!("{} {}", outcomes[outcome as usize], game.player(outcome))).join(", ")
 }
 
 pub fn source(basis: Basis) -> &'static str {
@@ -176,16 +169,16 @@ fn failed(failure: &Failure, replay: &str, args: &Args, out: &mut Output) -> Res
     Ok(writeln!(out, "Replay:\n    {replay}")?)
 }
 
-fn passed(report: &Report, game: &Game, format: Format, out: &mut Output) -> Result<()> {
-    let Report { basis, runs, outcomes, smallest, largest, missed, stopped, alphabets, .. } = report;
-    let cases = outcomes.iter().sum();
+fn passed(report: &Report, format: Format, out: &mut Output) -> Result<()> {
+    let Report { basis, runs, answers, smallest, largest, missed, stopped, alphabets, .. } = report;
+    let cases = answers.total();
     if format == Format::Json {
         let object = json!({"status": "passed", "input": null, "cases": cases, "runs": runs, "basis": basis.name(),
             "complete": stopped.is_none(), "alphabets": alphabets});
         return Ok(writeln!(out, "{object}")?);
     }
     let heading = if stopped.is_some() { out.paint(DOUBTFUL, "Passed so far") } else { out.paint(GOOD, "Passed") };
-    writeln!(out, "{heading}: {} in {} ({}).", plural(cases, "case"), plural(*runs, "run"), tally(game, *outcomes))?;
+    writeln!(out, "{heading}: {} in {} ({answers}).", plural(cases, "case"), plural(*runs, "run"))?;
     let largest = largest.as_ref().map(ToString::to_string).filter(|text| text.len() <= 60);
     let reach = largest.map(|largest| format!(", and others up to {largest}")).unwrap_or_default();
     writeln!(out, "They include the {smallest} smallest questions{reach}. The truth came from {}.", source(*basis))?;

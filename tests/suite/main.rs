@@ -12,4 +12,5 @@ mod program;
 mod ranges;
 mod signals;
 mod solve;
+mod structures;
 mod table;

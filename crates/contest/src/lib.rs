@@ -35,6 +35,7 @@ pub use difference::Difference;
 pub use input::plural;
 pub use judge::{Reading, judge};
 pub use layout::Layout;
+pub use questions::Tally;
 pub use sample::{Comparison, SampleCase, Standing, compare};
 pub use starters::Starter;
 pub use stress::{Effort, Failure, Report, Solution, Verdict, stress};

@@ -1,4 +1,4 @@
-use lastmove_game::{Budget, Error, Goal, Limit, Outcome, Position, Result, Sum};
+use lastmove_game::{Budget, Error, Goal, Limit, Outcome, Position, Result, Sum, abridged};
 use lastmove_rules::{Game, Machine};
 
 use crate::Answer;
@@ -87,6 +87,7 @@ impl Solver {
         if !self.machine().valid(question)? {
             let breach = self.game().program().structures.check(self.game().question(), question).err();
             let cause = breach.map_or("`valid` refuses it".into(), |breach| breach.cause);
+            let question = abridged(&question.to_string(), 200);
             return Err(Error::Input(format!("{question} is not a position of this game: {cause}")));
         }
         Ok(())

@@ -87,10 +87,12 @@ impl<'a> Frame<'a> {
         match self.layout.structures.check(fields, &question) {
             Ok(()) => Ok(question),
             Err(Breach { field, item, cause }) => {
-                // A field of the header is blamed at the start of the case.
+                // A whole list is blamed where its length stands, and a field of the header at the start of the case.
                 let in_case = self.places.iter().flat_map(|place| place.starts).flatten().min();
                 let width = fields[field].kind.item().and_then(fixed_size).unwrap_or(0);
-                let token = self.start(field, Part::Body).map(|start| start + width * item.unwrap_or(0));
+                let token = self.start(field, Part::Body).map(|start| {
+                    item.map_or(start.saturating_sub(usize::from(width > 0)), |item| start + width * item)
+                });
                 Err(Flaw { token: token.or(in_case).unwrap_or(0), cause })
             }
         }

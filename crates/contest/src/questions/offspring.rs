@@ -8,8 +8,6 @@
 use fastrand::Rng;
 use lastmove_game::{Field, Kind, Position, Tree, Value};
 
-use crate::layout::items;
-
 /// One way to combine two parents. All the fields of a child use the same.
 #[derive(Clone, Copy)]
 enum Cross {
@@ -38,6 +36,22 @@ pub fn of(parents: [&Position; 2], fields: &[Field], rng: &mut Rng) -> Position 
     let mut breeder = Breeder { cross, nudges: matches!(cross, Cross::Copy) || rng.bool(), rng };
     let values = fields.iter().zip(parents[0].iter().zip(parents[1].iter()));
     Position(values.map(|(field, (a, b))| breeder.value(&field.kind, a, b, 1)).collect())
+}
+
+/// `value` with a short stretch of `model` put in somewhere, or else `model` itself.
+pub fn spliced(value: &Value, model: &Value, kind: &Kind, rng: &mut Rng) -> Value {
+    let (at, more) = (rng.usize(..=value.length().unwrap_or(0)), rng.usize(1..=2));
+    match (value, model) {
+        _ if rng.u8(..4) == 0 => model.clone(),
+        (Value::Str(text), Value::Str(other)) => {
+            Value::Str(text.chars().take(at).chain(other.chars().take(more)).chain(text.chars().skip(at)).collect())
+        }
+        _ if kind.item().is_some() => {
+            let (before, after) = value.items().split_at(at);
+            kind.collect(before.iter().chain(model.items().iter().take(more)).chain(after).cloned().collect())
+        }
+        _ => model.clone(),
+    }
 }
 
 struct Breeder<'a> {
@@ -72,10 +86,10 @@ impl Breeder<'_> {
             }
             (Value::Tree(a), Value::Tree(b), _) => Value::Tree(self.graft(a, b)),
             (_, _, Kind::Record(kinds)) => {
-                let pairs = kinds.iter().zip(items(a).iter().zip(items(b)));
+                let pairs = kinds.iter().zip(a.items().iter().zip(b.items()));
                 Value::Tuple(pairs.map(|(kind, (a, b))| self.value(kind, a, b, among)).collect())
             }
-            _ => match (kind.item(), items(a), items(b)) {
+            _ => match (kind.item(), a.items(), b.items()) {
                 (None, ..) => a.clone(),
                 (Some(_), a, b) if matches!(self.cross, Cross::Join) || b.is_empty() => kind.collect([a, b].concat()),
                 (Some(item), a, b) => {

@@ -6,32 +6,56 @@ use std::ops::Range;
 use itertools::Itertools;
 use lastmove_game::{Field, Kind, Position, Tree, Value};
 
-use crate::layout::items;
-use crate::questions::{replaced, round_numbers};
+use super::removal::{self, Removal};
+use crate::Layout;
+use crate::questions::round_numbers;
 
 /// A value longer than this is cut in large pieces only, so that the candidates stay few.
 const DETAILED: usize = 32;
 
-pub fn questions(question: &Position, fields: &[Field]) -> Vec<Position> {
-    let mut smaller = Vec::new();
-    for (field, (value, Field { kind, .. })) in question.iter().zip(fields).enumerate() {
-        smaller.extend(values(value, kind).into_iter().map(|value| replaced(question, field, value)));
-    }
-    // A failure may depend on how the integers relate, so also shrink them all in step.
-    let all_words = question.iter().flat_map(|value| [value].into_iter().chain(items(value))).filter_map(Value::word);
-    let all_bits = all_words.fold(0, |bits, n| bits | n.unsigned_abs());
-    let mut in_step = |change: &dyn Fn(i64) -> i64| {
-        smaller.push(Position(
-            question.iter().zip(fields).map(|(value, field)| mapped(value, &field.kind, change)).collect(),
-        ));
+/// The large steps come first. Each question is made only when it is asked for, as they may be long.
+pub fn questions<'a>(question: &'a Position, layout: &'a Layout) -> impl Iterator<Item = Position> + 'a {
+    let has_graph = layout.structures.graphs().next().is_some();
+    let gaps = removal::lengths(question, layout).into_iter().flat_map(|len| cuts(len).map(move |gap| (len, gap)));
+    let removals = gaps.cartesian_product(if has_graph { &[true, false][..] } else { &[false] });
+    let shorter = removals.flat_map(move |((len, gap), &contracts)| {
+        let shorter = Removal { question, layout, len, gap, contracts }.apply();
+        let ranked = ranked(&shorter, &layout.fields);
+        ranked.into_iter().chain([shorter])
+    });
+    let by_field = layout.fields.iter().enumerate().flat_map(move |(field, Field { kind, .. })| {
+        values(&question[field], kind).map(move |value| question.with(field, value))
+    });
+    shorter.chain(in_step(question, &layout.fields)).chain(by_field)
+}
+
+/// `question` with the items of each list of distinct integers renumbered in their order, from 1 or from 0 if that is
+/// among them. It keeps a permutation one. `None` if that changes nothing.
+fn ranked(question: &Position, fields: &[Field]) -> Option<Position> {
+    let ranks = |(value, field): (&Value, &Field)| {
+        let sorted = value.items().iter().sorted().collect_vec();
+        if field.kind.item() != Some(&Kind::Int) || sorted.iter().dedup().count() < sorted.len() {
+            return value.clone();
+        }
+        let first = sorted.first().map_or(0, |least| least.measure().clamp(0, 1));
+        let rank = |item| Value::Int(first + sorted.partition_point(|&other| other < item) as i64);
+        field.kind.collect(value.items().iter().map(rank).collect())
     };
-    in_step(&|n| n / 2);
-    in_step(&|n| n / 10);
+    Some(Position(question.iter().zip(fields).map(ranks).collect())).filter(|ranked| ranked != question)
+}
+
+/// A failure may depend on how the integers relate, so they are also shrunk all together.
+fn in_step<'a>(question: &'a Position, fields: &'a [Field]) -> impl Iterator<Item = Position> + 'a {
+    let all_words = question.iter().flat_map(|value| [value].into_iter().chain(value.items())).filter_map(Value::word);
+    let all_bits = all_words.fold(0, |bits, n| bits | n.unsigned_abs());
+    let mut changes: Vec<Box<dyn Fn(i64) -> i64>> = vec![Box::new(|n| n / 2), Box::new(|n| n / 10)];
     for power in (0..63).map(|bit| 1 << bit).take_while(|&power: &i64| power as u64 <= all_bits) {
-        in_step(&|n| if n >= power { n - power } else { n });
-        in_step(&|n| if n > 0 { n & !power } else { n });
+        changes.push(Box::new(move |n| if n >= power { n - power } else { n }));
+        changes.push(Box::new(move |n| if n > 0 { n & !power } else { n }));
     }
-    smaller
+    changes.into_iter().map(move |change| {
+        Position(question.iter().zip(fields).map(|(value, field)| mapped(value, &field.kind, &change)).collect())
+    })
 }
 
 /// Stretches to leave out of `len` things: each half, each quarter and so on, the last first; then neighbouring pairs.
@@ -52,27 +76,26 @@ fn cuts(len: usize) -> impl Iterator<Item = Range<usize>> {
         .unique()
 }
 
-fn values(value: &Value, kind: &Kind) -> Vec<Value> {
+fn values<'a>(value: &'a Value, kind: &'a Kind) -> Box<dyn Iterator<Item = Value> + 'a> {
     match value {
-        Value::Int(n) => integers(*n).map(Value::Int).collect(),
-        Value::Bool(_) => vec![Value::Bool(false)],
-        Value::Tree(tree) => cuts(tree.size() - 1).map(|gap| Value::Tree(contracted(tree, gap))).collect(),
+        Value::Int(n) => Box::new(integers(*n).map(Value::Int)),
+        Value::Bool(_) => Box::new([Value::Bool(false)].into_iter()),
+        Value::Tree(tree) => Box::new(cuts(tree.size() - 1).map(|gap| Value::Tree(contracted(tree, gap)))),
         Value::Str(text) => {
-            let letters = text.chars().collect_vec();
-            let shorter = cuts(letters.len()).map(|gap| [&letters[..gap.start], &letters[gap.end..]].concat());
-            let least = letters.iter().min().copied().unwrap_or_default();
-            let plainer =
-                (0..letters.len().min(DETAILED)).map(|at| [&letters[..at], &[least], &letters[at + 1..]].concat());
-            shorter.chain(plainer).map(|letters| Value::Str(letters.into_iter().collect())).collect()
+            let len = text.chars().count();
+            let shorter = cuts(len).map(|gap| text.chars().take(gap.start).chain(text.chars().skip(gap.end)).collect());
+            let least = text.chars().min().unwrap_or_default();
+            let plainer = (0..len.min(DETAILED))
+                .map(move |at| text.chars().take(at).chain([least]).chain(text.chars().skip(at + 1)).collect());
+            Box::new(shorter.chain(plainer).map(Value::Str))
         }
         Value::Tuple(items) | Value::Set(items) => {
             let cuts = cuts(if kind.item().is_some() { items.len() } else { 0 });
-            let mut lists = cuts.map(|gap| [&items[..gap.start], &items[gap.end..]].concat()).collect_vec();
-            for (at, item) in items.iter().enumerate().filter(|_| items.len() <= DETAILED) {
-                let smaller = values(item, kind.item_at(at)).into_iter();
-                lists.extend(smaller.map(|item| [&items[..at], &[item], &items[at + 1..]].concat()));
-            }
-            lists.into_iter().map(|items| kind.collect(items)).collect()
+            let shorter = cuts.map(|gap| [&items[..gap.start], &items[gap.end..]].concat());
+            let plainer = items.iter().enumerate().filter(|_| items.len() <= DETAILED).flat_map(move |(at, item)| {
+                values(item, kind.item_at(at)).map(move |item| [&items[..at], &[item], &items[at + 1..]].concat())
+            });
+            Box::new(shorter.chain(plainer).map(|items| kind.collect(items)))
         }
     }
 }

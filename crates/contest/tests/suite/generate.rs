@@ -1,6 +1,7 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
+use itertools::Itertools;
 use lastmove_contest::{Layout, Order, Package, Suite};
 use lastmove_game::{Budget, Outcome, Position, Value};
 
@@ -21,8 +22,8 @@ fn generate(name: &str, ranges: &[(&str, RangeInclusive<i64>)], order: Order) ->
                 .iter()
                 .all(|question| bounds.contains(game.question(), question) && seen.insert(question.to_string()))
         );
-        let answers: Vec<_> = questions.iter().map(|question| game.player(engine.outcome(question).unwrap())).collect();
-        assert_eq!(test.answer.lines().collect::<Vec<_>>(), answers);
+        let printed = |(question, case)| layout.output(case, &engine.printed(question).unwrap().join("\n")) + "\n";
+        assert_eq!(test.answer, questions.iter().zip(1..).map(printed).collect::<String>());
         all.push(questions);
     }
     (suite, all)
@@ -32,7 +33,8 @@ fn generate(name: &str, ranges: &[(&str, RangeInclusive<i64>)], order: Order) ->
 fn both_outcomes_are_common_even_where_one_is_rare() {
     for name in ["divisor", "leaves", "nim", "wythoff", "bachet", "chomp"] {
         let (suite, _) = generate(name, &[], ORDER);
-        let [wins, losses, _] = suite.outcomes;
+        let [wins, losses] =
+            [Outcome::Win, Outcome::Loss].map(|outcome| suite.answers.count(game(name).player(outcome)));
         assert!(wins + losses == 194 && wins.min(losses) >= 40, "{name}: {wins} and {losses}");
     }
 }
@@ -93,7 +95,11 @@ def moves(n, a: tuple[int, ...], s: str):
         yield n - 1, a, s
 ";
     let (suite, _) = generate(rules, &[], ORDER);
-    assert!(suite.tests.len() == 20 && suite.outcomes[..2].iter().all(|&count| count >= 5), "{:?}", suite.outcomes);
+    assert!(
+        suite.tests.len() == 20 && ["First", "Second"].iter().all(|name| suite.answers.count(name) >= 5),
+        "{}",
+        suite.answers
+    );
 }
 
 /// The rules for names and text are those of the format's `legacy-icpc` specification.
@@ -121,11 +127,98 @@ fn the_kattis_layout_follows_the_package_format() {
 #[test]
 fn outcomes_are_level_where_no_question_is_small() {
     let (suite, _) = generate("leaves", &[("tree", 2100..=2200)], Order { tests: 4, cases: 5, seed: 1 });
-    assert!(suite.outcomes[Outcome::Loss as usize] >= 3, "{:?}", suite.outcomes);
+    assert!(suite.answers.count("Ashish") >= 3, "{}", suite.answers);
 }
 
 #[test]
 fn a_grid_is_never_written_with_empty_rows() {
     let rules = "INPUT = '{len(g)} {len(g[0])} {g}'\ndef moves(g: tuple[tuple[int, ...], ...]):\n    return []";
     assert_eq!(generate(rules, &[], Order { tests: 4, ..ORDER }).0.tests.len(), 4);
+}
+
+/// A game that is over at once, so that questions of any size have an answer.
+fn idle(head: &str, fields: &str) -> String {
+    format!("from lastmove import *\n{head}\ndef start({fields}):\n    return 0\ndef moves(z):\n    return []")
+}
+
+const FEW: Order = Order { tests: 8, cases: 1, seed: 1 };
+
+#[test]
+fn what_valid_spells_out_is_generated_at_full_size() {
+    let cases = [
+        ("a: tuple[int, ...]", "sorted(a) == list(range(1, len(a) + 1))"),
+        ("a: tuple[int, ...]", "len(set(a)) == len(a) and min(a) >= 1"),
+        ("a: tuple[int, ...]", "all(x < y for x, y in zip(a, a[1:]))"),
+        ("a: tuple[tuple[int, int], ...], n", "all(1 <= left < right <= n for left, right in a)"),
+        ("a: tuple[int, ...], b: tuple[int, ...]", "len(a) == len(b) and all(x * x == x for x in b)"),
+    ];
+    for (fields, valid) in cases {
+        let rules = idle(&format!("def valid({fields}):\n    return {valid}"), fields);
+        let (_, tests) = generate(&rules, &[("len(a)", 1..=600), ("a", 1..=1000)], FEW);
+        let long = tests.iter().flatten().filter(|question| question[0].items().len() > 500).count();
+        assert!(long >= 3, "{valid}: {long}");
+    }
+}
+
+#[test]
+fn graphs_come_in_every_shape_at_full_size() {
+    let rules = idle("", "n, edges: Digraph[tuple[int, int, int]], tokens: tuple[Vertex, ...]");
+    let ranges = [("n", 1..=200), ("len(edges)", 0..=500), ("edges[i][2]", -5..=5)];
+    let (suite, tests) = generate(&rules, &ranges, Order { tests: 12, ..FEW });
+    let large =
+        suite.tests.iter().zip(&tests).skip(5).take(6).map(|(test, cases)| (test.theme, &cases[0])).collect_vec();
+    assert_eq!(large.iter().map(|(theme, _)| theme).join(" "), "path star random dense connected acyclic");
+    for (theme, question) in large {
+        let (nodes, edges) = (question[0].measure() as usize, question[1].items());
+        let ends: Vec<_> = edges.iter().flat_map(|edge| &edge.items()[..2]).collect();
+        let (touched, most) = (ends.iter().unique().count(), ends.iter().counts().into_values().max().unwrap());
+        let is_shaped = match theme {
+            "path" => touched == nodes && most == 2,
+            "star" => most == nodes - 1,
+            "dense" => edges.len() == 500 && touched < 30,
+            "connected" => touched == nodes,
+            _ => true,
+        };
+        assert!(is_shaped && edges.len() > 100, "{theme}: {nodes} nodes and {} edges", edges.len());
+    }
+}
+
+#[test]
+fn the_cases_of_a_test_keep_to_their_number_and_their_total() {
+    let rules = idle("", "p: Permutation");
+    let (_, tests) = generate(
+        &rules,
+        &[("len(p)", 1..=500), ("sum(len(p))", 1..=600), ("cases", 2..=40)],
+        Order { tests: 10, ..ORDER },
+    );
+    let lengths: Vec<Vec<_>> = tests.iter().map(|cases| cases.iter().map(|case| case[0].measure()).collect()).collect();
+    assert!(
+        lengths.iter().all(|lens| (2..=40).contains(&lens.len()) && lens.iter().sum::<i64>() <= 600),
+        "{lengths:?}"
+    );
+    assert!(
+        lengths.iter().any(|lens| lens.len() == 40) && lengths.iter().flatten().any(|&len| len >= 290),
+        "{lengths:?}"
+    );
+}
+
+#[test]
+fn a_shared_header_a_computed_length_and_an_answer_of_several_lines() {
+    let rules = "
+from lastmove import solve
+HEADER = '{cases} {k}'
+INPUT = '{n}\\n{a:2 * n}'
+OUTPUT = 'Case #{case}: {answer}'
+def start(k, n, a: tuple[int, ...]):
+    global most
+    most = k
+def moves(heap):
+    return range(max(heap - most, 0), heap)
+def answer(k, n, a):
+    for heap in a:
+        yield int(solve(heap).wins)
+";
+    let (_, tests) = generate(rules, &[("k", 1..=5), ("n", 1..=150)], Order { tests: 6, cases: 4, seed: 1 });
+    assert!(tests.iter().all(|cases| cases.len() == 4));
+    assert!(tests.iter().flatten().any(|question| question[1] == Value::Int(150)));
 }

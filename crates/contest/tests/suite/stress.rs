@@ -34,7 +34,9 @@ const CLEAR: &str = r#"split("", degree); split("", second)"#;
 fn a_right_solution_passes_on_both_outcomes() {
     let report = run("leaves", &[("tree", 1..=60)], &leaves(CLEAR, "degree[x] <= 1 || n % 2 == 0"));
     assert!(
-        report.failure.is_none() && report.smallest >= 150 && report.outcomes[..2].iter().all(|&count| count > 200),
+        report.failure.is_none()
+            && report.smallest >= 150
+            && ["Ayush", "Ashish"].iter().all(|name| report.answers.count(name) > 200),
         "{report:?}"
     );
 }
@@ -122,4 +124,53 @@ fn a_hang_ends_the_solution_and_what_it_started() {
         Solution { timeout: Duration::from_secs(1), ..command(&["sh", "-c", script, pipe.to_str().unwrap()]) };
     assert_eq!(failure("divisor", &solution).verdict, Verdict::TimedOut);
     assert_eq!(reader.join().unwrap(), "");
+}
+
+/// The answer is whether the token has an arrow to follow.
+const ARROWS: &str = "
+from typing import Annotated
+from lastmove import *
+TEST_COUNT = False
+INPUT = '{n} {len(arrows)} {token} {arrows} {weights:n}'
+def start(n, arrows: ARROWS, token: Vertex, weights: tuple[int, ...]):
+    return int(any(u == token for u, v in arrows))
+def moves(left):
+    return [0] * left
+";
+
+/// The solution is wrong where some node has four arrows, among more than six nodes.
+#[test]
+fn a_graph_shrinks_with_its_token_and_its_weights() {
+    let program = r#"NR == 1 { n = $1; m = $2; token = $3 }
+        NR > 1 && NR <= m + 1 { if ($1 == token) wins = 1; if (++arrows[$1] == 4 && n > 6) wrong = 1 }
+        END { print (wins + 0 != wrong + 0) ? "First" : "Second" }"#;
+    for (kind, arrows) in [("Dag", 4), ("Annotated[TreeEdges, With(directed=True)]", 6)] {
+        let rules = ARROWS.replace("ARROWS", kind);
+        let failure = run(&rules, &[("n", 1..=60)], &command(&["awk", program])).failure.unwrap();
+        assert!(failure.input.starts_with(&format!("7 {arrows} ")), "{}", failure.input);
+    }
+}
+
+#[test]
+fn a_permutation_shrinks_to_a_permutation() {
+    let rules = "from lastmove import *\nTEST_COUNT = False\ndef start(p: Permutation):\n    return 0\ndef moves(z):\n    return []";
+    let solution = command(&["awk", r#"NR == 2 { print ($1 > 8) ? "First" : "Second" }"#]);
+    let failure = run(rules, &[("len(p)", 1..=200)], &solution).failure.unwrap();
+    assert!(failure.input.starts_with("9\n9 "), "{}", failure.input);
+}
+
+#[test]
+fn no_number_is_negative_without_valid() {
+    let rules = "def moves(x, y):\n    return [(x - 1, y)] * (x > 0)";
+    let solution = command(&["awk", r#"NR > 1 { print ($1 % 2 || $1 < 0 || $2 < 0) ? "First" : "Second" }"#]);
+    assert!(run(rules, &[], &solution).failure.is_none());
+}
+
+#[test]
+fn scores_are_compared_in_an_input_that_ends_with_a_terminator() {
+    let rules = "from lastmove import gain\nUNTIL = '0'\ndef moves(n):\n    return [gain(n, n - 1)] * (n > 0)";
+    let solution = |score| command(&["awk", &format!("$1 != 0 {{ print {score} }}")]);
+    assert!(run(rules, &[], &solution("int(($1 + 1) / 2)")).failure.is_none());
+    let failure = run(rules, &[], &solution("int(($1 + ($1 < 20)) / 2)")).failure.unwrap();
+    assert_eq!((&*failure.input, &*failure.expected), ("21\n0\n", "11\n"));
 }

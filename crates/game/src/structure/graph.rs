@@ -163,7 +163,7 @@ mod tests {
     fn each_fault_is_blamed_on_its_edge() {
         let plain = Graph::default();
         let (tree, dag) = (Graph { tree: true, ..plain }, Graph { directed: true, acyclic: true, ..plain });
-        let cases: [(Graph, &[[i64; 2]], Option<usize>, &str); 6] = [
+        let cases: [(_, &[[i64; 2]], _, _); 6] = [
             (plain, &[[1, 2], [4, 5]], Some(1), "but the nodes are 1 to 4"),
             (plain, &[[2, 2]], Some(0), "joins a node to itself"),
             (plain, &[[1, 2], [3, 4], [2, 1]], Some(2), "repeats an earlier one"),

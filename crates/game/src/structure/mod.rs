@@ -5,7 +5,6 @@
 
 mod graph;
 
-use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use crate::{Field, Place, Position, Value, abridged};
@@ -109,9 +108,11 @@ impl Structures {
     }
 }
 
+/// The index of the first item that equals an earlier one.
 fn first_repeat(items: &[Value]) -> Option<usize> {
-    let mut seen = HashSet::with_capacity(items.len());
-    items.iter().position(|item| !seen.insert(item))
+    let mut sorted: Vec<_> = items.iter().zip(0..).collect();
+    sorted.sort_unstable();
+    sorted.windows(2).filter(|pair| pair[0].0 == pair[1].0).map(|pair| pair[1].1).min()
 }
 
 fn span(range: &RangeInclusive<i64>) -> String {

@@ -191,3 +191,31 @@ fn bounds_read_from_valid_lose_no_question() {
         assert_eq!(BTreeSet::from_iter(listed(&game, &region)), expected, "{valid}");
     }
 }
+
+/// Among the counts are those of the OEIS's A006125, A001187, A003024, A001858 and A000272.
+#[test]
+fn each_structure_is_listed_in_full() {
+    let cases = [
+        ("n, e: Graph", "n=4", 64),
+        ("n, e: Annotated[Graph, With(connected=True, first=0)]", "n=4", 38),
+        ("n, e: Dag", "n=1..3", 1 + 3 + 25),
+        ("n, e: Digraph, token: Vertex", "n=3", 64 * 3),
+        ("n, e: Annotated[Graph, With(acyclic=True)]", "n=4", 38),
+        ("n, e: Annotated[Graph, With(loops=True, repeats=True)]", "n=2 len(e)=0..2", 1 + 3 + 6),
+        ("e: TreeEdges, token: Vertex", "len(e)=0..4", 1 + 2 + 3 * 3 + 16 * 4 + 125 * 5),
+        (
+            "a: str, e: Annotated[TreeEdges[tuple[int, int, int]], With(nodes='len(a)')]",
+            "a=3 alphabet=x e[i][2]=1..4",
+            3 * 16,
+        ),
+        ("p: Permutation", "len(p)=0..4", 1 + 1 + 2 + 6 + 24),
+        ("p: Distinct", "len(p)=2 p=1..5", 20),
+    ];
+    for (fields, ranges, count) in cases {
+        let game =
+            compile(&format!("from typing import *\nfrom lastmove import *\ndef moves({fields}):\n    return []"));
+        let rows = Questions::table(&game, &ranged(&game, ranges, None), &Budget::unlimited()).unwrap();
+        let rows = rows.map(Result::unwrap).collect_vec();
+        assert_eq!((rows.len(), rows.iter().all_unique()), (count, true), "{fields}");
+    }
+}

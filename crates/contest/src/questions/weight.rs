@@ -2,8 +2,6 @@
 
 use lastmove_game::{Position, Value};
 
-use crate::layout::{items, length};
-
 /// How many items, characters and nodes a question has, and then the sum of its integers' magnitudes.
 pub type Weight = (usize, u128);
 
@@ -12,7 +10,7 @@ pub fn weight(question: &Position) -> Weight {
         match value {
             Value::Str(text) => text.chars().map(|c| u128::from(u32::from(c))).sum(),
             Value::Tree(_) => 0,
-            _ => value.word().map_or_else(|| items(value).iter().map(magnitude).sum(), |n| n.unsigned_abs().into()),
+            _ => value.word().map_or_else(|| value.items().iter().map(magnitude).sum(), |n| n.unsigned_abs().into()),
         }
     }
     (size(question), question.iter().map(magnitude).sum())
@@ -20,8 +18,7 @@ pub fn weight(question: &Position) -> Weight {
 
 /// About how many tokens a question is written in.
 pub fn size(question: &Position) -> usize {
-    question
-        .iter()
-        .map(|value| length(value).unwrap_or(1) + items(value).iter().filter_map(length).sum::<usize>())
-        .sum()
+    let tokens =
+        |value: &Value| value.length().unwrap_or(1) + value.items().iter().filter_map(Value::length).sum::<usize>();
+    question.iter().map(tokens).sum()
 }
