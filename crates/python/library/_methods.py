@@ -39,6 +39,8 @@ def rotate(self: Any, n: int = 1) -> None:
 
 
 def isdisjoint(self: set[Any], other: Iterable[Any]) -> bool:
+    if isinstance(self, (str, tuple, list, dict, range, deque)):
+        _fail("only a set has `isdisjoint`")
     return not any(item in self for item in other)
 
 
@@ -47,6 +49,7 @@ def issubset(self: set[Any], other: Iterable[Any]) -> bool:
 
 
 def issuperset(self: set[Any], other: Iterable[Any]) -> bool:
+    _expect(self, (set, frozenset), "only a set has `issuperset`")
     return all(item in self for item in other)
 
 

@@ -1,6 +1,7 @@
 //! The methods of strings.
 
 use lastmove_ir::Op;
+use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use crate::list::List;
 use crate::sequence::optional;
@@ -178,9 +179,14 @@ pub fn classify(cx: &mut Context, op: Op, value: Value) -> Result<bool> {
         Op::IsUpper => any(char::is_uppercase) && !any(char::is_lowercase),
         _ if text.is_empty() => false,
         Op::IsDigit => all(|c| c.is_ascii_digit()),
-        Op::IsAlpha => all(char::is_alphabetic),
+        Op::IsAlpha => all(is_letter),
         _ => all(is_space),
     })
+}
+
+/// Rust's `is_alphabetic` also takes vowel marks and circled letters, which Python's `isalpha` does not.
+fn is_letter(c: char) -> bool {
+    if c.is_ascii() { c.is_ascii_alphabetic() } else { c.general_category_group() == GeneralCategoryGroup::Letter }
 }
 
 pub fn ord(cx: &mut Context, value: Value) -> Result<usize> {
