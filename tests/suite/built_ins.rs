@@ -96,3 +96,22 @@ def moves(free: frozenset[tuple[int, int]]):
 fn tic_tac_toe_is_a_draw() {
     assert_eq!(column(&lastmove("solve tic-tac-toe .........").json(), "outcome"), "draw");
 }
+
+#[test]
+fn the_games_on_a_board_give_the_answers_of_small_cases() {
+    let judged = |name: &str, input: &str| lastmove(&format!("judge {name}")).input(input).out();
+    // A path of two arrows, a triangle, and a triangle with a way out.
+    let graphs = "3\n3 2 1\n1 2\n2 3\n3 3 1\n1 2\n2 3\n3 1\n4 4 1\n1 2\n2 3\n3 1\n3 4\n";
+    assert_eq!(judged("graph-token", graphs), "Second\nDraw\nFirst\n");
+    assert_eq!(judged("geography", graphs), "Second\nSecond\nFirst\n");
+    assert_eq!(judged("stick-game", "12 2\n1 2\n"), "WWLWWLWWLWWL\n");
+}
+
+#[test]
+fn the_games_for_points_give_the_scores_of_small_cases() {
+    let judged = |arguments: &str, input: &str| lastmove(&format!("judge {arguments}")).input(input).out();
+    assert_eq!(judged("coins-in-a-row", "3\n0\n3\n1 9 1\n4\n2 9 1 1\n"), "0\n-7\n7\n");
+    assert_eq!(judged("cards-from-the-top", "2\n4\n1 2 3 7\n4\n1 2 3 -9\n"), "-1\n15\n");
+    assert_eq!(judged("cards-from-the-top --set K=1", "1\n3\n5 1 2\n"), "6\n");
+    assert_eq!(judged("dots-and-boxes", "3\n1 1\n1 2\n2 2\n"), "-1\n0\n2\n");
+}

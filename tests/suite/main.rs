@@ -8,6 +8,7 @@ mod laws;
 mod limits;
 mod play;
 mod points;
+mod problems;
 mod program;
 mod ranges;
 mod signals;

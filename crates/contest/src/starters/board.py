@@ -8,12 +8,12 @@ PLAYERS = ("First", "Second", "Draw")
 INPUT = "{n} {len(arrows)} {token}\n{arrows}"
 
 
-def valid(n: int, arrows: tuple[tuple[int, int], ...], token: int) -> bool:
+def valid(n: int, token: int, arrows: tuple[tuple[int, int], ...]) -> bool:
     """Which questions may be asked."""
     return 1 <= token <= n and all(1 <= u <= n and 1 <= v <= n for u, v in arrows)
 
 
-def start(n: int, arrows: tuple[tuple[int, int], ...], token: int):
+def start(n: int, token: int, arrows: tuple[tuple[int, int], ...]):
     """Set up the board, and return the opening position.
 
     The parameters are the question. What this stores in the module's variables is the board: the moves read it, it is
@@ -33,5 +33,5 @@ def moves(v: int):
 
 # To print more than the winner, import solve from lastmove. A position's solution has
 # .wins, .outcome, .grundy and .remoteness. Return one line, or yield several:
-# def answer(n: int, arrows: tuple[tuple[int, int], ...], token: int):
+# def answer(n: int, token: int, arrows: tuple[tuple[int, int], ...]):
 #     return "".join("W" if solve(v).wins else "L" for v in range(1, n + 1))

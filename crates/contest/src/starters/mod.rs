@@ -23,7 +23,7 @@ impl Starter {
     pub fn example(self) -> Option<&'static str> {
         match self {
             Self::Plain => None,
-            Self::Board => Some("\"3, [(1, 2), (2, 3), (1, 3)], 1\""),
+            Self::Board => Some("3 1 1-2 2-3 1-3"),
             Self::Points => Some("4 5 1 3"),
         }
     }

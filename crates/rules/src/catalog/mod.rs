@@ -66,6 +66,12 @@ pub const BUILT_INS: &[BuiltIn] = built_ins![
     ("domineering", "3 4", []),
     ("toads-and-frogs", "TT..FF", []),
     ("tic-tac-toe", ".........", []),
+    ("graph-token", "4 1 1-2 2-3 3-4 1-3", []),
+    ("geography", "4 1 1-2 2-3 3-1 1-4 4-2", []),
+    ("stick-game", "10 1 3 4", []),
+    ("coins-in-a-row", "4 5 1 3", []),
+    ("cards-from-the-top", "1 2 3 7", []),
+    ("dots-and-boxes", "2 2", []),
 ];
 
 /// The text of a built-in game, an octal code or a subtraction set. It reads no file.
