@@ -170,12 +170,16 @@ impl Scan<'_> {
     /// The input has ended, though `slot` reaches to the token before `end`.
     fn too_short(&self, slot: Slot, end: usize) -> Flaw {
         let (token, name) = (self.tokens.values().len(), self.layout.spell(slot));
-        let mut cause =
-            format!("the input ends too soon: `{name}` needs at least {}", plural(end - token, "more token"));
-        if slot.part.is_content() && self.layout.dimensions(slot.variable).iter().any(|length| length.is_implied) {
-            cause += &format!("; its first token was read as its length, unless you name one, as in {{{name}:n}}");
-        }
-        Flaw { token, cause }
+        let (missing, advice) = (plural(end - token, "more token"), self.advice());
+        Flaw { token, cause: format!("the input ends too soon: `{name}` needs at least {missing}{advice}") }
+    }
+
+    /// Where the tokens do not come out even, a length that the user forgot to name is the likely cause.
+    fn advice(&self) -> String {
+        let is_implied = |&field: &usize| self.layout.dimensions(field).iter().any(|length| length.is_implied);
+        let Some(field) = self.layout.variables().find(is_implied) else { return String::new() };
+        let name = &self.layout.variable(field).name;
+        format!("; `{name}` is read with its length first, unless you name one, as in {{{name}:n}}")
     }
 
     /// Where lengths make no sense, an earlier token that is no number is the likelier cause.
@@ -196,7 +200,8 @@ impl Scan<'_> {
             Cases::Counted(_) => format!("its header says that it holds {cases}"),
             Cases::Until(ending) => format!("{} has ended it", quote(&ending.join(" "))),
         };
-        Error::Input(format!("after case {total}, line {line}: the input goes on with {word}, but {hint}"))
+        let advice = self.advice();
+        Error::Input(format!("after case {total}, line {line}: the input goes on with {word}, but {hint}{advice}"))
     }
 }
 

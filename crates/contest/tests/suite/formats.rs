@@ -11,7 +11,7 @@ const TAKE: &str = "def moves(n, k):\n    for left in range(max(n - k, 0), n):\n
 const ROWS: &str = "def moves(n, a: tuple[int, ...]):\n    if n > 0:\n        yield n - 1, a\n";
 
 /// Settings, rules, an input, and what is printed, with any error last.
-const RUNS: [(&str, &str, &str, &str); 22] = [
+const RUNS: [(&str, &str, &str, &str); 23] = [
     ("HEADER = '{cases} {k}'", TAKE, "3 2\n3\n4\n6\n", "Second\nFirst\nSecond\n"),
     ("HEADER = '{k}'", TAKE, "2\n4\n", "First\n"),
     ("HEADER = '{k}'\nUNTIL = '0'", TAKE, "2\n3 4\n0\n", "Second\nFirst\n"),
@@ -51,6 +51,13 @@ const RUNS: [(&str, &str, &str, &str); 22] = [
         ROWS,
         "1\n64\n",
         "case 1, line 2: `2 ** n` has no value: it overflows, divides by zero or needs a missing item",
+    ),
+    (
+        "INPUT = '{n} {a}'",
+        ROWS,
+        "1\n2 5 6",
+        "case 1, line 2: the input ends too soon: `a` needs at least 4 more tokens; `a` is read with its length first, \
+         unless you name one, as in {a:n}",
     ),
     ("INPUT = '{n} {spare} {a:0}'", ROWS, "1\n1 x", "case 1, line 2: expected an integer for `spare`, found 'x'"),
     (
