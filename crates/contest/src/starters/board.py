@@ -1,6 +1,9 @@
 """Move a token along an arrow of a graph. Whoever cannot move loses, and endless play is a draw."""
 # A game on a board that the input gives. Replace these rules with yours, and delete what you do not need.
 
+# A field can be a Graph, Digraph, Dag or TreeEdges on the nodes 1 to n, a Vertex of it, or any other type.
+from lastmove import Digraph, Vertex
+
 # What the judge prints when the first player wins, when the second does, and for a draw.
 PLAYERS = ("First", "Second", "Draw")
 
@@ -8,12 +11,7 @@ PLAYERS = ("First", "Second", "Draw")
 INPUT = "{n} {len(arrows)} {token}\n{arrows}"
 
 
-def valid(n: int, token: int, arrows: tuple[tuple[int, int], ...]) -> bool:
-    """Which questions may be asked."""
-    return 1 <= token <= n and all(1 <= u <= n and 1 <= v <= n for u, v in arrows)
-
-
-def start(n: int, token: int, arrows: tuple[tuple[int, int], ...]):
+def start(n: int, token: Vertex, arrows: Digraph):
     """Set up the board, and return the opening position.
 
     The parameters are the question. What this stores in the module's variables is the board: the moves read it, it is
@@ -33,5 +31,5 @@ def moves(v: int):
 
 # To print more than the winner, import solve from lastmove. A position's solution has
 # .wins, .outcome, .grundy and .remoteness. Return one line, or yield several:
-# def answer(n: int, token: int, arrows: tuple[tuple[int, int], ...]):
+# def answer(n: int, token: Vertex, arrows: Digraph):
 #     return "".join("W" if solve(v).wins else "L" for v in range(1, n + 1))

@@ -4,14 +4,12 @@ The nodes are numbered from 1 to n.
 Source: traditional.
 """
 
+from lastmove import Digraph, Vertex
+
 INPUT = "{n} {len(arrows)} {token}\n{arrows}"
 
 
-def valid(n: int, token: int, arrows: tuple[tuple[int, int], ...]) -> bool:
-    return 1 <= token <= n and all(1 <= u <= n and 1 <= v <= n for u, v in arrows)
-
-
-def start(n: int, token: int, arrows: tuple[tuple[int, int], ...]):
+def start(n: int, token: Vertex, arrows: Digraph):
     global out
     out = [[] for _ in range(n + 1)]
     for u, v in arrows:
