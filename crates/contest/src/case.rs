@@ -5,7 +5,7 @@ use std::fmt::Write;
 use fastrand::Rng;
 use lastmove_game::{Kind, Position, Tree, Value};
 
-use crate::layout::{Cases, Layout, Measure, Part, Slot, Template, is_tall, items};
+use crate::layout::{Cases, Layout, Measure, Part, Slot, Template, is_tall};
 
 /// A question, and one of the ways to write it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -144,14 +144,14 @@ impl Page {
         match (value, kind, kind.item()) {
             (_, _, Some(item_kind)) => {
                 if stated == 0 {
-                    self.token(items(value).len());
+                    self.token(value.items().len());
                 }
                 for item in self.ordered(value, kind) {
                     self.value(item, item_kind, stated.saturating_sub(1));
                 }
             }
             (_, Kind::Record(kinds), _) => {
-                items(value).iter().zip(kinds).for_each(|(item, kind)| self.value(item, kind, 0));
+                value.items().iter().zip(kinds).for_each(|(item, kind)| self.value(item, kind, 0));
             }
             (Value::Str(text), ..) if text.is_empty() => {}
             (Value::Str(text), ..) => self.token(text),
@@ -160,7 +160,7 @@ impl Page {
     }
 
     fn ordered<'a>(&mut self, value: &'a Value, kind: &Kind) -> Vec<&'a Value> {
-        let mut items: Vec<_> = items(value).iter().collect();
+        let mut items: Vec<_> = value.items().iter().collect();
         if let (Some(rng), Kind::Heaps | Kind::Set(_)) = (&mut self.rng, kind) {
             rng.shuffle(&mut items);
         }

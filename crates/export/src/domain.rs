@@ -2,7 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use lastmove_contest::layout::holds;
 use lastmove_game::{Bounds, Field, Kind};
 use lastmove_ir::Interval;
 use lastmove_rules::{Entry, Game};
@@ -21,7 +20,7 @@ pub struct Domain {
 pub fn of(game: &Game, claim: &Claim, bounds: &Bounds) -> Translation<Vec<Domain>> {
     let allowed = lastmove_ir::Bounds::of_question(game.program());
     let domain = |(at, Field { name, kind }): (usize, &Field)| {
-        let values = Some(allowed[at].integers()).filter(|values| holds(kind, &Kind::Int) && !values.is_empty());
+        let values = Some(allowed[at].integers()).filter(|values| kind.holds(&Kind::Int) && !values.is_empty());
         let mut range = values.unwrap_or(Interval::WORD).words().into_inner();
         let given = bounds.integers(game.question(), at);
         if let Some(given) = &given {
@@ -30,7 +29,7 @@ pub fn of(game: &Game, claim: &Claim, bounds: &Bounds) -> Translation<Vec<Domain
         // Without `valid` a law speaks of integers from 0, and so does every period and every proof about heaps.
         let is_natural =
             !game.has(Entry::Valid) || claim.omits_negatives || claim.evidence.proved && kind.item().is_some();
-        let is_guarded = is_natural && range.0 < 0 && holds(kind, &Kind::Int);
+        let is_guarded = is_natural && range.0 < 0 && kind.holds(&Kind::Int);
         let range = if is_guarded { 0 } else { range.0 }..=range.1;
         let assumed = match given {
             Some(_) if is_guarded => {

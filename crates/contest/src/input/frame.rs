@@ -4,7 +4,7 @@ use lastmove_game::{Bounds, Breach, Field, Kind, Position, Tree, Value, quote};
 
 use super::digits::{self, UNREAD};
 use super::tokens::Tokens;
-use crate::layout::{Layout, Measure, Part, Slot, Template, is_stray, length};
+use crate::layout::{Layout, Measure, Part, Slot, Template, is_stray};
 
 /// Rows of nothing take no token, so more of them would let a few bytes claim any amount of memory.
 const MOST_EMPTY_ROWS: usize = 1000;
@@ -202,7 +202,7 @@ impl<'a> Frame<'a> {
                 items.push(self.value(name, item, at, inner)?);
             }
             let value = kind.collect(items);
-            if length(&value) != Some(len) {
+            if value.length() != Some(len) {
                 return Err(Flaw { token, cause: format!("`{name}` is a set, but an item is repeated") });
             }
             return Ok(value);

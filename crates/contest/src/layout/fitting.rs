@@ -7,7 +7,7 @@
 use itertools::Itertools;
 use lastmove_game::{Bounds, Error, Kind, Position, Result, Tree, Value};
 
-use super::{Cases, Layout, Length, Measure, is_stray, items, length};
+use super::{Cases, Layout, Length, Measure, is_stray};
 
 /// The most items that a field is stretched to.
 const MOST_STRETCHED: usize = 1 << 22;
@@ -98,8 +98,8 @@ impl Layout {
     fn solve(&self, values: &mut [Value], mut unknown: Vec<usize>) {
         let mut equations = Vec::new();
         for variable in self.slots().filter(|slot| slot.part.is_content()).map(|slot| slot.variable) {
-            let levels = std::iter::successors(Some(&values[variable]), |level| items(level).first());
-            let lens = levels.map_while(length).map(|len| len as i64);
+            let levels = std::iter::successors(Some(&values[variable]), |level| level.items().first());
+            let lens = levels.map_while(Value::length).map(|len| len as i64);
             equations.extend(self.dimensions[variable].iter().map(|dimension| &dimension.length).zip(lens));
         }
         loop {
@@ -157,15 +157,15 @@ fn solve_for(integer: usize, length: &Length, len: i64, values: &mut [Value]) {
 /// Whether `value` has the first of `lens`, and each of its rows the others. Empty rows are never written.
 fn has_lengths(value: &Value, lens: &[usize]) -> bool {
     let Some((&len, inner)) = lens.split_first() else { return true };
-    length(value) == Some(len)
-        && (inner.is_empty() || items(value).iter().all(|row| inner[0] > 0 && has_lengths(row, inner)))
+    value.length() == Some(len)
+        && (inner.is_empty() || value.items().iter().all(|row| inner[0] > 0 && has_lengths(row, inner)))
 }
 
 /// Whether each string in `value` is one token.
 fn is_writable(value: &Value) -> bool {
     match value {
         Value::Str(text) => !text.is_empty() && !text.contains(is_stray),
-        _ => items(value).iter().all(is_writable),
+        _ => value.items().iter().all(is_writable),
     }
 }
 
@@ -176,7 +176,7 @@ fn resized(value: &Value, kind: &Kind, lens: &[usize]) -> Value {
         Value::Str(text) => Value::Str(text.chars().cycle().take(len).collect()),
         Value::Tree(tree) => Value::Tree(resized_tree(tree, len.max(1))),
         _ => {
-            let rows = items(value).iter().cycle().take(len);
+            let rows = value.items().iter().cycle().take(len);
             kind.collect(rows.map(|row| resized(row, kind.item_at(0), inner)).collect())
         }
     }

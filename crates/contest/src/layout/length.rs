@@ -4,7 +4,7 @@ use lastmove_game::{Kind, Value};
 use ruff_python_ast::{self as ast, Expr};
 use ruff_text_size::Ranged;
 
-use super::{Dimension, Layout, Part, has_length, items, length};
+use super::{Dimension, Layout, Part};
 
 /// The longest text after a slot's colon. It bounds the depth of an expression.
 const LONGEST_TEXT: usize = 200;
@@ -82,11 +82,11 @@ impl Length {
 
 impl Measure {
     pub(crate) fn of(self, value: &Value) -> Option<i64> {
-        let mut numbers = items(value).iter().filter_map(Value::word);
+        let mut numbers = value.items().iter().filter_map(Value::word);
         match self {
             Self::Value => value.word(),
-            Self::Len => length(value).map(|len| len as i64),
-            Self::Width => Some(items(value).first().and_then(length).unwrap_or(0) as i64),
+            Self::Len => value.length().map(|len| len as i64),
+            Self::Width => Some(value.items().first().and_then(Value::length).unwrap_or(0) as i64),
             Self::Item(index @ 0..) => numbers.nth(index as usize),
             Self::Item(index) => numbers.nth_back(!index as usize),
             Self::Sum => numbers.try_fold(0, i64::checked_add),
@@ -108,8 +108,8 @@ impl Measure {
     pub(super) fn applies_to(self, kind: &Kind) -> bool {
         match (self, kind) {
             (Self::Value, _) => *kind == Kind::Int,
-            (Self::Len, _) => has_length(kind),
-            (Self::Width, _) => kind.item().is_some_and(|row| has_length(row) && *row != Kind::Tree),
+            (Self::Len, _) => kind.has_length(),
+            (Self::Width, _) => kind.item().is_some_and(|row| row.has_length() && *row != Kind::Tree),
             // The order in which these are written is lost.
             (Self::Item(_), Kind::Heaps | Kind::Set(_)) => false,
             (_, Kind::Record(kinds)) => kinds.iter().all(|kind| *kind == Kind::Int),

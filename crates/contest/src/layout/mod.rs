@@ -10,7 +10,7 @@ mod length;
 mod output;
 mod template;
 
-use lastmove_game::{Field, Kind, Result, Structures, Value};
+use lastmove_game::{Field, Kind, Result, Structures};
 use lastmove_rules::Game;
 
 pub use format::Format;
@@ -166,12 +166,12 @@ impl Layout {
     }
 
     pub fn has_strings(&self) -> bool {
-        self.fields.iter().any(|field| holds(&field.kind, &Kind::Str))
+        self.fields.iter().any(|field| field.kind.holds(&Kind::Str))
     }
 
     /// Whether every token of an input is an integer.
     pub(crate) fn is_numeric(&self) -> bool {
-        !self.has_strings() && !self.fields.iter().any(|field| holds(&field.kind, &Kind::Bool))
+        !self.has_strings() && !self.fields.iter().any(|field| field.kind.holds(&Kind::Bool))
     }
 
     pub fn has_tree(&self) -> bool {
@@ -184,37 +184,9 @@ impl Layout {
     }
 }
 
-pub(crate) fn has_length(kind: &Kind) -> bool {
-    matches!(kind, Kind::Str | Kind::Tree) || kind.item().is_some()
-}
-
 /// Whether a value takes a line for each of its items or edges.
 pub(crate) fn is_tall(kind: &Kind) -> bool {
     *kind == Kind::Tree || kind.item().is_some_and(|item| !item.is_word())
-}
-
-/// Whether `part` is `kind` or a type inside it.
-pub fn holds(kind: &Kind, part: &Kind) -> bool {
-    kind == part
-        || matches!(kind, Kind::Record(kinds) if kinds.iter().any(|kind| holds(kind, part)))
-        || kind.item().is_some_and(|item| holds(item, part))
-}
-
-pub(crate) fn items(value: &Value) -> &[Value] {
-    match value {
-        Value::Tuple(items) | Value::Set(items) => items,
-        _ => &[],
-    }
-}
-
-/// Python's `len`.
-pub(crate) fn length(value: &Value) -> Option<usize> {
-    match value {
-        Value::Int(_) | Value::Bool(_) => None,
-        Value::Str(text) => Some(text.chars().count()),
-        Value::Tuple(items) | Value::Set(items) => Some(items.len()),
-        Value::Tree(tree) => Some(tree.size()),
-    }
 }
 
 /// Whether a character can only have got into a string by accident: it cannot be seen, or stands for a lost one.

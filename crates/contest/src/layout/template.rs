@@ -3,7 +3,7 @@
 use lastmove_game::{Error, Field, Graph, Kind, Result, did_you_mean, notation};
 
 use super::{Cases, Dimension, Format, Layout, Length, Measure, Output, Part, Slot, Template};
-use super::{has_length, holds, is_tall, length};
+use super::{is_tall, length};
 
 /// The variable of a header that says how many cases follow.
 const COUNT: &str = "cases";
@@ -159,7 +159,7 @@ impl Layout {
         if self.is_filled(variable) && slot.part != Part::Root {
             return Err(format!("{{{spelling}}} must come before {{{name}}}"));
         }
-        if lengths.is_some() && (!slot.part.is_content() || !has_length(&kind) || self.has(variable, Part::Len)) {
+        if lengths.is_some() && (!slot.part.is_content() || !kind.has_length() || self.has(variable, Part::Len)) {
             return Err(format!("{{{spelling}}} takes no length after a colon here"));
         }
         if !slot.part.is_content() {
@@ -173,7 +173,7 @@ impl Layout {
         };
         let mut dimensions = match lengths {
             Some(text) => length::parse(text.trim(), self)?,
-            None if self.has(variable, Part::Len) || has_length(&kind) && kind != Kind::Str => {
+            None if self.has(variable, Part::Len) || kind.has_length() && kind != Kind::Str => {
                 vec![stated(Measure::Len, Part::Len)]
             }
             None => Vec::new(),
@@ -248,7 +248,7 @@ impl Layout {
             if self.header.mentions(field) && self.case.mentions(field) {
                 return Err(format!("{{{name}.root}} must be in HEADER, as {{{name}}} is"));
             }
-            if *kind != Kind::Tree && holds(kind, &Kind::Tree) || holds(kind, &Kind::Record(Vec::new())) {
+            if *kind != Kind::Tree && kind.holds(&Kind::Tree) || kind.holds(&Kind::Record(Vec::new())) {
                 return Err(format!("`{name}` is of type {kind}, which a judge's input cannot hold"));
             }
         }
@@ -277,13 +277,15 @@ fn check_depth(name: &str, kind: &Kind, dimensions: &mut Vec<Dimension>) -> Resu
     {
         dimensions.pop();
     }
-    match levels.into_iter().filter(|level| has_length(level)).count() {
+    match levels.into_iter().filter(|level| level.has_length()).count() {
         most if dimensions.len() > most => Err(format!(
             "`{name}` is of type {kind}, which has {}, not {}",
             crate::plural(most, "length"),
             dimensions.len()
         )),
-        _ if dimensions.is_empty() && has_length(kind) && *kind != Kind::Str => Err(format!("`{name}` needs a length")),
+        _ if dimensions.is_empty() && kind.has_length() && *kind != Kind::Str => {
+            Err(format!("`{name}` needs a length"))
+        }
         _ => Ok(()),
     }
 }
