@@ -7,7 +7,7 @@ mod alignment;
 mod hints;
 
 use std::io::Read;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use lastmove_game::{Budget, Error, Goal, Limit, Outcome, Position, Reservation, Result};
@@ -60,7 +60,7 @@ pub struct Comparison {
 /// Answers `input` and compares with `answer`. Both are held in memory.
 ///
 /// It goes on until every case is answered, one differs, or the engine's budget ends. `so_far` is told the state of
-/// things after each round that leaves cases to search.
+/// things after each round but the first that leaves cases to search.
 pub fn compare(
     engine: &mut Engine,
     layout: &Layout,
@@ -86,9 +86,13 @@ pub fn compare(
         if waiting.is_empty() || comparison.difference.is_some() || rounds.whole.check().is_err() {
             break;
         }
-        so_far(&comparison);
+        // A case that the first round misses often needs only the law that has been found since.
+        let is_first = patience == Some(FIRST_PATIENCE);
+        if !is_first {
+            so_far(&comparison);
+        }
         // The last case has nothing to make way for.
-        patience = patience.filter(|_| waiting.len() > 1).map(|patience| patience * GROWTH);
+        patience = patience.filter(|_| is_first || waiting.len() > 1).map(|patience| patience * GROWTH);
     }
     if comparison.difference.is_some() && prints_a_name(engine.game()) {
         comparison.hints = hints::hints(engine, layout, &comparison.cases, &official)?;
@@ -135,15 +139,20 @@ struct Rounds<'a> {
 
 impl Rounds<'_> {
     fn try_cases(&mut self, cases: &mut [SampleCase], waiting: &[usize], patience: Option<Duration>) -> Result<()> {
-        // Starting a timer costs more than most cases, so one serves until a case runs into it.
-        self.engine.set_budget(&self.whole.slice(patience));
+        let mut timer_began: Option<Instant> = None;
         for &at in waiting {
+            // Starting a timer costs more than most cases, so one serves until half of it has run.
+            if timer_began.is_none_or(|began| patience.is_some_and(|patience| began.elapsed() > patience / 2)) {
+                self.engine.set_budget(&self.whole.slice(patience));
+                timer_began = Some(Instant::now());
+            }
             let (case, number) = (&mut cases[at], at as u64 + 1);
             match self.whole.check().map_err(Error::from).and_then(|()| self.answer(case, number)) {
                 Ok(()) => {}
                 Err(Error::Limit(limit)) => {
                     case.standing = Standing::NotReached(limit);
-                    self.recover(limit, patience)?;
+                    timer_began = None;
+                    self.recover(limit)?;
                 }
                 Err(error) => return Err(in_case(number, case.line, error)),
             }
@@ -163,7 +172,7 @@ impl Rounds<'_> {
     }
 
     /// Readies the engine for the next case after one has run into a limit.
-    fn recover(&mut self, limit: Limit, patience: Option<Duration>) -> Result<()> {
+    fn recover(&mut self, limit: Limit) -> Result<()> {
         if self.whole.check().is_err() {
             return Ok(());
         }
@@ -177,7 +186,6 @@ impl Rounds<'_> {
                 return Err(error);
             }
         }
-        self.engine.set_budget(&self.whole.slice(patience));
         Ok(())
     }
 }
