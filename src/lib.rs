@@ -52,7 +52,8 @@
 #![forbid(unsafe_code)]
 
 pub use lastmove_game::{
-    Budget, Error, Fault, Field, Goal, Kind, Limit, Outcome, Position, Result, Sum, Tree, TreeError, Value, notation,
+    Bounds, Budget, Error, Fault, Field, Goal, Kind, Limit, Outcome, Position, Result, Sum, Tree, TreeError, Value,
+    notation,
 };
 pub use lastmove_laws::{self as laws, Basis, Engine};
 pub use lastmove_plot as plot;

@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 
 use lastmove_game::{Bounds, Error};
-use lastmove_rules::Game;
 use lastmove_session::{Clues, Evidence, Finding, Found, Law, Section, Subject};
 use serde_json::{Value, json};
 
@@ -40,10 +39,13 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let budget = console.budget(&args.game.limits)?;
-    let narrowed = |game: Game| Ok(game.within(&Bounds::parse(&args.ranges, game.question())?, &budget)?);
-    let Found { finding, stopped } = match console.open(&args.game, &budget).and_then(narrowed) {
+    let Found { finding, stopped } = match console.open(&args.game, &budget) {
         Err(Failure::Game(Error::Limit(limit))) => Found::stopped(limit),
-        game => lastmove_session::find(&game?, args.law.goal(), &budget)?,
+        game => {
+            let game = game?;
+            let bounds = Bounds::parse(&args.ranges, game.question())?;
+            lastmove_session::find_within(&game, &bounds, args.law.goal(), &budget)?
+        }
     };
     let mut out = console.output();
     match (&finding, args.format) {

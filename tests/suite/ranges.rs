@@ -45,6 +45,7 @@ fn find_seeks_the_law_within_the_ranges() {
     let game = "def moves(n, k):\n    for take in range(1, min(n, k) + 1):\n        yield n - take, k";
     let law = &lastmove("find g.py k=3").file("g.py", game).json()[0];
     assert!(law["source"].as_str().unwrap().contains("n % 4 != 0"), "{law}");
+    assert_eq!(lastmove("find divisor n=1..1e9").json()[0]["status"], "proved");
 }
 
 #[test]

@@ -26,8 +26,16 @@ fn judge_names_the_case_the_line_and_the_cause() {
 
 #[test]
 fn solve_checks_a_structure_too() {
-    assert!(with_fields("solve g.py 3 1-2 2-3", "n, e: TreeEdges").out().contains("loses"));
+    assert!(with_fields("solve g.py 3 1-2 2-3", "n, e: TreeEdges").out().contains("is a loss"));
     with_fields("solve g.py 3 1-2 2-1", "n, e: Graph").assert_refused("repeats an earlier one");
+}
+
+/// The formula is right for every tree that can be listed, so only a larger one refutes it.
+#[test]
+fn a_claim_is_tried_on_trees_beyond_the_listed_ones() {
+    let game =
+        "from lastmove import *\ndef start(n, e: TreeEdges):\n    return int(n > 9)\ndef moves(z):\n    return [0] * z";
+    assert_eq!(lastmove("prove g.py False").file("g.py", game).run().code, 1);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Laws that are found, and claims that are tried. Neither needs a session's engine.
 
-use lastmove_game::{Budget, Error, Goal, Limit, Result};
-use lastmove_laws::{Clues, Evidence, Finding, Judgement, Subject};
+use lastmove_game::{Bounds, Budget, Error, Goal, Limit, Result};
+use lastmove_laws::{Clues, Evidence, Finding, Judgement, Law, Subject};
 use lastmove_rules::Game;
 
 use crate::verdict::goal_in;
@@ -31,6 +31,33 @@ pub fn find(game: &Game, goal: Option<Goal>, budget: &Budget) -> Result<Found> {
         Finding::Nothing(clues) => clues.stopped.or(budget.check().err()),
     };
     Ok(Found { finding, stopped })
+}
+
+/// As [`find`], for the questions within `bounds` alone.
+///
+/// Bounds can stand in the way of a proof, by induction or by a period, that the whole game has. Such a proof holds
+/// within them too, so it is preferred to a law that is only checked.
+pub fn find_within(game: &Game, bounds: &Bounds, goal: Option<Goal>, budget: &Budget) -> Result<Found> {
+    if bounds.conditions(game.question()).is_empty() {
+        return find(game, goal, budget);
+    }
+    let mut found = match game.within(bounds, budget) {
+        Err(Error::Limit(limit)) => return Ok(Found::stopped(limit)),
+        narrowed => find(&narrowed?, goal, budget)?,
+    };
+    let is_proved = |found: &Found| matches!(&found.finding, Finding::Law(law) if law.evidence.proved);
+    if !is_proved(&found)
+        && found.stopped.is_none()
+        && let Ok(whole) = find(game, goal, budget)
+        && is_proved(&whole)
+    {
+        return Ok(whole);
+    }
+    if let Finding::Law(Law { evidence: Evidence { proved: false, extent: Some(extent), .. }, .. }) = &mut found.finding
+    {
+        extent.push_str(" within the ranges");
+    }
+    Ok(found)
 }
 
 /// What [`prove`] came to.

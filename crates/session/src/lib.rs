@@ -41,7 +41,7 @@ mod verdict;
 pub use advice::Advice;
 pub use lastmove_laws::{Basis, Clues, Evidence, Finding, Judgement, Law, Options, Refutation, Section, Subject};
 pub use lastmove_solve::{Choice, Explanation, Line, LineEnd, Move, Region, Summary};
-pub use law::{Found, Tried, find, prove};
+pub use law::{Found, Tried, find, find_within, prove};
 pub use memory::default_memory;
 pub use opening::{example, suggest_opening};
 pub use play::{Hint, Match, Mistake, Prospect, Side, Totals};

@@ -10,7 +10,7 @@ use lastmove_game::{Bounds, Graph, Kind, Position, Structure, Value};
 use super::generator::Corner;
 use super::numbers::{self, Range, narrowed, restyle, width};
 use super::quantity::Quantity;
-use super::regularity::Regularity::{self, AtLeast, AtMost, Below, Distinct, Falling, Rising, Within};
+use super::regularity::Regularity::{self, AtLeast, AtMost, Below, BelowIndex, Distinct, Falling, Rising, Within};
 use super::{Aim, Shape};
 
 /// Rows are kept short enough for a field to hold no more than this, as statements limit the sum of their lengths.
@@ -131,7 +131,8 @@ impl<'a> Draft<'a> {
                 if let Some(Structure::Vertex { graph, edges }) = quantity.structure
                     && edges == field
                 {
-                    self.narrow(other, &graph.nodes(edges, &question));
+                    let nodes = graph.first..=graph.first.max(*graph.nodes(edges, &question).end());
+                    self.ranges[other] = narrowed(&nodes, &self.ranges[other]);
                 }
             }
         }
@@ -258,10 +259,21 @@ impl<'a> Draft<'a> {
         lens.into_iter().map(|len| self.collection(at, items.by_ref().take(len as usize).collect())).collect()
     }
 
-    fn collection(&self, at: usize, mut items: Vec<Value>) -> Value {
+    fn collection(&mut self, at: usize, mut items: Vec<Value>) -> Value {
         let Quantity { kind, parts, .. } = &self.quantities[at];
         if self.must_differ(parts[0]) && kind.item() != Some(&Kind::Int) {
             items = items.into_iter().unique().collect();
+        }
+        for &regularity in &self.regularities {
+            let BelowIndex { sequence, slack } = regularity else { continue };
+            // Only the last few indices, or any: as parents, they make a tall tree or a low one.
+            let reach = if self.rng.bool() { i64::MAX } else { self.rng.i64(0..4) };
+            for (item, most) in
+                items.iter_mut().zip(slack..).filter(|(item, most)| sequence == at && item.measure() > *most)
+            {
+                let least = most.saturating_sub(reach).max(*self.ranges[parts[0]].start()).min(most);
+                *item = Value::Int(self.rng.i64(least..=most));
+            }
         }
         if self.regularities.contains(&Rising(at)) {
             items.sort();

@@ -12,6 +12,10 @@ use super::{Referee, Shape};
 
 /// A question is held several times over while it is checked, answered and written.
 const BYTES_AN_ITEM: usize = 256;
+/// The ends of a range and their neighbours come before the round numbers, of which there are a few hundred.
+const ENDS: usize = 5;
+/// Where the largest questions have more items than this, round numbers are tried only in the smallest.
+const MANY_ITEMS: usize = 10_000;
 
 pub struct Generator {
     pub rng: Rng,
@@ -19,6 +23,8 @@ pub struct Generator {
     quantities: Vec<Quantity>,
     regularities: Vec<Regularity>,
     shapes: Vec<Shape>,
+    /// The most integers, characters and nodes in a question.
+    items: usize,
     _memory: Reservation,
 }
 
@@ -64,7 +70,7 @@ impl Generator {
         let seen = seeds.iter().map(|seed| Observation::new(&quantities, &fields, seed)).collect_vec();
         let regularities = if seen.is_empty() { Vec::new() } else { regularity::guess(&quantities, &seen) };
         let shapes = Shape::of_layout(referee.layout);
-        Ok(Self { rng, fields, quantities, regularities, shapes, _memory: memory })
+        Ok(Self { rng, fields, quantities, regularities, shapes, items, _memory: memory })
     }
 
     /// Takes note that `question` is valid.
@@ -131,7 +137,10 @@ impl Generator {
         let choices = self.quantities.iter().map(boundary_ranges).collect_vec();
         for rank in 0..choices.iter().map(Vec::len).max().unwrap_or(0) {
             for (at, range) in choices.iter().enumerate().filter_map(|(at, ranges)| Some((at, ranges.get(rank)?))) {
-                aims.extend([false, true].map(|is_greatest| corner(is_greatest, Some((at, range.clone())), None)));
+                aims.push(corner(false, Some((at, range.clone())), None));
+                if rank < ENDS || self.items <= MANY_ITEMS {
+                    aims.push(corner(true, Some((at, range.clone())), None));
+                }
             }
             aims.extend(self.shapes.get(rank).map(|&shape| corner(true, None, Some(shape))));
         }
@@ -148,10 +157,10 @@ impl Corner {
 }
 
 /// What a quantity is tried at, the most telling first.
-fn boundary_ranges(Quantity { place, kind, range, .. }: &Quantity) -> Vec<Range> {
+fn boundary_ranges(Quantity { place, kind, range, structure, .. }: &Quantity) -> Vec<Range> {
     let (low, high) = (*range.start(), *range.end());
     let mut values = vec![high, low, high.saturating_sub(1), low.saturating_add(1)];
-    if *kind == Kind::Int && place.path.is_empty() {
+    if *kind == Kind::Int && place.path.is_empty() && structure.is_none() {
         values.extend(round_numbers().flat_map(|n| [n, -n]));
     }
     let single = values.into_iter().filter(|value| range.contains(value)).unique().map(|value| value..=value);

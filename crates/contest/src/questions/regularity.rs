@@ -27,6 +27,11 @@ pub enum Regularity {
         upper: usize,
         slack: i64,
     },
+    /// In each sequence of integers, no item is greater than its index plus `slack`, as in a list of parents.
+    BelowIndex {
+        sequence: usize,
+        slack: i64,
+    },
     /// No two values at this place are equal.
     Distinct(usize),
     /// The items of each sequence are sorted.
@@ -41,7 +46,7 @@ pub enum Regularity {
     },
 }
 
-use Regularity::{AtLeast, AtMost, Below, Distinct, Falling, Rising, Within};
+use Regularity::{AtLeast, AtMost, Below, BelowIndex, Distinct, Falling, Rising, Within};
 
 /// What one question holds at each place.
 pub struct Observation<'a> {
@@ -76,6 +81,9 @@ pub fn guess(quantities: &[Quantity], seen: &[Observation]) -> Vec<Regularity> {
     }
     for (at, Quantity { place, kind, .. }) in quantities.iter().enumerate() {
         guesses.extend((!place.path.is_empty()).then_some(Distinct(at)));
+        if *kind == Kind::Sequence(Box::new(Kind::Int)) {
+            guesses.push(BelowIndex { sequence: at, slack: -1 });
+        }
         match kind {
             Kind::Sequence(_) => guesses.extend([Rising(at), Falling(at)]),
             Kind::Record(parts) => {
@@ -106,6 +114,11 @@ impl Regularity {
                     *slack = high.saturating_sub(low).max(*slack);
                 }
                 *slack <= i64::from(lower != upper)
+            }
+            BelowIndex { sequence, slack } => {
+                let items = values[*sequence].iter().flat_map(|value| value.items().iter().zip(0..));
+                *slack = items.map(|(item, index)| item.measure().saturating_sub(index)).fold(*slack, i64::max);
+                *slack <= 2
             }
             Distinct(at) => values[*at].iter().all_unique(),
             Rising(at) => values[*at].iter().all(|value| value.items().is_sorted()),

@@ -149,6 +149,7 @@ fn what_valid_spells_out_is_generated_at_full_size() {
         ("a: tuple[int, ...]", "sorted(a) == list(range(1, len(a) + 1))"),
         ("a: tuple[int, ...]", "len(set(a)) == len(a) and min(a) >= 1"),
         ("a: tuple[int, ...]", "all(x < y for x, y in zip(a, a[1:]))"),
+        ("a: tuple[int, ...]", "all(1 <= parent < node for node, parent in enumerate(a, 2))"),
         ("a: tuple[tuple[int, int], ...], n", "all(1 <= left < right <= n for left, right in a)"),
         ("a: tuple[int, ...], b: tuple[int, ...]", "len(a) == len(b) and all(x * x == x for x in b)"),
     ];

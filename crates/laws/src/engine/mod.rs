@@ -176,7 +176,8 @@ impl Engine {
         let goal = self.attainable(goal);
         loop {
             if self.has_law(goal)
-                && (!self.has_valid || self.solver.machine().valid(question)?)
+                && (!self.has_valid && self.game().program().structures.is_empty()
+                    || self.solver.machine().valid(question)?)
                 && let Some(answer) = self.by_law(question, goal)?
             {
                 return Ok(answer);

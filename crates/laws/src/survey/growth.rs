@@ -7,13 +7,14 @@ use fastrand::Rng;
 use lastmove_game::{Error, Kind, Outcome, Position, Result, Tree, Value};
 use lastmove_rules::Entry;
 
-use super::Survey;
+use super::{Survey, structures};
 use crate::question::{is_natural, letters};
 
 /// The time is cut into this many parts, so that one question that is too hard costs only one of them.
 const ATTEMPTS: u64 = 16;
 /// The most moves that are tried in looking for a winning one.
 const MOST_MOVES: usize = 2000;
+const FEW_LETTERS: usize = 6;
 
 impl Survey {
     pub(super) fn grow(&mut self, count: usize, time: u64) -> Result<()> {
@@ -47,6 +48,13 @@ impl Survey {
         let (game, mut question) = (self.solver.game().clone(), self.rows[parent].question.clone());
         self.solver.budget().check()?;
         for _ in 0..grower.rng.usize(1..=question.len().min(3) + 1) {
+            if game.program().structures.check(game.question(), &question).is_err() {
+                return Ok(());
+            }
+            if !game.program().structures.is_empty() && grower.rng.u8(..4) != 0 {
+                question = structures::grown(&game.program().structures, game.question(), question, &mut grower.rng);
+                continue;
+            }
             let at = grower.rng.usize(..question.len());
             let alike = (0..question.len()).filter(|&other| game.question()[other].kind == game.question()[at].kind);
             let model = grower.rng.choice(alike.collect::<Vec<_>>()).filter(|_| grower.rng.u8(..6) == 0);
@@ -97,11 +105,19 @@ impl Grower {
                     self.rng.i64(1..=n.saturating_abs().saturating_add(2)) * if n < 0 { -1 } else { 1 },
                 ),
             }),
+            // The first long strings that are listed all begin alike, and a letter or two would not change that.
+            (Value::Str(text), _) if !self.letters.is_empty() && self.rng.u8(..8) == 0 => {
+                let few = self.rng.usize(2..=FEW_LETTERS);
+                let letters = self.rng.choose_multiple(self.letters.iter().copied(), few);
+                Value::Str(text.chars().map(|_| letters[self.rng.usize(..letters.len())]).collect())
+            }
             (Value::Str(text), _) if !self.letters.is_empty() => {
                 let mut text: Vec<char> = text.chars().collect();
                 for _ in 0..self.rng.u8(1..3) {
-                    let (at, letter) =
-                        (self.rng.usize(..=text.len()), self.letters[self.rng.usize(..self.letters.len())]);
+                    // Drawn from a large alphabet, the letters of a short string would nearly all differ.
+                    let repeats = self.letters.len() > FEW_LETTERS && !text.is_empty() && self.rng.u8(..8) != 0;
+                    let letters = if repeats { &text } else { &self.letters };
+                    let (at, letter) = (self.rng.usize(..=text.len()), letters[self.rng.usize(..letters.len())]);
                     match (self.rng.u8(..4), text.get(at).copied()) {
                         (0, Some(_)) => text[at] = letter,
                         (1, Some(same)) => text.insert(at, same),

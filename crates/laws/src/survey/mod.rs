@@ -1,6 +1,7 @@
 //! The questions that search has answered for the finder, gathered in ever larger rounds.
 
 mod growth;
+mod structures;
 
 use std::hash::BuildHasher;
 use std::time::Duration;
