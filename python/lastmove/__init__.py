@@ -18,6 +18,7 @@ __all__ = [
     "Dag",
     "Digraph",
     "Distinct",
+    "Gain",
     "Graph",
     "Heaps",
     "Node",
@@ -105,7 +106,7 @@ END: Final = split()
 
 @dataclass(frozen=True)
 class Gain:
-    """What `gain` returns."""
+    """What `gain` returns, for an annotation such as `-> Iterator[Gain]`."""
 
     points: int
     position: object

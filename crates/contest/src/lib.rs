@@ -33,7 +33,7 @@ mod turns;
 pub use case::Case;
 pub use difference::Difference;
 pub use input::plural;
-pub use judge::{Reading, judge};
+pub use judge::{Reading, judge, prints_a_name};
 pub use layout::Layout;
 pub use questions::Tally;
 pub use sample::{Comparison, SampleCase, Standing, compare};

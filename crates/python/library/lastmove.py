@@ -49,6 +49,10 @@ def With() -> None:
     """Only annotations call it, and they are read and never run."""
 
 
+def Gain() -> None:
+    """The type of what `gain` returns. Only annotations name it."""
+
+
 def solve(position: Any = _MISSING) -> Any:
     """A solution is a function of the name of a part, and the translation reads `.wins` as a call of it."""
     frozen = None if position is _MISSING else _freeze(position)

@@ -4,7 +4,7 @@ use std::process::{Command, Output};
 
 use fastrand::Rng;
 use itertools::Itertools;
-use lastmove_contest::{Case, Effort, Layout, Order, Package, Solution, Suite, stress};
+use lastmove_contest::{Case, Effort, Layout, Order, Package, Solution, Suite, prints_a_name, stress};
 use lastmove_export::{Claim, Export, Language, export, program};
 use lastmove_game::{Budget, Kind, Outcome, Position, Tree, Value, notation};
 use lastmove_laws::Evidence;
@@ -279,6 +279,9 @@ def wins(long):
 /// Exports the game, if its law is proved, and stresses it up to 64 bits. Returns whether it was.
 fn stress_exports(source: Source, far: &[(String, String)]) -> bool {
     let game = Game::compile(source, &Settings::default(), &Budget::unlimited()).unwrap();
+    if !prints_a_name(&game) {
+        return false;
+    }
     let outcome = |name: &str| Outcome::of(name == Outcome::Win.name());
     let far = far
         .iter()

@@ -3,7 +3,9 @@
 Source: traditional.
 """
 
-from lastmove import gain
+from collections.abc import Iterator
+
+from lastmove import Gain, gain
 
 
 def start(row: tuple[int, ...]):
@@ -12,7 +14,7 @@ def start(row: tuple[int, ...]):
     return 0, len(row)
 
 
-def moves(left: int, right: int):
+def moves(left: int, right: int) -> Iterator[Gain]:
     """The coins from left up to right, but not that one, remain."""
     if left < right:
         yield gain(coins[left], (left + 1, right))
