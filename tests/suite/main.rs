@@ -4,6 +4,7 @@ mod answers;
 mod built_ins;
 mod contest;
 mod docs;
+mod insight;
 mod laws;
 mod limits;
 mod play;

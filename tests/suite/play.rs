@@ -24,3 +24,16 @@ fn the_computer_can_start() {
 fn a_sum_is_typed_in_any_order() {
     assert_in_order(&lastmove("play kayles 4").input("2 1\n").out(), &["You play", "The computer plays"]);
 }
+
+#[test]
+fn showing_a_move_leaves_no_board_behind() {
+    let game = "from lastmove import Heaps, split
+most = 2
+def start(heaps: Heaps):
+    global most
+    if heaps == (3,): most = 1
+    return split(*heaps)
+def moves(n): return range(max(n - most, 0), n)";
+    let out = lastmove("play g.py 5").file("g.py", game).input("hint\nquit\n").out();
+    assert_in_order(&out, &["You can win with 1) subtract 2"]);
+}

@@ -56,6 +56,7 @@ fn every_format_of_a_table_has_the_score() {
 fn play_keeps_the_totals_and_prices_each_mistake() {
     let out = run("play cards.py 3 9 1 2").input("hint\n1\nundo\n1\nto 2 3\n").out();
     let pieces = [
+        "Board: a = (3, 9, 1, 2)\ni = 0, j = 4\n",
         "At best you finish 17 points ahead, with 2)",
         "You have 3 points, and the computer has 9.",
         "You have 0 points, and the computer has 0.",

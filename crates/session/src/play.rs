@@ -62,6 +62,7 @@ pub struct Match {
     session: Session,
     budget: Budget,
     time_a_move: Option<Duration>,
+    question: Position,
     opening: Sum,
     first: Side,
     played: Vec<Move>,
@@ -77,7 +78,8 @@ impl Match {
         time_a_move: Option<Duration>,
     ) -> Result<Self> {
         let opening = session.engine.opening(question)?;
-        Ok(Self { session, budget: budget.clone(), time_a_move, opening, first, played: Vec::new() })
+        let (budget, question) = (budget.clone(), question.clone());
+        Ok(Self { session, budget, time_a_move, question, opening, first, played: Vec::new() })
     }
 
     pub fn session(&self) -> &Session {
@@ -86,6 +88,11 @@ impl Match {
 
     pub fn game(&self) -> &Game {
         self.session.game()
+    }
+
+    /// The question, if its `start` has stored a board.
+    pub fn board(&self) -> Option<&Position> {
+        self.session.engine.has_board().then_some(&self.question)
     }
 
     pub fn played(&self) -> &[Move] {
@@ -154,11 +161,15 @@ impl Match {
     }
 
     /// A move as it should be shown, and no longer one to play.
-    pub fn restated(&mut self, play: &Move) -> Move {
-        let mut play = play.clone();
+    pub fn restated(&mut self, play: &Move) -> Result<Move> {
+        let (mut play, had_board) = (play.clone(), self.board().is_some());
         self.session.set_budget(&self.budget);
         self.session.restate(&mut play, Restate::InPlace);
-        play
+        // The question that was tried for size may have a board where this one has none.
+        if self.board().is_some() != had_board {
+            self.session.engine.opening(&self.question)?;
+        }
+        Ok(play)
     }
 
     fn position_after(&self, moves: usize) -> &Sum {

@@ -38,7 +38,7 @@ impl Session {
             Position(vec![Value::Tuple(parts)])
         };
         let is_same = |opening: Sum| opening.iter().sorted().eq(play.to.iter().sorted());
-        if self.engine.opening(&list(is_heaps)).is_ok_and(is_same) {
+        if self.engine.opening(&list(is_heaps)).is_ok_and(is_same) && !self.engine.has_board() {
             play.to = list(is_heaps && how == Restate::Sorted).into();
         }
     }

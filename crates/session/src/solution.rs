@@ -50,6 +50,8 @@ pub struct Solution {
     pub law: Option<(Goal, String)>,
     /// What play starts from. A file with an `answer` need not give anything.
     pub opening: Option<Sum>,
+    /// Whether `start` has stored a board, without which the positions mean little.
+    pub has_board: bool,
     /// `None` where a limit came first, as for `line`.
     pub explanation: Option<Explanation>,
     pub line: Option<Line>,
@@ -114,8 +116,9 @@ impl Session {
         started: Instant,
         request: &Request,
     ) -> Result<Solution> {
-        let goal = goal_in(self.game(), request.goal)?;
-        let mut solution = Solution { verdict, goal, law: None, opening: None, explanation: None, line: None };
+        let (goal, has_board) = (goal_in(self.game(), request.goal)?, self.engine.has_board());
+        let mut solution =
+            Solution { verdict, goal, law: None, opening: None, has_board, explanation: None, line: None };
         if let Some(sum) = &opening {
             info!(target: "lastmove", "the answer is known (basis: {}); judging the moves", solution.verdict.basis.name());
             self.engine.reset_basis();

@@ -40,14 +40,13 @@ impl Topic {
 
 /// The goal that stands for `asked` in this game.
 pub(crate) fn goal_in(game: &Game, asked: Goal) -> Result<Goal> {
-    let refusal = match (asked, game.scores()) {
-        (Goal::Wins, true) => return Ok(Goal::Score),
-        (Goal::Grundy, true) => "a game for points has a score, and no Grundy values",
-        (Goal::Remoteness, true) => "a game for points has a score, and no remoteness",
-        (Goal::Score, false) => "this game has no score, as its rules never call `gain`",
-        _ => return Ok(asked),
-    };
-    Err(Error::Input(refusal.into()))
+    match asked {
+        Goal::Wins if game.scores() => Ok(Goal::Score),
+        Goal::Grundy if game.scores() => {
+            Err(Error::Input("a game for points has a score, and no Grundy values".into()))
+        }
+        _ => Ok(asked),
+    }
 }
 
 /// The answer to one question. It holds `answer`, `printed` or both.

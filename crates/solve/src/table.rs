@@ -3,6 +3,7 @@ use std::time::Instant;
 
 use lastmove_game::{Goal, Position, Result};
 use lastmove_rules::Entry;
+use tracing::info;
 
 use crate::search::TABLE_SHARE;
 use crate::{Answer, Questions, Region, Solver, Summary};
@@ -93,8 +94,16 @@ impl Solver {
     /// The box of a table whose questions are positions of words, unless it is a speck in the table that the kernels
     /// would make for it. Those few questions may be quick to search.
     fn kernel_box(&self, questions: &Questions, goal: Goal) -> Option<Vec<RangeInclusive<i64>>> {
-        let ranges = questions.ranges().filter(|ranges| self.suits_kernels(goal) && cells(ranges) > 0)?;
-        (i128::from(self.instance.dense.as_ref()?.size(ranges)) / 64 <= cells(ranges)).then(|| ranges.to_vec())
+        let (dense, ranges) = (self.instance.dense.as_ref()?, questions.ranges().filter(|ranges| cells(ranges) > 0)?);
+        let obstacle = if !self.suits_kernels(goal) {
+            "the kernels know no `start`, and find only outcomes and Grundy values"
+        } else if i128::from(dense.size(ranges)) / 64 > cells(ranges) {
+            "its rows would be a speck in the table that they depend on"
+        } else {
+            return Some(ranges.to_vec());
+        };
+        info!(target: "lastmove", "no dense table for the whole range: {obstacle}");
+        None
     }
 }
 

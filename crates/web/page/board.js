@@ -3,6 +3,7 @@
 /** @import { Choice, Heap, Picture, Target, TreeNode } from "./messages.js" */
 /** @import { Attributes } from "./dom.js" */
 import { code, html } from "./dom.js";
+import { told } from "./move.js";
 import { drawTree } from "./tree.js";
 
 /** @typedef {(target: Target) => Attributes | undefined} Control */
@@ -86,8 +87,8 @@ export function drawBoard(frames, choices, control) {
       choice && {
         role: "button",
         tabindex: 0,
-        "aria-label": choice.description,
-        title: choice.description,
+        "aria-label": told(choice),
+        title: told(choice),
         ...control(choice, target),
       }
     );

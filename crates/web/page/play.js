@@ -126,7 +126,8 @@ export class PlayView {
     });
 
     const targets = choices.filter((choice) => choice.targets.length);
-    const listed = choices.filter((choice) => !choice.targets.length);
+    // A stone or a node cannot show what its move earns.
+    const listed = choices.filter((choice) => !choice.targets.length || standing.score !== null);
     const button = (/** @type {Choice} */ choice) => html("button", control(choice), describe(choice));
     const how = targets[0]?.targets[0].node
       ? "Click a ringed node. The root is at the top."

@@ -40,7 +40,7 @@ struct Heap {
 }
 
 impl Picture {
-    /// The picture in a table, where stones would be too small to see.
+    /// The picture without stones, as in a table, where they would be too small to see.
     pub fn plain(position: &Position) -> Result<Self> {
         Ok(Self { text: text(position)?, tree: tree(position).map(nodes), heaps: None, unordered: false })
     }

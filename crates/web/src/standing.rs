@@ -101,10 +101,24 @@ impl Move {
 }
 
 impl Standing {
-    fn of(sum: &Sum, answer: Answer, explanation: Option<&Explanation>, fields: &[Field]) -> Result<Self> {
+    fn of(
+        sum: &Sum,
+        answer: Answer,
+        explanation: Option<&Explanation>,
+        fields: &[Field],
+        has_board: bool,
+    ) -> Result<Self> {
         let choices = explanation.map_or(&[][..], |explanation| &explanation.choices);
         let plays: Vec<_> = choices.iter().map(|choice| &choice.play).collect();
-        let choices = choices.iter().zip(target::assign(sum, fields, &plays)).map(|(choice, targets)| {
+        // On a board, integers are places rather than heaps of stones.
+        let (targets, parts) = match has_board {
+            true => (vec![Vec::new(); plays.len()], sum.iter().map(Picture::plain).collect::<Result<_>>()?),
+            false => {
+                let parts = sum.iter().map(|part| Picture::of(part, fields)).collect::<Result<_>>()?;
+                (target::assign(sum, fields, &plays), parts)
+            }
+        };
+        let choices = choices.iter().zip(targets).map(|(choice, targets)| {
             Ok(Choice {
                 play: Move::of(&choice.play)?,
                 outcome: choice.outcome.map(Outcome::from),
@@ -116,7 +130,7 @@ impl Standing {
         });
         Ok(Self {
             text: picture::text(sum)?,
-            parts: sum.iter().map(|part| Picture::of(part, fields)).collect::<Result<_>>()?,
+            parts,
             outcome: answer.outcome.into(),
             grundy: digits(answer.grundy),
             score: digits(answer.score),
@@ -131,11 +145,11 @@ pub fn solve(game: &Game, Details { at, grundy, replies }: Details, budget: &Bud
     let replies = if replies { REPLIES } else { 0 };
     let request = Request { goal: Goal::grundy_if(grundy), replies, replies_if_cut: replies, ..Request::default() };
     let mut session = Session::new(game, Options::default(), budget)?;
-    let lastmove_session::Solution { verdict, opening, explanation, .. } = match reached {
+    let lastmove_session::Solution { verdict, opening, has_board, explanation, .. } = match reached {
         Some(reached) => session.solve_reached(&question, reached, &request)?,
         None => session.solve(&question, &request)?,
     };
-    let standing = |(sum, answer)| Standing::of(&sum, answer, explanation.as_ref(), game.fields());
+    let standing = |(sum, answer)| Standing::of(&sum, answer, explanation.as_ref(), game.fields(), has_board);
     let standing = opening.zip(verdict.answer).map(standing).transpose()?;
     Ok(Solution { printed: verdict.printed, basis: verdict.basis.name(), standing })
 }

@@ -41,7 +41,7 @@ pub struct Args {
 
 /// A match, and the terminal at which it is played.
 struct Dialogue {
-    game: Match,
+    state: Match,
     input: BufReader<Input>,
     out: Output,
 }
@@ -55,7 +55,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let question = question::read(example.as_ref().unwrap_or(&args.position), &game, &budget)?;
     let session = Session::new(&game, args.engine.options(), &first_slice)?;
     let first = if args.second { Side::Computer } else { Side::User };
-    let started = Match::new(session, &question, first, &budget, time_a_move)?;
+    let state = Match::new(session, &question, first, &budget, time_a_move)?;
 
     let (input, mut out) = (BufReader::new(console.input(Path::new("-"))?), console.output());
     if let Some(rules) = game.doc().trim().lines().next() {
@@ -65,11 +65,11 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         writeln!(out, "This is misère play: a player who cannot move wins.")?;
     }
     writeln!(out, "{HELP}")?;
-    let mut dialogue = Dialogue { game: started, input, out };
+    let mut dialogue = Dialogue { state, input, out };
     match dialogue.play() {
         Err(Failure::Game(Error::Limit(limit))) if limit != Limit::Interrupt => {
             dialogue.out.flush()?;
-            let advice = advice::after(limit, dialogue.game.session());
+            let advice = advice::after(limit, dialogue.state.session());
             console.note(format!("The best move is unknown: {limit}.\n{advice}"));
             Ok(Exit::Unsettled)
         }
@@ -80,9 +80,9 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
 impl Dialogue {
     fn play(&mut self) -> Result<()> {
         loop {
-            let (listing, moves) = self.game.moves(OFFERED)?;
-            let is_users_turn = self.game.to_move() == Side::User;
-            let is_drawn = is_users_turn || self.game.played().is_empty();
+            let (listing, moves) = self.state.moves(OFFERED)?;
+            let is_users_turn = self.state.to_move() == Side::User;
+            let is_drawn = is_users_turn || self.state.played().is_empty();
             if is_drawn {
                 self.draw()?;
             }
@@ -93,10 +93,10 @@ impl Dialogue {
                 self.finish()?;
                 break;
             } else if !is_users_turn {
-                let play = self.game.best_move()?;
-                let told = self.told(&play);
+                let play = self.state.best_move()?;
+                let told = self.told(&play)?;
                 writeln!(self.out, "The computer plays: {told}.")?;
-                self.game.play(play);
+                self.state.play(play);
             } else if !self.users_turn(listing, &moves)? {
                 break;
             }
@@ -104,25 +104,28 @@ impl Dialogue {
         Ok(self.out.flush()?)
     }
 
-    fn told(&mut self, play: &Move) -> String {
-        told(&self.game.restated(play))
+    fn told(&mut self, play: &Move) -> Result<String> {
+        Ok(told(&self.state.restated(play)?))
     }
 
     fn draw(&mut self) -> Result<()> {
         writeln!(self.out)?;
-        let now = self.game.position();
+        if let Some(question) = self.state.board() {
+            writeln!(self.out, "Board: {}", drawing::position(question, self.state.game().question()))?;
+        }
+        let now = self.state.position();
         for (index, part) in now.iter().enumerate() {
             if now.len() > 1 {
                 write!(self.out, "part {}: ", index + 1)?;
             }
-            writeln!(self.out, "{}", self.out.paint(STRONG, drawing::position(part, self.game.game().fields())))?;
+            writeln!(self.out, "{}", self.out.paint(STRONG, drawing::position(part, self.state.game().fields())))?;
         }
         self.write_totals()
     }
 
     fn write_totals(&mut self) -> Result<()> {
-        if self.game.game().scores() {
-            let Totals { user, computer } = self.game.totals()?;
+        if self.state.game().scores() {
+            let Totals { user, computer } = self.state.totals()?;
             writeln!(self.out, "You have {}, and the computer has {computer}.", points(user))?;
         }
         Ok(())
@@ -144,16 +147,16 @@ impl Dialogue {
                 "moves" | "m" => self.list(&moves)?,
                 "hint" | "h" => self.hint(&mut moves)?,
                 "undo" | "u" => {
-                    if self.game.undo() {
+                    if self.state.undo() {
                         return Ok(true);
                     }
                     writeln!(self.out, "You have not moved yet.")?;
                 }
-                _ => match choice::find(&typed, &moves, self.game.game().fields()) {
+                _ => match choice::find(&typed, &moves, self.state.game().fields()) {
                     Ok(play) => {
-                        let told = self.told(play);
+                        let told = self.told(play)?;
                         writeln!(self.out, "You play: {told}.")?;
-                        self.game.play(play.clone());
+                        self.state.play(play.clone());
                         return Ok(true);
                     }
                     Err(problem) => writeln!(self.out, "{problem}")?,
@@ -165,7 +168,7 @@ impl Dialogue {
 
     fn list(&mut self, moves: &[Move]) -> Result<()> {
         let digits = moves.len().to_string().len();
-        let moves: Vec<_> = moves.iter().map(|play| self.game.restated(play)).collect();
+        let moves = moves.iter().map(|play| self.state.restated(play)).collect::<Result<Vec<_>, _>>()?;
         for (index, play) in aligned(&moves).iter().enumerate() {
             writeln!(self.out, "  {:digits$}) {play}", index + 1)?;
         }
@@ -188,7 +191,7 @@ impl Dialogue {
 
     /// Names the best move, which joins `moves` if it lies beyond them.
     fn hint(&mut self, moves: &mut Vec<Move>) -> Result<()> {
-        let Hint { play, prospect } = self.game.hint()?;
+        let Hint { play, prospect } = self.state.hint()?;
         let verdict = match (prospect.lead, prospect.outcome) {
             (Some(lead), _) => &format!("At best you finish {}, with", margin(lead)),
             (None, Outcome::Win) => "You can win with",
@@ -196,7 +199,7 @@ impl Dialogue {
             (None, Outcome::Loss) => "Every move loses. You can hold out with",
         };
         let index = moves.iter().position(|other| *other == play).unwrap_or(moves.len());
-        let told = self.told(&play);
+        let told = self.told(&play)?;
         writeln!(self.out, "{verdict} {}) {told}.", index + 1)?;
         moves.extend((index == moves.len()).then_some(play));
         Ok(())
@@ -204,7 +207,7 @@ impl Dialogue {
 
     /// Says how the game ended for the user, and which of their moves threw something away.
     fn finish(&mut self) -> Result<()> {
-        let Prospect { outcome: ending, lead } = self.game.ending()?;
+        let Prospect { outcome: ending, lead } = self.state.ending()?;
         let verdict = match ending {
             Outcome::Win => "You win.",
             Outcome::Loss => "The computer wins.",
@@ -214,9 +217,9 @@ impl Dialogue {
         if ending == Outcome::Win && lead.is_none() {
             return Ok(());
         }
-        let mistakes = self.game.mistakes()?;
+        let mistakes = self.state.mistakes()?;
         for Mistake { index, from, played, better, before, after } in &mistakes {
-            let (played, better, number) = (self.told(played), self.told(better), index + 1);
+            let (played, better, number) = (self.told(played)?, self.told(better)?, index + 1);
             let kept = if let Some((before, after)) = before.lead.zip(after.lead) {
                 writeln!(self.out, "Move {number}, from {}, cost you {}.", brief(from), points(before - after))?;
                 format!("let you finish {}", margin(before))

@@ -7,9 +7,12 @@ use itertools::{Itertools, MinMaxResult};
 use lastmove_game::{Budget, Goal, Outcome, Position, Reservation};
 use lastmove_session::{Axis, Topic, Verdict};
 
-use crate::cli::rows::{Rows, align};
+use crate::cli::rows::{Rows, align, push_number};
 use crate::cli::streams::{FAINT, Output};
 use crate::cli::{Result, words};
+
+/// The most bytes in the mark of a number.
+const LONGEST_NUMBER: usize = 21;
 
 /// Whether the grid is small enough to hold until the width of its cells is known.
 pub fn fits(down: &Axis, across: &Axis) -> bool {
@@ -47,11 +50,11 @@ impl Grid {
     }
 
     fn push_cell(&self, line: &mut Vec<u8>, cell: &Cell, width: usize) {
-        let mark = String::from_utf8_lossy(&self.marks[cell.mark.clone()]);
-        line.resize(line.len() + 1 + width - mark.chars().count(), b' ');
+        let mark = &self.marks[cell.mark.clone()];
+        line.resize(line.len() + 1 + width - width_of(mark), b' ');
         match cell.outcome {
-            None | Some(Outcome::Win) => line.extend_from_slice(mark.as_bytes()),
-            Some(outcome) => self.out.push_painted(line, words::style(outcome), &mark),
+            None | Some(Outcome::Win) => line.extend_from_slice(mark),
+            Some(outcome) => self.out.push_painted(line, words::style(outcome), &String::from_utf8_lossy(mark)),
         }
     }
 
@@ -73,23 +76,21 @@ impl Rows for Grid {
             return Ok(());
         };
         let (outcome, number) = (verdict.outcome(), verdict.number(self.topic));
-        let (mut digits, printed) = (itoa::Buffer::new(), verdict.printed.as_deref().map(words::in_one_line));
-        let is_lost_in = outcome == Some(Outcome::Loss) && self.topic == Topic::Opening(Goal::Remoteness);
-        let pieces = match (&printed, number, outcome) {
-            (Some(text), ..) => ["", text],
-            (_, Some(number), _) => [if is_lost_in { "L" } else { "" }, digits.format(number)],
-            (_, _, Some(Outcome::Loss)) => ["L", ""],
-            (_, _, Some(Outcome::Draw)) => ["D", ""],
-            _ => [".", ""],
-        };
-        self.has_letters |= number.is_none() && printed.is_none();
-        self.widest = self.widest.max(pieces.iter().map(|piece| piece.chars().count()).sum());
-
-        let start = self.marks.len();
-        for piece in pieces {
-            self.memory.make_room(&mut self.marks, piece.len())?;
-            self.marks.extend_from_slice(piece.as_bytes());
+        let (start, printed) = (self.marks.len(), verdict.printed.as_deref().map(words::in_one_line));
+        self.memory.make_room(&mut self.marks, printed.as_ref().map_or(LONGEST_NUMBER, String::len))?;
+        match (&printed, number, outcome) {
+            (Some(text), ..) => self.marks.extend_from_slice(text.as_bytes()),
+            (_, Some(number), _) => {
+                let is_lost_in = outcome == Some(Outcome::Loss) && self.topic == Topic::Opening(Goal::Remoteness);
+                self.marks.extend(is_lost_in.then_some(b'L'));
+                push_number(&mut self.marks, number);
+            }
+            (_, _, Some(Outcome::Loss)) => self.marks.push(b'L'),
+            (_, _, Some(Outcome::Draw)) => self.marks.push(b'D'),
+            _ => self.marks.push(b'.'),
         }
+        self.has_letters |= number.is_none() && printed.is_none();
+        self.widest = self.widest.max(width_of(&self.marks[start..]));
         self.memory.make_room(&mut self.cells, 1)?;
         self.cells.push(Cell { down, across, outcome, mark: start..self.marks.len() });
         Ok(())
@@ -129,4 +130,9 @@ impl Rows for Grid {
         }
         Ok(self.out.flush()?)
     }
+}
+
+/// How many characters some UTF-8 holds.
+fn width_of(mark: &[u8]) -> usize {
+    if mark.is_ascii() { mark.len() } else { String::from_utf8_lossy(mark).chars().count() }
 }

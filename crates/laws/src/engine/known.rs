@@ -50,6 +50,8 @@ impl Known {
 
     /// The file's own law if that is proved or trusted, or else one that is found.
     pub fn seek(game: &Game, goal: Goal, aim: Aim, budget: &Budget) -> Result<Option<Self>> {
+        // The finder has solvers of its own, whose events would pass for the engine's.
+        let _seeking = tracing::info_span!(target: "lastmove", "seeking a law").entered();
         let mut inquiry = Inquiry::new(game, goal.into(), budget)?;
         if !game.has(Entry::law(goal)) || !(aim.checked || inquiry.can_prove()) {
             return Ok(inquiry.discover(aim)?.map(|found| Self::found(found, &inquiry)));

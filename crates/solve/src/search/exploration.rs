@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use lastmove_game::{Goal, Limit, Outcome, Result};
+use tracing::info;
 
 use super::graph::{Graph, NodeId, State};
 use super::knowledge::{Knowledge, Need};
@@ -45,11 +46,13 @@ impl Search {
         let grown = graph.is_grown();
         self.question.graph = Some(graph);
         match explored? {
-            true => self.may_not_end = true,
+            true if !std::mem::replace(&mut self.may_not_end, true) => {
+                info!(target: "lastmove", "a breadth-first search with retrograde analysis has settled a position first");
+            }
             false if grown && alone => {
                 return Err(self.question.failure.take().map_or(Limit::Work.into(), |(failure, _)| failure));
             }
-            false => {}
+            _ => {}
         }
         Ok(())
     }

@@ -6,6 +6,7 @@
 //! position for the end of the game a lower one. Where the two meet the length is exact, and goes to the same memo.
 
 use lastmove_game::{Error, Limit, Outcome, Result, Sum};
+use tracing::info;
 
 use super::graph::{Graph, NodeId};
 use super::keys::Key;
@@ -45,6 +46,9 @@ impl Search {
     fn search_length(&mut self, lengths: &mut Lengths, space: Space, root: Key, allowed: u64) -> Result<Option<i64>> {
         let (budget, end) = (self.budget().clone(), self.work.saturating_add(allowed));
         let (mut graph, mut is_stuck) = (None, false);
+        if self.work == 0 {
+            info!(target: "lastmove", "search begins, by minimax with a hash table, for `remoteness`");
+        }
         lengths.minimax.begin(root, &budget)?;
         while self.work < end {
             if !is_stuck {
