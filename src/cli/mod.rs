@@ -5,6 +5,7 @@ mod address_space;
 mod advice;
 mod completions;
 mod console;
+mod drawing;
 mod exit;
 mod export;
 mod find;

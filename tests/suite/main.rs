@@ -7,6 +7,7 @@ mod docs;
 mod insight;
 mod laws;
 mod limits;
+mod pictures;
 mod play;
 mod points;
 mod problems;

@@ -45,6 +45,8 @@ pub enum Entry {
     /// Takes the fields. Returns `None`, or one of the strings `"win"`, `"loss"` and `"draw"`. In a game for
     /// points it returns an [`Op::Gain`] in their place.
     Result,
+    /// Takes the fields. Returns a picture: text, or a list of its lines. Only a program made for pictures has it.
+    Show,
     /// Takes the question. Yields the opening, once, in the form of a move. Beside an `answer` it may yield none.
     Start,
     /// Takes the question, after `start`. Returns what a judge prints: one line, or an iterator of them.
@@ -74,6 +76,7 @@ impl Entry {
             Self::Module => "<module>",
             Self::Moves => "moves",
             Self::Result => "result",
+            Self::Show => "show",
             Self::Start => "start",
             Self::Answer => "answer",
             Self::Valid => "valid",
@@ -85,7 +88,7 @@ impl Entry {
 
     /// Whether it sees what `start` has stored. The others see the module as it ran.
     pub fn is_on_the_board(self) -> bool {
-        matches!(self, Self::Moves | Self::Result | Self::Answer)
+        matches!(self, Self::Moves | Self::Result | Self::Show | Self::Answer)
     }
 }
 
@@ -108,6 +111,8 @@ pub struct Program {
     pub temps: u32,
     /// What the user should be told about the file, such as a function that was passed over.
     pub notes: Vec<String>,
+    /// Whether the file has a function `show` that takes the fields.
+    pub has_show: bool,
     /// The statements of a script that are not run, since the rules do not depend on them.
     pub skipped: Vec<Span>,
 }
@@ -121,7 +126,7 @@ impl Program {
     pub fn parameters(&self, entry: Entry) -> &[Field] {
         match entry {
             Entry::Module => &[],
-            Entry::Moves | Entry::Result => &self.fields,
+            Entry::Moves | Entry::Result | Entry::Show => &self.fields,
             Entry::Start | Entry::Answer | Entry::Valid | Entry::Wins | Entry::Score | Entry::Grundy => &self.question,
         }
     }

@@ -123,9 +123,16 @@ pub(crate) fn with_claim(game: &Game, claim: &str, entry: Entry, budget: &Budget
     let text = format!("{imports}{file}\ndef {name}({fields}{own}):\n    return (\n{claim}\n    )\n");
     match Game::compile(Source::new(game.source().name(), &text), game.settings(), budget) {
         Err(Error::Rules(fault)) => {
-            let help = fault.help.map(|help| format!("; {help}")).unwrap_or_default();
+            let help = fault.help.or_else(|| has_lone_equals(claim).then(|| "write `==` to compare".to_owned()));
+            let help = help.map(|help| format!("; {help}")).unwrap_or_default();
             Err(Error::Input(format!("in the claim `{claim}`, whose fields are {fields}: {}{help}", fault.message)))
         }
         claimed => claimed,
     }
+}
+
+/// Whether an `=` stands between spaces or after a digit, as that of a keyword argument seldom does.
+fn has_lone_equals(claim: &str) -> bool {
+    claim.contains(" = ")
+        || claim.as_bytes().windows(3).any(|it| it[0].is_ascii_digit() && it[1] == b'=' && it[2] != b'=')
 }

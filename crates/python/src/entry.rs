@@ -104,7 +104,7 @@ impl<'a> Lowering<'a> {
         }
         self.program.scores = points::is_for_points(&self.program, body)?;
         self.score(scope)?;
-        Ok(())
+        self.show(scope)
     }
 
     fn answer(&mut self, body: &[Stmt], module: ScopeId) -> Result<()> {
@@ -128,6 +128,16 @@ impl<'a> Lowering<'a> {
         };
         self.program.notes.push(format!("`score` is not read as a law, since {reason}"));
         Ok(())
+    }
+
+    /// `show` may be any Python at all, so it is read only when pictures are wanted, and never with the rules proper.
+    fn show(&mut self, module: ScopeId) -> Result<()> {
+        let Ok(Some(definition)) = self.defined(Entry::Show, module) else { return Ok(()) };
+        self.program.has_show = definition.positional() == self.program.fields.len();
+        if !self.program.has_show {
+            self.program.notes.push("`show` is not used, since it does not take the fields of `moves`".to_owned());
+        }
+        if self.program.has_show && self.reads_show { self.entry(Entry::Show, module) } else { Ok(()) }
     }
 
     /// Yields what `start` returns, unless that is `None`.
@@ -162,7 +172,7 @@ impl<'a> Lowering<'a> {
         self.define_function(id, span, |this, params| {
             let Symbol::Function(function) = this.look_up(entry.name(), module, span)? else { return Ok(Symbol::NONE) };
             let conversions = match entry {
-                Entry::Moves | Entry::Result => this.field_conversions.clone(),
+                Entry::Moves | Entry::Result | Entry::Show => this.field_conversions.clone(),
                 Entry::Start | Entry::Answer | Entry::Valid => this.question_conversions.clone(),
                 // A law gets tuples, as it does when it is found, or exported.
                 _ => vec![Vec::new(); params.len()],
@@ -186,6 +196,10 @@ impl<'a> Lowering<'a> {
                     let value = this.inline(call)?;
                     this.verdict(entry, value, span).map(Symbol::Atom)
                 }
+                Entry::Show => match this.inline(call)? {
+                    lines @ Symbol::Lazy(_) => this.converted(lines, [Op::ToList].into(), span),
+                    picture => Ok(picture),
+                },
                 _ => this.inline(call),
             }
         })

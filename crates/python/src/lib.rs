@@ -66,6 +66,24 @@ pub fn translate(
     constants: &[(String, String)],
     globals: Option<Vec<Global>>,
 ) -> lastmove_game::Result<Translation> {
+    translation(text, constants, globals, false)
+}
+
+/// The same, with the file's `show`.
+pub fn translate_with_show(
+    text: &str,
+    constants: &[(String, String)],
+    globals: Option<Vec<Global>>,
+) -> lastmove_game::Result<Translation> {
+    translation(text, constants, globals, true)
+}
+
+fn translation(
+    text: &str,
+    constants: &[(String, String)],
+    globals: Option<Vec<Global>>,
+    reads_show: bool,
+) -> lastmove_game::Result<Translation> {
     if text.len() > LARGEST_FILE {
         return Err(Fault::new(Span::default(), "the game file is larger than 1 MiB, the limit").into());
     }
@@ -82,7 +100,11 @@ pub fn translate(
             Some(Stmt::Expr(first)) if let Expr::StringLiteral(doc) = &*first.value => doc.value.to_str().trim(),
             _ => "",
         };
-        let lower = |body, globals| Lowering::default().module(body, &constants, globals);
+        let lower = |body, globals| {
+            let mut lowering = Lowering::default();
+            lowering.reads_show = reads_show;
+            lowering.module(body, &constants, globals)
+        };
         let (whole, needed);
         let mut program = match lower(&body, globals.clone()) {
             // It is the module that is refused, and not the rules.

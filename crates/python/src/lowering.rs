@@ -32,6 +32,8 @@ pub struct Lowering<'a> {
     pub replacements: HashMap<&'a str, Replacement<'a>>,
     /// The module has run, so the values of its globals are known.
     pub globals_known: bool,
+    /// Whether the file's `show` is translated too.
+    pub reads_show: bool,
     pub statements: usize,
     pub module_body: &'a [ruff_python_ast::Stmt],
     /// For each field of a position, and of a question.

@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
 use lastmove_game::{Budget, Fault, Field, Outcome, Position, Result, Span};
-use lastmove_ir::{Const, Data, Entry, Program};
+use lastmove_ir::{Const, Data, Entry, Program, Tag, Types};
 use lastmove_jit::{Compiled, Machine};
+use lastmove_python::{translate, translate_with_show};
 
 use crate::{Settings, Source};
 
@@ -61,7 +62,7 @@ fn players(data: &Data) -> Option<[String; 3]> {
 impl Game {
     /// Compiles the file and runs its module.
     pub fn compile(source: Source, settings: &Settings, budget: &Budget) -> Result<Self> {
-        let rules = settings.translate(&source, budget)?;
+        let rules = settings.translate(&source, translate, budget)?;
         let (program, names) = (&rules.program, constant(&rules.program, "PLAYERS", r#"("Alice", "Bob")"#, players)?);
         let misere = constant(program, "MISERE", "True", flag)?.unwrap_or(false) || settings.misere;
         if misere && program.scores {
@@ -78,6 +79,20 @@ impl Game {
             source,
         };
         Ok(Self { loaded: Arc::new(loaded), compiled: Compiled::new(rules.program.optimised()), board: None })
+    }
+
+    /// A machine for [`Machine::show`], if the file has such a function. It is compiled apart from the rules, which
+    /// nothing in it can then affect. It is an `Error::Rules` if it cannot be compiled, or never returns text.
+    pub fn picture_machine(&self, budget: &Budget) -> Result<Option<Machine>> {
+        if !self.program().has_show {
+            return Ok(None);
+        }
+        let program = self.settings().translate(self.source(), translate_with_show, budget)?.program.optimised();
+        let (show, types) = (program.entries[&Entry::Show], Types::of(&program));
+        if ![Tag::Str, Tag::List, Tag::Tuple].into_iter().any(|tag| types.returned(show).may_be(tag)) {
+            return Err(Fault::new(program.functions[show.index()].span, "it returns no text").into());
+        }
+        Machine::new(&Compiled::new(program), budget).map(Some)
     }
 
     /// Compiles `text` with default settings and no limits.

@@ -19,9 +19,12 @@ pub struct Settings {
     pub misere: bool,
 }
 
+/// [`translate`], or one like it.
+type Translate = fn(&str, &[(String, String)], Option<Vec<Global>>) -> Result<Translation>;
+
 impl Settings {
     /// Runs the file's module, and translates the rules with its constants in place.
-    pub(crate) fn translate(&self, source: &Source, budget: &Budget) -> Result<Translation> {
+    pub(crate) fn translate(&self, source: &Source, translate: Translate, budget: &Budget) -> Result<Translation> {
         let text = source.text();
         let globals = run_module(text, &self.constants, budget)?;
         if !self.misere || is_misere(&globals) {

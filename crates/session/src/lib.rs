@@ -28,6 +28,8 @@
 #![forbid(unsafe_code)]
 
 mod advice;
+mod choice;
+mod drawing;
 mod law;
 mod memory;
 mod opening;
@@ -39,6 +41,8 @@ mod table;
 mod verdict;
 
 pub use advice::Advice;
+pub use choice::typed_move;
+pub use drawing::{Cell, Drawing, Effect};
 pub use lastmove_laws::{Basis, Clues, Evidence, Finding, Judgement, Law, Options, Refutation, Section, Subject};
 pub use lastmove_solve::{Choice, Explanation, Line, LineEnd, Move, Region, Summary};
 pub use law::{Found, Tried, find, find_within, prove};

@@ -7,7 +7,7 @@ use lastmove_laws::Engine;
 use lastmove_rules::{Game, Listing};
 use lastmove_solve::{Move, Oracle};
 
-use crate::{Restate, Session};
+use crate::{Drawing, Restate, Session};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -103,6 +103,13 @@ impl Match {
         self.position_after(self.played.len())
     }
 
+    /// Each part of the position, where it can be drawn.
+    pub fn drawings(&mut self) -> Vec<Option<Drawing>> {
+        let now = self.position().clone();
+        self.session.set_budget(&self.budget);
+        self.session.draw_parts(&now)
+    }
+
     pub fn to_move(&self) -> Side {
         self.mover(self.played.len())
     }
@@ -120,7 +127,9 @@ impl Match {
     /// At most `limit` of the moves that can be made now. There are none once the game is over.
     pub fn moves(&mut self, limit: usize) -> Result<(Listing, Vec<Move>)> {
         let now = self.position().clone();
-        lastmove_solve::moves(self.think().solver(), &now, limit)
+        let (listing, mut moves) = lastmove_solve::moves(self.think().solver(), &now, limit)?;
+        self.session.describe(&now, &mut moves);
+        Ok((listing, moves))
     }
 
     /// Makes a move that [`Match::moves`] or [`Match::best_move`] has given.
@@ -182,7 +191,9 @@ impl Match {
 
     fn best_move_after(&mut self, moves: usize) -> Result<Move> {
         let from = self.position_after(moves).clone();
-        Ok(lastmove_solve::best_move(self.think(), &from)?.ok_or(Limit::Work)?)
+        let mut best = lastmove_solve::best_move(self.think(), &from)?;
+        self.session.describe(&from, best.as_mut_slice());
+        Ok(best.ok_or(Limit::Work)?)
     }
 
     fn earned(&self, moves: usize) -> Totals {

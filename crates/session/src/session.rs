@@ -2,16 +2,18 @@ use lastmove_game::{Budget, Error, Limit, Position, Result};
 use lastmove_laws::{Engine, Options};
 use lastmove_rules::Game;
 
+use crate::drawing::Illustrator;
 use crate::{Topic, Verdict};
 
 /// Answers questions about one game, and keeps what it learns from one question for the next.
 pub struct Session {
     pub(crate) engine: Engine,
+    pub(crate) illustrator: Illustrator,
 }
 
 impl Session {
     pub fn new(game: &Game, options: Options, budget: &Budget) -> Result<Self> {
-        Ok(Self { engine: Engine::new(game, options, budget)? })
+        Ok(Self { engine: Engine::new(game, options, budget)?, illustrator: Illustrator::default() })
     }
 
     pub fn game(&self) -> &Game {

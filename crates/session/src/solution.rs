@@ -5,14 +5,14 @@
 
 use std::time::{Duration, Instant};
 
-use lastmove_game::{Goal, Outcome, Position, Result, Sum};
+use lastmove_game::{Error, Goal, Outcome, Position, Result, Sum};
 use lastmove_rules::{Entry, Listing};
 use lastmove_solve::{Detail, Explanation, Line, Move, Oracle};
 use tracing::info;
 
 use crate::session::unless_limited;
 use crate::verdict::goal_in;
-use crate::{Restate, Session, Topic, Verdict};
+use crate::{Drawing, Effect, Restate, Session, Topic, Verdict, typed_move};
 
 /// Where the budget sets no time, an explanation may take this long, and [`PATIENCE_FACTOR`] times as long as the
 /// answer did.
@@ -38,6 +38,10 @@ pub struct Request {
     /// Otherwise, how many moves of perfect play to give if they come quickly.
     pub line_start: usize,
     pub restate: Restate,
+    /// Draws the position, and tells moves by the cells that they change.
+    pub draw: bool,
+    /// Where it is set, `goal` gets only this long, and the solution then says no more than who wins.
+    pub time_for_goal: Option<Duration>,
 }
 
 /// All that was found out about one position.
@@ -55,6 +59,9 @@ pub struct Solution {
     /// `None` where a limit came first, as for `line`.
     pub explanation: Option<Explanation>,
     pub line: Option<Line>,
+    /// If they were asked for: one for each part of the opening, and one for each choice of the explanation.
+    pub drawings: Vec<Option<Drawing>>,
+    pub effects: Vec<Effect>,
 }
 
 impl Solution {
@@ -78,6 +85,7 @@ impl Solution {
 impl Session {
     /// Answers a question, and says with which moves. It is an `Error::Limit` only if the answer itself is unknown.
     pub fn solve(&mut self, question: &Position, request: &Request) -> Result<Solution> {
+        let request = &self.within_reach(request, |session, goal| session.engine.answer(question, goal).map(drop))?;
         let (started, topic) = (Instant::now(), Topic::of(self.game(), request.goal)?);
         let mut verdict = self.ask(question, topic)?;
         if topic != Topic::Printed && self.game().has(Entry::Answer) {
@@ -90,8 +98,10 @@ impl Session {
 
     /// The same for a position that play has `reached` from a question, on that question's board.
     pub fn solve_reached(&mut self, question: &Position, reached: Sum, request: &Request) -> Result<Solution> {
-        let (started, goal) = (Instant::now(), goal_in(self.game(), request.goal)?);
         self.engine.opening(question)?;
+        let ask = |session: &mut Self, goal| lastmove_solve::answer(&mut session.engine, &reached, goal).map(drop);
+        let request = &self.within_reach(request, ask)?;
+        let (started, goal) = (Instant::now(), goal_in(self.game(), request.goal)?);
         self.engine.reset_basis();
         let answer = lastmove_solve::answer(&mut self.engine, &reached, goal)?;
         self.explain(Verdict::of(answer, self.engine.basis()), Some(reached), started, request)
@@ -99,8 +109,45 @@ impl Session {
 
     /// A move of perfect play from a question, or from where play has `reached` since. `None` if the game is over.
     pub fn best_move(&mut self, question: &Position, reached: Option<Sum>) -> Result<Option<Move>> {
-        let opening = self.engine.opening(question)?;
-        lastmove_solve::best_move(&mut self.engine, &reached.unwrap_or(opening))
+        let from = reached.unwrap_or(self.engine.opening(question)?);
+        let mut best = lastmove_solve::best_move(&mut self.engine, &from)?;
+        self.describe(&from, best.as_mut_slice());
+        Ok(best)
+    }
+
+    /// The move from there that a user's words mean: see [`typed_move`]. It is an `Error::Input` if there is none.
+    pub fn typed_move(&mut self, question: &Position, reached: Option<Sum>, typed: &str) -> Result<Move> {
+        let from = reached.unwrap_or(self.engine.opening(question)?);
+        let (listing, mut moves) = lastmove_solve::moves(self.engine.solver(), &from, ALL_MOVES)?;
+        let listed = moves.len();
+        if listing == Listing::Cut {
+            moves.extend(unless_limited(lastmove_solve::best_move(&mut self.engine, &from))?.flatten());
+        }
+        self.describe(&from, &mut moves);
+        typed_move(typed, &moves, self.game().fields()).cloned().map_err(|problem| match listing {
+            Listing::Cut => Error::Input(format!("{problem} Only the first {listed} moves and the best were tried.")),
+            _ => Error::Input(problem),
+        })
+    }
+
+    /// Tells moves by the cells that they change, where the position is drawn as a grid.
+    pub(crate) fn describe(&mut self, from: &Sum, moves: &mut [Move]) {
+        if self.draw_parts(from).iter().any(Option::is_some) {
+            moves.iter_mut().for_each(|play| drop(self.effect(from, play)));
+        }
+    }
+
+    /// The request, or one for who wins if `ask` does not reach its goal in the time that it allows for that.
+    fn within_reach(&mut self, request: &Request, ask: impl FnOnce(&mut Self, Goal) -> Result<()>) -> Result<Request> {
+        if request.time_for_goal.is_none() || request.goal == Goal::Wins {
+            return Ok(*request);
+        }
+        let slice = self.budget().slice(request.time_for_goal);
+        if unless_limited(self.within(&slice, |session| ask(session, request.goal)))?.is_some() {
+            return Ok(*request);
+        }
+        self.engine.solver().forget();
+        Ok(Request { goal: Goal::Wins, ..*request })
     }
 
     /// The law that answers for `goal`, or else one that answers for anything.
@@ -117,8 +164,17 @@ impl Session {
         request: &Request,
     ) -> Result<Solution> {
         let (goal, has_board) = (goal_in(self.game(), request.goal)?, self.engine.has_board());
-        let mut solution =
-            Solution { verdict, goal, law: None, opening: None, has_board, explanation: None, line: None };
+        let mut solution = Solution {
+            verdict,
+            goal,
+            law: None,
+            opening: None,
+            has_board,
+            explanation: None,
+            line: None,
+            drawings: Vec::new(),
+            effects: Vec::new(),
+        };
         if let Some(sum) = &opening {
             info!(target: "lastmove", "the answer is known (basis: {}); judging the moves", solution.verdict.basis.name());
             self.engine.reset_basis();
@@ -141,7 +197,8 @@ impl Session {
         patience: Option<Duration>,
         request: &Request,
     ) -> Result<()> {
-        let (Solution { verdict, goal, explanation, line, .. }, slice) = (solution, self.budget().slice(patience));
+        let (Solution { verdict, goal, explanation, line, drawings, effects, .. }, slice) =
+            (solution, self.budget().slice(patience));
         self.within(&slice, |session| -> Result<()> {
             if verdict.answer.is_none() {
                 verdict.answer = Some(lastmove_solve::answer(&mut session.engine, sum, *goal)?);
@@ -156,6 +213,18 @@ impl Session {
             *line = unless_limited(lastmove_solve::line(&mut self.engine, sum, LONGEST_LINE))?;
         }
 
+        if request.draw {
+            *drawings = self.draw_parts(sum);
+            for choice in explanation.iter_mut().flat_map(|explanation| &mut explanation.choices) {
+                effects.push(self.effect(sum, &mut choice.play));
+                choice.reply.iter_mut().for_each(|reply| drop(self.effect(&choice.play.to, reply)));
+            }
+            let mut from = sum;
+            for play in line.iter_mut().flat_map(|line| &mut line.moves) {
+                self.effect(from, play);
+                from = &play.to;
+            }
+        }
         for choice in explanation.iter_mut().flat_map(|explanation| &mut explanation.choices) {
             self.restate(&mut choice.play, request.restate);
             choice.reply.iter_mut().for_each(|reply| self.restate(reply, request.restate));

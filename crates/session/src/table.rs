@@ -41,6 +41,8 @@ pub struct Preview {
     pub rows: Vec<(Position, Verdict)>,
     /// Why rows are missing. [`Limit::Work`] stands for the cap on rows.
     pub stopped: Option<Limit>,
+    /// Whether the size is less than usual, because the next one was too slow.
+    pub is_reduced: bool,
 }
 
 impl Session {
@@ -106,6 +108,7 @@ impl Session {
         for size in 1..=first.size.or(usual).unwrap_or(0) {
             let next = self.preview_within(Some(QUICK), Some(size), topic, most_rows)?;
             if next.stopped.is_some() {
+                best = best.map(|best| Preview { is_reduced: true, ..best });
                 break;
             }
             best = Some(next);
@@ -133,6 +136,12 @@ impl Session {
             Err(Error::Limit(limit)) => Some(limit),
             Err(error) => return Err(error),
         };
-        Ok(Preview { size: region.size, spelling: region.spelling(self.game().question()), rows, stopped })
+        Ok(Preview {
+            size: region.size,
+            spelling: region.spelling(self.game().question()),
+            rows,
+            stopped,
+            is_reduced: false,
+        })
     }
 }

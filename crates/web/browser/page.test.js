@@ -190,6 +190,153 @@ onPage("a file's answer fills the table", async (page) => {
   await page.locator(".printed", { hasText: "4" }).waitFor();
 });
 
+/** @type {(page: Page) => Promise<string>} */
+const rules = (page) =>
+  page.locator(".cm-line").evaluateAll((lines) => lines.map((line) => line.textContent).join("\n"));
+
+/** @type {(page: Page, name: string, buffer: Buffer) => Promise<void>} */
+const open = (page, name, buffer) => page.locator("#file").setInputFiles({ name, mimeType: "text/plain", buffer });
+
+/** @type {(page: Page) => Promise<string[]>} */
+const history = (page) => page.locator(".history li span:last-child").allInnerTexts();
+
+onPage("rules that the released page has stored still open, whole", async (page) => {
+  const [own, edited] = [`# 🎲 é\n${takeUpTo(6)}`, `${takeUpTo(4)}\n\n`];
+  const stored = { "lastmove:draft:my-game": own, "lastmove:draft:nim": edited, "lastmove:game": "nim" };
+  await page.evaluate((items) => Object.assign(localStorage, items), stored);
+  await page.reload();
+  await cell(page, "5: loss").waitFor();
+  assert.equal(await rules(page), edited);
+  await visit(page, "my-game", "Table");
+  assert.equal(await rules(page), own);
+});
+
+onPage("a file that is opened replaces no game, and a revert can be undone at once", async (page) => {
+  await write(page, takeUpTo(6));
+  for (const most of [2, 3]) {
+    await open(page, "mine.py", Buffer.from(takeUpTo(most)));
+    await cell(page, `${most + 1}: loss`).waitFor();
+  }
+  await open(page, "old.py", Buffer.from([35, 232, 10]));
+  await page.getByText("save the file as UTF-8").waitFor();
+  await page.reload();
+  for (const [game, most] of Object.entries({ "own:mine": 2, "own:mine 2": 3, "my-game": 6 })) {
+    await visit(page, game, "Table");
+    assert.equal(await rules(page), takeUpTo(most));
+  }
+  await button(page, "Revert").click();
+  await page.keyboard.press("ControlOrMeta+z");
+  assert.equal(await rules(page), takeUpTo(6));
+});
+
+onPage("a game in progress outlasts a failed request, a reload and a comment", async (page) => {
+  await write(page, takeUpTo(2));
+  await visit(page, "my-game", "Play");
+  await playFrom(page, "70");
+  await page.route("**/api/reply", (route) => route.abort(), { times: 1 });
+  await page.locator(".moves button", { hasText: "subtract 2" }).click();
+  await button(page, "Try again").click();
+  await page.getByText("The engine played").first().waitFor();
+  await page.reload();
+  await page.getByText("The engine played").first().waitFor();
+  await Promise.all([page.waitForResponse("**/api/outline"), write(page, `# a comment\n${takeUpTo(2)}`)]);
+  await page.locator("#views:not(.stale) #play-result:not([aria-busy])").waitFor();
+  assert.deepEqual(await history(page), ["subtract 2", "subtract 2"]);
+
+  // An undo while a move is on its way takes back that move alone.
+  await page.route("**/api/explain", () => {}, { times: 1 });
+  await page.locator(".moves button").first().click();
+  await button(page, "Undo").click();
+  assert.deepEqual(await history(page), ["subtract 2", "subtract 2"]);
+
+  await write(page, takeUpTo(1));
+  await page.getByText("Move 1 is no longer legal").waitFor();
+});
+
+onPage("a move has a control beside a heap too large to draw, and can be typed among too many", async (page) => {
+  await visit(page, "nim", "Play");
+  await playFrom(page, "64 64 5");
+  assert.equal(await page.locator(".moves button").count(), 133);
+  await playFrom(page, "2000 3");
+  await page.getByLabel("The position after your move").fill("1500 3");
+  await button(page, "Move").click();
+  await page.getByText("The engine played").first().waitFor();
+  assert.equal((await history(page))[0], "part 2: subtract 500");
+});
+
+onPage("a click plays the least move over a cell, or waits for a second cell", async (page) => {
+  await visit(page, "chomp", "Play");
+  await playFrom(page, "5 4 1");
+  await button(page, "b1").hover();
+  assert.equal(await page.locator(".square.lit").count(), 7);
+  await button(page, "a3").click();
+  await page.getByText("The engine played").first().waitFor();
+  assert.deepEqual([(await history(page))[0], await button(page, "a1").count()], ["remove a3", 0]);
+
+  await visit(page, "domineering", "Play");
+  await playFrom(page, "3 3");
+  await page.getByText("You play first (Vertical).").waitFor();
+  await button(page, "b2").click();
+  await button(page, "b3").click();
+  await page.getByText("The engine played").first().waitFor();
+  assert.equal((await history(page))[0], "# at b2, b3");
+});
+
+onPage("every built-in can be played, for up to twelve moves, on the board that the server gives", async (page) => {
+  /** @type {Promise<import("../page/messages.js").Solution> | undefined} */
+  let latest;
+  page.on("response", (response) => response.url().endsWith("/explain") && (latest = response.json().catch(() => {})));
+  const settled = "#views:not(.stale) #play-result:not([aria-busy]) > h3";
+  for (const game of await page.locator("#game optgroup option").allInnerTexts()) {
+    await visit(page, game, "Play");
+    // Play on a graph may go round for ever.
+    for (let made = 0; made < 12; made++) {
+      const heading = page.locator(settled, { hasNotText: "The engine moves" });
+      if ((await heading.innerText()) !== "Your move") break;
+      const grids = (await latest)?.standing?.parts.flatMap((part) => part.grid ?? []) ?? [];
+      const drawn = await page.locator(".board .square").allTextContents();
+      assert.equal(drawn.join("").replaceAll(" ", ""), grids.join("").replaceAll(" ", ""), game);
+      const answered = page.waitForResponse("**/api/explain");
+      await page.locator(".moves button, .board [role=button]").first().click();
+      if (await page.locator(".square.marked").count()) await page.locator(".square.open:not(.marked)").first().click();
+      await answered;
+      await page
+        .locator(".history li")
+        .nth(2 * made)
+        .waitFor();
+    }
+  }
+});
+
+onPage("nothing stale or partial looks whole", async (page) => {
+  await cell(page, "5: win").click();
+  await page.locator(".choices button").first().click();
+  await page.locator(".cell[aria-current]", { hasNotText: "5" }).waitFor();
+  await page.getByLabel("Size").fill("-1");
+  await page.getByText("The size must be a whole number").waitFor();
+  await page.getByLabel("Size").fill("");
+
+  await write(page, "def moves(n):\n    k = 1\n    while k < n:\n        pass\n    return []\n");
+  await page.getByText("an endless loop").waitFor();
+
+  await write(page, "def moves(n:");
+  await button(page, "Hide rules").click();
+  await page.locator("#broken", { hasText: "syntax error" }).waitFor();
+  assert.equal(await page.locator(".cell:visible").count(), 0);
+});
+
+onPage("who wins is told where the Grundy value is out of reach, and misère play is a switch", async (page) => {
+  await visit(page, "wythoff", "Table");
+  await page.locator("#table-grundy").check();
+  await page.getByLabel("Position", { exact: true }).fill("1000000 1618034");
+  await button(page, "Explain").click();
+  await page.getByText("The Grundy value is out of reach").waitFor();
+  await page.getByRole("heading", { name: "The player to move" }).waitFor();
+  await page.locator("#table-grundy").uncheck();
+  await page.getByLabel("Misère").check();
+  await cell(page, "(0, 0): win").waitFor();
+});
+
 onPage("edits survive a reload and can be downloaded", async (page) => {
   await write(page, takeUpTo(6));
   await visit(page, "divisor", "Table");

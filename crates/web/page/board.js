@@ -1,8 +1,9 @@
-// Draws a position for play: a tree's nodes or a heap's stones to click, or else its text.
+// Draws a position for play: a grid's cells, a tree's nodes or a heap's stones to click, or else its text.
 
 /** @import { Choice, Heap, Picture, Target, TreeNode } from "./messages.js" */
 /** @import { Attributes } from "./dom.js" */
 import { code, html } from "./dom.js";
+import { drawClickable } from "./grid.js";
 import { told } from "./move.js";
 import { drawTree } from "./tree.js";
 
@@ -75,14 +76,18 @@ function drawStones(frames, control) {
 /**
  * @param {Frame[]} frames The positions so far. The last is drawn.
  * @param {Choice[]} choices The moves that may be clicked.
- * @param {(choice: Choice, target: Target) => Attributes} control
+ * @param {(choice: Choice, target?: Target) => Attributes} control
+ * @returns The board, and the moves that have a control on it.
  */
 export function drawBoard(frames, choices, control) {
   const key = (/** @type {Target} */ { part, node, heap, left }) => [part, node, heap, left].join();
   const targets = new Map(choices.flatMap((choice) => choice.targets.map((target) => [key(target), choice])));
+  /** @type {Set<Choice>} */
+  const reached = new Set();
   /** @type {Control} */
   const controlAt = (target) => {
     const choice = targets.get(key(target));
+    if (choice) reached.add(choice);
     return (
       choice && {
         role: "button",
@@ -97,13 +102,20 @@ export function drawBoard(frames, choices, control) {
   const { parts } = frames[frames.length - 1];
   const last = frames.findLast((frame) => frame.parts.length)?.parts ?? [];
   const board = html("div", { class: "board" });
+  const widths = parts.map(({ grid = [] }) => Math.max(0, ...grid.map((row) => row.length))).filter(Boolean);
+  board.style.setProperty("--columns", String(widths.reduce((sum, width) => sum + width + 1, 0)));
   if (last.length && last.every((part) => part.heaps)) board.append(drawStones(frames, controlAt));
   else if (!parts.length) board.append(last[0]?.tree ? drawNodes(last[0].tree, frames) : code("END"));
   else {
     const past = parts.length === 1 ? frames : [];
-    for (const [part, { tree, text }] of parts.entries()) {
-      board.append(tree ? drawNodes(tree, past, (node) => controlAt({ part, node })) : code(text));
+    for (const [part, { grid, tree, named, text }] of parts.entries()) {
+      if (grid) {
+        const own = choices.filter((choice) => choice.part === part);
+        const drawn = drawClickable(grid, own, control);
+        for (const choice of drawn.reached) reached.add(choice);
+        if (drawn.grid.childElementCount) board.append(drawn.grid);
+      } else board.append(tree ? drawNodes(tree, past, (node) => controlAt({ part, node })) : code(named ?? text));
     }
   }
-  return board;
+  return { board, reached };
 }

@@ -105,12 +105,16 @@ export function map(table) {
   const [across, up] = [extent(rows, 0), extent(rows, 1)];
   const cells = rows.map((row, at) => {
     const mark = markOf(row);
-    return place(cell(row, across.count <= 41 && mark), up.count - up.offsets[at], across.offsets[at] + 3);
+    return place(
+      cell(row, (table.quantity !== null || across.count <= 41) && mark),
+      up.count - up.offsets[at],
+      across.offsets[at] + 3,
+    );
   });
   const names = axes.map((name, axis) => html("span", { class: `axis ${axis ? "up" : ""}` }, name));
   names[0].style.gridArea = `${up.count + 2} / 3 / auto / -1`;
   names[1].style.gridArea = `1 / 1 / ${up.count + 1}`;
-  return grid("map", across.count, [
+  return grid(table.quantity ? "map valued" : "map", across.count, [
     ...cells,
     ...ticks(across).map(({ offset, label }) => place(label, up.count + 1, offset + 3)),
     ...ticks(up).map(({ offset, label }) => place(label, up.count - offset, 2)),
@@ -127,7 +131,7 @@ export function cards(table) {
     const mark = markOf(row);
     return cell(row, tree ? drawTree(tree) : code(text), mark !== "" && html("small", {}, mark));
   });
-  const longest = rows.reduce((longest, row) => Math.max(longest, row.picture.text.length), 0);
+  const longest = rows.reduce((longest, row) => Math.max(longest, row.picture.text.length, row.value?.length ?? 0), 0);
   const element = html("div", { class: `cells cards ${rows[0].picture.tree ? "trees" : ""}` }, ...cells);
   element.style.setProperty("--letters", String(Math.min(longest, 40)));
   return element;

@@ -39,6 +39,9 @@ function hangingIndents({ doc }) {
 export class Editor {
   #view;
   #extensions;
+  #key = "";
+  /** @type {Map<string, cm.EditorState>} */
+  #states = new Map();
 
   /** @param {(text: string) => void} onEdit */
   constructor(onEdit) {
@@ -70,9 +73,21 @@ export class Editor {
     return this.#view.state.doc.toString();
   }
 
-  /** @param {string} text Another file, with an undo history of its own. */
-  load(text) {
-    this.#view.setState(cm.EditorState.create({ doc: text, extensions: this.#extensions }));
+  /**
+   * Shows another file. Each keeps its own undo history.
+   * @param {string} key
+   * @param {string} text
+   */
+  load(key, text) {
+    this.#states.set(this.#key, this.#view.state);
+    this.#key = key;
+    const earlier = this.#states.get(key);
+    const fresh = () => cm.EditorState.create({ doc: text, extensions: this.#extensions });
+    this.#view.setState(earlier?.doc.toString() === text ? earlier : fresh());
+  }
+
+  focus() {
+    this.#view.focus();
   }
 
   /** @param {string} text Replaces everything, as an edit that can be undone. */

@@ -1,7 +1,8 @@
 // The card beside the table, which says why one position has its outcome.
 
-/** @import { At, Choice, Standing } from "./messages.js" */
-import { byId, code, counted, fill, html, input, onSubmit } from "./dom.js";
+/** @import { At, Choice, Solution, Standing } from "./messages.js" */
+import { byId, code, counted, fill, html, input, notice, onSubmit } from "./dom.js";
+import { drawGrid } from "./grid.js";
 import { describe, isBest, told } from "./move.js";
 import { Outlet } from "./server.js";
 import { drawTree } from "./tree.js";
@@ -52,7 +53,7 @@ function drawStanding(standing, follow) {
   const choices = standing.choices.toSorted(byWorth).slice(0, MOST_SHOWN);
   const fate = html("b", { class: outcome }, score === null ? VERBS[outcome] : `scores ${score}`);
   return [
-    ...parts.map((part) => part.tree && drawTree(part.tree)),
+    ...parts.map((part) => (part.grid ? drawGrid(part.grid) : part.tree && drawTree(part.tree))),
     !parts.some((part) => part.tree) && html("p", { class: text.length > 14 ? "subject long" : "subject" }, code(text)),
     html("h3", { tabindex: -1 }, "The player to move ", fate),
     html("p", {}, reason(standing), grundy !== null && ` The Grundy value is ${grundy}.`),
@@ -62,12 +63,15 @@ function drawStanding(standing, follow) {
 }
 
 export class Explanation {
-  #outlet = new Outlet(byId("position-result"));
+  #outlet = new Outlet(byId("position-result"), (refusal) => {
+    fill(byId("position-result"), refusal);
+    this.onShow();
+  });
   #question = "";
 
   /**
    * @param {(question: string) => void} play
-   * @param {(standing: Standing | null) => void} onShow
+   * @param {(solution?: Solution) => void} onShow Hears of each answer, and of there being none.
    */
   constructor(play, onShow) {
     this.play = play;
@@ -87,6 +91,7 @@ export class Explanation {
   /** Takes away an answer that may be about other rules, and keeps the question. */
   withdraw() {
     this.#outlet.cancel();
+    this.onShow();
     fill(this.#outlet.element, html("p", { class: "faint" }, "Choose a position in the table to see its moves."));
   }
 
@@ -104,14 +109,16 @@ export class Explanation {
     const { element } = this.#outlet;
     const solution = await this.#outlet.ask("explain", { ...at, grundy: input("table-grundy").checked, replies: true });
     if (!solution) return;
-    const { printed, standing, basis } = solution;
+    const { printed, standing, basis, notes } = solution;
     const follow = (/** @type {Choice} */ { parts }) => this.#explain({ ...at, parts }, [...trail, at]);
     const back = () => this.#explain(trail[trail.length - 1], trail.slice(0, -1));
     const focused = element.contains(document.activeElement);
     fill(
       element,
+      ...notes.map(notice),
       printed && html("h3", { tabindex: -1 }, "The answer"),
       printed && html("pre", { class: "printed" }, printed.join("\n")),
+      printed && standing && html("p", { class: "faint" }, "Play starts from"),
       ...(standing ? drawStanding(standing, follow) : []),
       html(
         "div",
@@ -123,6 +130,6 @@ export class Explanation {
       ),
     );
     if (focused) element.querySelector("h3")?.focus();
-    this.onShow(standing);
+    this.onShow(solution);
   }
 }

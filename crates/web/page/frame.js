@@ -1,7 +1,7 @@
 // The controls around the views: tabs, the theme, and folding the rules away.
 
 import { byId, fill } from "./dom.js";
-import { recall, remember } from "./storage.js";
+import { shared } from "./storage.js";
 
 const TABS = /** @type {const} */ (["table", "law", "play"]);
 
@@ -14,7 +14,7 @@ export class Tabs {
 
   /** @param {() => void} onShow */
   constructor(onShow) {
-    this.show(TABS.find((tab) => tab === recall("tab")) ?? "table");
+    this.show(TABS.find((tab) => tab === shared.recall("tab")) ?? "table");
     this.#onShow = onShow;
     TABS.forEach((tab, at) => {
       byId(`${tab}-tab`).addEventListener("click", () => this.show(tab));
@@ -28,7 +28,7 @@ export class Tabs {
   /** @param {Tab} shown */
   show(shown, focus = false) {
     this.current = shown;
-    remember("tab", shown);
+    shared.remember("tab", shown);
     for (const tab of TABS) {
       byId(tab).hidden = tab !== shown;
       byId(`${tab}-tab`).ariaSelected = String(tab === shown);
@@ -43,7 +43,7 @@ export class Tabs {
 export function setUpTheme() {
   const system = matchMedia("(prefers-color-scheme: dark)");
   const usual = () => (system.matches ? "dark" : "light");
-  let chosen = recall("theme");
+  let chosen = shared.recall("theme");
   const apply = () => {
     document.documentElement.style.colorScheme = chosen ?? "";
     fill(byId("theme"), (chosen ?? usual()) === "dark" ? "Light" : "Dark");
@@ -51,7 +51,7 @@ export function setUpTheme() {
   byId("theme").addEventListener("click", () => {
     const other = (chosen ?? usual()) === "dark" ? "light" : "dark";
     chosen = other === usual() ? null : other;
-    remember("theme", chosen);
+    shared.remember("theme", chosen);
     apply();
   });
   system.addEventListener("change", apply);

@@ -7,7 +7,7 @@ import { LawView } from "./law.js";
 import { PlayView } from "./play.js";
 import { Outlet, onFault, setRules } from "./server.js";
 import { Shelf } from "./shelf.js";
-import { recall } from "./storage.js";
+import { shared } from "./storage.js";
 import { TableView } from "./table.js";
 
 /** How long typing must pause before the rules are compiled. */
@@ -18,7 +18,12 @@ setUpFold();
 
 const views = { table: new TableView(playFrom), law: new LawView(playFrom), play: new PlayView() };
 const tabs = new Tabs(refreshVisible);
-const compiler = new Outlet(byId("fault"));
+const compiler = new Outlet(byId("fault"), (refusal) => {
+  // Nothing that other rules gave may stay in sight, and the editor may be hidden.
+  fill(byId("title"), "These rules cannot be run");
+  fill(byId("broken"), refusal);
+  byId("views").classList.add("broken");
+});
 const shelf = new Shelf(await (await fetch("api/games")).json(), rulesChanged);
 
 /** @type {Set<Tab>} The views that have yet to show the compiled rules. Empty while there are none. */
@@ -32,7 +37,8 @@ let typing = 0;
  * @param {boolean} edited
  */
 function rulesChanged(source, edited) {
-  setRules(source);
+  if (!edited) input("misere").checked = shared.recall(`misere:${shelf.key}`) !== null;
+  setRules(source, input("misere").checked);
   views.play.stop();
   due.clear();
   byId("views").classList.add("stale");
@@ -45,6 +51,7 @@ async function compile() {
   const outline = await compiler.ask("outline", {});
   if (!outline) return;
   shelf.editor.clearFault();
+  fill(byId("broken"));
   fill(byId("title"), outline.title || "Your game");
   fill(byId("notes"), ...outline.notes.map(notice));
   for (const id of ["table-grundy", "law-grundy"]) {
@@ -52,12 +59,14 @@ async function compile() {
     input(id).checked &&= !outline.scores;
     byId(`${id}-label`).hidden = outline.scores;
   }
-  views.law.outline = outline;
+  views.law.outline = views.play.outline = outline;
   if (signature !== JSON.stringify(outline.fields)) {
     signature = JSON.stringify(outline.fields);
-    for (const view of Object.values(views)) view.reset();
+    views.table.reset();
+    views.law.reset();
+    views.play.reset(`${shelf.key} ${signature}`);
   }
-  byId("views").classList.remove("stale");
+  byId("views").classList.remove("stale", "broken");
   due.add("table").add("law").add("play");
   refreshVisible();
 }
@@ -68,10 +77,14 @@ function refreshVisible() {
 
 /** @param {string} question */
 function playFrom(question) {
-  input("play-text").value = question;
+  views.play.choose(question);
   due.add("play");
   tabs.show("play", true);
 }
 
+byId("misere").addEventListener("change", () => {
+  shared.remember(`misere:${shelf.key}`, input("misere").checked ? "on" : null);
+  rulesChanged(shelf.editor.text, true);
+});
 onFault((refusal) => shelf.editor.showFault(refusal));
-shelf.pick(recall("game"));
+shelf.pick(shared.recall("game"));

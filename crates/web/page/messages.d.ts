@@ -1,7 +1,7 @@
 // What the page and its server say to each other. Numbers from a game travel as text, since they may not fit a double.
 // Generated from the types in ../src by `MESSAGES=overwrite cargo test -p lastmove-web messages`.
 
-export type Answers = { outline: Outline, table: Table, opening: string, explain: Solution, reply: Move | null, find: Verdict, prove: Verdict, };
+export type Answers = { outline: Outline, table: Table, opening: string, explain: Solution, reply: Move | null, move: Move, find: Verdict, prove: Verdict, };
 
 /**
  * A position.
@@ -22,7 +22,15 @@ export type Choice = {
 /**
  * For the player who makes the move, as is the score.
  */
-outcome: Outcome | null, score: string | null, grundy: string | null, reply: Move | null, targets: Array<Target>, description: string, text: string, parts: Array<string>,
+outcome: Outcome | null, score: string | null, grundy: string | null, reply: Move | null, targets: Array<Target>,
+/**
+ * The part that is moved in, and the row and column of each cell of its grid that changes.
+ */
+part: number, cells: Array<[number, number]>,
+/**
+ * Where no cells tell the move: what the part becomes.
+ */
+grids: Array<Array<string>> | null, description: string, text: string, parts: Array<string>,
 /**
  * What the move earns, if anything.
  */
@@ -88,6 +96,10 @@ title: string, fields: Array<Field>,
  */
 scores: boolean,
 /**
+ * The file's names for the first player and the second, if it has any.
+ */
+players: [string, string] | null,
+/**
  * The laws that the file states, of `wins`, `grundy` and `score`.
  */
 laws: Array<string>,
@@ -98,7 +110,11 @@ notes: Array<string>, };
 
 export type OutlineDetails = Record<symbol, never>;
 
-export type Picture = { text: string, tree?: Array<TreeNode>, heaps?: Array<Heap>,
+export type Picture = { text: string,
+/**
+ * The same with the names of its fields, as in `a = 3, b = 5`.
+ */
+named?: string, grid?: Array<string>, tree?: Array<TreeNode>, heaps?: Array<Heap>,
 /**
  * Whether the heaps are sorted afresh after each move.
  */
@@ -110,9 +126,9 @@ unordered: boolean, };
 export type Quantity = "grundy" | "score" | "answer";
 
 /**
- * What each request holds beside the rules' `source`.
+ * What each request holds beside the rules' `source` and `misere`.
  */
-export type Questions = { outline: OutlineDetails, table: TableDetails, opening: OpeningDetails, explain: ExplainDetails, reply: At, find: LawDetails, prove: LawDetails, };
+export type Questions = { outline: OutlineDetails, table: TableDetails, opening: OpeningDetails, explain: ExplainDetails, reply: At, move: Typed, find: LawDetails, prove: LawDetails, };
 
 export type Refusal = { message: string, fault: Fault | null, };
 
@@ -127,6 +143,10 @@ export type Solution = {
  * The lines of the file's `answer`.
  */
 printed: Array<string> | null, basis: string,
+/**
+ * The position as a table would have it, if it is a question.
+ */
+cell: string | null, notes: Array<string>,
 /**
  * Beside an `answer`, there may be no opening.
  */
@@ -167,6 +187,19 @@ export type TreeNode = { label: string,
  * An index of an earlier node. The root is first and is its own parent.
  */
 parent: number, };
+
+/**
+ * A move as the user has typed it: its description, or the position that it leads to.
+ */
+export type Typed = { typed: string,
+/**
+ * As the user writes it, in the fields of `start`. It also gives the board.
+ */
+question: string,
+/**
+ * Where play has got to since, as an earlier answer gave it, in the fields of `moves`.
+ */
+parts?: Array<string>, };
 
 export type Verdict = { status: Status, formula: Formula | null, scope: string, steps: Array<Step>,
 /**

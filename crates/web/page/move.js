@@ -19,7 +19,8 @@ export function describe(move) {
   const { description, text, parts } = move;
   const earned = move.points !== null && html("span", { class: "faint" }, ` for ${points(move.points)}`);
   // A short string shows a move better than any words about it.
-  if (text.startsWith("'") && text.length <= 30) return html("span", { title: description }, code(text), earned);
+  if (text.startsWith("'") && text.length <= 30 && description.includes("'"))
+    return html("span", { title: description }, code(text), earned);
   const said = description.includes("→") || parts.length !== 1 || text.startsWith("Tree(") || description === text;
   return html(
     "span",

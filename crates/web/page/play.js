@@ -1,80 +1,170 @@
-/** @import { Choice, Move, Standing, Target } from "./messages.js" */
+// A game against the engine. Its moves are kept for this tab, and played again after a reload or a change of rules.
+
+/** @import { Move, Outline, Target } from "./messages.js" */
 /** @import { Turn } from "./turns.js" */
-import { drawBoard } from "./board.js";
 import { byId, fill, html, input, notice, onSubmit } from "./dom.js";
-import { describe, told } from "./move.js";
 import { Outlet } from "./server.js";
-import { advice, bestChoices, isOver, rank, review, totals, turnAfter } from "./turns.js";
+import { drawStage } from "./stage.js";
+import { thisTab } from "./storage.js";
+import { isOver, turnAfter } from "./turns.js";
 
 /** Long enough to see one's own move before the reply. */
 const PAUSE_MS = 500;
 
-/** @param {Turn} turn */
-function drawTotals(turn) {
-  const { you, engine } = totals(turn);
-  const total = (/** @type {string} */ name, /** @type {bigint} */ points) =>
-    html("span", {}, html("span", { class: "faint" }, `${name} `), html("b", {}, String(points)));
-  return html("p", { class: "totals", "aria-label": "Points" }, total("You", you), " ", total("Engine", engine));
-}
+/** @typedef {{ move: Move, clicked?: Target }} Step */
+/** @typedef {{ question: string, youStart: boolean, steps: Step[] }} Record */
+
+/** @type {(a: Move, b: Move) => boolean} */
+const isSame = (a, b) => a.text === b.text && a.points === b.points;
 
 export class PlayView {
-  #outlet = new Outlet(byId("play-result"));
+  /** @type {Outline | undefined} */
+  outline;
+  #outlet = new Outlet(byId("play-result"), (refusal) => this.#refused(refusal));
   /** @type {Turn[]} */
   #turns = [];
-  /** What the game was started from. */
-  #question = "";
+  /** @type {Record | undefined} */
+  #record;
+  /** Where the record is stored. */
+  #key = "";
+  /** @type {(() => void) | undefined} Asks again what has just been asked. */
+  #retry;
+  /** Whether the user has made a move that is not drawn yet. */
+  #moving = false;
   #pause = 0;
 
   constructor() {
-    onSubmit("play-form", () => this.refresh());
-    byId("play-first").addEventListener("change", () => this.refresh());
+    const restart = () => this.#restart(input("play-text").value);
+    onSubmit("play-form", restart);
+    byId("play-first").addEventListener("change", restart);
     byId("play-another").addEventListener("click", () => {
-      this.reset();
+      this.#record = undefined;
       void this.refresh(Math.floor(Math.random() * 2 ** 32));
     });
   }
 
-  /** Forgets the opening that was chosen for another game. */
-  reset() {
+  /** @param {string} game Takes up the record of another game, if there is one. */
+  reset(game) {
+    this.#key = `play:${game}`;
+    this.#record = JSON.parse(thisTab.recall(this.#key) ?? "null") ?? undefined;
     input("play-text").value = "";
+  }
+
+  /** @param {string} question The next refresh starts a game from here. */
+  choose(question) {
+    this.#record = { question, youStart: input("play-first").value === "you", steps: [] };
   }
 
   /** Stops the engine's turn, which a change of rules or an undo has overtaken. */
   stop() {
     clearTimeout(this.#pause);
     this.#outlet.cancel();
+    this.#moving = false;
+    fill(byId("play-notice"));
   }
 
-  /** Starts a game from the typed position, or from one that the server picks with `seed`. */
+  /** Plays the record again as far as the rules allow. Without one, the server picks an opening with `seed`. */
   async refresh(seed = 0) {
     this.stop();
-    const question = input("play-text").value || (await this.#outlet.ask("opening", { seed }));
-    if (!question) return;
-    this.#question = input("play-text").value = question;
-    await this.#arrive(input("play-first").value === "you");
+    this.#turns = [];
+    this.#retry = () => void this.refresh(seed);
+    if (!this.#record) {
+      const question = await this.#outlet.ask("opening", { seed });
+      if (question) this.#restart(question);
+      return;
+    }
+    const { question, youStart, steps } = this.#record;
+    input("play-text").value = question;
+    input("play-first").value = youStart ? "you" : "engine";
+    /** @type {Turn[]} */
+    const turns = [];
+    for (const step of [undefined, ...steps]) {
+      const last = turns.at(-1)?.standing;
+      if (step && last && !last.cut && !last.choices.some((choice) => isSame(choice, step.move))) {
+        fill(
+          byId("play-notice"),
+          notice(`move ${turns.length} is no longer legal, so the game goes on from before it.`),
+        );
+        break;
+      }
+      const turn = await this.#turnAfter(turns.at(-1), step);
+      if (!turn) return;
+      turns.push(turn);
+    }
+    this.#turns = turns;
+    this.#goOn();
+  }
+
+  /** @param {string} question */
+  #restart(question) {
+    this.choose(question);
+    void this.refresh();
+  }
+
+  /** @param {HTMLElement} refusal The game stays as it was, unless it could not even be set up. */
+  #refused(refusal) {
+    this.#moving = false;
+    if (!this.#turns.length) fill(this.#outlet.element);
+    const retry = this.#retry;
+    if (retry) refusal.append(" ", html("button", { click: retry }, "Try again"));
+    fill(byId("play-notice"), refusal);
+  }
+
+  /** @param {Turn | undefined} turn Says where it stands, for the server. */
+  #at(turn) {
+    return { question: this.#record?.question ?? "", parts: turn?.after?.parts };
   }
 
   /**
-   * @param {boolean} yours
-   * @param {Move} [after]
-   * @param {Target} [clicked]
+   * @param {Turn | undefined} previous
+   * @param {Step} [step] The opening has none.
+   * @returns {Promise<Turn | undefined>}
    */
-  async #arrive(yours, after, clicked) {
-    const details = { question: this.#question, parts: after?.parts, grundy: false, replies: false };
+  async #turnAfter(previous, step) {
+    const details = { ...this.#at(previous), parts: step?.move.parts, grundy: false, replies: false };
     const solution = await this.#outlet.ask("explain", details);
     if (!solution) return;
-    const { standing } = solution;
-    if (!standing) return void fill(this.#outlet.element, notice("this position has no opening to play from."));
-    const turn = { ...turnAfter(after && this.#turns.at(-1), standing, yours, after), clicked };
-    this.#turns = after ? [...this.#turns, turn] : [turn];
-    this.#draw();
-    if (!yours && !isOver(turn)) this.#pause = window.setTimeout(() => this.#reply(standing), PAUSE_MS);
+    if (!solution.standing) return void this.#refused(notice("this position has no opening to play from."));
+    if (solution.notes.length) fill(byId("play-notice"), ...solution.notes.map(notice));
+    const yours = previous ? !previous.yours : Boolean(this.#record?.youStart);
+    return { ...turnAfter(previous, solution.standing, yours, step?.move), clicked: step?.clicked };
   }
 
-  /** @param {Standing} standing */
-  async #reply({ parts }) {
-    const move = await this.#outlet.ask("reply", { question: this.#question, parts: parts.map((part) => part.text) });
-    if (move) await this.#arrive(true, move);
+  /** @param {Step} step */
+  async #make(step) {
+    this.stop();
+    this.#retry = () => void this.#make(step);
+    this.#moving = Boolean(this.#turns.at(-1)?.yours);
+    const turn = await this.#turnAfter(this.#turns.at(-1), step);
+    if (!turn) return;
+    this.#moving = false;
+    this.#turns.push(turn);
+    this.#goOn();
+  }
+
+  /** @param {string} typed */
+  async #makeTyped(typed) {
+    this.stop();
+    this.#retry = undefined;
+    const move = await this.#outlet.ask("move", { ...this.#at(this.#turns.at(-1)), typed });
+    if (move) await this.#make({ move });
+  }
+
+  async #reply() {
+    this.#retry = () => void this.#reply();
+    const move = await this.#outlet.ask("reply", this.#at(this.#turns.at(-1)));
+    if (move) await this.#make({ move });
+  }
+
+  /** Records and draws the turns, and lets the engine move if it is to. */
+  #goOn() {
+    if (this.#record) {
+      this.#record.steps = this.#turns.flatMap(({ after, clicked }) => (after ? [{ move: after, clicked }] : []));
+      thisTab.remember(this.#key, JSON.stringify(this.#record));
+    }
+    this.#draw();
+    const turn = this.#turns[this.#turns.length - 1];
+    if (!turn.yours && !isOver(turn)) this.#pause = window.setTimeout(() => this.#reply(), PAUSE_MS);
   }
 
   /** The turn that an undo returns to. */
@@ -83,92 +173,21 @@ export class PlayView {
   }
 
   #undo() {
+    if (!this.#moving) this.#turns.length = this.#previous() + 1;
     this.stop();
-    this.#turns.length = this.#previous() + 1;
-    this.#draw();
-  }
-
-  /**
-   * @param {Turn} turn
-   * @param {boolean} hint
-   * @returns {[string, string]} A headline and a sentence.
-   */
-  #news(turn, hint) {
-    const { yours, after } = turn;
-    if (isOver(turn)) return [["The engine wins", "A draw", "You win"][rank(turn)], review(this.#turns)];
-    if (!yours) return ["The engine moves…", after ? `You played “${told(after)}”.` : ""];
-    if (!hint) return ["Your move", after ? `The engine played “${told(after)}”.` : ""];
-    return ["Your move", advice(turn)];
+    this.#goOn();
   }
 
   #draw(hint = false) {
-    const { element } = this.#outlet;
-    const turn = this.#turns[this.#turns.length - 1];
-    const { standing, yours } = turn;
-    const choices = yours ? standing.choices : [];
-    const hinted = new Set(
-      hint && (standing.outcome !== "loss" || standing.score !== null) ? bestChoices(standing) : [],
-    );
-    /** @type {(choice: Choice, clicked?: Target) => import("./dom.js").Attributes} */
-    const control = (choice, clicked) => ({
-      "data-hint": hinted.has(choice),
-      click: () => this.#arrive(false, choice, clicked),
+    drawStage(this.#outlet.element, this.#turns, {
+      hint,
+      players: this.outline?.players ?? null,
+      // While the turns are being played again, what is on screen is about to go.
+      play: (move, clicked) => this.#turns.length > 0 && this.#make({ move, clicked }),
+      playTyped: (typed) => this.#turns.length > 0 && this.#makeTyped(typed),
+      showHint: () => this.#turns.length > 0 && this.#draw(true),
+      undo: this.#previous() < 0 ? undefined : () => this.#turns.length > 0 && this.#undo(),
+      restart: () => this.#restart(this.#record?.question ?? ""),
     });
-    const board = drawBoard(
-      this.#turns.map(({ standing, clicked }) => ({ parts: standing.parts, clicked })),
-      choices,
-      control,
-    );
-    board.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" && event.key !== " ") return;
-      event.preventDefault();
-      event.target?.dispatchEvent(new MouseEvent("click"));
-    });
-
-    const targets = choices.filter((choice) => choice.targets.length);
-    // A stone or a node cannot show what its move earns.
-    const listed = choices.filter((choice) => !choice.targets.length || standing.score !== null);
-    const button = (/** @type {Choice} */ choice) => html("button", control(choice), describe(choice));
-    const how = targets[0]?.targets[0].node
-      ? "Click a ringed node. The root is at the top."
-      : "Click a ringed stone to take it and those after it.";
-    const prompts = [targets.length && how, listed.length && (targets.length ? "Or choose a move:" : "Choose a move:")];
-    const [headline, sentence] = this.#news(turn, hint);
-    const heading = html("h3", { tabindex: -1, class: isOver(turn) ? "over" : "" }, headline);
-    const moves = this.#turns.slice(1).map(({ yours, after }) => {
-      return html(
-        "li",
-        {},
-        html("span", { class: "faint" }, yours ? "Engine" : "You"),
-        html("span", {}, after && told(after)),
-      );
-    });
-    const focused = element.contains(document.activeElement);
-    const stage = html(
-      "div",
-      { class: "stage" },
-      heading,
-      html("p", { class: "news" }, sentence),
-      standing.score !== null && drawTotals(turn),
-      board,
-      html("p", { class: "footnote" }, prompts.filter(Boolean).join(" ")),
-      html("div", { class: "row moves" }, ...listed.map(button)),
-      yours && standing.cut && html("p", { class: "footnote" }, "There are more moves than can be listed."),
-    );
-    const aside = html(
-      "aside",
-      { class: "card", "aria-label": "The game so far" },
-      html(
-        "div",
-        { class: "row" },
-        html("button", { disabled: !choices.length, click: () => this.#draw(true) }, "Hint"),
-        html("button", { disabled: this.#previous() < 0, click: () => this.#undo() }, "Undo"),
-        html("button", { click: () => this.refresh() }, "Restart"),
-      ),
-      moves.length ? html("ol", { class: "history" }, ...moves) : html("p", { class: "faint" }, "No moves yet."),
-    );
-    fill(element, html("div", { class: "beside" }, stage, aside));
-    fill(byId("play-news"), `${headline}. ${sentence}`);
-    if (focused) heading.focus({ preventScroll: true });
   }
 }

@@ -2,15 +2,18 @@
 import { fill, notice } from "./dom.js";
 
 /** The rules that every question is about. Changing them cancels all questions still open. */
-let rules = { source: "", cancel: new AbortController() };
+let rules = { source: "", misere: false, cancel: new AbortController() };
 
 /** @type {(refusal: Refusal) => void} */
 let showFault = () => {};
 
-/** @param {string} source */
-export function setRules(source) {
+/**
+ * @param {string} source
+ * @param {boolean} misere
+ */
+export function setRules(source, misere) {
   rules.cancel.abort();
-  rules = { source, cancel: new AbortController() };
+  rules = { source, misere, cancel: new AbortController() };
 }
 
 /** @param {(refusal: Refusal) => void} listener Hears of each fault in the rules, whichever question met it. */
@@ -22,9 +25,13 @@ export function onFault(listener) {
 export class Outlet {
   #cancel = new AbortController();
 
-  /** @param {HTMLElement} element */
-  constructor(element) {
+  /**
+   * @param {HTMLElement} element
+   * @param {(refusal: HTMLElement) => void} [onRefusal] By default a refusal takes the place of the last answer.
+   */
+  constructor(element, onRefusal = (refusal) => void fill(element, refusal)) {
     this.element = element;
+    this.onRefusal = onRefusal;
   }
 
   /** Closes the open question's connection, which stops the server's work on it. */
@@ -48,7 +55,7 @@ export class Outlet {
     const signal = AbortSignal.any([own.signal, rules.cancel.signal]);
     this.element.ariaBusy = "true";
     try {
-      const body = JSON.stringify({ source: rules.source, ...details });
+      const body = JSON.stringify({ source: rules.source, misere: rules.misere, ...details });
       const headers = { "Content-Type": "application/json" };
       const response = await fetch(`api/${topic}`, { method: "POST", headers, body, signal });
       const answer = await response.json();
@@ -64,7 +71,7 @@ export class Outlet {
 
   /** @param {Refusal} refusal */
   #refuse(refusal) {
-    fill(this.element, notice(refusal.fault ? `the rules failed: ${refusal.message}` : refusal.message));
+    this.onRefusal(notice(refusal.fault ? `the rules failed: ${refusal.message}` : refusal.message));
     if (refusal.fault) showFault(refusal);
   }
 }

@@ -1,25 +1,48 @@
 // What survives a reload. A browser may refuse storage, and the page then works without it.
 
-/** @param {string} key */
-export function recall(key) {
-  try {
-    return localStorage.getItem(`lastmove:${key}`);
-  } catch {
-    return null;
+const PREFIX = "lastmove:";
+
+/** One of the browser's two stores: that of all tabs, or this tab's own. */
+class Store {
+  /** @param {() => Storage} open It throws where storage is refused. */
+  constructor(open) {
+    this.open = open;
+  }
+
+  /** @param {string} key */
+  recall(key) {
+    try {
+      return this.open().getItem(PREFIX + key);
+    } catch {
+      return null;
+    }
+  }
+
+  /**
+   * @param {string} key
+   * @param {string | null} value Null forgets the key.
+   * @returns {boolean} Whether it was stored.
+   */
+  remember(key, value) {
+    try {
+      if (value === null) this.open().removeItem(PREFIX + key);
+      else this.open().setItem(PREFIX + key, value);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  /** @param {string} start Returns the rest of each key that begins so. */
+  keysAfter(start) {
+    try {
+      const keys = Object.keys(this.open()).filter((key) => key.startsWith(PREFIX + start));
+      return keys.map((key) => key.slice((PREFIX + start).length));
+    } catch {
+      return [];
+    }
   }
 }
 
-/**
- * @param {string} key
- * @param {string | null} value Null forgets the key.
- * @returns {boolean} Whether it was stored.
- */
-export function remember(key, value) {
-  try {
-    if (value === null) localStorage.removeItem(`lastmove:${key}`);
-    else localStorage.setItem(`lastmove:${key}`, value);
-    return true;
-  } catch {
-    return false;
-  }
-}
+export const shared = new Store(() => localStorage);
+export const thisTab = new Store(() => sessionStorage);

@@ -1,4 +1,4 @@
-/** @import { Standing, Table } from "./messages.js" */
+/** @import { Solution, Table } from "./messages.js" */
 import { cards, map, strip } from "./cells.js";
 import { byId, counted, fill, html, input, notice } from "./dom.js";
 import { Explanation } from "./explanation.js";
@@ -32,7 +32,15 @@ function neighbour(cells, from, [dx, dy]) {
 /** @param {string} id */
 function number(id) {
   const field = input(id);
-  return field.value !== "" && field.validity.valid ? field.valueAsNumber : null;
+  return field.value !== "" && field.validity.valid ? Math.min(field.valueAsNumber, 1e9) : null;
+}
+
+/** Says which of the two boxes holds a number that is not used. */
+function complaints() {
+  return [
+    !input("table-size").validity.valid && notice("the size must be a whole number from 0, so the usual one is shown."),
+    !input("table-wrap").validity.valid && notice("a row holds from 1 to 100 positions, so the usual width is shown."),
+  ];
 }
 
 export class TableView {
@@ -42,10 +50,12 @@ export class TableView {
   /** @type {HTMLElement[]} */
   #cells = [];
   #explanation;
+  /** @type {string | null} The position that is being explained, if a cell could be it. */
+  #chosen = null;
 
   /** @param {(question: string) => void} play */
   constructor(play) {
-    this.#explanation = new Explanation(play, (standing) => this.#markMoves(standing));
+    this.#explanation = new Explanation(play, (solution) => this.#markMoves(solution));
     for (const id of ["table-grundy", "table-size"]) byId(id).addEventListener("input", () => this.refresh());
     byId("table-wrap").addEventListener("input", () => this.#draw());
     this.#outlet.element.addEventListener("click", (event) => {
@@ -77,13 +87,14 @@ export class TableView {
 
   /** @param {HTMLElement} cell */
   #select(cell) {
-    void this.#explanation.show(cell.dataset.position ?? "");
+    this.#chosen = cell.dataset.position ?? "";
+    void this.#explanation.show(this.#chosen);
     this.#mark();
   }
 
   /** The chosen cell, or else the first, is the table's one stop for the Tab key. */
   #mark() {
-    const chosen = this.#cells.find((cell) => cell.dataset.position === this.#explanation.question);
+    const chosen = this.#cells.find((cell) => cell.dataset.position === this.#chosen);
     for (const cell of this.#outlet.element.querySelectorAll(".cell[tabindex='0']")) {
       cell.setAttribute("tabindex", "-1");
       cell.ariaCurrent = null;
@@ -92,9 +103,11 @@ export class TableView {
     if (chosen) chosen.ariaCurrent = "true";
   }
 
-  /** @param {Standing | null} standing Its moves are outlined, if it is a cell itself: `start` may lead to other fields. */
-  #markMoves(standing) {
-    const choices = standing?.text === this.#explanation.question ? standing.choices : [];
+  /** @param {Solution} [solution] Its moves are outlined, if it is a cell itself: `start` may lead to other fields. */
+  #markMoves(solution) {
+    this.#chosen = solution?.cell ?? null;
+    this.#mark();
+    const choices = solution?.standing?.text === this.#chosen ? solution.standing.choices : [];
     const reached = new Set(choices.map((choice) => choice.text));
     for (const cell of this.#cells) cell.classList.toggle("reached", reached.has(cell.dataset.position ?? ""));
   }
@@ -120,6 +133,7 @@ export class TableView {
     const root = rows[0]?.picture.tree ? " The hollow node is the root." : "";
     fill(
       this.#outlet.element,
+      ...complaints(),
       unfinished && notice(unfinished),
       !rows.length && !unfinished && notice("No position of this size is valid."),
       rows.length > 0 && layout(table),

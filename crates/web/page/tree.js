@@ -53,5 +53,6 @@ export function drawTree(nodes, { gone, control } = {}) {
   });
   const drawing = svg("svg", { class: "tree", viewBox: `0 0 ${width} ${height}` }, ...edges, ...discs);
   drawing.style.setProperty("--across", String(width / ACROSS));
+  drawing.style.setProperty("--down", String(height / DOWN));
   return drawing;
 }

@@ -30,6 +30,8 @@ type Work<Details, Answer> = fn(&Game, Details, &Budget) -> Result<Answer>;
 #[derive(Deserialize)]
 struct Request<Details> {
     source: String,
+    #[serde(default)]
+    misere: bool,
     #[serde(flatten)]
     details: Details,
 }
@@ -86,7 +88,7 @@ type Job = Box<dyn FnOnce(&Budget) -> Result<Vec<u8>, Refusal> + Send>;
 
 fn answer<D, A: Serialize>(request: Request<D>, work: Work<D, A>, budget: &Budget) -> Result<Vec<u8>, Refusal> {
     let source = Source::new("the rules", &request.source);
-    let answer = Game::compile(source.clone(), &Settings::default(), budget)
+    let answer = Game::compile(source.clone(), &Settings { misere: request.misere, ..Settings::default() }, budget)
         .and_then(|game| work(&game, request.details, budget))
         .map_err(|error| Refusal::of(error, &source))?;
     let json = serde_json::to_vec(&answer).map_err(broken)?;

@@ -85,6 +85,7 @@ impl Server {
             .route("/api/opening", workers.route(typing_time, opening::answer))
             .route("/api/explain", workers.route(thinking_time, standing::solve))
             .route("/api/reply", workers.route(thinking_time, standing::reply))
+            .route("/api/move", workers.route(thinking_time, standing::typed))
             .route("/api/find", workers.route(thinking_time, verdict::find))
             .route("/api/prove", workers.route(thinking_time, verdict::prove))
             .fallback(get(assets::serve))

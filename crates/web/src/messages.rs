@@ -12,7 +12,7 @@ const HEAD: &str = "\
 // Generated from the types in ../src by `MESSAGES=overwrite cargo test -p lastmove-web messages`.
 ";
 
-/// What each request holds beside the rules' `source`.
+/// What each request holds beside the rules' `source` and `misere`.
 #[derive(TS)]
 #[expect(dead_code)]
 struct Questions {
@@ -21,6 +21,7 @@ struct Questions {
     opening: opening::Details,
     explain: standing::Details,
     reply: standing::At,
+    r#move: standing::Typed,
     find: verdict::Details,
     prove: verdict::Details,
 }
@@ -33,6 +34,7 @@ struct Answers {
     opening: String,
     explain: standing::Solution,
     reply: Option<standing::Move>,
+    r#move: standing::Move,
     find: verdict::Verdict,
     prove: verdict::Verdict,
 }

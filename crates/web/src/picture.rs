@@ -1,8 +1,9 @@
-//! A position as the page draws it: always its text, and where it has them, a tree's nodes or heaps of stones.
+//! A position as the page draws it: always its text, and where it has them, a grid, a tree's nodes or heaps of stones.
 
 use std::fmt::Display;
 
 use lastmove_game::{Error, Field, Kind, Position, Result, Tree, Value};
+use lastmove_session::Drawing;
 use serde::Serialize;
 
 const LONGEST_TEXT: usize = 10_000;
@@ -14,6 +15,13 @@ const MOST_STONES: i64 = 60;
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Picture {
     text: String,
+    /// The same with the names of its fields, as in `a = 3, b = 5`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    named: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    grid: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     tree: Option<Vec<Node>>,
@@ -40,17 +48,37 @@ struct Heap {
 }
 
 impl Picture {
-    /// The picture without stones, as in a table, where they would be too small to see.
+    /// The picture in a table, where stones would be too small to see.
     pub fn plain(position: &Position) -> Result<Self> {
-        Ok(Self { text: text(position)?, tree: tree(position).map(nodes), heaps: None, unordered: false })
+        Ok(Self {
+            text: text(position)?,
+            named: None,
+            grid: None,
+            tree: tree(position).map(nodes),
+            heaps: None,
+            unordered: false,
+        })
     }
 
-    pub fn of(position: &Position, fields: &[Field]) -> Result<Self> {
+    /// With `stones`, integers that have no `drawing` are drawn as heaps.
+    pub fn of(position: &Position, fields: &[Field], drawing: Option<&Drawing>, stones: bool) -> Result<Self> {
+        let pairs: Vec<_> =
+            fields.iter().zip(position.iter()).map(|(field, value)| format!("{} = {value}", field.name)).collect();
         let name = |at: usize| (fields.len() > 1).then(|| fields[at].name.clone());
         let named = |sizes: Vec<i64>| sizes.into_iter().enumerate().map(|(at, size)| Heap { name: name(at), size });
-        let heaps = heaps(position).map(|sizes| named(sizes).collect());
-        Ok(Self { heaps, unordered: unordered(fields), ..Self::plain(position)? })
+        let heaps = heaps(position).filter(|_| stones && drawing.is_none()).map(|sizes| named(sizes).collect());
+        Ok(Self {
+            named: Some(pairs.join(", ")),
+            grid: drawing.map(grid),
+            heaps,
+            unordered: unordered(fields),
+            ..Self::plain(position)?
+        })
     }
+}
+
+pub fn grid(drawing: &Drawing) -> Vec<String> {
+    drawing.rows.iter().map(String::from_iter).collect()
 }
 
 pub fn text(position: &impl Display) -> Result<String> {

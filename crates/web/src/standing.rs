@@ -1,8 +1,10 @@
 //! One position: who wins and with which moves, and the engine's move from it.
 
-use lastmove_game::{Answer, Budget, Field, Goal, Position, Result, Sum, notation};
-use lastmove_rules::{Game, Listing};
-use lastmove_session::{Explanation, Options, Request, Session};
+use std::time::Duration;
+
+use lastmove_game::{Budget, Field, Goal, Position, Result, Sum, notation};
+use lastmove_rules::{Entry, Game, Listing};
+use lastmove_session::{Effect, Options, Request, Session};
 use serde::{Deserialize, Serialize};
 
 use crate::names::{Outcome, digits};
@@ -11,6 +13,8 @@ use crate::target::{self, Target};
 
 /// How many of the bad moves get their reply.
 const REPLIES: usize = 20;
+/// A law may say at once who wins where no search will find the Grundy value.
+const TIME_FOR_GRUNDY: Duration = Duration::from_secs(3);
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "ExplainDetails"))]
@@ -22,6 +26,15 @@ pub struct Details {
     /// Whether losing moves get the reply that beats them.
     #[serde(default)]
     replies: bool,
+}
+
+/// A move as the user has typed it: its description, or the position that it leads to.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Typed {
+    #[serde(flatten)]
+    at: At,
+    typed: String,
 }
 
 /// A position.
@@ -41,6 +54,9 @@ pub struct Solution {
     /// The lines of the file's `answer`.
     printed: Option<Vec<String>>,
     basis: &'static str,
+    /// The position as a table would have it, if it is a question.
+    cell: Option<String>,
+    notes: Vec<String>,
     /// Beside an `answer`, there may be no opening.
     standing: Option<Standing>,
 }
@@ -79,6 +95,11 @@ struct Choice {
     grundy: Option<String>,
     reply: Option<Move>,
     targets: Vec<Target>,
+    /// The part that is moved in, and the row and column of each cell of its grid that changes.
+    part: usize,
+    cells: Vec<[usize; 2]>,
+    /// Where no cells tell the move: what the part becomes.
+    grids: Option<Vec<Vec<String>>>,
 }
 
 impl At {
@@ -101,24 +122,14 @@ impl Move {
 }
 
 impl Standing {
-    fn of(
-        sum: &Sum,
-        answer: Answer,
-        explanation: Option<&Explanation>,
-        fields: &[Field],
-        has_board: bool,
-    ) -> Result<Self> {
-        let choices = explanation.map_or(&[][..], |explanation| &explanation.choices);
+    /// `None` where there is no opening, or it was not settled.
+    fn of(solution: &lastmove_session::Solution, fields: &[Field]) -> Result<Option<Self>> {
+        let lastmove_session::Solution { verdict, opening, has_board, explanation, drawings, effects, .. } = solution;
+        let (Some(sum), Some(answer)) = (opening, verdict.answer) else { return Ok(None) };
+        let choices = explanation.as_ref().map_or(&[][..], |explanation| &explanation.choices);
         let plays: Vec<_> = choices.iter().map(|choice| &choice.play).collect();
-        // On a board, integers are places rather than heaps of stones.
-        let (targets, parts) = match has_board {
-            true => (vec![Vec::new(); plays.len()], sum.iter().map(Picture::plain).collect::<Result<_>>()?),
-            false => {
-                let parts = sum.iter().map(|part| Picture::of(part, fields)).collect::<Result<_>>()?;
-                (target::assign(sum, fields, &plays), parts)
-            }
-        };
-        let choices = choices.iter().zip(targets).map(|(choice, targets)| {
+        let choices = choices.iter().zip(target::assign(sum, fields, &plays)).zip(effects);
+        let choices = choices.map(|((choice, targets), Effect { cells, after })| {
             Ok(Choice {
                 play: Move::of(&choice.play)?,
                 outcome: choice.outcome.map(Outcome::from),
@@ -126,32 +137,62 @@ impl Standing {
                 grundy: digits(choice.grundy),
                 reply: choice.reply.as_ref().map(Move::of).transpose()?,
                 targets,
+                part: choice.play.part,
+                cells: cells.iter().map(|cell| [cell.row, cell.column]).collect(),
+                grids: after
+                    .as_ref()
+                    .filter(|_| cells.is_empty())
+                    .map(|after| after.iter().map(picture::grid).collect()),
             })
         });
-        Ok(Self {
+        // On a board, integers are places rather than heaps of stones.
+        let part = |(part, drawing): (_, &Option<_>)| Picture::of(part, fields, drawing.as_ref(), !has_board);
+        Ok(Some(Self {
             text: picture::text(sum)?,
-            parts,
+            parts: sum.iter().zip(drawings).map(part).collect::<Result<_>>()?,
             outcome: answer.outcome.into(),
             grundy: digits(answer.grundy),
             score: digits(answer.score),
             choices: choices.collect::<Result<_>>()?,
-            cut: explanation.is_none_or(|explanation| explanation.listing == Listing::Cut),
-        })
+            cut: explanation.as_ref().is_none_or(|explanation| explanation.listing == Listing::Cut),
+        }))
     }
 }
 
 pub fn solve(game: &Game, Details { at, grundy, replies }: Details, budget: &Budget) -> Result<Solution> {
     let (question, reached) = at.read(game)?;
     let replies = if replies { REPLIES } else { 0 };
-    let request = Request { goal: Goal::grundy_if(grundy), replies, replies_if_cut: replies, ..Request::default() };
+    let request = Request {
+        goal: Goal::grundy_if(grundy),
+        replies,
+        replies_if_cut: replies,
+        draw: true,
+        time_for_goal: Some(TIME_FOR_GRUNDY),
+        ..Request::default()
+    };
+    let cell = match reached.as_deref() {
+        None => Some(question.to_string()),
+        Some([only]) if !game.has(Entry::Start) => Some(only.to_string()),
+        Some(_) => None,
+    };
     let mut session = Session::new(game, Options::default(), budget)?;
-    let lastmove_session::Solution { verdict, opening, has_board, explanation, .. } = match reached {
+    let solution = match reached {
         Some(reached) => session.solve_reached(&question, reached, &request)?,
         None => session.solve(&question, &request)?,
     };
-    let standing = |(sum, answer)| Standing::of(&sum, answer, explanation.as_ref(), game.fields(), has_board);
-    let standing = opening.zip(verdict.answer).map(standing).transpose()?;
-    Ok(Solution { printed: verdict.printed, basis: verdict.basis.name(), standing })
+    let out_of_reach = (grundy && solution.goal != Goal::Grundy).then_some("the Grundy value is out of reach");
+    Ok(Solution {
+        standing: Standing::of(&solution, game.fields())?,
+        notes: out_of_reach.into_iter().chain(session.picture_note()).map(String::from).collect(),
+        printed: solution.verdict.printed,
+        basis: solution.verdict.basis.name(),
+        cell,
+    })
+}
+
+pub fn typed(game: &Game, Typed { at, typed }: Typed, budget: &Budget) -> Result<Move> {
+    let (question, reached) = at.read(game)?;
+    Move::of(&Session::new(game, Options::default(), budget)?.typed_move(&question, reached, typed.trim())?)
 }
 
 pub fn reply(game: &Game, at: At, budget: &Budget) -> Result<Option<Move>> {

@@ -58,11 +58,17 @@ pub fn answer(game: &Game, details: Details, budget: &Budget) -> Result<Table> {
 
     let topic = Topic::of(game, Goal::grundy_if(details.grundy))?;
     let mut session = Session::new(game, Options::default(), budget)?;
-    let Preview { size, spelling, rows, stopped } = match details.size {
+    let Preview { size, spelling, rows, stopped, is_reduced } = match details.size {
         Some(size) => session.preview(Some(size.min(largest)), topic, most)?,
         None => session.quick_preview(usual, topic, most)?,
     };
     let unfinished = match stopped {
+        None if is_reduced => {
+            let size = size.unwrap_or(0);
+            Some(format!(
+                "the table stops at size {size}, as the next is slow: a hard game, or an endless loop. A size that you type gets longer."
+            ))
+        }
         None => (details.size > Some(largest)).then(|| format!("the page's table stops at size {largest}.")),
         Some(_) if rows.len() == most => Some(format!("the page's table stops at {most} positions.")),
         Some(limit @ Limit::Candidates) => Some(format!("{limit}.")),

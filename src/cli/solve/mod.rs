@@ -56,6 +56,7 @@ impl Args {
                 replies_if_cut: if self.all { usize::MAX } else { text::SHOWN_IF_CUT },
                 line_start: if game.scores() { text::SHOWN_OF_LINE } else { 0 },
                 restate: Restate::InPlace,
+                draw: true,
                 ..request
             },
         }
@@ -75,6 +76,9 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         Err(Error::Limit(limit)) => Err(limit),
         Err(error) => return Err(error.into()),
     };
+    if let Some(note) = session.picture_note() {
+        console.note(format!("note: {note}"));
+    }
     let mut out = console.output();
     match (args.format, &solution) {
         (Format::Json, Ok(solution)) => writeln!(out, "{}", json::solved(&question, solution))?,

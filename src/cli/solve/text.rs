@@ -8,6 +8,7 @@ use lastmove_game::{Answer, Goal, Limit, Outcome, Position, Sum};
 use lastmove_rules::{Entry, Game, Listing};
 use lastmove_session::{Basis, Choice, Explanation, Line, LineEnd, Request, Solution};
 
+use crate::cli::drawing;
 use crate::cli::streams::{DOUBTFUL, Output, STRONG};
 use crate::cli::words::{aligned, brief, points, style, told};
 
@@ -42,6 +43,9 @@ pub fn write(out: &mut Output, game: &Game, question: &Position, request: &Reque
         writeln!(out, "Play starts from {}.", brief(opening))?;
     }
     write_number(out, game, *goal, answer, explanation.as_ref())?;
+    for drawn in solution.drawings.iter().flatten().filter(|drawn| drawn.width() > 0).take(SHOWN) {
+        writeln!(out, "\n{}", drawing::grid(drawn))?;
+    }
     match explanation {
         Some(explanation) => {
             write_parts(out, opening, explanation)?;

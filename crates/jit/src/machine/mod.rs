@@ -2,6 +2,7 @@
 
 mod board;
 mod call;
+mod picture;
 mod points;
 mod rows;
 

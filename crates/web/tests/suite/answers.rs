@@ -27,7 +27,8 @@ fn the_usual_table_shrinks_to_what_comes_quickly() {
     let client = Client::start(Limits { typing_time: Duration::from_secs(25), ..Limits::default() });
     let source = "def moves(n):\n    while n == 9:\n        pass\n    if n > 0:\n        yield n - 1\n";
     let table = client.ask("table", json!({ "source": source })).json();
-    assert!(table["size"].as_u64().is_some_and(|size| size < 9) && table["unfinished"].is_null(), "{table}");
+    assert!(table["size"].as_u64().is_some_and(|size| size < 9), "{table}");
+    assert!(table["unfinished"].as_str().unwrap().contains("endless loop"));
 }
 
 #[test]

@@ -15,3 +15,8 @@ def moves(rows: tuple[int, ...]):
             yield rows[:r]
         for c in range(1, length):
             yield rows[:r] + tuple(min(row, c) for row in rows[r:])
+
+
+def show(rows: tuple[int, ...]):
+    if rows[0] <= 50:
+        return "X" + "\n".join("o" * length for length in rows)[1:]

@@ -29,6 +29,11 @@ def moves(width: int, cells: int):
             yield split(*regions(width + 1, cells - cell - (cell << step)))
 
 
+def show(width: int, cells: int):
+    for first in range(0, cells.bit_length(), width + 1):
+        yield "".join("." if cells >> (first + c) & 1 else " " for c in range(width))
+
+
 def regions(stride: int, cells: int) -> list[tuple[int, int]]:
     """The connected parts of cells that have room for a domino."""
     found = []

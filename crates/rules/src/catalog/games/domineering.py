@@ -20,3 +20,7 @@ def moves(board: str, upright: bool):
     for i in range(len(board) - step):
         if board[i] == "." and board[i + step] == ".":
             yield board[:i] + "#" + board[i + 1 : i + step] + "#" + board[i + step + 1 :], not upright
+
+
+def show(board: str, upright: bool):
+    return board.split("/")

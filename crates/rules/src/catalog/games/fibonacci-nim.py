@@ -19,6 +19,11 @@ def moves(n: int, limit: int):
         yield n - take, 2 * take
 
 
+def show(n: int, limit: int):
+    if n <= 50:
+        return "o" * n
+
+
 def wins(n: int) -> bool:
     # The losses are the Fibonacci numbers: those for which 5n^2 + 4 or 5n^2 - 4 is a square.
     return all(isqrt(x) ** 2 != x for x in (5 * n * n + 4, 5 * n * n - 4))

@@ -15,3 +15,8 @@ def moves(n: int):
     for down in (1, 2):
         for left in range((n - down) // 2 + 1):
             yield split(left, n - down - left)
+
+
+def show(n: int):
+    if n <= 50:
+        return "i" * n

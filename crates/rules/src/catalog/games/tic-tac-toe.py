@@ -33,3 +33,7 @@ def moves(board: str):
     for i, cell in enumerate(board):
         if cell == ".":
             yield board[:i] + mover(board) + board[i + 1 :]
+
+
+def show(board: str):
+    return board[:3], board[3:6], board[6:]

@@ -20,3 +20,7 @@ def moves(strip: str, toads: bool):
         for i in range(len(strip)):
             if strip[i : i + len(before)] == before:
                 yield strip[:i] + before[::-1] + strip[i + len(before) :], not toads
+
+
+def show(strip: str, toads: bool):
+    return strip

@@ -1,20 +1,17 @@
 //! `lastmove play`
 
-mod choice;
-mod drawing;
-
 use std::io::{BufRead, BufReader, IsTerminal, Read, Write};
 use std::path::Path;
 
-use lastmove_game::{Error, Limit, Outcome};
+use lastmove_game::{Error, Field, Limit, Outcome};
 use lastmove_rules::Listing;
-use lastmove_session::{Hint, Match, Mistake, Move, Prospect, Session, Side, Totals, example};
+use lastmove_session::{Hint, Match, Mistake, Move, Prospect, Session, Side, Totals, example, typed_move};
 
 use super::exit::Failure;
 use super::options::{EngineArgs, Limits};
 use super::streams::{Input, Output, STRONG};
 use super::words::{aligned, brief, points, style, told};
-use super::{Console, Exit, Result, advice, question};
+use super::{Console, Exit, Result, advice, drawing, question};
 
 /// How many moves can be chosen from, and how many of them are shown unasked.
 const OFFERED: usize = 20_000;
@@ -66,6 +63,10 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     }
     writeln!(out, "{HELP}")?;
     let mut dialogue = Dialogue { state, input, out };
+    dialogue.state.drawings();
+    if let Some(note) = dialogue.state.session().picture_note() {
+        console.note(format!("note: {note}"));
+    }
     match dialogue.play() {
         Err(Failure::Game(Error::Limit(limit))) if limit != Limit::Interrupt => {
             dialogue.out.flush()?;
@@ -113,12 +114,16 @@ impl Dialogue {
         if let Some(question) = self.state.board() {
             writeln!(self.out, "Board: {}", drawing::position(question, self.state.game().question()))?;
         }
+        let drawings = self.state.drawings();
         let now = self.state.position();
         for (index, part) in now.iter().enumerate() {
             if now.len() > 1 {
                 write!(self.out, "part {}: ", index + 1)?;
             }
             writeln!(self.out, "{}", self.out.paint(STRONG, drawing::position(part, self.state.game().fields())))?;
+            if let Some(drawn) = drawings[index].as_ref().filter(|drawn| drawn.width() > 0) {
+                writeln!(self.out, "{}", drawing::grid(drawn))?;
+            }
         }
         self.write_totals()
     }
@@ -152,7 +157,7 @@ impl Dialogue {
                     }
                     writeln!(self.out, "You have not moved yet.")?;
                 }
-                _ => match choice::find(&typed, &moves, self.state.game().fields()) {
+                _ => match chosen(&typed, &moves, self.state.game().fields()) {
                     Ok(play) => {
                         let told = self.told(play)?;
                         writeln!(self.out, "You play: {told}.")?;
@@ -237,6 +242,13 @@ impl Dialogue {
         }
         Ok(())
     }
+}
+
+/// The move with this number, or else the one that the words mean.
+fn chosen<'a>(typed: &str, moves: &'a [Move], fields: &[Field]) -> Result<&'a Move, String> {
+    let Ok(number) = typed.parse::<usize>() else { return typed_move(typed, moves, fields) };
+    let advice = || format!("The moves are numbered from 1 to {}. For a position, type `to {typed}`.", moves.len());
+    number.checked_sub(1).and_then(|index| moves.get(index)).ok_or_else(advice)
 }
 
 /// Such as `3 points ahead`.

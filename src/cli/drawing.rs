@@ -1,6 +1,7 @@
 //! A position, drawn for the terminal.
 
 use lastmove_game::{Field, Position, Tree, Value};
+use lastmove_session::{Cell, Drawing};
 
 use crate::cli::words::brief;
 
@@ -17,6 +18,22 @@ pub fn position(position: &Position, fields: &[Field]) -> String {
     }
     let pairs = Some(pairs.join(", ")).filter(|pairs| !pairs.is_empty());
     pairs.into_iter().chain(trees).collect::<Vec<_>>().join("\n")
+}
+
+/// The lines of a drawing. One of several rows has the names by which moves call its cells.
+pub fn grid(drawing: &Drawing) -> String {
+    let width = Cell::column_name(drawing.width().saturating_sub(1)).len();
+    let line = |label: String, cells: Vec<String>| {
+        let cells: String = cells.iter().map(|cell| format!(" {cell:>width$}")).collect();
+        format!("{label:>3}{cells}").trim_end().to_owned()
+    };
+    if let [row] = &drawing.rows[..] {
+        return format!("  {}", String::from_iter(row));
+    }
+    let head = line(String::new(), (0..drawing.width()).map(Cell::column_name).collect());
+    let rows = drawing.rows.iter().zip(1..);
+    let rows = rows.map(|(row, number): (_, u32)| line(number.to_string(), row.iter().map(char::to_string).collect()));
+    [head].into_iter().chain(rows).collect::<Vec<_>>().join("\n")
 }
 
 fn tree(tree: &Tree) -> String {
