@@ -133,7 +133,8 @@ impl Generator {
             corner: Some(Corner { is_greatest, varied }),
             ..Aim::default()
         };
-        let mut aims = vec![corner(true, None, None), corner(false, None, None)];
+        let fullest = self.shapes.contains(&Shape::Dense).then_some(Shape::Dense);
+        let mut aims = vec![corner(true, None, fullest), corner(false, None, None)];
         let choices = self.quantities.iter().map(boundary_ranges).collect_vec();
         for rank in 0..choices.iter().map(Vec::len).max().unwrap_or(0) {
             for (at, range) in choices.iter().enumerate().filter_map(|(at, ranges)| Some((at, ranges.get(rank)?))) {

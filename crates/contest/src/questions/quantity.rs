@@ -31,7 +31,9 @@ pub fn quantities(referee: &Referee) -> Vec<Quantity> {
     let (valid, places) = (Bounds::of_question(engine.game().program()), Place::all(&layout.fields));
     let quantity = |place: &Place| {
         let valid = place.path.iter().fold(&valid[place.field], |bounds, &part| &bounds.items[part]);
-        let (kind, allowed) = (place.kind(&layout.fields).clone(), valid.measure().words());
+        let kind = place.kind(&layout.fields).clone();
+        // Nothing is allowed among the items of a collection that must be empty.
+        let allowed = Some(valid.measure().words()).filter(|range| !range.is_empty()).unwrap_or(0..=0);
         let range = stated(referee, place).unwrap_or_else(|| {
             // The default moves to where `valid` begins or ends, if that is outside it.
             let (low, high) = default_range(referee, place).into_inner();

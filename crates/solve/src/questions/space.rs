@@ -1,9 +1,9 @@
 use lastmove_game::{Budget, Extent, Place, Result, Structure};
-use lastmove_ir::Bounds;
+use lastmove_ir::{Bounds, Interval};
 use lastmove_rules::{Entry, Game};
 
 use super::domain::{Domain, Scope};
-use super::{CROWD, Questions, Region};
+use super::{CROWD, ENDLESS, Questions, Region};
 
 /// All the questions of a game. Reading `valid` for bounds takes a while, so this keeps them for many listings.
 pub struct Space<'a> {
@@ -15,7 +15,15 @@ pub struct Space<'a> {
 
 impl<'a> Space<'a> {
     pub fn new(game: &'a Game, budget: &'a Budget) -> Self {
-        Self { game, budget, valid: Bounds::of_question(game.program()) }
+        let mut valid = Bounds::of_question(game.program());
+        // A `valid` that accepts nothing most likely fails, and only asking it will show how.
+        let is_impossible = |field: &Bounds| {
+            field.measure().is_empty() || !field.length.is_empty() && *field.length.words().start() as u64 >= ENDLESS
+        };
+        if valid.iter().any(is_impossible) {
+            valid = Bounds::widest(game.question(), Interval::WORD);
+        }
+        Self { game, budget, valid }
     }
 
     /// Whether `valid` accepts only a few strings here, which the rules spell out.
