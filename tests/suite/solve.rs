@@ -184,6 +184,9 @@ fn mistakes_name_their_cause() {
     lastmove("solve mine 1").file("mine.py", "").assert_refused("did you mean `mine.py`?");
     lastmove("solve cram rows=2 colums=3").assert_refused("did you mean `columns`?");
     lastmove("solve nim").assert_refused("such as 3 4 5");
+    let odd = "def valid(n):\n    return n % 2 and n > 2\ndef moves(n): pass";
+    lastmove("solve g.py 4").file("g.py", odd).assert_refused("It asks that `n % 2 and n > 2`. One position is 3");
+    lastmove("prove divisor 'n % 2 = 0'").assert_refused("write `==` to compare");
     lastmove("solve nim 1 --memory 512").assert_refused("such as 512M");
     lastmove("solve g.py 5").file("g.py", "def moves(n):\n    yield n // (n - 5)\n").assert_refused("g.py:2:");
 }

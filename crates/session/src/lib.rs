@@ -25,10 +25,12 @@
 //! | Tabulate | [`Session::table`], [`Session::summary`], [`Session::preview`] |
 //! | Play | [`Match`], [`suggest_opening`] |
 //! | Find or prove a law | [`find`], [`prove`] |
+//! | Take a problem to a submission | [`Session::check_sample`], [`export`] |
 #![forbid(unsafe_code)]
 
 mod advice;
 mod choice;
+mod contest;
 mod drawing;
 mod law;
 mod memory;
@@ -38,11 +40,15 @@ mod restate;
 mod session;
 mod solution;
 mod table;
+mod validity;
 mod verdict;
 
 pub use advice::Advice;
 pub use choice::typed_move;
+pub use contest::export;
 pub use drawing::{Cell, Drawing, Effect};
+pub use lastmove_contest::{Comparison, Difference, SampleCase, Standing};
+pub use lastmove_export::{Export, Language};
 pub use lastmove_laws::{Basis, Clues, Evidence, Finding, Judgement, Law, Options, Refutation, Section, Subject};
 pub use lastmove_solve::{Choice, Explanation, Line, LineEnd, Move, Region, Summary};
 pub use law::{Found, Tried, find, find_within, prove};

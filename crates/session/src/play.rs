@@ -77,6 +77,7 @@ impl Match {
         budget: &Budget,
         time_a_move: Option<Duration>,
     ) -> Result<Self> {
+        session.check_valid(question)?;
         let opening = session.engine.opening(question)?;
         let (budget, question) = (budget.clone(), question.clone());
         Ok(Self { session, budget, time_a_move, question, opening, first, played: Vec::new() })

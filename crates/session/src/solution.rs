@@ -85,6 +85,7 @@ impl Solution {
 impl Session {
     /// Answers a question, and says with which moves. It is an `Error::Limit` only if the answer itself is unknown.
     pub fn solve(&mut self, question: &Position, request: &Request) -> Result<Solution> {
+        self.check_valid(question)?;
         let request = &self.within_reach(request, |session, goal| session.engine.answer(question, goal).map(drop))?;
         let (started, topic) = (Instant::now(), Topic::of(self.game(), request.goal)?);
         let mut verdict = self.ask(question, topic)?;

@@ -337,6 +337,23 @@ onPage("who wins is told where the Grundy value is out of reach, and misère pla
   await cell(page, "(0, 0): win").waitFor();
 });
 
+onPage("a sample is matched, and the solution exported", async (page) => {
+  await write(page, takeUpTo(2));
+  await visit(page, "my-game", "Contest");
+  await page.getByLabel("Sample input").fill("2\n3\n1000000000000\n");
+  await page.getByLabel("Sample output").fill("Bob\nAlice\n");
+  await button(page, "Check").click();
+  await page.locator("#sample-result .refuted", { hasText: /case 1 of 2.*PLAYERS = \('Alice', 'Bob'\)/s }).waitFor();
+  await write(page, `PLAYERS = ("Alice", "Bob")\n${takeUpTo(2)}`);
+  await page.locator("#sample-result .proved", { hasText: "2 cases" }).waitFor();
+  await page.reload();
+  await page.locator("#sample-result .proved").waitFor();
+  await page.getByLabel("Language").selectOption("python");
+  await button(page, "Export").click();
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download solution.py").click()]);
+  assert.match(await readFile(await download.path(), "utf8"), /n % 3 != 0.*Alice/s);
+});
+
 onPage("edits survive a reload and can be downloaded", async (page) => {
   await write(page, takeUpTo(6));
   await visit(page, "divisor", "Table");

@@ -78,3 +78,13 @@ export const notice = (text) => html("p", { class: "notice" }, ...prose(text.cha
  * @param {string} noun
  */
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/**
+ * @param {string} name
+ * @param {string} text
+ */
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  html("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}

@@ -3,7 +3,7 @@
 import { byId, fill } from "./dom.js";
 import { shared } from "./storage.js";
 
-const TABS = /** @type {const} */ (["table", "law", "play"]);
+const TABS = /** @type {const} */ (["table", "law", "play", "contest"]);
 
 /** @typedef {(typeof TABS)[number]} Tab */
 

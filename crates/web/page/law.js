@@ -1,15 +1,9 @@
 /** @import { Outline, Step, Verdict } from "./messages.js" */
 import { byId, code, fill, html, input, onSubmit, prose } from "./dom.js";
 import { Outlet } from "./server.js";
+import { drawVerdict } from "./verdict.js";
 
-/** Each status has a sign, a word, a colour and a frame of its own. */
-const STAMPS = {
-  proved: ["✓", "Proved"],
-  checked: ["?", "Only checked, not proved"],
-  refuted: ["✕", "False"],
-  none: ["–", "No law found"],
-};
-
+const STAMPS = { proved: "Proved", checked: "Only checked, not proved", refuted: "False", none: "No law found" };
 const LEADS = { wins: "The player to move wins exactly when", grundy: "The Grundy value is", score: "The score is" };
 
 /** @param {Step} step */
@@ -67,11 +61,10 @@ export class LawView {
   #show(outlet, verdict) {
     if (!verdict) return;
     const { status, formula, scope, steps, source, counterexample } = verdict;
-    const [sign, word] = STAMPS[status];
-    const stamp = html("strong", {}, html("span", { class: "sign", "aria-hidden": true }, sign), word);
-    const body = html(
-      "div",
-      { class: "body" },
+    const drawn = drawVerdict(
+      status,
+      STAMPS[status],
+      scope,
       formula !== null && html("p", {}, formula.lead),
       formula !== null && html("pre", { class: "formula" }, formula.text),
       steps.length > 0 && status === "proved" && html("h3", {}, "Proof"),
@@ -79,8 +72,7 @@ export class LawView {
       source !== null && html("details", {}, html("summary", {}, "As Python"), html("pre", {}, source)),
       counterexample !== null && html("button", { click: () => this.play(counterexample) }, "Play the counterexample"),
     );
-    body.style.setProperty("--letters", String(formula?.text.length));
-    const header = html("header", {}, stamp, html("span", {}, ...prose(scope)));
-    fill(outlet.element, html("article", { class: `verdict ${status}` }, header, body));
+    drawn.style.setProperty("--letters", String(formula?.text.length));
+    fill(outlet.element, drawn);
   }
 }

@@ -1,6 +1,7 @@
 // Keeps the visible view in step with the rules in the editor.
 
 /** @import { Tab } from "./frame.js" */
+import { ContestView } from "./contest.js";
 import { byId, fill, input, notice } from "./dom.js";
 import { Tabs, setUpFold, setUpTheme } from "./frame.js";
 import { LawView } from "./law.js";
@@ -16,7 +17,12 @@ const TYPING_MS = 120;
 setUpTheme();
 setUpFold();
 
-const views = { table: new TableView(playFrom), law: new LawView(playFrom), play: new PlayView() };
+const views = {
+  table: new TableView(playFrom),
+  law: new LawView(playFrom),
+  play: new PlayView(),
+  contest: new ContestView(),
+};
 const tabs = new Tabs(refreshVisible);
 const compiler = new Outlet(byId("fault"), (refusal) => {
   // Nothing that other rules gave may stay in sight, and the editor may be hidden.
@@ -64,10 +70,11 @@ async function compile() {
     signature = JSON.stringify(outline.fields);
     views.table.reset();
     views.law.reset();
+    views.contest.reset(shelf.key);
     views.play.reset(`${shelf.key} ${signature}`);
   }
   byId("views").classList.remove("stale", "broken");
-  due.add("table").add("law").add("play");
+  due.add("table").add("law").add("play").add("contest");
   refreshVisible();
 }
 

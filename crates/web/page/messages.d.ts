@@ -1,7 +1,7 @@
 // What the page and its server say to each other. Numbers from a game travel as text, since they may not fit a double.
 // Generated from the types in ../src by `MESSAGES=overwrite cargo test -p lastmove-web messages`.
 
-export type Answers = { outline: Outline, table: Table, opening: string, explain: Solution, reply: Move | null, move: Move, find: Verdict, prove: Verdict, };
+export type Answers = { outline: Outline, table: Table, opening: string, explain: Solution, reply: Move | null, move: Move, find: Verdict, prove: Verdict, sample: SampleReport, export: Submission, };
 
 /**
  * A position.
@@ -17,6 +17,12 @@ question: string,
 parts?: Array<string>, };
 
 export type BuiltIn = { name: string, text: string, };
+
+export type Case = {
+/**
+ * Both count from 1.
+ */
+number: number, line: number, question: string, rules_say: string, };
 
 export type Choice = {
 /**
@@ -66,11 +72,26 @@ lead: string, text: string, };
 
 export type Heap = { name: string | null, size: number, };
 
+export type Language = "cpp" | "python";
+
 export type LawDetails = { grundy: boolean,
 /**
  * Without one, the file's own law is tried.
  */
 claim?: string, };
+
+/**
+ * Where the sample first departs from the rules.
+ */
+export type Mismatch = {
+/**
+ * There is none where the sample's answer goes on after the last case.
+ */
+case: Case | null,
+/**
+ * Nothing, where it ends too soon.
+ */
+sample_says: string | null, };
 
 export type Move = { description: string, text: string, parts: Array<string>,
 /**
@@ -83,6 +104,12 @@ export type OpeningDetails = {
  * Zero prefers a built-in's own example.
  */
 seed: number, };
+
+export type Order = { language: Language,
+/**
+ * The problem's limits, such as `n=1..1e9`.
+ */
+ranges: Array<string>, };
 
 export type Outcome = "win" | "loss" | "draw";
 
@@ -128,7 +155,7 @@ export type Quantity = "grundy" | "score" | "answer";
 /**
  * What each request holds beside the rules' `source` and `misere`.
  */
-export type Questions = { outline: OutlineDetails, table: TableDetails, opening: OpeningDetails, explain: ExplainDetails, reply: At, move: Typed, find: LawDetails, prove: LawDetails, };
+export type Questions = { outline: OutlineDetails, table: TableDetails, opening: OpeningDetails, explain: ExplainDetails, reply: At, move: Typed, find: LawDetails, prove: LawDetails, sample: Sample, export: Order, };
 
 export type Refusal = { message: string, fault: Fault | null, };
 
@@ -137,6 +164,18 @@ export type Row = { picture: Picture, at?: Array<string>,
  * A table of answers has none.
  */
 outcome?: Outcome, value?: string, };
+
+export type Sample = { input: string, answer: string, };
+
+export type SampleReport = { cases: number, matched: number,
+/**
+ * Why some cases were not compared.
+ */
+unfinished: string | null, mismatch: Mismatch | null,
+/**
+ * Changes to the rules, each of which would make the sample match.
+ */
+hints: Array<string>, };
 
 export type Solution = {
 /**
@@ -164,6 +203,11 @@ export type Status = "proved" | "checked" | "refuted" | "none";
  * A paragraph, and perhaps a list after it. Python stands between backticks.
  */
 export type Step = { title: string | null, text: string, items: Array<string>, };
+
+/**
+ * Only a proved law is exported.
+ */
+export type Submission = { "program": string } | { "obstacle": string };
 
 export type Table = { rows: Array<Row>, quantity: Quantity | null,
 /**

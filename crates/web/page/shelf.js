@@ -4,7 +4,7 @@
 // `my-game`, and that of any other of the user's games is `own:` and its name.
 
 /** @import { BuiltIn } from "./messages.js" */
-import { byId, fill, html, input, notice } from "./dom.js";
+import { byId, download, fill, html, input, notice } from "./dom.js";
 import { Editor } from "./editor.js";
 import { shared } from "./storage.js";
 
@@ -44,7 +44,7 @@ export class Shelf {
     byId("new").addEventListener("click", () => this.#add("New game", STARTER));
     byId("rename").addEventListener("click", () => this.#rename());
     byId("delete").addEventListener("click", () => this.#delete());
-    byId("download").addEventListener("click", () => this.#download());
+    byId("download").addEventListener("click", () => download(`${this.#name}.py`, this.editor.text));
     byId("open").addEventListener("click", () => byId("file").click());
     byId("file").addEventListener("change", () => this.#open());
     // Another tab's edits are taken over, or the next keystroke here would overwrite them. Ctrl-Z undoes that.
@@ -135,12 +135,6 @@ export class Shelf {
     if (!confirm(`Delete “${this.#name}” from this browser?`)) return;
     this.#store(this.key, null);
     this.pick(FIRST);
-  }
-
-  #download() {
-    const href = URL.createObjectURL(new Blob([this.editor.text], { type: "text/x-python" }));
-    html("a", { href, download: `${this.#name}.py` }).click();
-    URL.revokeObjectURL(href);
   }
 
   async #open() {

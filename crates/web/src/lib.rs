@@ -12,6 +12,7 @@
 #![forbid(unsafe_code)]
 
 mod assets;
+mod contest;
 mod guard;
 mod job;
 #[cfg(test)]
@@ -88,6 +89,8 @@ impl Server {
             .route("/api/move", workers.route(thinking_time, standing::typed))
             .route("/api/find", workers.route(thinking_time, verdict::find))
             .route("/api/prove", workers.route(thinking_time, verdict::prove))
+            .route("/api/sample", workers.route(thinking_time, contest::check))
+            .route("/api/export", workers.route(thinking_time, contest::export))
             .fallback(get(assets::serve))
             .layer(DefaultBodyLimit::max(job::LARGEST_REQUEST))
             .layer(middleware::from_fn(guard::check));

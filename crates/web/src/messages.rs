@@ -5,7 +5,7 @@ use std::path::Path;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::{opening, outline, refusal, standing, table, verdict};
+use crate::{contest, opening, outline, refusal, standing, table, verdict};
 
 const HEAD: &str = "\
 // What the page and its server say to each other. Numbers from a game travel as text, since they may not fit a double.
@@ -24,6 +24,8 @@ struct Questions {
     r#move: standing::Typed,
     find: verdict::Details,
     prove: verdict::Details,
+    sample: contest::Sample,
+    export: contest::Order,
 }
 
 #[derive(TS)]
@@ -37,6 +39,8 @@ struct Answers {
     r#move: standing::Move,
     find: verdict::Verdict,
     prove: verdict::Verdict,
+    sample: contest::SampleReport,
+    export: contest::Submission,
 }
 
 /// The declarations of the types visited and of all that they mention, by name.
