@@ -9,11 +9,12 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{FuncId, Module, ModuleError, default_libcall_names};
 use lastmove_game::{Budget, Error, Fault, Limit, Result, Span};
-use lastmove_ir::{Entry, Expr, FunctionId, Precision, Stmt, Types, Use, walk};
+use lastmove_ir::{Entry, Expr, FunctionId, Interval, Precision, Stmt, Types, Use, walk};
 use lastmove_runtime::{Code, Constants, FRAME_START, Routine};
 
 use crate::Compiled;
 use crate::emitter::{Emitter, Role, State};
+use crate::table::Shape;
 
 /// An entry with more statements than this is not optimised, which would take too long.
 const LARGE: usize = 20_000;
@@ -22,8 +23,8 @@ const LARGE: usize = 20_000;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Purpose {
     Call,
-    /// For `moves` alone: see [`crate::scores`].
-    Scores,
+    /// For `moves` alone: see [`crate::table`].
+    Table(Shape),
 }
 
 pub struct EntryCode {
@@ -71,7 +72,9 @@ impl EntryCode {
         budget: &Budget,
     ) -> Result<Self> {
         let program = compiled.program();
-        let bets = (precision == Precision::Word).then(|| compiled.types().betting(program, entry));
+        let is_small = matches!(purpose, Purpose::Table(Shape { is_small: true, .. }));
+        let integers = if is_small { Interval::new(0, i32::MAX) } else { Interval::WORD };
+        let bets = (precision == Precision::Word).then(|| compiled.types().betting(program, entry, integers));
         let types = bets.as_ref().unwrap_or(compiled.types());
         let statements = program.statements(entry);
         let is_quick = entry == Entry::Module && program.temps < 16 || statements.len() > LARGE;
@@ -176,7 +179,7 @@ impl Unit<'_> {
             emitter.defer_moves(function);
             match self.purpose {
                 Purpose::Call => emitter.begin_moves(self.compiled.splits()),
-                Purpose::Scores => emitter.begin_scores(function),
+                Purpose::Table(shape) => emitter.begin_table(function, shape, self.compiled.splits()),
             }
         }
         emitter.function(function)?;

@@ -14,7 +14,7 @@ use lastmove_ir::{
 use lastmove_runtime::{Constants, Native, Routine, Status, Tag, Value, offsets};
 
 use crate::moves::Words;
-use crate::scores::ScoreLoop;
+use crate::table::TableLoop;
 use crate::variables::Variables;
 
 pub type Word = clif::Value;
@@ -100,7 +100,7 @@ pub struct State<'a> {
     /// The block after each label, once something leaves to it.
     pub exits: HashMap<Label, Block>,
     pub words: Option<Words>,
-    pub scores: Option<ScoreLoop<'a>>,
+    pub table: Option<TableLoop<'a>>,
     /// The blocks that the inline part of the current operation gives up to, once it does.
     pub slow: Option<Block>,
     pub failing: Option<Block>,

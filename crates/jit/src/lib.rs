@@ -7,7 +7,7 @@
 //! Each function is first compiled on the bet that integers fit in 64 bits. A call that loses the bet is run again
 //! by code that makes none. If a call that ends early has changed the module's data, that is restored first.
 
-// This crate is the boundary with generated code. The blocks are in `code` and `machine`.
+// This crate is the boundary with generated code. The blocks are in `code`, `machine` and `table::cells`.
 #![allow(unsafe_code)]
 
 mod arithmetic;
@@ -20,12 +20,12 @@ mod loops;
 mod machine;
 mod moves;
 mod operation;
-mod scores;
 mod sequence;
 mod statement;
+mod table;
 mod variables;
 
 pub use compiled::Compiled;
 pub use lastmove_runtime::{KeyMoves, Request, Solve, read_words};
-pub use machine::{Listing, Machine, point_moves};
-pub use scores::{Axis, ScoreLayout, UNKNOWN_SCORE};
+pub use machine::{Filler, Listing, Machine, Sifted, Unsettled, point_moves};
+pub use table::{CELL_MARKS, Layout, SharedCells, Step, TableCell, UNKNOWN_SCORE};

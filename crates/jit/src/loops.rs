@@ -16,8 +16,10 @@ impl<'a> Emitter<'a> {
         self.b.ins().jump(head, &[]);
         self.b.switch_to_block(head);
         self.state.span = span;
-        if polls {
-            self.poll();
+        match self.state.table {
+            Some(table) if polls => self.count_round(table),
+            None if polls => self.poll(),
+            _ => {}
         }
         head
     }

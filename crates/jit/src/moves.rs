@@ -8,7 +8,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_frontend::Variable;
 use lastmove_game::{Kind, are_words};
 use lastmove_ir::{Atom, Const, Expr, Function, Op, Stmt, Tags, walk};
-use lastmove_runtime::{Service, Tag, Value, WIDEST_MOVE, offsets};
+use lastmove_runtime::{Service, Status, Tag, Value, WIDEST_MOVE, offsets};
 
 use crate::emitter::{Emitter, Operand, Result, Word};
 
@@ -118,7 +118,7 @@ impl<'a> Emitter<'a> {
             _ => (&Atom::Const(Const::Int(0)), Some(yielded)),
         };
         // `start` yields too, but only `moves` takes words in registers.
-        let takes_words = self.state.words.is_some() || self.state.scores.is_some();
+        let takes_words = self.state.words.is_some() || self.state.table.is_some();
         let in_words = takes_words && self.tags(points).may_be(Tags::WORD);
         let atoms = position.map_or(Some(Vec::new()), |position| self.fields_in_sight(position)).filter(|_| in_words);
         let Some(atoms) = atoms else { return self.hand_over_move(yielded).map(drop) };
@@ -126,9 +126,9 @@ impl<'a> Emitter<'a> {
         let fields = atoms.iter().map(|field| self.atom(field)).collect::<Result<Vec<_>>>()?;
         let inline = |this: &mut Self| {
             let (points, words) = (this.require(points, Tags::WORD).data, this.field_words(&fields));
-            match this.state.scores {
-                Some(scores) => this.count_move(scores, points, &atoms, &words),
-                None => this.write_words(this.state.words?, points, words),
+            match this.state.table {
+                Some(table) => this.count_move(table, points, &atoms, &words),
+                None => this.write_words(this.state.words?, points, &words),
             }
             Some(this.literal(Value::NONE, Tag::None.into()))
         };
@@ -149,13 +149,25 @@ impl<'a> Emitter<'a> {
         words
     }
 
-    fn write_words(&mut self, Words { next, room, counted }: Words, points: Word, fields: Vec<Word>) {
+    /// Writes a move to the list, where that is not kept in registers.
+    pub fn write_words_through(&mut self, splits: bool, points: Word, fields: &[Word]) {
+        self.begin_moves(splits);
+        self.state.words.into_iter().for_each(|words| self.write_words(words, points, fields));
+        self.hand_back_words();
+        self.state.words = None;
+    }
+
+    fn write_words(&mut self, Words { next, room, counted }: Words, points: Word, fields: &[Word]) {
         let mut words = Vec::from_iter(counted.then(|| self.int((fields.len() / self.program.fields.len()) as i64)));
         words.extend(self.program.scores.then_some(points));
         words.extend(fields);
         let (address, left) = (self.b.use_var(next), self.b.use_var(room));
         let is_full = self.b.ins().icmp_imm_u(IntCC::Equal, left, 0);
-        self.give_up_if(is_full);
+        match self.state.table {
+            // A call here would cost the table's loop its registers. The ordinary call that follows makes room.
+            Some(_) => self.fail_if(is_full, Status::Cut),
+            None => self.give_up_if(is_full),
+        }
         words.iter().zip((0..).step_by(8)).for_each(|(&word, offset)| self.store(word, address, offset));
         let (address, left) =
             (self.b.ins().iadd_imm_u(address, 8 * words.len() as i64), self.b.ins().iadd_imm_s(left, -1));
@@ -167,8 +179,8 @@ impl<'a> Emitter<'a> {
         let pieces =
             self.flatten(Op::Add, yielded).into_iter().map(|piece| self.atom(piece)).collect::<Result<Vec<_>>>()?;
         self.hand_back_words();
-        if let Some(scores) = self.state.scores {
-            self.note_listed_move(scores);
+        if let Some(table) = self.state.table {
+            self.note_listed_move(table);
         }
         let service =
             if pieces[0].ty.must_be(Tags::of(&[Tag::Tuple, Tag::Str])) { Service::JoinedMove } else { Service::Move };

@@ -39,7 +39,8 @@ impl<'a> Emitter<'a> {
         for (&param, at) in function.params.iter().zip(0..) {
             let offset = at * VALUE_SIZE + if dispatch.is_some() { SAVED } else { 0 };
             let value = self.load_value(self.slots, offset, self.types.temp(param).tags());
-            self.define(param, value);
+            let data = self.table_parameter(at as usize).unwrap_or(value.data);
+            self.define(param, Operand { data, ..value });
         }
         if self.block(&function.body)? {
             self.finish(&Atom::Const(if dispatch.is_some() { Const::Unbound } else { Const::None }))?;
@@ -50,8 +51,8 @@ impl<'a> Emitter<'a> {
             self.state.resumes.iter().zip(1..).for_each(|(&block, number)| switch.set_entry(number, block));
             switch.emit(&mut self.b, at, start);
         }
-        if let Some(scores) = self.state.scores {
-            self.end_scores(scores);
+        if let Some(table) = self.state.table {
+            self.end_table(table);
         }
         self.failure_block();
         Ok(())
@@ -70,8 +71,8 @@ impl<'a> Emitter<'a> {
     }
 
     fn finish(&mut self, result: &Atom) -> Result {
-        if let Some(scores) = self.state.scores {
-            self.leave_cell(scores);
+        if let Some(table) = self.state.table {
+            self.leave_cell(table);
             return Ok(());
         }
         let result = self.atom(result)?;

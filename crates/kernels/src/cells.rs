@@ -1,6 +1,7 @@
 //! What a table stores for each position, in as few bits as its values allow.
 
 use lastmove_game::{Limit, Outcome, Reservation};
+use lastmove_rules::{CELL_MARKS, TableCell};
 
 use crate::memory;
 
@@ -15,6 +16,9 @@ pub const OPEN: Entry = UNKNOWN - 1;
 pub const DRAW: Entry = UNKNOWN - 2;
 pub const WIN: Entry = UNKNOWN - 3;
 pub const LOSS: Entry = UNKNOWN - 4;
+
+// Compiled rules tell a mark from a number too.
+const _: () = assert!(UNKNOWN - LOSS + 1 == CELL_MARKS);
 
 pub fn outcome(entry: Entry) -> Option<Outcome> {
     match entry {
@@ -34,7 +38,7 @@ pub fn mark(outcome: Outcome) -> Entry {
 }
 
 /// An [`Entry`] cut down to its low bits, so that the marks stay at the top.
-pub trait Cell: Copy + Ord + Send + Sync + Into<Entry> {
+pub trait Cell: Copy + Ord + Send + Sync + Into<Entry> + TableCell {
     /// The largest number that fits.
     const LARGEST: Entry;
 

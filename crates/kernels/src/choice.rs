@@ -155,7 +155,7 @@ impl Kernels {
 
     fn by_running_the_rules(&self, asked: &Asked, goal: Goal, budget: &Budget) -> Result<(Grid, Solution), Decline> {
         let grid = Grid::below(&asked.grid.region()).ok_or(Decline::TooManyPositions)?;
-        let solution = dense::solve(&dense::Job::new(&self.game, asked, &grid, goal, budget))?;
+        let solution = dense::solve(&dense::Job::new(&self.game, asked, &grid, goal, budget)?)?;
         Ok((grid, solution))
     }
 }

@@ -4,6 +4,7 @@
 //! here, a fault in the rules included, the kernel declines, and search finds out whether it matters.
 
 mod bands;
+mod gathering;
 mod job;
 mod numbering;
 mod parents;
@@ -13,6 +14,7 @@ mod reversal;
 mod sweep;
 mod tally;
 mod window;
+mod worker;
 
 use lastmove_game::{Limit, Reservation};
 

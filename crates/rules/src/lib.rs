@@ -20,7 +20,8 @@ mod source;
 pub use game::Game;
 pub use lastmove_ir::Entry;
 pub use lastmove_jit::{
-    Axis, KeyMoves, Listing, Machine, Request, ScoreLayout, Solve, UNKNOWN_SCORE, point_moves, read_words,
+    CELL_MARKS, Filler, KeyMoves, Layout, Listing, Machine, Request, SharedCells, Sifted, Solve, Step, TableCell,
+    UNKNOWN_SCORE, Unsettled, point_moves, read_words,
 };
 pub use lastmove_python::{is_main_guard, names_in};
 pub use settings::Settings;

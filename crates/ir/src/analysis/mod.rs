@@ -105,10 +105,15 @@ impl Types {
 
     /// The types of one entry, and of the functions that it reaches, under [`Precision::Word`]. `self` must be the
     /// types [`Types::of`] the program. What objects hold stays exact, since other code may have filled them.
-    pub fn betting(&self, program: &Program, entry: Entry) -> Self {
+    /// Each parameter that is an `int` is promised to be among `integers`.
+    pub fn betting(&self, program: &Program, entry: Entry, integers: Interval) -> Self {
         let types = self.for_another_run();
         let params = program.entry(entry).iter().flat_map(|function| &function.params).copied().collect::<Vec<_>>();
-        let entry = (program.entries[&entry], params.into_iter().map(|param| self.temp(param).clone()).collect());
+        let argument = |param| match self.temp(param) {
+            ty if ty.tags().single() == Some(Tag::Int) => Type::integer(ty.values().meet(integers)),
+            ty => ty.clone(),
+        };
+        let entry = (program.entries[&entry], params.into_iter().map(argument).collect());
         let mut flow = Flow::new(program, Precision::Word, types, vec![entry]);
         flow.run();
         flow.types

@@ -60,12 +60,19 @@ impl Machine {
         Ok(code)
     }
 
-    /// The code of an entry, with the machine made ready to run it.
+    /// Puts the module's data in the state that an entry needs.
     #[inline]
-    pub(super) fn code(&mut self, entry: Entry) -> Result<Code> {
+    pub(super) fn prepare(&mut self, entry: Entry) -> Result<()> {
         if self.contents != self.contents_for(entry) && entry != Entry::Module {
             self.restore(self.contents_for(entry))?;
         }
+        Ok(())
+    }
+
+    /// The code of an entry, with the machine made ready to run it.
+    #[inline]
+    pub(super) fn code(&mut self, entry: Entry) -> Result<Code> {
+        self.prepare(entry)?;
         self.code[entry as usize].map_or_else(|| self.compile(entry, Precision::Word), |(code, _)| Ok(code))
     }
 

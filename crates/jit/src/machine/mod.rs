@@ -5,6 +5,7 @@ mod call;
 mod picture;
 mod points;
 mod rows;
+mod table;
 
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ use crate::Compiled;
 use board::Contents;
 use call::{Input, load};
 pub use points::point_moves;
+pub use table::{Filler, Sifted, Unsettled};
 
 /// How the listing of a position's moves ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,11 +1,14 @@
 //! Many calls on rows of integers, with the cost of setting up a call paid once.
 
+use std::ops::Range;
+
 use lastmove_game::{Field, Result, are_words};
 use lastmove_ir::Entry;
 use lastmove_runtime::{Code, Form, Tag, Value};
 
 use super::Machine;
 use super::call::word;
+use crate::table::Layout;
 
 impl Machine {
     /// Calls `valid` or `wins` on each of the questions in `rows`, which lie back to back, and appends the answers.
@@ -55,26 +58,26 @@ impl Machine {
         entered.is_ok()
     }
 
-    /// The moves of up to `count` positions, as for [`Machine::word_moves`]: `first`, and then those with the last
-    /// field 1, 2, ... greater. It gives the place in the words at which each position's moves end.
+    /// The moves of the positions in a range of a layout's cells, as for [`Machine::word_moves`].
+    /// It gives the place in the words at which each position's moves end.
     ///
     /// It stops before a position that is over, that fails, or whose moves would take the total past `limit`.
     /// [`Machine::word_moves`] can then say which.
-    pub fn word_moves_along(&mut self, first: &[i64], count: usize, limit: usize) -> Result<(&[u32], &[i64])> {
+    pub fn word_moves_along(&mut self, layout: &Layout, cells: Range<usize>, limit: usize) -> Result<(&[u32], &[i64])> {
         let compiled = self.compiled.clone();
-        let (fields, mut row) = (&compiled.program().fields[..], first.to_vec());
+        let (fields, mut row) = (&compiled.program().fields[..], vec![0; layout.fields()]);
+        layout.locate(cells.start, &mut row);
         let result = self.has[Entry::Result as usize].then(|| self.code(Entry::Result)).transpose()?;
-        let moves = self.direct(Entry::Moves, fields)?.filter(|_| first.len() == fields.len());
+        let moves = self.direct(Entry::Moves, fields)?.filter(|_| row.len() == fields.len());
         self.ends.clear();
         self.context.begin_moves(Form::Words, limit.min(1 << 24));
-        while let (Some(moves), true) = (moves, self.ends.len() < count) {
+        while let (Some(moves), true) = (moves, self.ends.len() < cells.len()) {
             let goes_on =
                 result.is_none_or(|code| self.enter_words(code, fields, &row) && self.slots[0].tag() == Tag::None);
             let listed = goes_on && self.enter_words(moves, fields, &row);
             let (true, Ok(end)) = (listed, u32::try_from(self.context.word_count())) else { break };
             self.ends.push(end);
-            let Some(next) = row[fields.len() - 1].checked_add(1) else { break };
-            row[fields.len() - 1] = next;
+            layout.advance(&mut row, 1);
         }
         Ok((&self.ends, &self.context.word_moves()[..self.ends.last().map_or(0, |&end| end as usize)]))
     }

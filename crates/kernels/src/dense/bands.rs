@@ -1,5 +1,6 @@
-//! Reversed moves that come in bands: 64 neighbouring positions, each with a move to one of 64 neighbouring
-//! positions in the same order. Adding or taking a fixed amount makes them, and a band is as small as one other move.
+//! Reversed moves in bulk. A band is moves from up to 64 neighbouring positions that all change the index by the same
+//! amount, with a bit for each. Adding or taking a fixed amount makes them, as does a step on a board, and a band is as
+//! small as three other moves.
 
 use lastmove_game::{Budget, Limit, Reservation};
 
@@ -8,11 +9,13 @@ use crate::memory;
 
 pub const BAND: usize = 64;
 
-/// The first move of a band.
 #[derive(Clone, Copy, Default)]
 struct Band {
+    /// Those of its first move.
     source: u32,
     target: u32,
+    /// Bit `k` is set if the move from `source + k` to `target + k` is one of them.
+    moves: u64,
 }
 
 pub struct Bands {
@@ -27,9 +30,9 @@ impl Bands {
         Self { bands: Vec::new(), starts: Vec::new(), memory: budget.reservation() }
     }
 
-    pub fn add(&mut self, source: usize, target: usize) -> Result<(), Limit> {
+    pub fn add(&mut self, source: usize, target: usize, moves: u64) -> Result<(), Limit> {
         memory::grow(&mut self.bands, 1, &mut self.memory)?;
-        self.bands.push(Band { source: source as u32, target: target as u32 });
+        self.bands.push(Band { source: source as u32, target: target as u32, moves });
         Ok(())
     }
 
@@ -45,11 +48,13 @@ impl Bands {
             *start -= 1;
             self.bands[*start as usize] = band;
         }
-        Ok(())
+        Ok(self.memory.resize(size_of_val(&self.bands[..]) + size_of_val(&self.starts[..]))?)
     }
 
     pub fn is_reached(&self, target: usize) -> bool {
-        self.near(target / BAND).iter().any(|band| target.wrapping_sub(band.target as usize) < BAND)
+        self.near(target / BAND)
+            .iter()
+            .any(|band| band.moves.unbounded_shr((target as u32).wrapping_sub(band.target)) & 1 == 1)
     }
 
     /// Gives `visit` the source of each move into one of `targets`, which ascend.
@@ -61,7 +66,7 @@ impl Bands {
             // Bit 0 stands for the first position of the block before.
             let window = targets.iter().fold(0u128, |bits, &target| bits | 1 << (BAND + target as usize % BAND));
             for band in self.near(block) {
-                let mut hits = (window >> (band.target as usize + BAND - block * BAND)) as u64;
+                let mut hits = (window >> (band.target as usize + BAND - block * BAND)) as u64 & band.moves;
                 while hits != 0 {
                     sources[count] = band.source + hits.trailing_zeros();
                     (count, hits) = (count + 1, hits & (hits - 1));

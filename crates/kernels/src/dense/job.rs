@@ -1,29 +1,41 @@
 //! What a dense table is to solve, and the ways in which a pass over it can end early.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use lastmove_game::{Budget, Error, Goal, Limit};
-use lastmove_rules::Game;
+use lastmove_rules::{Game, Layout, Machine};
 
 use super::progressions::Progressions;
 use crate::asked::Asked;
 use crate::decline::Decline;
-use crate::grid::{Grid, Run};
+use crate::grid::Grid;
 
 pub struct Job<'a> {
     pub game: &'a Game,
     pub asked: &'a Asked,
     /// It holds every position asked about.
     pub grid: &'a Grid,
+    /// The same grid, for compiled code.
+    pub layout: Layout,
     pub budget: &'a Budget,
     goal: Goal,
-    /// Read once a position turns out to have many moves.
+    /// Read once the table turns out to be large, or a position to have many moves.
     progressions: OnceLock<Option<Progressions>>,
 }
 
 impl<'a> Job<'a> {
-    pub fn new(game: &'a Game, asked: &'a Asked, grid: &'a Grid, goal: Goal, budget: &'a Budget) -> Self {
-        Self { game, asked, grid, goal, budget, progressions: OnceLock::new() }
+    pub fn new(
+        game: &'a Game,
+        asked: &'a Asked,
+        grid: &'a Grid,
+        goal: Goal,
+        budget: &'a Budget,
+    ) -> Result<Self, Decline> {
+        let ranges: Vec<_> = grid.region().into_iter().map(|range| range.into_inner()).collect();
+        let order: Vec<_> = (0..grid.fields()).map(|field| (field, false)).collect();
+        let layout = Layout::new(&ranges, &order).ok_or(Decline::TooManyPositions)?;
+        Ok(Self { game, asked, grid, layout, goal, budget, progressions: OnceLock::new() })
     }
 
     /// Whether Grundy values must be computed: a sum's outcome needs those of its parts.
@@ -40,10 +52,37 @@ impl<'a> Job<'a> {
         self.grid.len().saturating_mul(4).clamp(1 << 16, 1 << 26)
     }
 
-    /// Where a run of positions that were asked about starts in the grid.
-    #[inline]
-    pub fn start_of(&self, run: &Run) -> Result<usize, Halt> {
-        self.grid.index(&run.first).ok_or(Decline::PlayLeavesTable.into())
+    /// The indices in the grid of the valid positions among some of those asked about, in as few ranges as can be.
+    pub fn stretches(&self, asked: Range<usize>, machine: &mut Machine) -> Result<Vec<Range<usize>>, Halt> {
+        let index = |position: &[i64]| self.grid.index(position).ok_or(Decline::PlayLeavesTable);
+        if !self.asked.must_run_valid && self.asked.grid.sides().skip(1).eq(self.grid.sides().skip(1)) {
+            let first = index(&self.asked.grid.position(asked.start))?;
+            return Ok(Vec::from_iter(std::iter::once(first..first + asked.len())));
+        }
+        let mut stretches: Vec<Range<usize>> = Vec::new();
+        for run in self.asked.runs(asked, Some(machine))? {
+            let first = index(&run.first)?;
+            match stretches.last_mut() {
+                Some(last) if last.end == first => last.end += run.len,
+                _ => stretches.push(first..first + run.len),
+            }
+        }
+        Ok(stretches)
+    }
+
+    /// Whether the moves are better walked as progressions than run, to judge by a few positions.
+    pub fn is_best_walked(&self) -> bool {
+        const SAMPLES: usize = 8;
+        const MANY_MOVES: usize = 64;
+        let (len, Some(rules)) = (self.grid.len(), self.progressions()) else { return false };
+        (0..SAMPLES.min(len)).any(|nth| {
+            let position = self.grid.position((len - 1 - nth).saturating_sub(len / (2 * SAMPLES) * nth));
+            rules.at(&position, self.grid).is_some_and(|all| {
+                // With several fields, only ranges gain enough to make up for working out the ends of each loop.
+                let gains = position.len() == 1 || all.iter().all(|each| each.as_range().is_some());
+                gains && all.iter().any(|each| each.count >= MANY_MOVES)
+            })
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use lastmove_game::{Budget, Limit, Reservation};
 
+use super::bands::BAND;
 use crate::decline::Decline;
 use crate::memory;
 
@@ -21,7 +22,7 @@ type Link = u32;
 const SLOTS: usize = 12;
 const SIDE_BY_SIDE: usize = 128;
 
-/// Moves arrive in the order of their sources, so a byte names each and twelve fill a cache line.
+/// Moves arrive in the order of their sources' blocks, so a byte names each and twelve fill a cache line.
 struct Page {
     base: u32,
     sources: [u8; SLOTS],
@@ -48,7 +49,7 @@ impl Parents {
                 return Err(Decline::TooManyMoves);
             }
             memory::grow(&mut self.pages, 1, &mut self.memory)?;
-            self.pages.push(Page { base: source, sources: [0; SLOTS], next: [0; SLOTS] });
+            self.pages.push(Page { base: source - source % BAND as u32, sources: [0; SLOTS], next: [0; SLOTS] });
             self.taken = 0;
         }
         let (number, slot) = (self.pages.len(), self.taken);
@@ -67,6 +68,9 @@ impl Parents {
     ///
     /// Nearly every link is a cache miss, so the lists are walked side by side and their misses overlap.
     pub fn visit(&self, targets: &[u32], mut visit: impl FnMut(u32)) {
+        if self.pages.is_empty() {
+            return;
+        }
         for targets in targets.chunks(SIDE_BY_SIDE) {
             let (mut links, mut sources, mut count) = ([0; SIDE_BY_SIDE], [0; SIDE_BY_SIDE], 0);
             for &target in targets {

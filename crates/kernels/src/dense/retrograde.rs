@@ -40,6 +40,8 @@ pub fn solve<C: Cell>(job: &Job) -> Result<Solution, Halt> {
     let expand = |(asked, (first, cells))| Reversal::of(job, asked, first, cells);
     let mut shares: Vec<_> =
         ranges.into_par_iter().zip(cut(&mut cells, &firsts)).map(expand).collect::<Result<_, _>>()?;
+    // One at a time, since a sort holds its bands twice.
+    shares.iter_mut().try_for_each(|share| share.bands.sort(job.grid.len()))?;
 
     let remainder = expand_reached(job, &mut shares, &mut cells, &mut memory)?;
     propagate(job, &shares, &firsts, remainder.as_ref(), &mut cells)?;

@@ -6,18 +6,20 @@ use lastmove_game::{Outcome, Reservation};
 use lastmove_rules::{Listing, Machine};
 
 use super::bands::{BAND, Bands};
+use super::gathering::Gathering;
 use super::job::{Halt, Job};
 use super::parents::Parents;
 use crate::cells::{Cell, Entry, LOSS, mark};
 use crate::decline::Decline;
-use crate::grid::{Indexer, Run, pieces};
+use crate::grid::{Indexer, pieces};
 
 /// The most moves listed by one call, so that they stay in the cache.
 const BATCH_MOVES: usize = 1 << 14;
 
 pub struct Reversal<'a> {
     job: &'a Job<'a>,
-    bands: Bands,
+    pub bands: Bands,
+    gathering: Gathering,
     /// The moves that are in no band.
     pub parents: Parents,
     /// The wins and losses that have no move.
@@ -35,6 +37,7 @@ impl<'a> Reversal<'a> {
         Ok(Self {
             job,
             bands: Bands::new(job.budget),
+            gathering: Gathering::new(),
             parents,
             ends: Vec::new(),
             deferred: Vec::new(),
@@ -49,13 +52,12 @@ impl<'a> Reversal<'a> {
         for piece in pieces(asked.len(), 1 << 10) {
             job.budget.check()?;
             job.budget.advance(piece.len());
-            for run in job.asked.runs(asked.start + piece.start..asked.start + piece.end, Some(&mut machine))? {
-                let index = job.start_of(&run)?;
-                let cells = &mut cells[index - first..][..run.len];
-                share.expand_run(&mut machine, run, index, cells)?;
+            for stretch in job.stretches(asked.start + piece.start..asked.start + piece.end, &mut machine)? {
+                let cells = &mut cells[stretch.start - first..stretch.end - first];
+                share.expand_stretch(&mut machine, stretch.start, cells)?;
             }
         }
-        share.bands.sort(job.grid.len())?;
+        share.gathering.hand_over(&mut share.bands, &mut share.parents)?;
         Ok(share)
     }
 
@@ -104,30 +106,25 @@ impl<'a> Reversal<'a> {
         settled
     }
 
-    /// Expands a run whose first position is the grid's `index`.
-    fn expand_run<C: Cell>(
-        &mut self,
-        machine: &mut Machine,
-        mut run: Run,
-        index: usize,
-        cells: &mut [C],
-    ) -> Result<(), Halt> {
+    /// Expands a stretch whose first position is the grid's `index`.
+    fn expand_stretch<C: Cell>(&mut self, machine: &mut Machine, index: usize, cells: &mut [C]) -> Result<(), Halt> {
         let (grid, mut done) = (self.job.grid, 0);
         while done < cells.len() {
-            let (ends, words) = machine.word_moves_along(&run.first, run.len, BATCH_MOVES)?;
+            let (ends, words) =
+                machine.word_moves_along(&self.job.layout, index + done..index + cells.len(), BATCH_MOVES)?;
             let mut start = 0;
             for ends in ends.chunks(BAND) {
                 let (group, cells) = (Group { index: index + done, start, ends, words }, &mut cells[done..]);
                 match grid.fields() {
                     1 => self.record_group(group, grid.indexer::<1>(), cells)?,
+                    2 => self.record_group(group, grid.indexer::<2>(), cells)?,
+                    3 => self.record_group(group, grid.indexer::<3>(), cells)?,
                     _ => self.record_group(group, grid.indexer::<0>(), cells)?,
                 }
                 (start, done) = (ends[ends.len() - 1] as usize, done + ends.len());
             }
-            run.skip(ends.len());
             if let Some(cell) = cells.get_mut(done) {
-                *cell = self.expand(machine, index + done, &run.first)?;
-                run.skip(1);
+                *cell = self.expand(machine, index + done, &grid.position(index + done))?;
                 done += 1;
             }
         }
@@ -147,7 +144,7 @@ impl<'a> Reversal<'a> {
             let Some(first) = grid.index(first) else { continue };
             let target = |moves: &[i64]| grid.index(moves.get(nth * fields..(nth + 1) * fields)?);
             if group.moves().zip(first..).all(|(moves, expected)| target(moves) == Some(expected)) {
-                self.bands.add(group.index, first)?;
+                self.bands.add(group.index, first, u64::MAX)?;
                 banded |= 1 << nth;
             }
         }
@@ -169,11 +166,16 @@ impl<'a> Reversal<'a> {
         grid: Indexer<FIELDS>,
     ) -> Result<C, Halt> {
         let (fields, count) = (grid.fields(), moves.len() / grid.fields());
+        self.gathering.turn_to(index, &mut self.bands, &mut self.parents)?;
         for nth in banded.trailing_ones() as usize..count {
             let target = &moves[nth * fields..][..fields];
             match grid.index(target) {
                 _ if banded.unbounded_shr(nth as u32) & 1 == 1 => {}
-                Some(target) if !self.is_remainder => self.parents.add(index as u32, target)?,
+                Some(target) if !self.is_remainder => {
+                    if !self.gathering.take(index, target) {
+                        self.parents.add(index as u32, target)?;
+                    }
+                }
                 _ => {
                     self.memory.make_room(&mut self.deferred, 1 + fields)?;
                     self.deferred.push(index as i64);

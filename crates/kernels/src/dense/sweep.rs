@@ -1,28 +1,41 @@
 //! Solves the positions asked about in ascending order, going depth first wherever a move leads to an unknown one.
+//!
+//! In a large table the rules are compiled as its loop, which settles every position whose moves all lead to known
+//! numbers. Any other position has its moves listed, and tallied here.
 
+mod diagonals;
+
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use lastmove_game::Reservation;
-use lastmove_rules::Machine;
+use lastmove_rules::{SharedCells, Step};
 use rayon::prelude::*;
 
 use super::job::{Halt, Job};
 use super::numbering::Numbering;
 use super::tally::{Counting, Known, Moves, Tally};
 use super::window::Window;
-use crate::cells::{Cell, Entry, OPEN, UNKNOWN};
+use super::worker::Worker;
+use crate::cells::{Cell, Entry, LOSS, OPEN, UNKNOWN};
 use crate::decline::Decline;
-use crate::grid::{Run, pieces};
 use crate::memory;
 
-/// Positions handled between two looks at the clock.
+/// Positions handled between two looks at the clock: the fewest, and the most where they are quick.
 const BATCH: usize = 128;
+const LONGEST_BATCH: usize = 1 << 15;
+
+/// A smaller table is filled sooner than its loop is compiled.
+const LEAST_COMPILED: usize = if cfg!(test) { 500 } else { 1 << 12 };
+
+/// When the compiled loop has settled nothing this many times in a row, the rest of the batch does without it.
+const MOST_MISSES: usize = 3;
 
 /// With more moves than this from each position, a call for each costs little more.
 const FEW_MOVES: usize = 16;
 
 /// A batch that takes one thread longer than this is worth sharing, and so are the next few.
-const SLOW: Duration = Duration::from_micros(if cfg!(test) { 0 } else { 50 });
+const SLOW: Duration = Duration::from_micros(if cfg!(test) { 0 } else { 80 });
 const SHARED_BATCHES: u32 = 32;
 
 /// `FIELDS` is the game's number of fields, or 0 for any.
@@ -30,27 +43,34 @@ pub struct Sweep<'a, const FIELDS: usize> {
     job: &'a Job<'a>,
     counting: Counting,
     numbering: Numbering<'a>,
-    machine: Machine,
+    /// That of the compiled loop, if the table has one.
+    step: Option<Step>,
+    lead: Worker,
     /// One for each thread, made when first needed.
-    thread_machines: Vec<Machine>,
+    workers: Vec<Worker>,
     tally: Tally,
     window: Window,
     /// The positions to be solved, the last first. The open ones are a line of play.
     stack: Vec<usize>,
+    /// How many positions have had to wait for others.
+    descents: usize,
     scratch: Reservation,
 }
 
 impl<'a, const FIELDS: usize> Sweep<'a, FIELDS> {
     pub fn new(job: &'a Job) -> Result<Self, Halt> {
+        let step = if job.needs_values() { Step::SmallMex } else { Step::Outcome { misere: job.game.misere() } };
         Ok(Self {
             job,
             counting: Counting::new(job),
             numbering: Numbering::new(job.grid, job.budget),
-            machine: job.game.machine(job.budget)?,
-            thread_machines: Vec::new(),
+            step: (job.grid.len() >= LEAST_COMPILED && !job.is_best_walked()).then_some(step),
+            lead: Worker::new(job)?,
+            workers: Vec::new(),
             tally: Tally::default(),
             window: Window::new(job.budget),
             stack: Vec::new(),
+            descents: 0,
             scratch: job.budget.reservation(),
         })
     }
@@ -62,84 +82,112 @@ impl<'a, const FIELDS: usize> Sweep<'a, FIELDS> {
                 cells[index] = C::of(UNKNOWN);
             }
         }
-        let mut shared = 0;
-        for batch in pieces(self.job.asked.grid.len(), BATCH) {
+        if self.solve_by_diagonals(cells, memory)? {
+            return Ok(());
+        }
+        let (mut next, mut size, mut shared) = (0, BATCH, 0);
+        while next < self.job.asked.grid.len() {
+            let batch = next..self.job.asked.grid.len().min(next + size);
+            next = batch.end;
             self.job.budget.check()?;
             self.job.budget.advance(batch.len());
             let (began, full) = (Instant::now(), batch.len() == BATCH);
-            let runs = self.job.asked.runs(batch, Some(&mut self.machine))?;
+            let stretches = self.job.stretches(batch, &mut self.lead.machine)?;
             if shared > 0 && full {
-                self.solve_together(&runs, cells, memory)?;
+                self.solve_together(stretches, cells, memory)?;
                 shared -= 1;
-            } else {
-                runs.into_iter().try_for_each(|run| self.solve_run(run, cells, memory))?;
-                // The window does more than threads could, and needs the positions in order.
-                let slid = std::mem::take(&mut self.window.answers_given) >= BATCH / 2;
-                let slow = !slid && began.elapsed() >= SLOW;
-                shared = if slow && rayon::current_num_threads() > 1 { SHARED_BATCHES } else { 0 };
+                continue;
+            }
+            stretches.into_iter().try_for_each(|stretch| self.solve_stretch(stretch, cells, memory))?;
+            // The window does more than threads could, and needs the positions in order.
+            let slid = std::mem::take(&mut self.window.answers_given) >= BATCH / 2;
+            let slow = began.elapsed() >= SLOW;
+            shared =
+                if slow && !slid && size == BATCH && rayon::current_num_threads() > 1 { SHARED_BATCHES } else { 0 };
+            size = (if slow { size / 2 } else { 2 * size }).clamp(BATCH, LONGEST_BATCH);
+        }
+        Ok(())
+    }
+
+    fn solve_stretch<C: Cell>(
+        &mut self,
+        Range { start: mut own, end }: Range<usize>,
+        cells: &mut Vec<C>,
+        memory: &mut Reservation,
+    ) -> Result<(), Halt> {
+        let (mut misses, mut next_listing) = (0, own);
+        while own < end {
+            if cells[own].entry() != UNKNOWN {
+                own += 1;
+                continue;
+            }
+            if let Some(step) = self.step.filter(|_| misses < MOST_MISSES) {
+                let reached = self.lead.fill(self.job, step, SharedCells::new(cells), own..end)?;
+                (misses, own) = (if reached == own { misses + 1 } else { 0 }, reached);
+            } else if own >= next_listing && end - own > 1 {
+                next_listing = end.min(own + BATCH);
+                own += self.solve_from_one_listing(own..next_listing, cells)?;
+                if own == next_listing {
+                    continue;
+                }
+            }
+            if own < end && cells[own].entry() == UNKNOWN {
+                let (known, position) =
+                    (Known::<C, FIELDS>::new(self.counting, &self.numbering, cells), self.job.grid.position(own));
+                self.tally.list(self.job, &mut self.lead.machine, &position, known, Some(&mut self.window))?;
+                self.conclude(own, cells, memory)?;
             }
         }
         Ok(())
     }
 
-    fn solve_run<C: Cell>(&mut self, mut run: Run, cells: &mut Vec<C>, memory: &mut Reservation) -> Result<(), Halt> {
-        let mut first = self.job.start_of(&run)?;
-        if run.len > 1 && cells[first].entry() == UNKNOWN {
-            let solved = self.solve_from_one_listing(&run, first, cells)?;
-            first += solved;
-            run.skip(solved);
-        }
-        for index in first..first + run.len {
-            if cells[index].entry() == UNKNOWN {
-                let known = Known::<C, FIELDS>::new(self.counting, &self.numbering, cells);
-                self.tally.list(self.job, &mut self.machine, &run.first, known, Some(&mut self.window))?;
-                self.conclude(index, cells, memory)?;
-            }
-            run.skip(1);
-        }
-        Ok(())
-    }
-
-    /// Solves the start of a run from one listing, for as long as moves are few and lead to known positions.
-    fn solve_from_one_listing<C: Cell>(&mut self, run: &Run, first: usize, cells: &mut [C]) -> Result<usize, Halt> {
-        let (ends, words) = self.machine.word_moves_along(&run.first, run.len, FEW_MOVES * run.len)?;
+    /// Solves the start of a stretch from one listing, for as long as moves are few and lead to known positions.
+    fn solve_from_one_listing<C: Cell>(&mut self, stretch: Range<usize>, cells: &mut [C]) -> Result<usize, Halt> {
+        let (first, most_moves) = (stretch.start, FEW_MOVES * stretch.len());
+        let (ends, words) = self.lead.machine.word_moves_along(&self.job.layout, stretch, most_moves)?;
         let (mut start, grid) = (0, self.job.grid.indexer::<FIELDS>());
         for (solved, &end) in ends.iter().enumerate() {
             let known = Known { counting: self.counting, grid, numbering: &self.numbering, cells };
             self.tally.begin(Moves::Listed(&words[start..end as usize]), known)?;
             let Some(entry) = self.tally.entry(self.counting) else { return Ok(solved) };
-            settle(&mut cells[first + solved], entry)?;
+            settle(&mut cells[first + solved], entry, &mut self.step)?;
             start = end as usize;
         }
         Ok(ends.len())
     }
 
+    fn hire_workers(&mut self) -> Result<(), Halt> {
+        if self.workers.is_empty() {
+            let (job, threads) = (self.job, rayon::current_num_threads());
+            self.workers = (0..threads).into_par_iter().map(|_| Worker::new(job)).collect::<Result<_, _>>()?;
+        }
+        Ok(())
+    }
+
     /// Every thread tallies the moves that lead out of the batch. Those within it wait, and are counted in order.
     fn solve_together<C: Cell>(
         &mut self,
-        runs: &[Run],
+        stretches: Vec<Range<usize>>,
         cells: &mut Vec<C>,
         memory: &mut Reservation,
     ) -> Result<(), Halt> {
-        let (job, threads) = (self.job, rayon::current_num_threads());
-        if self.thread_machines.is_empty() {
-            let machines = (0..threads).into_par_iter().map(|_| job.game.machine(job.budget));
-            self.thread_machines = machines.collect::<Result<_, _>>()?;
-        }
-        let indices = runs.iter().filter_map(|run| job.grid.index(&run.first).map(|first| first..first + run.len));
-        let indices: Vec<usize> = indices.flatten().filter(|&index| cells[index].entry() == UNKNOWN).collect();
+        self.hire_workers()?;
+        let (job, step, threads) = (self.job, self.step, self.workers.len());
+        let indices = Vec::from_iter(stretches.into_iter().flatten().filter(|&index| cells[index].entry() == UNKNOWN));
         let known = Known::<C, FIELDS>::new(self.counting, &self.numbering, cells);
-        let share = |(thread, machine): (usize, &mut Machine)| -> Result<_, Halt> {
+        let share = |(thread, worker): (usize, &mut Worker)| -> Result<_, Halt> {
             let (mut tally, mut tallies, mut held) = (Tally::default(), Vec::new(), job.budget.reservation());
             for &index in indices.iter().skip(thread).step_by(threads) {
-                tally.list(job, machine, &job.grid.position(index), known, None)?;
+                match step.map_or(Ok(None), |step| worker.sift(job, step, known.cells, index))? {
+                    Some(sifted) => tally.begin_sifted(sifted, known)?,
+                    None => tally.list(job, &mut worker.machine, &job.grid.position(index), known, None)?,
+                }
                 held.resize(held.bytes() + tally.bytes())?;
                 tallies.push(tally.clone());
             }
             Ok((tallies, held))
         };
-        let mut shares: Vec<_> =
-            self.thread_machines.par_iter_mut().enumerate().map(share).collect::<Result<_, _>>()?;
+        let mut shares: Vec<_> = self.workers.par_iter_mut().enumerate().map(share).collect::<Result<_, _>>()?;
         for (turn, &index) in indices.iter().enumerate() {
             if cells[index].entry() == UNKNOWN {
                 std::mem::swap(&mut self.tally, &mut shares[turn % threads].0[turn / threads]);
@@ -154,13 +202,14 @@ impl<'a, const FIELDS: usize> Sweep<'a, FIELDS> {
     #[inline(always)]
     fn conclude<C: Cell>(&mut self, index: usize, cells: &mut Vec<C>, memory: &mut Reservation) -> Result<(), Halt> {
         match self.tally.entry(self.counting) {
-            Some(entry) => settle(&mut cells[index], entry),
+            Some(entry) => settle(&mut cells[index], entry, &mut self.step),
             None => self.descend(index, cells, memory),
         }
     }
 
     /// The stack holds no moves: a position's are listed again once those that it waited for are solved.
     fn descend<C: Cell>(&mut self, index: usize, cells: &mut Vec<C>, memory: &mut Reservation) -> Result<(), Halt> {
+        self.descents += 1;
         self.stack.push(index);
         self.open(index, cells, memory)?;
         while let Some(&top) = self.stack.last() {
@@ -170,10 +219,10 @@ impl<'a, const FIELDS: usize> Sweep<'a, FIELDS> {
             }
             self.job.budget.check()?;
             let known = Known::<C, FIELDS>::new(self.counting, &self.numbering, cells);
-            self.tally.list(self.job, &mut self.machine, &self.numbering.position(top), known, None)?;
+            self.tally.list(self.job, &mut self.lead.machine, &self.numbering.position(top), known, None)?;
             match self.tally.entry(self.counting) {
                 Some(entry) => {
-                    settle(&mut cells[top], entry)?;
+                    settle(&mut cells[top], entry, &mut self.step)?;
                     if top % BATCH == 0 {
                         self.job.budget.advance(BATCH);
                     }
@@ -209,7 +258,10 @@ impl<'a, const FIELDS: usize> Sweep<'a, FIELDS> {
 }
 
 #[inline(always)]
-fn settle<C: Cell>(cell: &mut C, entry: Entry) -> Result<(), Halt> {
+fn settle<C: Cell>(cell: &mut C, entry: Entry, step: &mut Option<Step>) -> Result<(), Halt> {
+    if entry > Step::LARGEST_SMALL && entry < LOSS && *step == Some(Step::SmallMex) {
+        *step = Some(Step::Mex);
+    }
     if !C::fits(entry) {
         return Err(Halt::CellsTooNarrow);
     }

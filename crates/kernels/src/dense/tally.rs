@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use lastmove_game::Outcome;
-use lastmove_rules::{Listing, Machine};
+use lastmove_rules::{Listing, Machine, Sifted};
 
 use super::job::{Halt, Job};
 use super::numbering::Numbering;
@@ -42,7 +42,7 @@ impl Counting {
     }
 
     /// The entry of a position that has no Grundy value, or needs none.
-    fn entry(self, outcome: Outcome) -> Entry {
+    pub fn entry(self, outcome: Outcome) -> Entry {
         if self.values || outcome == Outcome::Draw { mark(outcome) } else { Entry::from(outcome == Outcome::Win) }
     }
 }
@@ -157,13 +157,38 @@ impl Tally {
     pub fn begin<C: Cell, const FIELDS: usize>(&mut self, moves: Moves, known: Known<C, FIELDS>) -> Result<(), Halt> {
         let most = moves.most(Counting { fields: known.grid.fields(), ..known.counting });
         (self.settled, self.has_many_moves) = ((most == 0 && known.counting.misere).then_some(1), most >= 64);
-        (self.reached_bits, self.other_moves.best) = (0, None);
-        self.other_moves.waiting.clear();
-        self.reached.clear();
+        self.clear();
         if self.has_many_moves && known.counting.values {
             self.reached.resize(most + 1, false);
         }
         self.add(moves, known)
+    }
+
+    /// Starts afresh with the moves that compiled code has counted or listed.
+    pub fn begin_sifted<C: Cell, const FIELDS: usize>(
+        &mut self,
+        sifted: Sifted,
+        known: Known<C, FIELDS>,
+    ) -> Result<(), Halt> {
+        self.clear();
+        self.settled = sifted.is_won.then_some(1);
+        // Each listed move can fill at most one gap, so the mex is among the first few.
+        let mut gaps = 0;
+        for stamps in sifted.stamps.chunks(64) {
+            self.reached.extend(stamps.iter().map(|&stamp| stamp == sifted.stamp));
+            gaps += usize::from(stamps.iter().map(|&stamp| u8::from(stamp != sifted.stamp)).sum::<u8>());
+            if gaps > sifted.listed.len() {
+                break;
+            }
+        }
+        self.add(Moves::Listed(sifted.listed), known)
+    }
+
+    #[inline(always)]
+    fn clear(&mut self) {
+        (self.reached_bits, self.other_moves.best) = (0, None);
+        self.other_moves.waiting.clear();
+        self.reached.clear();
     }
 
     /// Looks again at the moves that were waiting.

@@ -51,6 +51,46 @@ fn bands_of_like_moves_match_plain_search() {
 }
 
 #[test]
+fn steps_on_a_board_with_walls_match_plain_search() {
+    let mut rng = fastrand::Rng::with_seed(9);
+    for _ in 0..8 {
+        let text = vary(
+            "def moves(a, b, turn):| for step in ({1, -1;1, -5, 5, 5;-1, 2, 7}):\
+             |  if turn and 0 <= a + step < 24 and (a + step) % {5;7} != 3:|   yield a + step, b, 0\
+             |  if not turn and 0 <= b + step < 24 and (b * b + step + a) % {3;4;11}:|   yield a, b + step, 1\
+             {;|def result(a, b, turn):| return LOSE if a == b else WIN if a == 12 else None}\
+             {;;|def valid(a, b, turn):| return (a + b) % 9 != 4}",
+            &mut rng,
+        );
+        assert_eq!(check(&compile(&text, rng.bool()), &[0..=23, 0..=23, 0..=1])[0], RETROGRADE, "{text}");
+    }
+}
+
+#[test]
+fn the_compiled_loop_matches_plain_search() {
+    let mut rng = fastrand::Rng::with_seed(14);
+    for _ in 0..30 {
+        let text = vary(
+            "def moves(a, b):| for k in range(1, a + 1):|  if {True;k < 4;k * k % 7 < 3}:\
+             |   yield {a - k, b;a - k, b // k;a - k, (b + k) % 30;a - k, b - k % 2;split((a - k, b), (k // 2, b // 2))}\
+             | for k in range(b):|  if {True;k > b - 3;k % 3}:\
+             |   yield {a, k;a // 2, k;[a, k];a, k * 2**70 // 2**70;[(a, k), (0, k)][k % 2]}\
+             {;;| if a == 9:|  yield END}\
+             {;;|def result(a, b):| return LOSE if a * b % 41 == 7 else None;|def valid(a, b):| return a != b\
+             ;|def result(a, b):| return DRAW if (a, b) == (20, 22) else WIN if a * b == 391 else None}",
+            &mut rng,
+        );
+        let splits = text.contains("split") || text.contains("END");
+        let text = if splits { text.replace("DRAW", "LOSE").replace("WIN", "LOSE") } else { text };
+        let region = [rng.i64(-2..4)..=26, rng.i64(-2..4)..=29];
+        assert_eq!(check(&compile(&text, !splits && rng.u8(..3) == 0), &region), [DENSE; 2], "{text}");
+    }
+    // The values pass what a word of bits holds, and then what a byte does.
+    let wide = "def moves(n):| for k in range(1, n + 1):|  yield n - k - (k * k % 97 == 1 and k < n)";
+    assert_eq!(check(&compile(wide, false), &[0..=600]), [DENSE; 2]);
+}
+
+#[test]
 fn moves_may_go_up_out_of_the_box_or_below_zero() {
     let games: [(&str, &Region); 6] = [
         ("def moves(n):| if n < 900:|  yield n + 1|  yield 2 * n + 1", &[0..=20]),
@@ -144,6 +184,7 @@ fn what_search_may_yet_answer_is_declined() {
     let games = [
         ("def moves(n):| yield n + 1", Decline::PlayLeavesTable),
         ("def moves(n):| if n:|  for k in itertools.count(1):|   yield n + k", Decline::TooManyMoves),
+        ("def moves(n):| if n == 1:|  yield 0| while n > 1:|  yield 1", Decline::TooManyMoves),
         ("def moves(n):| if n:|  yield n - 1 + 0 // (n - 50)", Decline::RulesFail),
     ];
     let budget = Budget::unlimited();
@@ -151,6 +192,7 @@ fn what_search_may_yet_answer_is_declined() {
         let kernels = Kernels::new(&compile(text, false)).unwrap();
         for goal in [Goal::Wins, Goal::Grundy] {
             let decline = |region| kernels.table(&[region], goal, &budget).unwrap().err();
+            assert_eq!(decline(0..=1000), Some(reason), "{text}");
             assert_eq!(decline(0..=100), Some(reason), "{text}");
             assert_eq!(decline(0..=i64::MAX), Some(Decline::TooManyPositions), "{text}");
         }

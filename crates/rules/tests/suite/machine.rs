@@ -1,7 +1,7 @@
 //! The ways to call compiled rules, each against the plain one.
 
 use lastmove_game::{Budget, Limit, Outcome, Position, Sum, Tree, Value};
-use lastmove_rules::{Entry, Game, Listing, Machine, Settings, Source};
+use lastmove_rules::{Entry, Game, Layout, Listing, Machine, Settings, Source};
 
 fn machine(text: &str) -> Machine {
     Game::from_text(text).unwrap().machine(&Budget::unlimited()).unwrap()
@@ -55,8 +55,9 @@ fn rows_agree_with_single_questions() {
 #[test]
 fn a_run_of_positions_agrees_with_each_and_stops_at_a_failure() {
     let mut machine = machine("def moves(a, b):\n    for k in range(b):\n        yield a // (b - 30), k");
+    let layout = Layout::new(&[(100, 100), (0, 49)], &[(0, false), (1, false)]).unwrap();
     let (ends, words) =
-        machine.word_moves_along(&[100, 0], 50, usize::MAX).map(|(a, b)| (a.to_vec(), b.to_vec())).unwrap();
+        machine.word_moves_along(&layout, 0..50, usize::MAX).map(|(a, b)| (a.to_vec(), b.to_vec())).unwrap();
     let each: Vec<_> = (0..30).map(|b| machine.word_moves(&[100, b], usize::MAX).unwrap().1.to_vec()).collect();
     assert_eq!((words, ends), (each.concat(), (0..30).map(|b| b * (b + 1)).collect()));
 }

@@ -6,7 +6,7 @@ use std::hash::Hash;
 use fastrand::Rng;
 use itertools::Itertools;
 use lastmove_game::{Budget, Error, Goal, Outcome, Position, Sum};
-use lastmove_rules::{Axis, Entry, Game, ScoreLayout, UNKNOWN_SCORE};
+use lastmove_rules::{Entry, Game, Layout, UNKNOWN_SCORE};
 use lastmove_solve::{Detail, LineEnd, Region, Solver, explain, line};
 
 use crate::{compile, heaps, question, searcher};
@@ -210,8 +210,7 @@ fn a_table_knows_exactly_the_cells_whose_play_stays_in_it() {
             steps.chain((j == 4).then_some((1, None))).collect()
         }
     };
-    let axes = vec![Axis { low: 0, len: 8, stride: -8 }, Axis { low: 0, len: 8, stride: 1 }];
-    let (layout, mut scores) = (ScoreLayout { axes, order: vec![1, 0] }, Vec::new());
+    let (layout, mut scores) = (Layout::new(&[(0, 7); 2], &[(0, true), (1, false)]).unwrap(), Vec::new());
     game.machine(&Budget::unlimited()).unwrap().fill_scores(&layout, &mut scores).unwrap();
     for (i, j) in (0..8).cartesian_product(0..8) {
         let is_unknown = i <= 5 && j >= 6 || i == 0 && j >= 3;

@@ -9,7 +9,7 @@ use std::cmp::Ordering;
 
 use hashbrown::HashSet;
 use lastmove_game::{Error, Field, Kind, Result};
-use lastmove_rules::{Axis, Machine, ScoreLayout, point_moves};
+use lastmove_rules::{Layout, Machine, point_moves};
 use tracing::info;
 
 use super::TableStage;
@@ -117,17 +117,9 @@ impl Playouts {
     }
 
     /// `None` if no order suits the moves, or if the box is beyond any memory.
-    fn layout(&self) -> Option<ScoreLayout> {
-        let (mut axes, mut order) = (vec![Axis::default(); self.lows.len()], Vec::new());
-        let mut cells = 1isize;
-        for (field, counts_down) in self.order()?.into_iter().rev() {
-            let (low, high) = self.range(field);
-            let len = isize::try_from(high.abs_diff(low)).ok()?.checked_add(1)?;
-            axes[field] = Axis { low, len: len as u64, stride: if counts_down { -cells } else { cells } };
-            cells = cells.checked_mul(len)?;
-            order.push(field);
-        }
-        Some(ScoreLayout { axes, order })
+    fn layout(&self) -> Option<Layout> {
+        let ranges = Vec::from_iter((0..self.lows.len()).map(|field| self.range(field)));
+        Layout::new(&ranges, &self.order()?)
     }
 
     /// The fields from the most significant, each with whether it counts down.

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use lastmove_game::{Budget, Error, Fault, Limit, Position, Result, Span, are_words};
-use lastmove_rules::ScoreLayout;
+use lastmove_rules::Layout;
 use tracing::info;
 
 use super::keys::Key;
@@ -60,7 +60,7 @@ impl Scores {
 enum TableStage {
     /// The search is too short to have paid for a look at the box.
     Unplanned,
-    Planned(ScoreLayout),
+    Planned(Layout),
     /// There has been a table, or none can help.
     Done,
 }
@@ -152,7 +152,7 @@ impl Search {
 
     /// The box holds positions that play never reaches, where the rules may well run for ever. So a table gets only as
     /// long as searching all its cells would take.
-    fn fill_table(&mut self, table: &mut ScoreTable, layout: ScoreLayout, searching_all: Duration) {
+    fn fill_table(&mut self, table: &mut ScoreTable, layout: Layout, searching_all: Duration) {
         let budget = self.budget().clone();
         self.lead.set_budget(&budget.slice(Some(LEAST_TABLE_TIME + searching_all)));
         table.fill(&mut self.lead.machine, layout, &self.lead.budget);

@@ -2,7 +2,7 @@
 //! says what is wrong.
 
 use lastmove_game::{Budget, Reservation};
-use lastmove_rules::{Machine, ScoreLayout, UNKNOWN_SCORE, read_words};
+use lastmove_rules::{Layout, Machine, UNKNOWN_SCORE, read_words};
 use tracing::info;
 
 use super::layout::MOST_FIELDS;
@@ -10,7 +10,7 @@ use crate::search::keys::Key;
 
 pub struct ScoreTable {
     /// `None` while it holds nothing.
-    layout: Option<ScoreLayout>,
+    layout: Option<Layout>,
     /// The cells that the pass has reached.
     scores: Vec<i64>,
     held: Reservation,
@@ -27,7 +27,7 @@ impl ScoreTable {
     }
 
     /// Fills the cells until the budget stops. It stays empty if they would take over half of the memory that is left.
-    pub fn fill(&mut self, machine: &mut Machine, layout: ScoreLayout, budget: &Budget) {
+    pub fn fill(&mut self, machine: &mut Machine, layout: Layout, budget: &Budget) {
         self.clear();
         self.scores.clear();
         if self.scores.capacity() < layout.cells() {
@@ -51,7 +51,7 @@ impl ScoreTable {
     #[inline]
     pub fn get(&self, key: Key) -> Option<i64> {
         let layout = self.layout.as_ref()?;
-        let position = &mut [0; MOST_FIELDS][..layout.axes.len()];
+        let position = &mut [0; MOST_FIELDS][..layout.fields()];
         read_words(key.bytes, position);
         // The least number is no score either, since the other player's would overflow.
         self.scores.get(layout.cell(position)?).copied().filter(|score| ![UNKNOWN_SCORE, i64::MIN].contains(score))

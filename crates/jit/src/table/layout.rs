@@ -1,0 +1,103 @@
+//! Which cell of a table holds which position.
+
+/// One field of a table.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Axis {
+    pub low: i64,
+    pub len: u64,
+    /// How far the cell moves as the field grows by 1. It is negative for a field that counts down.
+    pub stride: isize,
+}
+
+impl Axis {
+    /// How many values come before `word` in the order of the cells, if it is on the axis.
+    #[inline]
+    fn rank(self, word: i64) -> Option<usize> {
+        let offset = Some(word.wrapping_sub(self.low) as u64).filter(|&offset| offset < self.len)?;
+        Some(if self.stride > 0 { offset } else { self.len - 1 - offset } as usize)
+    }
+
+    #[inline]
+    fn word(self, rank: usize) -> i64 {
+        self.low.wrapping_add(if self.stride > 0 { rank as u64 } else { self.len - 1 - rank as u64 } as i64)
+    }
+}
+
+/// A box of positions, numbered in a lexicographic order.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    axes: Vec<Axis>,
+    /// The fields, from the one that changes fastest.
+    order: Vec<usize>,
+    cells: usize,
+}
+
+impl Layout {
+    /// `ranges` has the least and the greatest value of each field. `order` has each field once, from the most
+    /// significant, with whether it counts down. `None` if there are no cells, or more than any memory holds.
+    pub fn new(ranges: &[(i64, i64)], order: &[(usize, bool)]) -> Option<Self> {
+        let (mut axes, mut cells) = (vec![Axis::default(); ranges.len()], 1isize);
+        for &(field, counts_down) in order.iter().rev() {
+            let (low, high) = ranges[field];
+            let len = isize::try_from(high.checked_sub(low)?).ok().filter(|&len| len >= 0)?.checked_add(1)?;
+            axes[field] = Axis { low, len: len as u64, stride: if counts_down { -cells } else { cells } };
+            cells = cells.checked_mul(len).filter(|&cells| cells < isize::MAX / 8)?;
+        }
+        assert!(!axes.is_empty() && order.len() == axes.len() && axes.iter().all(|axis| axis.len > 0));
+        Some(Self { axes, order: order.iter().rev().map(|&(field, _)| field).collect(), cells: cells as usize })
+    }
+
+    pub(crate) fn axes(&self) -> &[Axis] {
+        &self.axes
+    }
+
+    pub fn fields(&self) -> usize {
+        self.axes.len()
+    }
+
+    pub fn cells(&self) -> usize {
+        self.cells
+    }
+
+    /// The cell of a position, if it is in the box.
+    #[inline]
+    pub fn cell(&self, position: &[i64]) -> Option<usize> {
+        let add = |cell, (axis, &word): (&Axis, _)| Some(cell + axis.rank(word)? * axis.stride.unsigned_abs());
+        self.axes.iter().zip(position).try_fold(0, add)
+    }
+
+    /// Writes the position of a cell.
+    pub(crate) fn locate(&self, mut cell: usize, position: &mut [i64]) {
+        for &field in &self.order {
+            let axis = self.axes[field];
+            position[field] = axis.word(cell % axis.len as usize);
+            cell /= axis.len as usize;
+        }
+    }
+
+    /// The field that changes along a row.
+    pub(crate) fn along(&self) -> usize {
+        self.order[0]
+    }
+
+    /// How many cells its row has from this position on.
+    #[inline]
+    pub(crate) fn left_in_row(&self, position: &[i64]) -> usize {
+        let axis = self.axes[self.along()];
+        axis.rank(position[self.along()]).map_or(0, |rank| axis.len as usize - rank)
+    }
+
+    /// Moves on by `count` cells, at most to the start of the next row.
+    #[inline]
+    pub(crate) fn advance(&self, position: &mut [i64], mut count: usize) {
+        for &field in &self.order {
+            let axis = self.axes[field];
+            let rank = axis.rank(position[field]).unwrap_or_default() + count;
+            if rank < axis.len as usize {
+                position[field] = axis.word(rank);
+                return;
+            }
+            (position[field], count) = (axis.word(0), 1);
+        }
+    }
+}

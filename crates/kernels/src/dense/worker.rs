@@ -1,0 +1,68 @@
+//! One thread's machine, with the rules compiled as the table's own loop.
+
+use std::ops::Range;
+
+use lastmove_game::Outcome;
+use lastmove_rules::{Filler, Machine, SharedCells, Sifted, Step, Unsettled};
+
+use super::job::{Halt, Job};
+use super::tally::Counting;
+use crate::cells::Cell;
+
+/// Outcomes stop at the first winning move. So where more moves than this have to be listed, they are listed afresh in
+/// growing numbers.
+const MOST_LISTED_FOR_OUTCOME: usize = 512;
+
+pub struct Worker {
+    pub machine: Machine,
+    /// For each step and width of cell that has been asked for.
+    fillers: Vec<((Step, usize), Option<Filler>)>,
+}
+
+impl Worker {
+    pub fn new(job: &Job) -> Result<Self, Halt> {
+        Ok(Self { machine: job.game.machine(job.budget)?, fillers: Vec::new() })
+    }
+
+    /// Solves a range of cells in order, for as long as every move leads to a known number. It returns the first cell
+    /// that is left.
+    pub fn fill<C: Cell>(
+        &mut self,
+        job: &Job,
+        step: Step,
+        cells: SharedCells<C>,
+        range: Range<usize>,
+    ) -> Result<usize, Halt> {
+        let (machine, Some(filler)) = self.with_filler::<C>(job, step) else { return Ok(range.start) };
+        let counting = Counting::new(job);
+        let settle = |unsettled: Unsettled| match unsettled {
+            Unsettled::Over(Outcome::Loss, _) => Some(C::of(0)),
+            Unsettled::Over(outcome, _) => Some(C::of(counting.entry(outcome))),
+            Unsettled::Counted(..) | Unsettled::Failed => None,
+        };
+        Ok(machine.fill_cells(filler, cells, range, settle)?)
+    }
+
+    /// Counts the moves of one position that lead to a known number, and lists the others.
+    pub fn sift<C: Cell>(
+        &mut self,
+        job: &Job,
+        step: Step,
+        cells: &[C],
+        index: usize,
+    ) -> Result<Option<Sifted<'_>>, Halt> {
+        let step = if step == Step::SmallMex { Step::Mex } else { step };
+        let (machine, Some(filler)) = self.with_filler::<C>(job, step) else { return Ok(None) };
+        Ok(machine.sift_moves(filler, cells, index)?)
+    }
+
+    fn with_filler<C: Cell>(&mut self, job: &Job, step: Step) -> (&mut Machine, Option<&mut Filler>) {
+        let kind = (step, size_of::<C>());
+        let at = self.fillers.iter().position(|(made, _)| *made == kind).unwrap_or_else(|| {
+            let most_listed = if job.needs_values() { job.most_moves() } else { MOST_LISTED_FOR_OUTCOME };
+            self.fillers.push((kind, Filler::new::<C>(job.layout.clone(), step, most_listed)));
+            self.fillers.len() - 1
+        });
+        (&mut self.machine, self.fillers[at].1.as_mut())
+    }
+}
