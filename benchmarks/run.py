@@ -55,6 +55,10 @@ def search(name: str, work: str, size: int, position: str) -> Workload:
     return Workload(name, work, name, [str(size)], command, lambda: [position + "\n"])
 
 
+def judge(name: str, work: str, stdin: Callable[[], Iterable[str]]) -> Workload:
+    return Workload(name, work, name, [], ["judge", game(name), "--search"], stdin)
+
+
 def heaps(code: str, bits: int) -> Workload:
     top = 2**bits - 1
     rules, title = (game("heap_values"), "Grundy's game") if code == "grundy" else (code, f"Octal game {code}")
@@ -78,9 +82,48 @@ def numbers() -> Iterator[str]:
         yield "".join(f"{rng.getrandbits(29) + 1}\n" for _ in range(10**4))
 
 
+def rows_of_stones() -> Iterator[str]:
+    rng = random.Random(1)
+    yield "180\n"
+    for _ in range(180):
+        n = rng.randint(2500, 3000)
+        yield f"{n}\n{' '.join(str(rng.randint(1, 10**9)) for _ in range(n))}\n"
+
+
+def arrows() -> Iterator[str]:
+    """Where each vertex's arrows lead. No arrow leaves a core of scattered vertices, which makes the draws."""
+    rng, vertices = random.Random(4), range(1, 1_620_001)
+    core = rng.sample(vertices, 100_000)
+    in_core = set(core)
+    yield f"{len(vertices)}\n"
+    for vertex in vertices:
+        [degree] = rng.choices(range(7), weights=[8, 18, 22, 20, 14, 10, 8])
+        heads = rng.choices(core, k=3) if vertex in in_core else rng.choices(vertices, k=degree)
+        yield " ".join(map(str, [len(heads), *heads])) + "\n"
+
+
 BINARY_TREE = f"Tree({[(v, v // 2) for v in range(2, 49)]}, root=1)"
 
-GENERAL = [
+# Games that no kernel or key was made for.
+ORDINARY = [
+    table("bit_count_values", "Subtract a count of bits, 3·10^8 values", 300_000_000, "0..300000000", "--grundy"),
+    table("burnt_rope_values", "Cut a rope and burn a part, 6·10^4 values", 60_000, "0..60000", "--grundy"),
+    table("digit_values", "Subtract a digit or halve, 5·10^7 values", 50_000_000, "0..50000000", "--grundy"),
+    table("remainder_values", "Subtract a remainder, 7.5·10^5 values", 750_000, "0..750000", "--grundy"),
+    table("triangular_values", "Subtract a triangular number, 1.5·10^6 values", 1_500_000, "0..1500000", "--grundy"),
+    table("chocolate_values", "A chocolate bar, 151^3 values", 150, "x=0..150", "y=0..150", "z=0..150", "--grundy"),
+    table("halving_grid", "Take up to half of two heaps, 1201^2 values", 1200, "a=0..1200", "b=0..1200", "--grundy"),
+    table("toll_outcomes", "Two heaps with a toll, 1151^2 outcomes", 1150, "a=0..1150", "b=0..1150"),
+    table("cat_maze_outcomes", "A chase in a maze, 1.3·10^8 outcomes", 90, "mouse=0..8099", "cat=0..8099", "turn=0..1"),
+    judge("leftover_judge", "Judge 180 rows of 2,750 stones, for points", rows_of_stones),
+    judge("loop_token_judge", "Judge a token on each of 1.6·10^6 vertices", arrows),
+    search("cross_out_search", "Value of crossing out 1 to 31", 31, repr(set(range(1, 32)))),
+    search("flip_search", "Value of flipping a row of 26 signs", 26, repr("+" * 26)),
+    search("peg_grid_search", "Value of pegs on 5 × 5", 25, repr(("ooooo", "ooooo", "oo.oo", "ooooo", "ooooo"))),
+    search("reversal_search", "Value of reversals of 10 numbers", 10, repr((7, 6, 5, 4, 4, 3, 2, 1, 0, 0))),
+    search("staircase_search", "Value of a staircase of 7 steps", 4, repr((4,) * 7)),
+]
+TUNED = [
     Workload("leaves_judge", "Judge 30,000 trees of 950 nodes", "leaves_judge", [], ["judge", "leaves"], trees),
     Workload("divisor_judge", "Judge 10^7 numbers", "divisor_judge", [], ["judge", "divisor"], numbers),
     table("divisor_values", "Subtract a divisor, 5·10^6 values", 5_000_000, "1..5000000", "--grundy"),
@@ -102,6 +145,7 @@ TAKE_AND_BREAK = [
     heaps("0.007", 17),
     heaps("grundy", 20),
 ]
+GROUPS = [ORDINARY, TUNED, TAKE_AND_BREAK]
 
 
 def timed(command: list[str], source: Path, answer: Path) -> Run:
@@ -162,9 +206,9 @@ def main() -> None:
     arguments = parser.parse_args()
 
     starts = tuple(arguments.names) or ("",)
-    groups = [[each for each in group if each.name.startswith(starts)] for group in (GENERAL, TAKE_AND_BREAK)]
+    groups = [[each for each in group if each.name.startswith(starts)] for group in GROUPS]
     if not any(groups):
-        parser.error("the workloads are " + ", ".join(each.name for each in GENERAL + TAKE_AND_BREAK))
+        parser.error("the workloads are " + ", ".join(each.name for group in GROUPS for each in group))
     if not arguments.binary:
         subprocess.run(["cargo", "build", "--release", "--bin", "lastmove"], cwd=HERE.parent, check=True)
     binary = arguments.binary or str(HERE.parent / os.environ.get("CARGO_TARGET_DIR", "target") / "release/lastmove")
