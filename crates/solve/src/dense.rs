@@ -5,14 +5,16 @@
 
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
+use std::time::Duration;
 
-use lastmove_game::{Budget, Goal, Position, Result, Sum};
-use lastmove_kernels::{self as kernels, Kernels, Table};
+use lastmove_game::{Budget, Error, Goal, Position, Result, Sum};
+use lastmove_kernels::{self as kernels, Decline, Kernels, Table};
 use lastmove_rules::Game;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use smallvec::SmallVec;
 
 use crate::Answer;
+use crate::reach::{self, Ranges, hull, joined};
 use crate::search::{Finding, Search};
 
 /// Less search than this, in moves, is quicker than reading the rules for a kernel.
@@ -22,7 +24,10 @@ const TUNED_SHARE: u64 = 256;
 /// Without one, when search has listed one move for this many of the table's.
 const PLAIN_SHARE: u64 = 32;
 
-type Ranges = Vec<RangeInclusive<i64>>;
+/// A guessed box holds positions that play never reaches, where the rules may well run for ever. So the guess may take
+/// this long, and its table as long again and some more for each move.
+const GUESS_TIME: Duration = Duration::from_secs(5);
+const TIME_A_MOVE: Duration = Duration::from_micros(1);
 
 pub struct Dense {
     kernels: Kernels,
@@ -41,6 +46,17 @@ struct Shelf {
     tried: Option<Ranges>,
     /// The work of the search when they did.
     since: u64,
+    reach: Reach,
+}
+
+/// How far play goes beyond the questions.
+#[derive(Default, PartialEq)]
+enum Reach {
+    /// No table has been declined for that.
+    #[default]
+    Near,
+    Unknown,
+    Guessed(Ranges),
 }
 
 impl Dense {
@@ -100,15 +116,29 @@ impl Dense {
     }
 
     /// Makes a table that holds the parts of `sum`, if search has gone on long enough to pay for one. While search
-    /// has `settled` each question quickly, a table that runs the same rules would gain nothing.
-    pub fn offer(&mut self, sum: &Sum, goal: Goal, settled: bool, search: &Search) -> Result<()> {
+    /// has `settled` each question quickly, a table that runs the same rules would gain nothing, unless all the
+    /// questions lead into one large box.
+    pub fn offer(&mut self, sum: &Sum, goal: Goal, settled: bool, search: &mut Search) -> Result<()> {
         let goal = if sum.len() > 1 { Goal::Grundy } else { goal };
-        let Shelf { tried, since, .. } = if goal == Goal::Grundy { &self.values } else { &self.outcomes };
-        let spent = search.work - since;
+        let Shelf { tried, since, reach, .. } =
+            if goal == Goal::Grundy { &mut self.values } else { &mut self.outcomes };
+        let spent = search.work - *since;
         if spent < LEAST_SEARCH || goal == Goal::Grundy && self.misere {
             return Ok(());
         }
-        let Some(own) = hull(sum) else { return Ok(()) };
+        let Some(mut own) = hull(sum) else { return Ok(()) };
+        if *reach == Reach::Unknown && !settled {
+            let (game, budget) = (search.game().clone(), search.budget().clone());
+            search.set_budget(&budget.slice(Some(GUESS_TIME)));
+            let guessed = reach::guess(search.machine(), game.fields(), sum).unwrap_or_default();
+            search.set_budget(&budget);
+            budget.check()?;
+            (*reach, *tried) = (Reach::Guessed(guessed.unwrap_or_else(|| own.clone())), None);
+        }
+        let (mut may_gain, is_guessed) = (!settled, matches!(reach, Reach::Guessed(_)));
+        if let Reach::Guessed(ranges) = reach {
+            (own, may_gain) = (joined(&own, ranges), may_gain || tried.is_none());
+        }
         // Doubling what is outgrown keeps a run of rising questions linear.
         let wider = tried
             .as_ref()
@@ -120,23 +150,35 @@ impl Dense {
         let region = wider.filter(modest).unwrap_or(own);
         let size = self.kernels.size(&region);
         let moves = size.saturating_mul(search.branching());
-        if !settled && spent >= moves / PLAIN_SHARE
+        if may_gain && spent >= moves / PLAIN_SHARE
             || spent >= size / TUNED_SHARE && self.kernels.is_tuned(search.budget())
         {
-            self.tabulate(region, goal, search)?;
+            let time = is_guessed.then(|| GUESS_TIME + TIME_A_MOVE * moves.try_into().unwrap_or(u32::MAX));
+            self.tabulate_within(region, goal, time, search)?;
         }
         Ok(())
     }
 
     /// Replaces the table, unless the kernels decline.
     pub fn tabulate(&mut self, region: Ranges, goal: Goal, search: &Search) -> Result<()> {
+        self.tabulate_within(region, goal, None, search)
+    }
+
+    fn tabulate_within(&mut self, region: Ranges, goal: Goal, time: Option<Duration>, search: &Search) -> Result<()> {
         let goal = if self.misere { Goal::Wins } else { goal };
         let budget = search.budget();
-        let table = self.install(budget, || self.kernels.table(&region, goal, budget))?;
+        let allowed = if time.is_some() { budget.slice(time) } else { budget.clone() };
+        let table = match self.install(budget, || self.kernels.table(&region, goal, &allowed)) {
+            Err(Error::Limit(limit)) if time.is_some() && budget.check().is_ok() => Err(limit.into()),
+            table => table?,
+        };
         let shelf = if goal == Goal::Grundy { &mut self.values } else { &mut self.outcomes };
         shelf.since = search.work;
         if budget.check().is_ok() {
             shelf.tried = Some(region);
+        }
+        if matches!(table, Err(Decline::PlayLeavesTable)) && shelf.reach == Reach::Near {
+            shelf.reach = Reach::Unknown;
         }
         shelf.table = table.ok().or(shelf.table.take());
         Ok(())
@@ -160,15 +202,6 @@ impl Dense {
             None => work(),
         }
     }
-}
-
-/// The least box around the parts.
-fn hull(sum: &Sum) -> Option<Ranges> {
-    let range = |field: usize| {
-        let words = || sum.iter().filter_map(|part| part[field].word());
-        Some(words().min()?..=words().max()?)
-    };
-    (0..sum.first()?.len()).map(range).collect()
 }
 
 fn widen(old: &RangeInclusive<i64>, new: &RangeInclusive<i64>) -> RangeInclusive<i64> {

@@ -77,7 +77,7 @@ impl Instance {
             }
             // Many small questions can pay for a table as well as one large one.
             let offered =
-                self.dense.as_mut().map_or(Ok(()), |dense| dense.offer(sum, goal, finding.is_some(), &self.search));
+                self.dense.as_mut().map_or(Ok(()), |dense| dense.offer(sum, goal, finding.is_some(), &mut self.search));
             if finding.is_some() {
                 return Ok(finding);
             }

@@ -28,6 +28,7 @@ mod oracle;
 mod play;
 mod points;
 mod questions;
+mod reach;
 mod search;
 mod solver;
 mod table;

@@ -1,7 +1,7 @@
 //! Games that are very deep, very wide, endless or broken.
 
 use lastmove_game::Outcome::{Draw, Loss, Win};
-use lastmove_game::{Budget, Error, Limit, Outcome, Result};
+use lastmove_game::{Budget, Error, Limit, Outcome, Position, Result};
 use lastmove_solve::{Options, Solver};
 
 use crate::{compile, heaps, searcher};
@@ -90,5 +90,19 @@ fn memory_runs_out_cleanly_and_comes_back() {
         assert_eq!(solver.sum_outcome(&heaps(&[0])), Ok(Loss));
         drop(solver);
         assert_eq!(budget.memory_used(), 0);
+    }
+}
+
+#[test]
+fn a_token_on_a_large_graph_has_the_outcomes_that_search_gives() {
+    let game = compile(
+        "ARROWS = [[(v * v * k + 7 * v + k) % 9001 for k in range(v % 23 and 2 + v % 2)] for v in range(9001)]\n\
+         def moves(v, clock):\n    return [(w, (clock + 1) % 3) for w in ARROWS[v] if w % 7 != clock]",
+    );
+    let mut solver = Solver::new(&game, &Budget::new(None, 1 << 30)).unwrap();
+    let mut searcher = searcher(&game, 1);
+    for vertex in 0..9001 {
+        let question = Position::ints(&[vertex, 0]);
+        assert_eq!(solver.outcome(&question).unwrap(), searcher.outcome(&question).unwrap(), "{vertex}");
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use lastmove_game::{Budget, Error, Goal, Limit};
 use lastmove_solve::{Region, Solver, Summary};
 
-use crate::{GAMES, load, question, searcher};
+use crate::{GAMES, compile, load, question, searcher};
 
 pub fn folders() -> Vec<PathBuf> {
     let inside = |kind| fs::read_dir(format!("{GAMES}/{kind}")).unwrap().map(|entry| entry.unwrap().path());
@@ -98,5 +98,14 @@ fn kernels_and_search_make_the_same_tables() {
             let (last, answer) = plain.last().unwrap();
             assert_eq!(usual().answer(last, goal), Ok(*answer), "{folder}");
         }
+    }
+}
+
+#[test]
+fn start_may_split_a_tuple_of_heaps() {
+    let game = compile("def start(heaps: Heaps):\n    return split(*heaps)\ndef moves(n):\n    return range(n)");
+    let mut solver = searcher(&game, 1);
+    for (heaps, value) in [("()", 0), ("(5,)", 5), ("(1, 2, 3)", 0), ("(1, 2, 4, 8, 16, 33)", 62)] {
+        assert_eq!(solver.grundy(&question(&game, heaps)), Ok(Some(value)), "{heaps}");
     }
 }
