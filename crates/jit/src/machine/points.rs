@@ -9,7 +9,7 @@ use super::{Filler, Machine, Unsettled};
 use crate::table::{Layout, SharedCells, Step, UNKNOWN_SCORE};
 
 /// How many cells are filled between two looks at the budget.
-const STRETCH: usize = 2048;
+const STRETCH: usize = 1 << 14;
 /// A cell with more moves in the runtime's list stays unknown.
 const MOST_LISTED: usize = 1 << 22;
 
@@ -44,26 +44,36 @@ impl Machine {
     /// rules fail or the score overflows, since play may never reach it.
     pub fn fill_scores(&mut self, layout: &Layout, scores: &mut Vec<i64>) -> Result<()> {
         let mut filler = Filler::new::<i64>(layout.clone(), Step::Score, MOST_LISTED).expect("a score is a word");
-        scores.clear();
-        while scores.len() < layout.cells() {
-            let (start, end) = (scores.len(), layout.cells().min(scores.len() + STRETCH));
-            scores.resize(end, UNKNOWN_SCORE);
-            let cells = SharedCells::new(scores);
-            let worth = |(points, position): (i64, Option<&[i64]>)| {
-                let score = |position| layout.cell(position).filter(|&cell| cell < end).map(|cell| cells.get(cell));
-                let left = position.map_or(Some(0), score).filter(|&left| left != UNKNOWN_SCORE);
-                left.and_then(|left| points.checked_sub(left)).unwrap_or(UNKNOWN_SCORE)
-            };
-            let settle = |unsettled: Unsettled| match unsettled {
-                Unsettled::Over(_, points) => points,
-                Unsettled::Counted(best, listed) => {
-                    point_moves(listed, layout.fields()).map(worth).fold(best, i64::max)
-                }
-                Unsettled::Failed => UNKNOWN_SCORE,
-            };
-            self.fill_cells(&mut filler, cells, start..end, |unsettled| Some(settle(unsettled)))?;
-            self.budget.advance(end - start);
-        }
-        Ok(())
+        let mut filled = 0;
+        let mut fill = || -> Result<()> {
+            while filled < layout.cells() {
+                let end = layout.cells().min(filled + STRETCH);
+                // What an earlier table has left is never read, and writing over it first would cost a pass.
+                scores.resize(end.max(scores.len()), UNKNOWN_SCORE);
+                let cells = SharedCells::new(scores);
+                let settle = |own, unsettled: Unsettled| Some(score_of(unsettled, layout, cells, own));
+                self.fill_cells(&mut filler, cells, filled..end, settle)?;
+                self.budget.advance(end - filled);
+                filled = end;
+            }
+            Ok(())
+        };
+        let ended = fill();
+        scores.truncate(filled);
+        ended
+    }
+}
+
+/// The score of the cell `own`, which the code has not settled.
+fn score_of(unsettled: Unsettled, layout: &Layout, cells: SharedCells<i64>, own: usize) -> i64 {
+    let score = |position| layout.cell(position).filter(|&cell| cell < own).map(|cell| cells.get(cell));
+    let worth = |(points, position): (i64, Option<_>)| {
+        let left = position.map_or(Some(0), score).filter(|&left| left != UNKNOWN_SCORE);
+        left.and_then(|left| points.checked_sub(left)).unwrap_or(UNKNOWN_SCORE)
+    };
+    match unsettled {
+        Unsettled::Over(_, points) => points,
+        Unsettled::Counted(best, listed) => point_moves(listed, layout.fields()).map(worth).fold(best, i64::max),
+        Unsettled::Failed => UNKNOWN_SCORE,
     }
 }

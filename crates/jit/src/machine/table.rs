@@ -48,8 +48,10 @@ impl Filler {
             let described: [i64; AxisSlot::COUNT] = [axis.low, axis.len as i64, axis.stride as i64 * cell_bytes as i64];
             slots.extend(described.map(Value::from));
         }
+        slots[axes.len() + Slot::LeastLead as usize] = layout.wall().map_or(0, |wall| wall.least_lead).into();
+        let wall = layout.wall().map(|wall| wall.field);
         let stamps = if step == Step::Mex { vec![0; (1 << (8 * cell_bytes)) + SPARE_STAMPS] } else { Vec::new() };
-        let (shape, position) = (Shape { step, cell_bytes, along, counts_down, is_small }, vec![0; axes.len()]);
+        let (shape, position) = (Shape { step, cell_bytes, along, counts_down, is_small, wall }, vec![0; axes.len()]);
         Some(Self { layout, shape, most_listed, position, slots, stamps, stamp: 0, code: None })
     }
 
@@ -116,7 +118,7 @@ impl Machine {
         filler: &mut Filler,
         cells: SharedCells<C>,
         Range { start: mut own, end }: Range<usize>,
-        mut settle: impl FnMut(Unsettled) -> Option<C>,
+        mut settle: impl FnMut(usize, Unsettled) -> Option<C>,
     ) -> Result<usize> {
         assert!(size_of::<C>() == filler.shape.cell_bytes && end <= filler.layout.cells());
         // The code reads any cell of the layout, or for scores only those before its own.
@@ -125,6 +127,11 @@ impl Machine {
         // `result` is known not to end the game from `own` up to here.
         let mut playing = own;
         while own < end {
+            if let skipped @ 1.. = filler.layout.behind_wall(&filler.position).min(end - own) {
+                filler.layout.advance(&mut filler.position, skipped);
+                own += skipped;
+                continue;
+            }
             if playing <= own {
                 playing = own + self.playing(filler, end - own)?;
             }
@@ -142,7 +149,7 @@ impl Machine {
                 unsettled
             };
             if let Some(unsettled) = unsettled {
-                let Some(value) = settle(unsettled) else { break };
+                let Some(value) = settle(own, unsettled) else { break };
                 cells.set(own, value);
                 filler.layout.advance(&mut filler.position, 1);
                 own += 1;

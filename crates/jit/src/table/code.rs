@@ -292,6 +292,13 @@ impl<'a> Emitter<'a> {
                 row = self.b.ins().iadd(row, distance);
             }
         }
+        if let Some(other) = table.shape.wall {
+            let (along, other, least) = (words[table.shape.along], words[other], self.slot(Slot::LeastLead as usize));
+            let (ahead, behind) = if table.shape.counts_down { (other, along) } else { (along, other) };
+            let lead = self.b.ins().isub(ahead, behind);
+            let is_behind_wall = self.b.ins().icmp(IntCC::SignedLessThan, lead, least);
+            self.branch_if(is_behind_wall, unknown);
+        }
         self.along_row(table, row, words[table.shape.along])
     }
 

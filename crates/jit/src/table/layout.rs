@@ -30,6 +30,16 @@ pub struct Layout {
     /// The fields, from the one that changes fastest.
     order: Vec<usize>,
     cells: usize,
+    wall: Option<Wall>,
+}
+
+/// Cuts off the start of each row, as `i <= j` does for the intervals of a row of stones. The cells behind it are
+/// neither written nor read.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wall {
+    pub field: usize,
+    /// The least that the field along the row may be ahead of that one, in the direction that it counts.
+    pub least_lead: i64,
 }
 
 impl Layout {
@@ -44,7 +54,37 @@ impl Layout {
             cells = cells.checked_mul(len).filter(|&cells| cells < isize::MAX / 8)?;
         }
         assert!(!axes.is_empty() && order.len() == axes.len() && axes.iter().all(|axis| axis.len > 0));
-        Some(Self { axes, order: order.iter().rev().map(|&(field, _)| field).collect(), cells: cells as usize })
+        Some(Self {
+            axes,
+            order: order.iter().rev().map(|&(field, _)| field).collect(),
+            cells: cells as usize,
+            wall: None,
+        })
+    }
+
+    /// Leaves out the positions whose fastest field is less than `least_lead` ahead of `field`, in the direction that it
+    /// counts. Numbers beyond 32 bits get no such wall.
+    pub fn with_wall(self, field: usize, least_lead: i64) -> Self {
+        let is_short = |word: i64| i32::try_from(word).is_ok();
+        let fits = self.axes.iter().all(|axis| is_short(axis.low) && is_short(axis.len as i64)) && is_short(least_lead);
+        Self { wall: (fits && field != self.along()).then_some(Wall { field, least_lead }), ..self }
+    }
+
+    /// The whole box, if this is not it.
+    pub fn without_wall(&self) -> Option<Self> {
+        self.wall.map(|_| Self { wall: None, ..self.clone() })
+    }
+
+    pub(crate) fn wall(&self) -> Option<Wall> {
+        self.wall
+    }
+
+    /// How many cells of its row are behind the wall, from a position of the box on.
+    #[inline]
+    pub(crate) fn behind_wall(&self, position: &[i64]) -> usize {
+        let Some(Wall { field, least_lead }) = self.wall else { return 0 };
+        let lead = (position[self.along()] - position[field]) * self.axes[self.along()].stride as i64;
+        ((least_lead - lead).max(0) as usize).min(self.left_in_row(position))
     }
 
     pub(crate) fn axes(&self) -> &[Axis] {
@@ -59,11 +99,11 @@ impl Layout {
         self.cells
     }
 
-    /// The cell of a position, if it is in the box.
+    /// The cell of a position, if it has one.
     #[inline]
     pub fn cell(&self, position: &[i64]) -> Option<usize> {
         let add = |cell, (axis, &word): (&Axis, _)| Some(cell + axis.rank(word)? * axis.stride.unsigned_abs());
-        self.axes.iter().zip(position).try_fold(0, add)
+        self.axes.iter().zip(position).try_fold(0, add).filter(|_| self.behind_wall(position) == 0)
     }
 
     /// Writes the position of a cell.

@@ -48,6 +48,8 @@ pub(crate) struct Shape {
     pub counts_down: bool,
     /// Whether every field starts at zero and is below 2^31. Most arithmetic on them then needs no checks.
     pub is_small: bool,
+    /// The other field of the layout's wall.
+    pub wall: Option<usize>,
 }
 
 /// The arguments that follow the fields. The code keeps the field along the row at the first unsettled cell.
@@ -57,6 +59,8 @@ pub(crate) enum Slot {
     Row,
     /// The value of the field to stop at.
     End,
+    /// That of the wall.
+    LeastLead,
     /// The largest number that may be stored.
     Largest,
     /// The address of the array for [`Step::Mex`], and the stamp of the first cell. Each next cell has one more.
@@ -69,7 +73,7 @@ pub(crate) enum Slot {
 }
 
 impl Slot {
-    pub const COUNT: usize = 7;
+    pub const COUNT: usize = 8;
 }
 
 /// After those come these, for each field.

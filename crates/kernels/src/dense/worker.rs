@@ -35,7 +35,7 @@ impl Worker {
     ) -> Result<usize, Halt> {
         let (machine, Some(filler)) = self.with_filler::<C>(job, step) else { return Ok(range.start) };
         let counting = Counting::new(job);
-        let settle = |unsettled: Unsettled| match unsettled {
+        let settle = |_, unsettled: Unsettled| match unsettled {
             Unsettled::Over(Outcome::Loss, _) => Some(C::of(0)),
             Unsettled::Over(outcome, _) => Some(C::of(counting.entry(outcome))),
             Unsettled::Counted(..) | Unsettled::Failed => None,

@@ -220,6 +220,36 @@ fn a_table_knows_exactly_the_cells_whose_play_stays_in_it() {
 }
 
 #[test]
+fn a_wall_leaves_unknown_only_what_leads_behind_it() {
+    let mut rng = Rng::with_seed(5);
+    // One table is filled over another, with each field as the fastest, and with a move that is not in plain sight.
+    let mut scores = Vec::new();
+    for round in 0..12 {
+        let (left, right, least_lead) = (rng.i64(1..4), rng.i64(1..4), rng.i64(-3..2));
+        let sight = if round % 3 == 0 { "list" } else { "" };
+        let game = compile(&format!(
+            "def moves(i, j):\n    if i < j:\n        yield gain(i * j % 7, (i + {left}, j))\n        \
+             yield gain(i % 5, {sight}((i, j - {right})))"
+        ));
+        let (order, other) = if round % 2 == 0 { ([(0, true), (1, false)], 0) } else { ([(1, false), (0, true)], 1) };
+        let layout = Layout::new(&[(-3, 23); 2], &order).unwrap().with_wall(other, least_lead);
+        game.machine(&Budget::unlimited()).unwrap().fill_scores(&layout, &mut scores).unwrap();
+        let mut expected: HashMap<[i64; 2], i64> = HashMap::new();
+        for (i, j) in (-3..=23).rev().cartesian_product(-3..=23) {
+            let Some(cell) = layout.cell(&[i, j]) else {
+                assert!(j - i < least_lead);
+                continue;
+            };
+            let worth = |points: i64, next: [i64; 2]| expected.get(&next).map_or(UNKNOWN_SCORE, |left| points - left);
+            let both = || worth((i * j).rem_euclid(7), [i + left, j]).max(worth(i.rem_euclid(5), [i, j - right]));
+            let score = if i < j { both() } else { 0 };
+            assert_eq!(scores[cell], score, "{i}, {j} in round {round}");
+            expected.extend((score != UNKNOWN_SCORE).then_some(([i, j], score)));
+        }
+    }
+}
+
+#[test]
 fn a_long_table_has_the_rows_that_search_gives() {
     let game =
         compile("def moves(a, b):\n    return [gain(a * k % 5, (a - k, b + 1)) for k in (1, 2) if k <= a and b < 140]");

@@ -3,7 +3,8 @@
 //! Both are guessed from a few games that are played out: one at random, and others that drive each field as far as it
 //! will go. The box is the least around all that they see. The order is a lexicographic one in which every move seen
 //! leads to an earlier cell: where `(i, j)` becomes `(i + 1, j)` or `(i, j - 1)`, `i` counts down and within that `j`
-//! counts up. A wrong guess leaves cells unknown, and so costs only time.
+//! counts up. Two fields that close in on each other, as these do, get a wall a little past where they were seen to stop.
+//! A wrong guess leaves cells unknown, and so costs only time.
 
 use std::cmp::Ordering;
 
@@ -33,6 +34,8 @@ struct Playouts {
     highs: Vec<i64>,
     /// The most that one move has changed each field by.
     longest_steps: Vec<u64>,
+    /// The least that each field has been above each other one.
+    least_leads: [[i64; MOST_FIELDS]; MOST_FIELDS],
     drifts: HashSet<Drift>,
     work_left: u64,
     random: fastrand::Rng,
@@ -48,6 +51,7 @@ pub(super) fn plan(machine: &mut Machine, fields: &[Field], roots: &[Vec<i64>], 
         lows: (0..fields.len()).filter_map(|field| values(field).min()).collect(),
         highs: (0..fields.len()).filter_map(|field| values(field).max()).collect(),
         longest_steps: vec![0; fields.len()],
+        least_leads: [[i64::MAX; MOST_FIELDS]; MOST_FIELDS],
         drifts: HashSet::new(),
         work_left: work,
         random: fastrand::Rng::with_seed(0),
@@ -80,6 +84,7 @@ impl Playouts {
         let mut position = root.to_vec();
         loop {
             let (mut chosen, mut count) = (None, 0);
+            self.note_leads(&position);
             let words = match machine.word_moves(&position, MOST_MOVES) {
                 Ok((_, words)) => words,
                 // Pruning may never come here.
@@ -112,6 +117,27 @@ impl Playouts {
         self.drifts.insert(drift);
     }
 
+    fn note_leads(&mut self, position: &[i64]) {
+        for (leads, ahead) in self.least_leads.iter_mut().zip(position) {
+            for (lead, behind) in leads.iter_mut().zip(position) {
+                *lead = ahead.saturating_sub(*behind).min(*lead);
+            }
+        }
+    }
+
+    /// A field that closes in on the fastest one, and the least lead to allow over it.
+    fn wall(&self, (fastest, counts_down): (usize, bool)) -> Option<(usize, i64)> {
+        let Drift { up, down } = self.any_drift();
+        let (rising, falling) = (up & !down, down & !up);
+        (0..self.lows.len()).find_map(|field| {
+            let (ahead, behind) = if counts_down { (field, fastest) } else { (fastest, field) };
+            let margin = self.longest_steps[ahead].saturating_add(self.longest_steps[behind]);
+            let least = self.least_leads[ahead][behind].saturating_sub_unsigned(margin);
+            let cuts = least > self.lows[ahead].saturating_sub(self.highs[behind]);
+            (falling >> ahead & rising >> behind & 1 == 1 && cuts).then_some((field, least))
+        })
+    }
+
     fn any_drift(&self) -> Drift {
         union(self.drifts.iter())
     }
@@ -119,7 +145,12 @@ impl Playouts {
     /// `None` if no order suits the moves, or if the box is beyond any memory.
     fn layout(&self) -> Option<Layout> {
         let ranges = Vec::from_iter((0..self.lows.len()).map(|field| self.range(field)));
-        Layout::new(&ranges, &self.order()?)
+        let order = self.order()?;
+        let layout = Layout::new(&ranges, &order)?;
+        Some(match self.wall(*order.last()?) {
+            Some((field, least_lead)) => layout.with_wall(field, least_lead),
+            None => layout,
+        })
     }
 
     /// The fields from the most significant, each with whether it counts down.

@@ -123,7 +123,7 @@ impl Search {
                     *paid_cells = if is_paid_for { layout.cells() } else { *paid_cells };
                     return Ok(Some(score));
                 }
-                (stage, *paid_cells) = (TableStage::Done, 0);
+                (stage, *paid_cells) = (layout.without_wall().map_or(TableStage::Done, TableStage::Planned), 0);
             }
         }
         Ok(None)

@@ -29,7 +29,6 @@ impl ScoreTable {
     /// Fills the cells until the budget stops. It stays empty if they would take over half of the memory that is left.
     pub fn fill(&mut self, machine: &mut Machine, layout: Layout, budget: &Budget) {
         self.clear();
-        self.scores.clear();
         if self.scores.capacity() < layout.cells() {
             *self = Self::new(budget);
             let most = budget.memory_limit().saturating_sub(budget.memory_used()) / 2 / size_of::<i64>();
