@@ -73,6 +73,7 @@ fn object(finding: &Finding) -> Value {
             let mut object = json!({"status": evidence.status(), "source": source});
             if let Some(period) = period {
                 (object["period"], object["preperiod"]) = (period.period.into(), period.preperiod.into());
+                object["saltus"] = period.saltus.into();
             }
             (object["scope"], object["steps"], object["draws"]) =
                 (json!(evidence.scope()), json!(evidence.steps()), json!(draws));
@@ -86,7 +87,8 @@ fn write_law(out: &mut Output, law: &Law) -> io::Result<()> {
     let is_table = formula.len() > LONGEST_FORMULA;
     write_statement(out, law.subject, if is_table { "a table, which --python prints" } else { &formula })?;
     if let Some(period) = law.period.filter(|_| law.subject == Subject::GRUNDY) {
-        writeln!(out, "The values have period {} from heap {} on.", period.period, period.preperiod)?;
+        let saltus = if period.saltus == 0 { String::new() } else { format!(" and saltus {}", period.saltus) };
+        writeln!(out, "The values have period {}{saltus} from heap {} on.", period.period, period.preperiod)?;
     }
     write_evidence(out, &law.evidence)?;
     // A formula that calls a function of its own is whole only with it.

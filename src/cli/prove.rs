@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use lastmove_game::Error;
+use lastmove_game::{Bounds, Error};
+use lastmove_rules::Game;
 use lastmove_session::{Evidence, Judgement, Refutation, Tried};
 use serde_json::{Value, json};
 
@@ -17,7 +18,7 @@ use super::{Console, Exit, Result};
 #[command(after_help = "Examples:
   lastmove prove divisor 'n % 2 == 0'
   lastmove prove bachet 'n % (K + 1)' --grundy
-  lastmove prove mine.py")]
+  lastmove prove mine.py n=1..1e9")]
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
@@ -25,6 +26,9 @@ pub struct Args {
     /// [default: the file's own law]
     #[arg(allow_hyphen_values = true)]
     claim: Option<String>,
+    /// Judge it on these questions alone, such as k=3, n=1..1e9 or alphabet=01
+    #[arg(value_name = "RANGE")]
+    ranges: Vec<String>,
     #[command(flatten)]
     law: LawArgs,
     /// How to print the result
@@ -32,9 +36,14 @@ pub struct Args {
     format: Format,
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Exit> {
+pub fn run(mut args: Args, console: &Console) -> Result<Exit> {
     let budget = console.budget(&args.game.limits)?;
-    let Tried { subject, judgement } = match console.open(&args.game, &budget) {
+    let narrowed = |game: Game| {
+        let range = args.claim.take_if(|first| is_range(first, &game));
+        let ranges: Vec<String> = range.into_iter().chain(args.ranges).collect();
+        Ok(game.within(&Bounds::parse(&ranges, game.question())?, &budget)?)
+    };
+    let Tried { subject, judgement } = match console.open(&args.game, &budget).and_then(narrowed) {
         Err(Failure::Game(Error::Limit(limit))) => Tried::stopped(args.law.goal(), limit),
         game => lastmove_session::prove(&game?, args.claim.as_deref(), args.law.goal(), &budget)?,
     };
@@ -54,6 +63,13 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         Judgement::Holds(_) => Exit::Unsettled,
         Judgement::Refuted(_) => Exit::Refuted,
     })
+}
+
+/// Whether an argument in the claim's place is a range, so that the claim is the file's own. No such text is Python.
+fn is_range(text: &str, game: &Game) -> bool {
+    (text.contains("..") || text.contains('='))
+        && !text.contains(' ')
+        && Bounds::parse(&[text], game.question()).is_ok()
 }
 
 fn object(judgement: &Judgement) -> Value {

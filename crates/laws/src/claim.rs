@@ -7,6 +7,7 @@ use lastmove_rules::{Entry, Game, Source};
 use crate::inquiry::{Aim, Inquiry, Trial};
 use crate::question::size;
 use crate::statement::Statement;
+use crate::survey::Contradiction;
 use crate::{Evidence, Refutation, Section, Subject, words};
 
 const MODULES: [&str; 4] = ["functools", "itertools", "math", "operator"];
@@ -48,7 +49,9 @@ pub fn prove(game: &Game, claim: Option<&str>, subject: impl Into<Subject>, budg
             }
             _ => return Ok(Judgement::Holds(Evidence::unchecked(limit))),
         },
-        trial => trial?,
+        Ok((trial, None)) => trial,
+        Ok((_, Some(contradiction))) => return Ok(Judgement::Refuted(contradiction.into())),
+        Err(error) => return Err(error),
     };
     let survey = &inquiry.survey;
     let (counterexample, is_smallest) = match trial {
@@ -73,8 +76,12 @@ pub fn prove(game: &Game, claim: Option<&str>, subject: impl Into<Subject>, budg
     }
 }
 
-/// Tries the claim directly, then against the game's own law, and then on all that search can reach.
-fn settle(inquiry: &mut Inquiry, statement: &mut Statement, claim: Option<&str>) -> Result<Trial> {
+/// Tries the claim directly, then against the game's own law, on all that search can reach, and against itself.
+fn settle(
+    inquiry: &mut Inquiry,
+    statement: &mut Statement,
+    claim: Option<&str>,
+) -> Result<(Trial, Option<Contradiction>)> {
     let spelt = claim.map_or_else(|| statement.call(), str::to_owned);
     let mut trial = inquiry.try_statement(statement, &spelt)?;
     if matches!(trial, Trial::Stands) {
@@ -82,11 +89,9 @@ fn settle(inquiry: &mut Inquiry, statement: &mut Statement, claim: Option<&str>)
         inquiry.discover(Aim::PROOF)?;
         trial = inquiry.prove(statement, &spelt)?;
     }
-    if let Trial::Stands = trial {
-        let wrong = inquiry.check(statement, usize::MAX)?;
-        trial = if wrong.is_empty() { Trial::Stands } else { Trial::Wrong(wrong) };
-    }
-    Ok(trial)
+    let Trial::Stands = trial else { return Ok((trial, None)) };
+    let (wrong, contradiction) = inquiry.attack(statement)?;
+    Ok(if wrong.is_empty() { (Trial::Stands, contradiction) } else { (Trial::Wrong(wrong), None) })
 }
 
 /// The claim, or the file's own law, ready to run.

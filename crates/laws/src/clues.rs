@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use lastmove_automata::Numeration;
-use lastmove_game::{Limit, Outcome};
+use lastmove_game::{Limit, Outcome, Value};
 
 use crate::inquiry::Inquiry;
 use crate::{Goal, Subject, words};
@@ -63,9 +63,12 @@ impl Clues {
         if survey.valueless.is_some() {
             return clues;
         }
-        if let Some((formula, question)) = &inquiry.near_miss {
-            let at = words::assignment(&inquiry.fields, question);
-            clues.summary += &format!(" `{formula}` fits the small ones, but search shows that it is wrong at {at}.");
+        if let Some(near_miss) = &inquiry.near_miss {
+            clues.summary += &format!(" {near_miss}");
+        }
+        if let Some(heaps) = &inquiry.lone_heaps {
+            clues.summary += " Small parts add up by xor, so what is missing is the Grundy value of one part.";
+            clues.add_parts(&heaps.values());
         }
         if is_signed {
             clues.add_numbers(inquiry);
@@ -93,10 +96,20 @@ impl Clues {
         clues
     }
 
+    /// The values of one part of a sum and, if they seldom change, where they do.
+    fn add_parts(&mut self, values: &[(&Value, i64)]) {
+        let Some((least, _)) = values.first() else { return };
+        self.add(&format!("one part, from {least}"), values.iter().map(|(_, value)| value));
+        let changes = values.iter().dedup_by(|a, b| a.1 == b.1).collect_vec();
+        if changes.len() * 4 < values.len() {
+            self.add("its steps", changes.iter().map(|(part, value)| format!("{value} from {part}")));
+        }
+    }
+
     /// The scores or answers, and for questions that are one number, how they grow.
     fn add_numbers(&mut self, inquiry: &Inquiry) {
         let (rows, label) = (inquiry.survey.settled(), format!("{}s", inquiry.subject.name()));
-        if inquiry.is_one_number() {
+        if inquiry.survey.is_one_number() {
             self.add("questions", rows.clone().map(|row| &row.question));
             self.add(&label, rows.clone().map(|row| row.value));
             self.add("their gaps", rows.tuple_windows().map(|(a, b)| i128::from(b.value) - i128::from(a.value)));

@@ -118,6 +118,12 @@ impl LoneHeaps {
         Ok(None)
     }
 
+    /// Each heap with its Grundy value, where the other fields are at their least.
+    pub fn values(&self) -> Vec<(&Value, i64)> {
+        let alike = self.rows.iter().filter(|(question, _)| question[1..] == self.rows[0].0[1..]);
+        alike.map(|(question, value)| (&question[0], *value)).collect()
+    }
+
     fn others(&self, question: &Position) -> Vec<Value> {
         question.iter().enumerate().filter(|(at, _)| !self.place.covers(*at)).map(|(_, value)| value.clone()).collect()
     }

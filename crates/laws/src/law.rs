@@ -16,7 +16,7 @@ pub enum Finding {
 
 /// Looks for the shortest law of a game from its rules alone, and proves or checks it.
 ///
-/// It takes a few seconds at most, unless it is after the Grundy values of an octal game whose period comes late.
+/// It takes about ten seconds at most, unless it is after the Grundy values of an octal game whose period comes late.
 /// A limit is no error: it gives the best that was found by then.
 pub fn find(game: &Game, subject: impl Into<Subject>, budget: &Budget) -> Result<Finding> {
     let subject = subject.into();
@@ -25,13 +25,14 @@ pub fn find(game: &Game, subject: impl Into<Subject>, budget: &Budget) -> Result
         inquiry => inquiry?,
     };
     let (found, stopped) = match inquiry.discover(Aim::BEST) {
-        Err(Error::Limit(limit)) => (inquiry.standing.take(), Some(limit)),
+        Err(Error::Limit(limit)) => (inquiry.take_standing(), Some(limit)),
         found => (found?, None),
     };
     let Some(found) = found else { return Ok(Finding::Nothing(Clues::of(&inquiry, stopped))) };
     let mut evidence = match &found.warrant {
         Warrant::Proof(proof) => Evidence::of(proof, budget),
         Warrant::Period(period) => period::evidence(period, &inquiry.fields[0].name),
+        Warrant::Window(evidence, _) => evidence.clone(),
         Warrant::Checked => inquiry.evidence(),
     };
     if let Some(shorter) = inquiry.standing.as_ref().filter(|_| evidence.proved) {
@@ -42,10 +43,11 @@ pub fn find(game: &Game, subject: impl Into<Subject>, budget: &Budget) -> Result
         let text = "This law is about the opening. It does not say what the file's `answer` prints.";
         evidence.sections.push(Section::new("The answer", text));
     }
-    let period = inquiry.period.as_ref().and_then(|period| period::repetition(period, subject.values_like()));
+    let period = inquiry.repetition(&found);
     let draws = subject == Subject::WINS && inquiry.survey.has_draws();
     let may_draw = !evidence.proved && inquiry.may_draw();
-    let omits_negatives = matches!(found.warrant, Warrant::Period(_)) && period::omits_negatives(game, budget);
+    let omits_negatives =
+        matches!(found.warrant, Warrant::Period(_) | Warrant::Window(..)) && period::omits_negatives(game, budget);
     let (formula, source) = (found.formula, found.source);
     Ok(Finding::Law(Law { subject, formula, source, evidence, period, draws, may_draw, omits_negatives }))
 }
@@ -57,7 +59,7 @@ pub struct Law {
     /// Python that defines the law under the [name](Subject::name) of its subject, imports included.
     pub source: String,
     pub evidence: Evidence,
-    /// The period of a one-heap game, where a theorem certifies one.
+    /// The period of a one-heap game, where the law has one. It is proved if the law is.
     pub period: Option<Repetition>,
     /// Whether some questions are draws. The formula is then false for draws and losses alike.
     pub draws: bool,
@@ -72,6 +74,8 @@ pub struct Law {
 pub struct Repetition {
     pub preperiod: usize,
     pub period: usize,
+    /// How much greater its value is.
+    pub saltus: i64,
 }
 
 impl Law {

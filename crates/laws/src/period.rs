@@ -9,18 +9,13 @@ use lastmove_terms::{Formula, Term, is_theorem};
 
 use crate::fit::Periodic;
 use crate::words::count;
-use crate::{Evidence, Goal, Repetition, Section};
+use crate::{Evidence, Goal, Section};
 
 /// What a law for `goal` says of each heap, if the period tells.
 pub fn sequence(period: &Period, goal: Goal) -> Option<Periodic> {
     let value = |&value: &u16| i64::from(if goal == Goal::Wins { value.min(1) } else { value });
     let values = (period.grundy || goal == Goal::Wins).then(|| period.values.iter().map(value).collect())?;
-    Some(Periodic { first: 0, values, period: period.period }.reduced())
-}
-
-pub fn repetition(period: &Period, goal: Goal) -> Option<Repetition> {
-    sequence(period, goal)
-        .map(|Periodic { values, period, .. }| Repetition { preperiod: values.len() - period, period })
+    Some(Periodic { first: 0, values, period: period.period, saltus: 0 }.reduced())
 }
 
 /// Whether a game of one heap may have valid questions below zero, where a period does not reach.

@@ -8,7 +8,7 @@ use lastmove_rules::{Game, Listing, Settings};
 use lastmove_solve::{Detail, explain};
 
 use crate::statement::Statement;
-use crate::survey::Survey;
+use crate::survey::{Contradiction, Survey};
 use crate::{Engine, Goal, Options, Subject, words};
 
 /// The counterexample stands without the moves and the hint, so they get only this long.
@@ -16,12 +16,21 @@ const PATIENCE: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Debug)]
 pub struct Refutation {
-    /// The smallest question on which the claim is wrong, or as `steps` then say, the smallest that was found.
+    /// The smallest question on which the claim is wrong, or as `steps` then say, the smallest that was found, or one
+    /// at most a move from where it is wrong.
     pub counterexample: Position,
     /// What the claim says there, what is true, and the move that shows it; a sentence each.
     pub steps: Vec<String>,
     /// Such as that the claim is exactly inverted.
     pub hint: Option<String>,
+}
+
+impl From<Contradiction> for Refutation {
+    fn from(Contradiction { question, text, .. }: Contradiction) -> Self {
+        let conclusion =
+            "So it is wrong there or one move on, if play ends. That is too far out for search to say which.";
+        Self { counterexample: question, steps: vec![text, conclusion.to_owned()], hint: None }
+    }
 }
 
 impl Refutation {

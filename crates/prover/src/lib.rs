@@ -25,7 +25,7 @@
 //! | Stage | Modules |
 //! |---|---|
 //! | The game and the claim | `model` and `claim`, with `heaps` for a game on many heaps; `sample` holds the model against the compiled rules |
-//! | Proving | `prover`, with `domain`, `termination`, `obligation` and `tally` |
+//! | Proving | `prover`, with `domain`, `termination`, `obligation` and `tally`; `window` for periods |
 //! | Using a proof | `proof` and `winning_move` for answers and winning moves; `editorial`, `strategy` and `section` for its words |
 #![forbid(unsafe_code)]
 
@@ -46,6 +46,7 @@ mod strategy;
 mod tally;
 mod termination;
 mod unproved;
+mod window;
 mod winning_move;
 
 pub use claim::Claim;
@@ -53,3 +54,4 @@ pub use proof::{Proof, Theorem};
 pub use prover::Prover;
 pub use section::Section;
 pub use unproved::Unproved;
+pub use window::Window;

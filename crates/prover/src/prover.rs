@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use lastmove_game::{Budget, Error, Position, Span};
+use lastmove_game::{Budget, Error, Limit, Position, Span};
 use lastmove_reader::Clause;
 use lastmove_rules::{Game, Machine};
 use lastmove_terms::{Decider, Formula, Function, Lemma, Symbolic, Term, Var};
@@ -16,7 +16,7 @@ use crate::model::Model;
 use crate::proof::{Argument, Established};
 use crate::termination::FallingQuantity;
 use crate::unproved::Result;
-use crate::{Claim, Proof, Theorem, Unproved, domain, obligation, sample, termination};
+use crate::{Claim, Proof, Theorem, Unproved, Window, domain, obligation, sample, termination, window};
 
 /// The most states, over all its values, of the automata for a periodic table.
 const LARGEST_TABLE: usize = 1 << 20;
@@ -117,6 +117,11 @@ impl Prover {
         let theorem = Theorem(Arc::new(Established { model, claim, law, domain, argument, lemmas }));
         self.theorems.push(theorem.clone());
         theorem
+    }
+
+    /// The premises of the window theorem, if this game meets them.
+    pub fn window(&mut self) -> Result<Option<Window>, Limit> {
+        window::find(&self.model, &mut self.decider)
     }
 
     /// Takes on trust that for all n >= 0 the Grundy values (or, without `grundy`, 1 for a win and 0 for a loss) of a

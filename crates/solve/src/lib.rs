@@ -40,5 +40,5 @@ pub use lastmove_kernels::Summary;
 pub use moves::{Move, moves};
 pub use oracle::{Oracle, answer};
 pub use play::{Line, LineEnd, best_move, line};
-pub use questions::{Questions, Region, trees};
+pub use questions::{Questions, Region, mentioned_numbers, trees};
 pub use solver::{Options, Solver};

@@ -41,6 +41,7 @@ pub struct Referee<'a> {
 impl<'a> Referee<'a> {
     pub fn new(engine: &'a mut Engine, layout: &'a Layout, bounds: &Bounds, patience: Patience) -> Result<Self> {
         layout.check_writable()?;
+        engine.prefer_search();
         if !layout.holds_many() && bounds.cases.as_ref().is_some_and(|cases| !cases.contains(&1)) {
             return Err(Error::Input(
                 "the range of `cases` leaves out 1, but TEST_COUNT = False allows one case".into(),

@@ -6,6 +6,7 @@
 mod known;
 mod oracle;
 mod printed;
+mod second_opinion;
 mod table;
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -21,6 +22,7 @@ use crate::fit::Effort;
 use crate::inquiry::Aim;
 use crate::question::{is_natural, size};
 use known::{Form, Known};
+use second_opinion::SecondOpinion;
 
 const GOALS: [Goal; 4] = [Goal::Wins, Goal::Grundy, Goal::Score, Goal::Remoteness];
 /// The looks for a law, in order.
@@ -88,6 +90,7 @@ pub struct Engine {
     answering: Option<Machine>,
     /// The slice of the budget that search has until the next look.
     patience: Option<Budget>,
+    second_opinion: Option<SecondOpinion>,
     has_valid: bool,
     basis: Basis,
 }
@@ -136,6 +139,7 @@ impl Engine {
             machines: Default::default(),
             answering: None,
             patience: None,
+            second_opinion: None,
             has_valid: game.has(Entry::Valid),
             basis: Basis::Search,
         })
@@ -180,7 +184,7 @@ impl Engine {
                     || self.solver.machine().valid(question)?)
                 && let Some(answer) = self.by_law(question, goal)?
             {
-                return Ok(answer);
+                return self.confirmed(question, goal, answer);
             }
             if let Some(answer) = self.patiently(goal, || size(question), |solver| solver.answer(question, goal))? {
                 return Ok((answer, Basis::Search));

@@ -311,6 +311,16 @@ impl Expr {
         self.as_op(op).map_or_else(|| vec![self], |parts| parts.iter().flat_map(|part| part.chain(op)).collect())
     }
 
+    /// Whether it lists many cases one by one, and says the same of all the rest.
+    pub(crate) fn is_list_with_default(&self) -> bool {
+        const MANY: usize = 12;
+        let is_long = |part: &Self| matches!(part, Self::Ints(items) if items.len() > MANY);
+        self.contains(&|part| match part {
+            Self::Op(Op::If, arguments) => arguments[1].contains(&is_long) && matches!(arguments[2], Self::Int(_)),
+            _ => false,
+        }) || self.contains(&is_long) && !self.uses(&[Op::Mod])
+    }
+
     pub(crate) fn uses(&self, ops: &[Op]) -> bool {
         self.contains(&|part| matches!(part, Self::Op(op, _) if ops.contains(op)))
     }

@@ -32,6 +32,8 @@ const ALL_COMPARISONS: Quota = Quota { few: 16, one_in: 60 };
 /// Comparisons with the [`FEW_PARTNERS`] cheapest terms.
 const FEW_COMPARISONS: Quota = Quota { few: 0, one_in: 4 };
 const FEW_PARTNERS: usize = 8;
+/// A term that stays below this is a prime or a square by accident, and its values are better listed.
+const LEAST_SHOWN: i64 = 9;
 
 pub struct Atoms {
     /// In order of cost.
@@ -148,6 +150,10 @@ impl Pool<'_> {
 
     fn special(&mut self, term: &TabulatedTerm) {
         (2..=4).for_each(|bound| self.bound(term, bound));
+        for pair in (term.least.max(0)..=term.greatest.min(5)).array_combinations::<2>().filter(|_| term.fit.cost <= 3)
+        {
+            self.test(term, 5, |x| pair.contains(&x), |x| x.among(&pair));
+        }
         for modulus in 3..=5 {
             let residues: Vec<i64> = term.values.iter().map(|x| x.rem_euclid(modulus)).collect();
             for residue in 0..modulus {
@@ -156,7 +162,7 @@ impl Pool<'_> {
             }
         }
         for (cost, op) in [(3, Op::IsPowerOfTwo), (4, Op::IsPrime), (5, Op::IsSquare), (5, Op::IsFibonacci)] {
-            if term.least >= 0 && (4..1 << 30).contains(&term.greatest) {
+            if term.least >= 0 && (LEAST_SHOWN..1 << 30).contains(&term.greatest) {
                 self.test(term, cost, |x| op.of(x) == Some(1), |x| x.apply(op));
             }
         }

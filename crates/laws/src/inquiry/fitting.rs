@@ -1,15 +1,20 @@
 //! Fits formulas to the survey, adding the rows on which each one fails.
 
 use itertools::Itertools;
-use lastmove_game::{Kind, Result};
+use lastmove_game::Result;
 
 use super::{Aim, Discovery, Inquiry, Trial, Warrant};
 use crate::fit::{Effort, Fit, FitTable, Periodic, features, information};
 use crate::statement::{self, Statement};
-use crate::{Expr, Subject};
+use crate::survey::Contradiction;
+use crate::{Expr, words};
 
 /// A formula that costs no more than this is taken as it is. A costlier one may have a shorter form, or be an accident.
 const PLAIN: u32 = 18;
+/// Fewer questions than this are no evidence for any formula.
+const FEWEST_ROWS: usize = 20;
+/// The most entries in the table of a period that is only observed.
+const LONGEST_TABLE: usize = 20_000;
 /// How often a formula is fitted again, with the rows on which the last one was wrong.
 const MOST_FITS: usize = 4;
 /// How many of the smallest questions are fitted. One number gets more, to show a longer period.
@@ -22,13 +27,17 @@ const SCATTERED_AFTER_FAILURE: usize = 96;
 impl Inquiry {
     /// Fits formulas below `limit` until one is proved, one stands, or none fits.
     pub(super) fn refine(&mut self, aim: Aim, extra: Option<&Fit>, limit: u32) -> Result<Option<Discovery>> {
-        self.survey.reach(if aim.effort == Effort::Glance { 1 } else { 3 - usize::from(self.is_one_number()) })?;
+        self.survey.reach(if aim.effort == Effort::Glance {
+            1
+        } else {
+            3 - usize::from(self.survey.is_one_number())
+        })?;
         let first = self
             .survey
             .listed
             .iter()
             .copied()
-            .take(if self.is_one_number() { FIRST_NUMBERS } else { FIRST_ROWS })
+            .take(if self.survey.is_one_number() { FIRST_NUMBERS } else { FIRST_ROWS })
             .collect();
         self.also_fit(first, if aim.effort == Effort::Glance { 0 } else { SCATTERED_ROWS });
         for _ in 0..MOST_FITS {
@@ -50,7 +59,13 @@ impl Inquiry {
             };
             let found = Discovery { formula, source, statement: Some(statement), warrant: Warrant::Checked };
             if stands {
-                self.standing = Some(found).filter(|_| aim.checked && self.is_convincing(cost));
+                let is_list = found.formula.is_list_with_default() && !self.survey.is_exhaustive();
+                if is_list {
+                    let text =
+                        "From some point on they are all alike, but a list of the others is no law without a proof.";
+                    self.near_miss = Some(text.to_owned());
+                }
+                self.standing = Some(found).filter(|_| aim.checked && !is_list && self.is_convincing(cost));
                 return trial.map(|_| None);
             }
             let wrong = match trial? {
@@ -59,7 +74,10 @@ impl Inquiry {
                 _ => break,
             };
             if cost <= PLAIN / 2 && self.survey.listed.len() >= 100 {
-                self.near_miss.get_or_insert((found.formula, self.survey.rows[wrong[0]].question.clone()));
+                let (formula, at) =
+                    (found.formula, words::assignment(&self.fields, &self.survey.rows[wrong[0]].question));
+                let text = format!("`{formula}` fits the small ones, but search shows that it is wrong at {at}.");
+                self.near_miss.get_or_insert(text);
             }
             self.also_fit(wrong, SCATTERED_AFTER_FAILURE);
         }
@@ -71,7 +89,13 @@ impl Inquiry {
         let mut wrong = self.check(statement, if cost > PLAIN { 2 } else { 1 })?;
         if wrong.is_empty() {
             match self.try_statement(statement, &formula.to_string())? {
-                Trial::Stands if aim.checked => wrong = self.check(statement, usize::MAX)?,
+                Trial::Stands if aim.checked => match self.attack(statement)? {
+                    (rows, Some(Contradiction { question, text, .. })) if rows.is_empty() => {
+                        self.near_miss = Some(format!("`{formula}` fits them all, but it is no law. {text}"));
+                        return Ok(Trial::Refuted(question));
+                    }
+                    (rows, _) => wrong = rows,
+                },
                 trial => return Ok(trial),
             }
         }
@@ -85,16 +109,25 @@ impl Inquiry {
         self.fitted = self.fitted.iter().copied().chain(rows).chain(others).unique().collect();
     }
 
-    pub fn is_one_number(&self) -> bool {
-        matches!(&self.fields[..], [only] if only.kind == Kind::Int)
+    /// The formula that has stood every check, unless it says that all questions are alike. Where one outcome is
+    /// rare, search may never have met it, so only a proof makes that a law.
+    pub fn take_standing(&mut self) -> Option<Discovery> {
+        let found = self.standing.take()?;
+        if matches!(found.formula, Expr::Bool(_) | Expr::Int(_)) && !self.survey.is_exhaustive() {
+            self.near_miss =
+                Some(format!("`{}` fits them all, but a constant is no law without a proof.", found.formula));
+            return None;
+        }
+        Some(found)
     }
 
     /// Whether a formula of this cost says far more than it takes to write, much of it about questions that played
-    /// no part in choosing it.
+    /// no part in choosing it. One as slight as a threshold is no accident, even where search settles few questions.
     fn is_convincing(&self, cost: u32) -> bool {
         let rows = &self.survey.rows;
         let bits = information(rows.iter().map(|row| row.value).counts().into_values().map(|count| count as u32));
-        let is_tested = self.survey.is_whole || rows.len() >= self.fitted.len() * 3 / 2;
+        let is_slight = cost <= PLAIN / 2 && rows.len() >= FEWEST_ROWS;
+        let is_tested = self.survey.is_whole || is_slight || rows.len() >= self.fitted.len() * 3 / 2;
         self.survey.valueless.is_none() && is_tested && f64::from(cost) <= 10.0 + bits / 2.5
     }
 
@@ -105,20 +138,22 @@ impl Inquiry {
         let rows = self.fitted.iter().map(|&at| &self.survey.rows[at]).collect_vec();
         let mut features = features(&self.fields, &rows.iter().map(|row| &row.question).collect_vec());
         features.extend(extra.cloned());
-        let periodic = self.periodic().filter(|fit| fit.cost < limit && (effort > Effort::Glance || fit.cost < 40));
+        let periodic = self.periodic().map(|periodic| self.formula_of(&periodic));
+        let periodic = periodic.filter(|fit| fit.cost < limit && (effort > Effort::Glance || fit.cost < 40));
         let mut table = FitTable::new(&self.fields, rows.iter().map(|row| (&row.question[..], row.value)));
         let limit = periodic.as_ref().map_or(limit, |fit| fit.cost + 1);
         Ok(table.fit(self.subject.values_like(), &features, effort, limit, &self.budget)?.or(periodic))
     }
 
-    /// The formula of the listed values as a repeating sequence, if they are one and it is far shorter than they are.
-    fn periodic(&self) -> Option<Fit> {
-        let first = self.survey.listed_rows().next().filter(|_| self.is_one_number())?.question[0].word()?;
+    /// The listed values as a repeating sequence, if they are one.
+    pub(super) fn periodic(&self) -> Option<Periodic> {
+        let first = self.survey.listed_rows().next().filter(|_| self.survey.is_one_number())?.question[0].word()?;
         let in_order = self.survey.listed_rows().zip(first..).all(|(row, n)| row.question[0].word() == Some(n));
         let values = in_order.then(|| self.survey.listed_rows().map(|row| row.value).collect_vec())?;
-        let fit =
-            Periodic::guess(first, &values)?.formula(self.subject.values_like(), &Expr::name(&self.fields[0].name));
-        (fit.cost as usize <= (values.len() / 8).min(if self.subject == Subject::WINS { 260 } else { 1000 }))
-            .then_some(fit)
+        Periodic::guess(first, &values).filter(|periodic| periodic.values.len() <= LONGEST_TABLE.min(values.len() / 4))
+    }
+
+    pub(super) fn formula_of(&self, periodic: &Periodic) -> Fit {
+        periodic.formula(self.subject.values_like(), &Expr::name(&self.fields[0].name))
     }
 }

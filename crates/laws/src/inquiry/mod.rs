@@ -3,11 +3,12 @@
 mod fitting;
 mod theorems;
 mod trial;
+mod window;
 
 use std::sync::Arc;
 
 use lastmove_automata::Automaton;
-use lastmove_game::{Budget, Field, Position, Result};
+use lastmove_game::{Budget, Field, Result};
 use lastmove_kernels::Period;
 use lastmove_prover::{Proof, Prover, Theorem, Unproved};
 use lastmove_reader::Obstacle;
@@ -17,7 +18,7 @@ use crate::fit::{Effort, Fit, Periodic};
 use crate::items::LoneHeaps;
 use crate::statement::{self, Statement};
 use crate::survey::Survey;
-use crate::{Expr, Subject, period};
+use crate::{Evidence, Expr, Repetition, Subject, period};
 pub use trial::Trial;
 
 /// How many heaps are computed for a period before anything else is tried.
@@ -45,6 +46,8 @@ impl Aim {
 pub enum Warrant {
     Proof(Proof),
     Period(Arc<Period>),
+    /// A period that the prover's window theorem makes last.
+    Window(Evidence, Repetition),
     Checked,
 }
 
@@ -64,8 +67,10 @@ pub struct Inquiry {
     pub period: Option<Arc<Period>>,
     /// The formula that has stood every check so far, but is not proved.
     pub standing: Option<Discovery>,
-    /// The first short formula that fitted the small questions, and a larger one at which it is wrong.
-    pub near_miss: Option<(Expr, Position)>,
+    /// Why a formula that seemed to fit is no law, in sentences.
+    pub near_miss: Option<String>,
+    /// The values of lone heaps, if the game is a sum of such.
+    pub lone_heaps: Option<LoneHeaps>,
     /// What stopped the last proof.
     obstacle: Option<Obstacle>,
     prover: Option<Prover>,
@@ -90,6 +95,7 @@ impl Inquiry {
             period: None,
             standing: None,
             near_miss: None,
+            lone_heaps: None,
             obstacle: None,
             prover: None,
             learnt: None,
@@ -123,7 +129,7 @@ impl Inquiry {
 
     /// Whether a question that a checked law calls no win may be a draw.
     pub fn may_draw(&self) -> bool {
-        self.subject == Subject::WINS && (self.game.program().may_declare_draw() || self.survey.has_draws())
+        self.survey.may_draw()
     }
 
     /// The best law: a certified period, a proved formula, a proved automaton, or a checked formula.
@@ -145,16 +151,22 @@ impl Inquiry {
             return Ok(None);
         }
         self.survey.reach(1)?;
-        let heap = if is_about_last_move { LoneHeaps::find(&mut self.survey, &self.fields)? } else { None };
+        if is_about_last_move {
+            self.lone_heaps = LoneHeaps::find(&mut self.survey, &self.fields)?;
+        }
         for effort in [Effort::Glance, Effort::Thorough].into_iter().filter(|&effort| effort <= aim.effort) {
-            if self.standing.is_none() {
-                let extra = heap.as_ref().map(|heap| heap.feature(&self.fields, effort, &self.budget)).transpose()?;
-                if let Some(proved) = self.refine(Aim { effort, ..aim }, extra.flatten().as_ref(), u32::MAX)? {
-                    return Ok(Some(proved));
-                }
+            if let Some(proved) = self.seek_formula(Aim { effort, ..aim })? {
+                return Ok(Some(proved));
             }
             if self.seek_theorem(effort)?
                 && let Some(proved) = self.prove_standing()?
+            {
+                return Ok(Some(proved));
+            }
+            // A reader prefers a period to an automaton, but only the automaton speaks of the positions in play.
+            if aim.shortest
+                && effort == Effort::Glance
+                && let Some(proved) = self.by_window()?
             {
                 return Ok(Some(proved));
             }
@@ -164,7 +176,50 @@ impl Inquiry {
                 return Ok(Some(proved));
             }
         }
-        Ok(self.standing.take().filter(|_| aim.checked))
+        let last_try = match aim.shortest {
+            true => self.persist(aim)?,
+            false if aim.effort > Effort::Glance => self.by_window()?,
+            false => None,
+        };
+        Ok(last_try.or_else(|| self.take_standing().filter(|_| aim.checked)))
+    }
+
+    /// Fits formulas, unless one stands already, and gives one that is proved.
+    fn seek_formula(&mut self, aim: Aim) -> Result<Option<Discovery>> {
+        if self.standing.is_some() {
+            return Ok(None);
+        }
+        let of_heaps = self.lone_heaps.as_ref().map(|heaps| heaps.feature(&self.fields, aim.effort, &self.budget));
+        self.refine(aim, of_heaps.transpose()?.flatten().as_ref(), u32::MAX)
+    }
+
+    /// Where nothing stands, looks again with more questions. A long period shows only in a long listing.
+    fn persist(&mut self, aim: Aim) -> Result<Option<Discovery>> {
+        if self.standing.is_some() || !self.survey.is_one_number() {
+            return Ok(None);
+        }
+        self.survey.reach(usize::MAX)?;
+        if self.periodic().is_none() {
+            self.survey.persist()?;
+        }
+        if self.periodic().is_some() { self.seek_formula(aim) } else { Ok(None) }
+    }
+
+    /// The period of a law of one number, which is as sure as the law itself.
+    pub fn repetition(&mut self, found: &Discovery) -> Option<Repetition> {
+        if let Some(period) = &self.period {
+            return Some(period::sequence(period, self.subject.values_like())?.repetition());
+        }
+        let is_sure = |seen: &Periodic| match found.warrant {
+            Warrant::Checked => true,
+            _ => self.formula_of(seen).expr == found.formula,
+        };
+        let sure = match (self.periodic().filter(is_sure), &found.warrant) {
+            (_, Warrant::Window(_, repetition)) => return Some(*repetition),
+            (None, Warrant::Proof(_)) if self.subject == Subject::GRUNDY => self.windowed().ok()??.0,
+            (seen, _) => seen?,
+        };
+        Some(sure.repetition())
     }
 
     /// Offers the standing formula to the prover again, now that it knows a theorem.
@@ -180,8 +235,7 @@ impl Inquiry {
 
     /// The period's own formula, unless a reader is better served by a shorter one or by a proof that names the moves.
     fn by_period(&mut self, sequence: &Periodic, period: Arc<Period>, aim: Aim) -> Result<Discovery> {
-        let Fit { cost, expr: formula } =
-            sequence.formula(self.subject.values_like(), &Expr::name(&self.fields[0].name));
+        let Fit { cost, expr: formula } = self.formula_of(sequence);
         let source = statement::source(self.subject, &self.fields, &formula, None);
         if aim.shortest && period.values.len() <= LONGEST_THEOREM && !self.game.splits() {
             // A prover that knows nothing of the period argues from the moves.

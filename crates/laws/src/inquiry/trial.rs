@@ -10,7 +10,11 @@ use lastmove_rules::Entry;
 use super::Inquiry;
 use crate::fit::Effort;
 use crate::statement::Statement;
+use crate::survey::Contradiction;
 use crate::{Evidence, Section, Subject, words};
+
+/// How long search gets for one question at which a law is in doubt.
+const SUSPECT_MILLISECONDS: u64 = 100;
 
 pub enum Trial {
     Proved(Proof),
@@ -32,6 +36,21 @@ impl Inquiry {
                 return Ok(wrong);
             }
         }
+    }
+
+    /// Holds `statement` against all that search can reach, and then against itself. The rows on which it is wrong are
+    /// none if it stands, or if it contradicts itself where search cannot say which side is wrong.
+    pub fn attack(&mut self, statement: &mut Statement) -> Result<(Vec<usize>, Option<Contradiction>)> {
+        let wrong = self.check(statement, usize::MAX)?;
+        if !wrong.is_empty() {
+            return Ok((wrong, None));
+        }
+        let Some(contradiction) = self.survey.contradiction(statement)? else { return Ok((wrong, None)) };
+        let known = self.survey.rows.len();
+        for suspect in contradiction.after.iter().flat_map(|after| after.iter()).chain([&contradiction.question]) {
+            self.survey.within(SUSPECT_MILLISECONDS, |survey| survey.ask_if_valid(suspect.clone()))?;
+        }
+        Ok((self.survey.mistakes(statement, known, usize::MAX)?, Some(contradiction)))
     }
 
     /// The first wrong row once a limit has cut a round short. The rows that came in last are not compared yet, and
@@ -70,7 +89,7 @@ impl Inquiry {
         match &result {
             Err(Unproved::Refuted(question)) => return Ok(Trial::Refuted(question.clone())),
             Err(Unproved::Stuck { near: Some(near), .. }) if !self.game.has(Entry::Start) => {
-                self.survey.within(100, |survey| survey.ask_if_valid(near.clone()))?;
+                self.survey.within(SUSPECT_MILLISECONDS, |survey| survey.ask_if_valid(near.clone()))?;
             }
             _ => {}
         }
@@ -83,7 +102,7 @@ impl Inquiry {
     pub fn evidence(&self) -> Evidence {
         let (extent, beyond) = (self.survey.extent(), self.survey.beyond());
         let more = beyond.map(|beyond| format!(", and on {beyond}")).unwrap_or_default();
-        let checked = format!("It agrees with search on {extent}{more}. It may fail further out.");
+        let checked = format!("It agrees with search on {extent}{more}. {}", self.survey.coverage());
         let mut sections = vec![Section::new("How it was checked", checked)];
 
         if let Some(draw) = self.survey.rows.iter().find(|row| row.outcome == Some(Outcome::Draw))

@@ -4,8 +4,9 @@
 //! questions would almost never pass, and it stays near what search can still settle.
 
 use fastrand::Rng;
-use lastmove_game::{Error, Kind, Outcome, Position, Result, Tree, Value};
-use lastmove_rules::Entry;
+use itertools::Itertools;
+use lastmove_game::{Error, Kind, Outcome, Place, Position, Result, Tree, Value};
+use lastmove_rules::{Entry, Game};
 
 use super::{Survey, structures};
 use crate::question::{is_natural, letters};
@@ -21,8 +22,7 @@ impl Survey {
         if self.listed.is_empty() {
             return Ok(());
         }
-        let letters = letters(self.rows.iter().map(|row| &row.question)).into_keys().collect();
-        let mut grower = Grower { rng: Rng::with_seed(self.rounds as u64), letters };
+        let mut grower = self.grower();
         let count = self.rows.len() + count;
         let step = (self.listed.len() / 64).max(1);
         let mut parents: Vec<usize> =
@@ -45,24 +45,9 @@ impl Survey {
 
     /// Answers one changed copy of a row and, since losses are rare and tell the most, the loss that it moves to.
     fn descend(&mut self, parent: usize, grower: &mut Grower) -> Result<()> {
-        let (game, mut question) = (self.solver.game().clone(), self.rows[parent].question.clone());
         self.solver.budget().check()?;
-        for _ in 0..grower.rng.usize(1..=question.len().min(3) + 1) {
-            if game.program().structures.check(game.question(), &question).is_err() {
-                return Ok(());
-            }
-            if !game.program().structures.is_empty() && grower.rng.u8(..4) != 0 {
-                question = structures::grown(&game.program().structures, game.question(), question, &mut grower.rng);
-                continue;
-            }
-            let at = grower.rng.usize(..question.len());
-            let alike = (0..question.len()).filter(|&other| game.question()[other].kind == game.question()[at].kind);
-            let model = grower.rng.choice(alike.collect::<Vec<_>>()).filter(|_| grower.rng.u8(..6) == 0);
-            question.0[at] = match model {
-                Some(other) => question[other].clone(),
-                None => grower.changed(&question[at], &game.question()[at].kind),
-            };
-        }
+        let game = self.solver.game().clone();
+        let question = grower.changed_question(&self.rows[parent].question, &game);
         let known = self.rows.len();
         let is_new_win = self
             .ask_if_valid(question.clone())?
@@ -81,21 +66,78 @@ impl Survey {
 
     /// The index of the row for a question that laws speak of, which is added if it is new.
     pub fn ask_if_valid(&mut self, question: Position) -> Result<Option<usize>> {
-        let is_in_scope = self.solver.game().has(Entry::Valid) || is_natural(&question);
-        match self.solver.machine().valid(&question) {
-            Ok(true) if is_in_scope => self.ask(question),
+        if self.is_in_scope(&question)? { self.ask(question) } else { Ok(None) }
+    }
+
+    /// Whether laws speak of this question.
+    pub(super) fn is_in_scope(&mut self, question: &Position) -> Result<bool> {
+        match self.solver.machine().valid(question) {
+            Ok(true) => Ok(self.solver.game().has(Entry::Valid) || is_natural(question)),
             Err(Error::Limit(limit)) => Err(limit.into()),
-            _ => Ok(None),
+            _ => Ok(false),
         }
+    }
+
+    pub(super) fn grower(&self) -> Grower {
+        let places = Place::all(self.solver.game().question());
+        let alphabets = places.iter().filter_map(|place| self.region.bounds.at(place).alphabet.as_ref());
+        let seen = letters(self.rows.iter().map(|row| &row.question)).into_keys();
+        let letters = alphabets.flat_map(|alphabet| alphabet.iter().copied()).chain(seen).sorted().dedup().collect();
+        Grower { rng: Rng::with_seed(self.rounds as u64), letters }
     }
 }
 
-struct Grower {
-    rng: Rng,
+pub(super) struct Grower {
+    pub rng: Rng,
     letters: Vec<char>,
 }
 
 impl Grower {
+    pub fn changed_question(&mut self, question: &Position, game: &Game) -> Position {
+        let (mut question, fields, structures) = (question.clone(), game.question(), &game.program().structures);
+        for _ in 0..self.rng.usize(1..=question.len().min(3) + 1) {
+            if structures.check(fields, &question).is_err() {
+                break;
+            }
+            if !structures.is_empty() && self.rng.u8(..4) != 0 {
+                question = structures::grown(structures, fields, question, &mut self.rng);
+                continue;
+            }
+            let at = self.rng.usize(..question.len());
+            let alike = (0..question.len()).filter(|&other| fields[other].kind == fields[at].kind);
+            let model = self.rng.choice(alike.collect_vec()).filter(|_| self.rng.u8(..6) == 0);
+            question.0[at] = match model {
+                Some(other) => question[other].clone(),
+                None if self.rng.u8(..5) == 0 => self.redrawn(&question[at], &fields[at].kind),
+                None => self.changed(&question[at], &fields[at].kind),
+            };
+        }
+        question
+    }
+
+    /// A value of the same shape with new items. The listed ones all begin with the least number or letter, and small
+    /// changes seldom get far from that. A string is spelt with a few letters, so that each is common in some.
+    fn redrawn(&mut self, value: &Value, kind: &Kind) -> Value {
+        match value {
+            Value::Str(text) if !self.letters.is_empty() => {
+                let count = self.rng.usize(2..=FEW_LETTERS);
+                let few = self.rng.choose_multiple(self.letters.iter().copied(), count);
+                Value::Str(text.chars().map(|_| few[self.rng.usize(..few.len())]).collect())
+            }
+            Value::Tuple(items) | Value::Set(items) => {
+                let numbers = items.iter().filter_map(|item| item.word().filter(|_| kind.item() == Some(&Kind::Int)));
+                let redrawn = match numbers.minmax().into_option() {
+                    Some((low, high)) => {
+                        items.iter().map(|_| Value::Int(self.rng.i64(low.min(1)..=high.saturating_add(1)))).collect()
+                    }
+                    None => items.iter().enumerate().map(|(at, item)| self.redrawn(item, kind.item_at(at))).collect(),
+                };
+                kind.collect(redrawn)
+            }
+            _ => self.changed(value, kind),
+        }
+    }
+
     fn changed(&mut self, value: &Value, kind: &Kind) -> Value {
         match (value, kind) {
             (&Value::Int(n), _) => Value::Int(match self.rng.u8(..8) {
@@ -105,12 +147,6 @@ impl Grower {
                     self.rng.i64(1..=n.saturating_abs().saturating_add(2)) * if n < 0 { -1 } else { 1 },
                 ),
             }),
-            // The first long strings that are listed all begin alike, and a letter or two would not change that.
-            (Value::Str(text), _) if !self.letters.is_empty() && self.rng.u8(..8) == 0 => {
-                let few = self.rng.usize(2..=FEW_LETTERS);
-                let letters = self.rng.choose_multiple(self.letters.iter().copied(), few);
-                Value::Str(text.chars().map(|_| letters[self.rng.usize(..letters.len())]).collect())
-            }
             (Value::Str(text), _) if !self.letters.is_empty() => {
                 let mut text: Vec<char> = text.chars().collect();
                 for _ in 0..self.rng.u8(1..3) {

@@ -1,6 +1,9 @@
 //! The questions that search has answered for the finder, gathered in ever larger rounds.
 
+mod consistency;
 mod growth;
+pub mod landmarks;
+mod probes;
 mod structures;
 
 use std::hash::BuildHasher;
@@ -13,9 +16,11 @@ use lastmove_game::{Budget, Error, Kind, Limit, Outcome, Position, Reservation, 
 use lastmove_rules::{Entry, Game};
 use lastmove_solve::{Options, Oracle, Questions, Region, Solver};
 
-use crate::question::size;
+use crate::question::{extremes, size};
 use crate::statement::Statement;
 use crate::{Engine, Goal, Subject, words};
+use consistency::Agreement;
+pub use consistency::Contradiction;
 
 /// One step of the survey. It ends after this many questions or milliseconds.
 #[derive(Clone, Copy)]
@@ -24,13 +29,16 @@ enum SurveyRound {
     Listed(usize, u64),
     /// Random questions, grown from those answered, that are larger or of other shapes.
     Grown(usize, u64),
+    /// Small questions with one number or length sent far out.
+    Probed(u64),
 }
 
-const ROUNDS: [SurveyRound; 5] = [
+const ROUNDS: [SurveyRound; 6] = [
     SurveyRound::Listed(1024, 30),
     SurveyRound::Listed(8192, 300),
     SurveyRound::Grown(2000, 250),
-    SurveyRound::Listed(100_001, 800),
+    SurveyRound::Probed(700),
+    SurveyRound::Listed(MOST_LISTED, 800),
     SurveyRound::Grown(10_000, 500),
 ];
 
@@ -39,6 +47,9 @@ const ROUNDS: [SurveyRound; 5] = [
 const FIRST_QUESTIONS: usize = 16;
 /// The time for the smallest questions, without which nothing can be said.
 const FIRST_MILLISECONDS: u64 = 600;
+/// How far [`Survey::persist`] goes.
+const LAST_MILLISECONDS: u64 = 2500;
+const MOST_LISTED: usize = 100_001;
 
 pub struct SurveyRow {
     pub question: Position,
@@ -67,6 +78,8 @@ pub struct Survey {
     pub frontier: u64,
     /// How many of the listed questions are of smaller sizes, and so of sizes that are listed in full.
     below_frontier: usize,
+    /// How far the last law that was held against itself agreed.
+    agreement: Agreement,
     seen: HashMap<u64, usize>,
     subject: Subject,
     /// Runs the file's `answer`, if that is the subject.
@@ -95,6 +108,7 @@ impl Survey {
             region: Region::default(),
             frontier: 0,
             below_frontier: 0,
+            agreement: Agreement::default(),
             seen: HashMap::new(),
             subject,
             answering,
@@ -105,6 +119,25 @@ impl Survey {
 
     pub fn has_draws(&self) -> bool {
         self.rows.iter().any(|row| row.outcome == Some(Outcome::Draw))
+    }
+
+    /// Whether a question that a checked law calls no win may be a draw.
+    pub fn may_draw(&self) -> bool {
+        self.subject == Subject::WINS && (self.solver.game().program().may_declare_draw() || self.has_draws())
+    }
+
+    pub fn is_one_number(&self) -> bool {
+        matches!(self.solver.game().question(), [only] if only.kind == Kind::Int)
+    }
+
+    /// Whether every valid question is answered.
+    pub fn is_exhaustive(&self) -> bool {
+        self.is_whole && self.is_complete
+    }
+
+    /// Lists on for some seconds, for a law that the rounds were too short to show.
+    pub fn persist(&mut self) -> Result<()> {
+        self.within(LAST_MILLISECONDS, |survey| survey.list(MOST_LISTED)).map(drop)
     }
 
     pub fn listed_rows(&self) -> impl Iterator<Item = &SurveyRow> {
@@ -133,6 +166,7 @@ impl Survey {
             }
             SurveyRound::Listed(count, time) => self.within(time, |survey| survey.list(count)).map(drop)?,
             SurveyRound::Grown(count, time) => self.grow(count, time)?,
+            SurveyRound::Probed(time) => self.probe(time)?,
         }
         self.rounds += 1;
         Ok(true)
@@ -263,4 +297,33 @@ impl Survey {
         let more = self.rows.len() - self.settled().len();
         (more > 1).then(|| format!("{} larger ones, up to size {}", words::count(more), words::count(largest)))
     }
+
+    /// What the checks of a law have reached and what they have not, in a few sentences.
+    pub fn coverage(&self) -> String {
+        if self.is_exhaustive() {
+            return "That is every valid question.".to_owned();
+        }
+        let reached = self.rows.iter().map(|row| extremes(&row.question));
+        let (number, length) = reached.fold((0, 0), |all, one| (all.0.max(one.0), all.1.max(one.1)));
+        let mut text = format!("Search reached {}, and the law may fail further out.", up_to(number, length));
+        if let Agreement { questions: questions @ 1.., number, length } = self.agreement {
+            let (questions, sizes) = (words::count(questions), up_to(number, length));
+            text += &format!(" One move deep, it agrees with itself on {questions} questions with {sizes}.");
+        }
+        let constants = landmarks::of_play(self.solver.game());
+        if let Some(constant) = constants.into_iter().find(|constant| constant.unsigned_abs() > number.max(length)) {
+            text += &format!(
+                " The rules mention {}, and no question that was searched is that large.",
+                words::count(constant)
+            );
+        }
+        text
+    }
+}
+
+/// Such as `numbers up to 5,000 and lengths up to 12`.
+fn up_to(number: u64, length: u64) -> String {
+    let sizes = [("numbers", number), ("lengths", length)].into_iter().filter(|&(_, most)| most > 0);
+    let text = sizes.map(|(what, most)| format!("{what} up to {}", words::count(most))).join(" and ");
+    if text.is_empty() { "size 0".to_owned() } else { text }
 }

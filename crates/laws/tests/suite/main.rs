@@ -1,9 +1,11 @@
+mod attacks;
 mod boards;
 mod built_ins;
 mod claims;
 mod engine;
 mod games;
 mod numbers;
+mod periods;
 mod soundness;
 
 use lastmove_game::{Budget, Position, notation};

@@ -1,4 +1,4 @@
-//! The characters that a game's rules mention.
+//! The characters and numbers that a game's rules mention.
 
 use std::collections::BTreeSet;
 
@@ -26,19 +26,34 @@ fn constants(program: &Program, entries: &[Entry]) -> Vec<Const> {
             Atom::Temp(_) => None,
         }));
     }
-    globals.into_iter().flat_map(|global| &program.globals[global].value).for_each(|data| add_texts(data, &mut found));
+    globals
+        .into_iter()
+        .flat_map(|global| &program.globals[global].value)
+        .for_each(|data| add_constants(data, &mut found));
     found
 }
 
-fn add_texts(data: &Data, found: &mut Vec<Const>) {
+fn add_constants(data: &Data, found: &mut Vec<Const>) {
     match data {
-        Data::Const(text @ Const::Str(_)) => found.push(text.clone()),
+        Data::Const(constant @ (Const::Str(_) | Const::Int(_))) => found.push(constant.clone()),
+        Data::Range(start, stop, _) => found.extend([*start, *stop].map(Const::Int)),
         Data::Tuple(items) | Data::List(items) | Data::Set(items) => {
-            items.iter().for_each(|item| add_texts(item, found))
+            items.iter().for_each(|item| add_constants(item, found))
         }
-        Data::Dict(pairs) => pairs.iter().flat_map(|(key, value)| [key, value]).for_each(|item| add_texts(item, found)),
-        Data::Const(_) | Data::Range(..) => {}
+        Data::Dict(pairs) => {
+            pairs.iter().flat_map(|(key, value)| [key, value]).for_each(|item| add_constants(item, found))
+        }
+        Data::Const(_) => {}
     }
+}
+
+/// The magnitudes of the integers that these functions mention, ascending.
+pub fn mentioned_numbers(program: &Program, entries: &[Entry]) -> Vec<i64> {
+    let numbers = constants(program, entries).into_iter().filter_map(|constant| match constant {
+        Const::Int(number) => number.checked_abs(),
+        _ => None,
+    });
+    numbers.sorted().dedup().collect()
 }
 
 /// The characters that the rules mention or test for. Rules that only compare characters get `abc`.
