@@ -5,8 +5,9 @@
 //! until the variables that it assigns stop growing. Variables of the module, parameters, results and the contents of
 //! objects each have one type for the whole run, and the program is gone through again while one of those grows.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, hash_map};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use cranelift_entity::SecondaryMap;
 
@@ -14,6 +15,7 @@ use super::drift::rounds_of_range;
 use super::heap::{Half, Slot, Trait};
 use super::paths::{Fact, Path};
 use super::results::{Operation, counter};
+use super::tables::{self, Table};
 use super::types::Type;
 use super::{Calls, Precision, Types};
 use crate::{
@@ -62,6 +64,7 @@ pub struct Flow<'a> {
     lifetimes: HashMap<FunctionId, Lifetimes>,
     exits: HashMap<Label, Vec<Path>>,
     loops: HashMap<*const Stmt, Carried>,
+    tables: HashMap<*const Stmt, Table>,
     /// How many rounds each `for` loop that has been reached can have, by its item.
     pub rounds: SecondaryMap<Temp, Option<Interval>>,
     work: usize,
@@ -92,6 +95,7 @@ impl<'a> Flow<'a> {
             lifetimes: HashMap::new(),
             exits: HashMap::new(),
             loops: HashMap::new(),
+            tables: HashMap::new(),
             rounds: SecondaryMap::new(),
             work: 0,
         }
@@ -166,8 +170,11 @@ impl<'a> Flow<'a> {
 
     fn block(&mut self, block: &'a [Stmt], mut paths: Vec<Path>) -> Vec<Path> {
         let Some(outer) = paths.first().map(|path| path.locals.len()) else { return paths };
-        let mut ends = Vec::new();
+        let (mut ends, mut done) = (Vec::new(), 0);
         for (at, stmt) in block.iter().enumerate() {
+            if at < done {
+                continue;
+            }
             // Each `and` has a local of its own, and a long function would carry thousands of those along.
             while ends.pop_if(|end| *end < at).is_some() {
                 paths.iter_mut().for_each(|path| path.locals.truncate(outer + ends.len()));
@@ -182,10 +189,32 @@ impl<'a> Flow<'a> {
             if paths.len() > if self.is_thorough || passes_truth_on(stmt) { self.most_paths() } else { 1 } {
                 paths = self.merged(paths).into_iter().collect();
             }
-            paths = stacker::maybe_grow(128 << 10, 1 << 20, || self.statement(stmt, paths));
+            match self.table(&block[at..]) {
+                Some(rows) => done = at + rows,
+                None => paths = stacker::maybe_grow(128 << 10, 1 << 20, || self.statement(stmt, paths)),
+            }
         }
         paths.iter_mut().for_each(|path| path.locals.truncate(outer));
         paths
+    }
+
+    /// Defines the rows of the table that `block` begins with, if it does, and says how many they are.
+    fn table(&mut self, block: &'a [Stmt]) -> Option<usize> {
+        let ((op, atoms), first @ &Stmt::Let(temp, ..)) = (tables::row(&block[0])?, &block[0]) else { return None };
+        let table = match self.tables.entry(first) {
+            hash_map::Entry::Occupied(known) => known.into_mut(),
+            hash_map::Entry::Vacant(new) => new.insert(Table::at_start_of(block, &mut self.types.heap)?),
+        };
+        let (rows, columns) = (table.rows, Arc::from(&table.columns[..]));
+        let fact = Rc::new(Fact { ty: self.operation(temp, op, atoms, &columns), same: None });
+        for stmt in &block[..rows] {
+            let Stmt::Let(temp, expr, _) = stmt else { continue };
+            self.types.found.temps[*temp] = fact.ty.clone();
+            self.types.found.operands[*temp] = columns.clone();
+            self.definitions[*temp] = Definition { fact: fact.clone(), expr: Some(expr), time: self.work };
+        }
+        self.work += rows;
+        Some(rows)
     }
 
     fn most_paths(&self) -> usize {
@@ -277,9 +306,7 @@ impl<'a> Flow<'a> {
             Expr::Global(id) => self.global(*id),
             Expr::Op(op, atoms) => {
                 let operands = self.operands(temp, atoms, path);
-                let is_in_module = self.program.entries.get(&Entry::Module) == Some(&self.function);
-                let heap = &mut self.types.heap;
-                Operation { heap, precision: self.precision, is_in_module, temp, atoms }.result(*op, &operands)
+                self.operation(temp, *op, atoms, &operands)
             }
             Expr::Function(how, id, atoms) => {
                 let arguments = self.operands(temp, atoms, path);
@@ -289,11 +316,21 @@ impl<'a> Flow<'a> {
         Fact { ty, same: None }
     }
 
+    fn operation(&mut self, temp: Temp, op: Op, atoms: &[Atom], operands: &[Type]) -> Type {
+        let is_in_module = self.program.entries.get(&Entry::Module) == Some(&self.function);
+        let heap = &mut self.types.heap;
+        Operation { heap, precision: self.precision, is_in_module, temp, atoms }.result(op, operands)
+    }
+
     fn operands(&mut self, temp: Temp, atoms: &[Atom], path: &Path) -> Vec<Type> {
         let operands: Vec<_> = atoms.iter().map(|atom| self.type_on(path, atom)).collect();
         let Types { heap, found, .. } = &mut self.types;
-        found.operands[temp].resize(atoms.len(), Type::NEVER);
-        found.operands[temp].iter_mut().zip(&operands).for_each(|(all, one)| *all = heap.join(all, one));
+        let all = &mut found.operands[temp];
+        if all.is_empty() {
+            *all = operands[..].into();
+        } else {
+            Arc::make_mut(all).iter_mut().zip(&operands).for_each(|(all, one)| *all = heap.join(all, one));
+        }
         operands
     }
 

@@ -183,7 +183,10 @@ impl Heap {
     }
 
     pub fn join_all<'t>(&mut self, types: impl IntoIterator<Item = &'t Type>) -> Type {
-        types.into_iter().fold(Type::NEVER, |all, ty| self.join(&all, ty))
+        // The rows of a table are one type many times over.
+        let mut last = None;
+        let is_new = |&ty: &&'t Type| last.replace(ty).is_none_or(|last| last != ty);
+        types.into_iter().filter(is_new).fold(Type::NEVER, |all, ty| self.join(&all, ty))
     }
 
     /// A type that holds both. It is equal to `a` if that holds `b`.
@@ -206,7 +209,10 @@ impl Heap {
         };
         let texts = match only(Tag::Str.into()) {
             Some(one) => one.texts.clone(),
-            None => a.texts.as_ref().zip(b.texts.as_ref()).and_then(|(a, b)| few_texts(a.iter().chain(&**b).cloned())),
+            None => match a.texts.as_ref().zip(b.texts.as_ref()) {
+                Some((ours, theirs)) if theirs.iter().all(|text| ours.contains(text)) => Some(ours.clone()),
+                both => both.and_then(|(ours, theirs)| few_texts(ours.iter().chain(&**theirs).cloned())),
+            },
         };
         let (values, length) = (hull(a.values, b.values), hull(a.length, b.length));
         let witness = a.witness.clone().filter(|_| a.witness == b.witness);

@@ -21,9 +21,10 @@ mod numbers;
 mod paths;
 mod results;
 mod revision;
+mod tables;
 mod types;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 pub use bounds::Bounds;
 use cranelift_entity::SecondaryMap;
@@ -76,7 +77,7 @@ struct Calls {
 #[derive(Clone, Default)]
 struct Found {
     temps: SecondaryMap<Temp, Type>,
-    operands: SecondaryMap<Temp, Vec<Type>>,
+    operands: SecondaryMap<Temp, Arc<[Type]>>,
     locals: SecondaryMap<Local, Type>,
     may_be_unassigned: SecondaryMap<Temp, bool>,
 }

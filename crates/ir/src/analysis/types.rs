@@ -8,7 +8,7 @@ use crate::{Const, Interval, Tag, Tags};
 /// A set of values: the tags that they can have, and for each tag what else is known.
 ///
 /// What a list, set or dict holds is not in its type, since it changes: ask [`super::Types::item`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Type {
     pub(super) tags: Tags,
     /// Of those that are integers or truth values.
@@ -25,14 +25,14 @@ pub struct Type {
     pub(super) witness: Option<Arc<Witness>>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Eq)]
 pub(super) enum Items {
     /// The length is fixed, and each place has a type of its own.
     Record(Vec<Type>),
     Each(Type),
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Eq)]
 pub(super) struct Witness {
     pub item: Type,
     /// Whether the collection is in ascending order.

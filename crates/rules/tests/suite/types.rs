@@ -123,3 +123,19 @@ fn an_opening_need_not_have_one_type() {
     let (mut machine, three) = (game.machine(&Budget::unlimited()).unwrap(), Position::ints(&[3]));
     assert_eq!(machine.start(&three).unwrap(), three.into());
 }
+
+#[test]
+fn the_rows_of_a_long_table_share_a_type() {
+    let rows = |row: fn(i32) -> String| Vec::from_iter((0..100).map(row)).join(", ");
+    let (pairs, lists) = (rows(|i| format!("({i}, {})", 2 * i + 1)), rows(|i| format!("[{i}, 5]")));
+    assert_eq!(moves(&format!("T = [{pairs}]\ndef moves(a, b):\n yield T[a]")), "(int 0..99, int 1..199)");
+    assert_eq!(moves(&format!("T = [{lists}]\nT[3][0] = 500\ndef moves(n):\n yield T[n][0]")), "int 0..500");
+}
+
+#[test]
+fn a_fixed_field_is_seen_however_the_moves_are_spelled() {
+    let fixed = |body: &str| program(&format!("def moves(a: tuple[int, ...], i):\n {body}")).fixed_fields();
+    assert_eq!(fixed("return [(a, j) for j in range(i) if a[j] < a[i]]"), [0]);
+    assert_eq!(fixed("out = []\n for j in range(i): out.append((a, j))\n return out"), [0]);
+    assert!(fixed("return [(a[j:], j) for j in range(i)]").is_empty());
+}
