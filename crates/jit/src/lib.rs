@@ -15,14 +15,17 @@ mod builder;
 mod checks;
 mod code;
 mod compiled;
+mod copies;
 mod emitter;
 mod loops;
 mod machine;
 mod moves;
 mod operation;
 mod sequence;
+mod sets;
 mod statement;
 mod table;
+mod text;
 mod variables;
 
 pub use compiled::Compiled;

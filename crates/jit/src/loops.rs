@@ -32,6 +32,11 @@ impl<'a> Emitter<'a> {
             Iterable::Items(items) if self.tags(items).single() == Some(Tag::Tuple) => {
                 self.tuple_loop(item, items, body, after)?
             }
+            Iterable::Items(set)
+                if self.tags(set).single() == Some(Tag::FrozenSet) && self.types.temp(item).may_be(Tag::Int) =>
+            {
+                self.frozenset_loop(item, set, body, after)?
+            }
             Iterable::Items(items) => self.items_loop(item, items, body, after)?,
         };
         self.b.seal_block(head);
@@ -136,7 +141,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// The body of a loop for one item, and the jump back to `head`.
-    fn round(&mut self, item: Temp, value: Operand, body: &'a [Stmt], head: Block) -> Result<Block> {
+    pub fn round(&mut self, item: Temp, value: Operand, body: &'a [Stmt], head: Block) -> Result<Block> {
         if value.ty.is_empty() {
             self.impossible();
             return Ok(head);
@@ -188,12 +193,17 @@ impl<'a> Emitter<'a> {
         self.round(item, value, body, head)
     }
 
+    /// The iterator's next item; or a jump to `after` if there is none.
+    pub fn next_of_iterator(&mut self, iterator: Operand, ty: Tags, after: Block) -> Operand {
+        let item = self.native(native(Op::Next), &[iterator], ty | Tag::Unbound);
+        self.branch_unless(item.head, after);
+        item
+    }
+
     /// The item at the place `at`; or a jump to `after` if there is none.
     fn next_item(&mut self, source: Operand, at: Word, ty: Tags, after: Block) -> Operand {
         if source.ty.must_be(Tag::Iterator) {
-            let item = self.native(native(Op::Next), &[source], ty | Tag::Unbound);
-            self.branch_unless(item.head, after);
-            return item;
+            return self.next_of_iterator(source, ty, after);
         }
         let (start, length) = self.extent(source);
         let is_inside = self.b.ins().icmp(IntCC::UnsignedLessThan, at, length);

@@ -1,13 +1,13 @@
 //! Yielded moves. A move of integers is written straight into the caller's list, with no call and no allocation.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_frontend::Variable;
 use lastmove_game::{Kind, are_words};
-use lastmove_ir::{Atom, Const, Expr, Function, Op, Stmt, Tags, walk};
+use lastmove_ir::{Atom, Const, Expr, Function, Op, Stmt, Tags, Temp, walk};
 use lastmove_runtime::{Service, Status, Tag, Value, WIDEST_MOVE, offsets};
 
 use crate::emitter::{Emitter, Operand, Result, Word};
@@ -41,17 +41,48 @@ impl<'a> Emitter<'a> {
             }
             match stmt {
                 Stmt::Let(temp, Expr::Op(op, atoms), span) => _ = definitions.insert(temp, (*op, &atoms[..], *span)),
-                Stmt::Yield(atom, _) => wanted.push(atom),
+                Stmt::Yield(atom, _) => wanted.push((atom, atom)),
                 _ => {}
             }
         });
-        while let Some(atom) = wanted.pop() {
+        let mut unchanged = HashSet::new();
+        self.find_unchanged_lists(&function.body, &mut unchanged);
+        walk(&function.body, &mut |stmt| {
+            stmt.blocks().into_iter().for_each(|block| self.find_unchanged_lists(block, &mut unchanged));
+        });
+        while let Some((atom, yielded)) = wanted.pop() {
             let Atom::Temp(temp) = atom else { continue };
             let Some(&(op, atoms, span)) = definitions.get(temp).filter(|_| uses[temp] == 1) else { continue };
             let all = |tag: Tag| atoms.iter().all(|atom| self.tags(atom).single() == Some(tag));
             if matches!(op, Op::Tuple | Op::Split | Op::Gain) || op == Op::Add && (all(Tag::Tuple) || all(Tag::Str)) {
                 self.state.deferred.insert(*temp, (op, atoms, span));
-                wanted.extend(atoms);
+                wanted.extend(atoms.iter().map(|atom| (atom, yielded)));
+            } else if yielded.temp().is_some_and(|yielded| unchanged.contains(&(*temp, yielded))) {
+                self.state.deferred.insert(*temp, (Op::Seal, atoms, span));
+            }
+        }
+    }
+
+    /// Finds each `tuple(list)` whose list cannot change until the next yield has been read, with what that yields.
+    /// Such a tuple needs no copy.
+    fn find_unchanged_lists(&self, block: &[Stmt], found: &mut HashSet<(Temp, Temp)>) {
+        let is_number = |atom: &Atom| self.tags(atom).must_be(Tags::INTEGER);
+        let is_list = |atoms: &[Atom]| matches!(atoms, [list] if self.tags(list).single() == Some(Tag::List));
+        let mut tuples = Vec::new();
+        for stmt in block {
+            match stmt {
+                Stmt::Let(temp, Expr::Op(Op::ToTuple, atoms), _) if is_list(atoms) => tuples.push(*temp),
+                Stmt::Let(_, Expr::Load(_) | Expr::Op(Op::Tuple | Op::Split | Op::Gain, _), _) => {}
+                Stmt::Let(_, Expr::Op(_, atoms), _) if atoms.iter().all(is_number) => {}
+                Stmt::Yield(Atom::Temp(yielded), _) if !tuples.is_empty() => {
+                    // Reading a move runs any generator that is in it.
+                    let objects = self.types.objects_within(self.types.temp(*yielded));
+                    if !objects.iter().any(|object| object.may_be(Tag::Iterator)) {
+                        found.extend(tuples.iter().map(|&tuple| (tuple, *yielded)));
+                    }
+                    tuples.clear();
+                }
+                _ => tuples.clear(),
             }
         }
     }

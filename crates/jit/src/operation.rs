@@ -21,7 +21,9 @@ impl Emitter<'_> {
         for (at, operand) in operands.iter_mut().enumerate() {
             *operand = self.narrowed(*operand, self.types.operand(temp, at));
         }
-        self.guarded(ty, |this| this.inline(op, &operands, ty), |this| Ok(this.native(native(op), &operands, ty)))
+        let inline =
+            |this: &mut Self| this.inline_text(op, atoms, &operands, ty).or_else(|| this.inline(op, &operands, ty));
+        self.guarded(ty, inline, |this| Ok(this.native(native(op), &operands, ty)))
     }
 
     /// The tuple of `atoms`, if all are constants.
@@ -123,13 +125,17 @@ impl Emitter<'_> {
                 let scalars = Tags::WORD | Tag::None;
                 let size = match value.ty.may_be(scalars) {
                     true => self.require(value, scalars).data,
-                    false => self.sequence_length(value)?,
+                    false => self.size(value)?,
                 };
                 let truth =
                     self.b.ins().icmp_imm_u(if op == Op::Bool { IntCC::NotEqual } else { IntCC::Equal }, size, 0);
                 Some(self.boolean(truth))
             }
-            _ => self.inline_sequence(op, operands, ty).or_else(|| self.inline_arithmetic(op.plain(), operands)),
+            _ => self
+                .inline_sequence(op, operands, ty)
+                .or_else(|| self.inline_copy(op, operands, ty))
+                .or_else(|| self.inline_set(op, operands, ty))
+                .or_else(|| self.inline_arithmetic(op.plain(), operands)),
         }
     }
 }

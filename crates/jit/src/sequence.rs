@@ -13,20 +13,24 @@ const FIRST_CAPACITY: usize = 16;
 /// A display with more items than this is built by the runtime.
 const LONGEST_DISPLAY: usize = 64;
 
+fn is_index(index: Operand) -> bool {
+    index.ty.may_be(Tag::Int)
+}
+
+/// Whether this bound of a slice is worth trying inline.
+pub fn is_bound(bound: Operand) -> bool {
+    is_index(bound) || bound.ty.must_be(Tag::None)
+}
+
 impl Emitter<'_> {
     pub fn inline_sequence(&mut self, op: Op, operands: &[Operand], ty: Tags) -> Option<Operand> {
-        let is_index = |index: Operand| index.ty.may_be(Tag::Int);
-        let is_bound = |bound: Operand| is_index(bound) || bound.ty.must_be(Tag::None);
         Some(match (op, operands) {
             (Op::Tuple | Op::List, items) if items.len() <= LONGEST_DISPLAY => self.display(op, items, ty),
             (Op::Len, &[of]) => {
-                let length = self.sequence_length(of)?;
+                let length = self.size(of)?;
                 self.tagged(Tag::Int, length)
             }
-            (Op::Seal, &[list]) => {
-                let ((start, length), tag) = (self.items(list), self.int(Tag::Tuple as i64));
-                self.view(tag, start, length, ty)
-            }
+            (Op::Seal, &[list]) => self.as_tuple(list),
             (Op::Ord | Op::Int, &[text]) if text.ty.must_be(Tag::Str) => {
                 let mut code = self.code_point(text);
                 if op == Op::Int {
@@ -96,7 +100,7 @@ impl Emitter<'_> {
     const CHARACTER: i64 = 1 << Value::LENGTH_SHIFT | Tag::Str as i64;
 
     /// The code of a string of one character. Anything else is left to the runtime.
-    fn code_point(&mut self, text: Operand) -> Word {
+    pub fn code_point(&mut self, text: Operand) -> Word {
         let is_no_character = self.b.ins().icmp_imm_u(IntCC::NotEqual, text.head, Self::CHARACTER);
         self.give_up_if(is_no_character);
         self.b.ins().uload32(MemFlagsData::trusted(), text.data, 0)
@@ -117,7 +121,17 @@ impl Emitter<'_> {
         self.b.ins().iadd(start, offset)
     }
 
-    pub fn sequence_length(&mut self, of: Operand) -> Option<Word> {
+    /// The items of a list as a tuple, for as long as they do not change.
+    pub fn as_tuple(&mut self, list: Operand) -> Operand {
+        let ((start, length), tag) = (self.items(list), self.int(Tag::Tuple as i64));
+        self.view(tag, start, length, Tag::Tuple.into())
+    }
+
+    /// What `len` gives.
+    pub fn size(&mut self, of: Operand) -> Option<Word> {
+        if of.ty.must_be(Tags::TABLE) {
+            return Some(self.table_size(of));
+        }
         of.ty.may_be(Tags::SEQUENCE).then(|| {
             let of = self.require(of, Tags::SEQUENCE);
             self.extent(of).1
@@ -189,7 +203,7 @@ impl Emitter<'_> {
         at
     }
 
-    fn slice(&mut self, of: Operand, start: Operand, stop: Operand, ty: Tags) -> Operand {
+    pub fn slice(&mut self, of: Operand, start: Operand, stop: Operand, ty: Tags) -> Operand {
         let (zero, length) = (self.int(0), self.length(of));
         let mut bound = |bound: Operand, default, least| {
             if bound.ty.must_be(Tag::None) {
@@ -208,25 +222,10 @@ impl Emitter<'_> {
 
     fn display(&mut self, op: Op, items: &[Operand], ty: Tags) -> Operand {
         let capacity = if op == Op::List && items.is_empty() { FIRST_CAPACITY } else { items.len() };
-        let header = if op == Op::List { offsets::LIST_SIZE } else { 0 };
-        let (object, end) = (self.load(self.context, offsets::CURSOR), self.load(self.context, offsets::END));
-        let next = self.b.ins().iadd_imm_u(object, i64::from(header + capacity as i32 * VALUE_SIZE));
-        let is_full = self.b.ins().icmp(IntCC::UnsignedGreaterThan, next, end);
-        self.give_up_if(is_full);
-        self.store(next, self.context, offsets::CURSOR);
-        items.iter().zip(0..).for_each(|(&item, at)| self.store_value(item, object, header + at * VALUE_SIZE));
-        let length = self.int(items.len() as i64);
-        if op == Op::Tuple {
-            let tag = self.int(Tag::Tuple as i64);
-            return self.view(tag, object, length, ty);
-        }
-        let fields = [
-            (self.b.ins().iadd_imm_u(object, i64::from(header)), offsets::LIST_ITEMS),
-            (length, offsets::LIST_LENGTH),
-            (self.int(capacity as i64), offsets::LIST_CAPACITY),
-            (self.load(self.context, offsets::CALL), offsets::LIST_BORN),
-        ];
-        fields.into_iter().for_each(|(word, offset)| self.store(word, object, offset));
-        self.tagged(Tag::List, object)
+        let [length, capacity] = [items.len(), capacity].map(|count| self.int(count as i64));
+        let (made, start) =
+            self.new_sequence(if op == Op::List { Tag::List } else { Tag::Tuple }, length, capacity, ty);
+        items.iter().zip(0..).for_each(|(&item, at)| self.store_value(item, start, at * VALUE_SIZE));
+        made
     }
 }

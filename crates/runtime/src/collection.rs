@@ -4,17 +4,18 @@ use lastmove_ir::Op;
 
 use crate::compare::{less, truth};
 use crate::format::fail_about;
+use crate::mask::Mask;
 use crate::sequence::{self, optional};
 use crate::table::{Missing, Table};
 use crate::{Context, Result, Tag, Value, iterator, list, operator};
 
+#[inline]
 pub fn new_set(cx: &mut Context, tag: Tag, iterable: Option<Value>) -> Result {
-    let table = Table::new(cx, Missing::Fail)?;
-    match (iterable, iterable.and_then(Value::set)) {
-        (_, Some(other)) => table.refill(cx, other)?,
-        (Some(iterable), _) => add_all(cx, table, iterable)?,
-        _ => {}
+    if let Some(other) = iterable.and_then(Value::set) {
+        return Ok(Value::retagged(other.copy(cx, Missing::Fail)?, tag));
     }
+    let table = Table::of_mask(cx, Mask::EMPTY)?;
+    iterable.map(|iterable| add_all(cx, table, iterable)).transpose()?;
     Ok(Value::retagged(table, tag))
 }
 
@@ -44,6 +45,9 @@ pub fn dict(cx: &mut Context, what: &str, value: Value) -> Result<&'static Table
 
 /// Applies `|`, `&`, `-` or `^` to `set` in place.
 pub fn combine_sets(cx: &mut Context, op: Op, set: &'static Table, iterable: Value) -> Result<()> {
+    if set.combine(cx, op, iterable.mask()) {
+        return Ok(());
+    }
     if op == Op::Or {
         return add_all(cx, set, iterable);
     }
@@ -179,6 +183,7 @@ pub fn pop(cx: &mut Context, arguments: &[Value]) -> Result {
         (Tag::Set, []) => {
             let set = set(cx, "pop from", arguments[0])?;
             // CPython too goes on from where it popped last, and so takes what was added since only later.
+            set.spread(cx)?;
             if !set.was_sorted() {
                 set.sort(cx);
             }

@@ -40,6 +40,9 @@ fn acts_as_set(value: Value) -> bool {
 
 /// Both must act as sets.
 fn is_subset(cx: &mut Context, a: Value, b: Value) -> Result<bool> {
+    if let Some((a, b)) = a.mask().zip(b.mask()) {
+        return Ok(b.includes(a));
+    }
     cx.descend()?;
     if sequence::length(a) > sequence::length(b) {
         return Ok(false);

@@ -80,6 +80,7 @@ pub mod offsets {
     use super::Context;
     use crate::list::List;
     use crate::range::Range;
+    use crate::table::Table;
 
     pub const CURSOR: i32 = offset_of!(Context, arena.cursor) as i32;
     pub const END: i32 = offset_of!(Context, arena.end) as i32;
@@ -100,6 +101,11 @@ pub mod offsets {
     pub const LIST_BORN: i32 = offset_of!(List, born) as i32;
     pub const DEQUE_LONGEST: i32 = offset_of!(crate::deque::Deque, longest) as i32;
     pub const LIST_SIZE: i32 = size_of::<List>() as i32;
+
+    pub const TABLE_IS_MASK: i32 = offset_of!(Table, is_mask) as i32;
+    pub const TABLE_MASK: i32 = offset_of!(Table, mask) as i32;
+    pub const TABLE_LIVE: i32 = offset_of!(Table, live) as i32;
+    pub const TABLE_BORN: i32 = offset_of!(Table, born) as i32;
 
     /// The start, the stop and the step of a range.
     pub const RANGE: [i32; 3] =

@@ -33,7 +33,7 @@ impl Context {
         for field in fields {
             slots.push(key::read(self, &field.kind, &mut rest)?);
         }
-        if let [Field { kind: Kind::Heaps | Kind::Sequence(_), .. }] = fields {
+        if let [Field { kind: Kind::Heaps | Kind::Sequence(_) | Kind::Str, .. }] = fields {
             self.note_parent(slots[0], key);
         }
         Ok(())

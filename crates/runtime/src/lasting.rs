@@ -1,7 +1,8 @@
 //! Storing into a set or dict from an earlier call, such as a cache, without keeping all that this call made.
 
 use crate::journal::Changeable;
-use crate::table::{Missing, Table};
+use crate::mask::Mask;
+use crate::table::Table;
 use crate::{Context, Result, Tag, Value};
 
 /// A value made of more than this is not worth copying.
@@ -54,7 +55,7 @@ fn copy(cx: &mut Context, value: Value) -> Result {
         }
         Ok(if value.is(Tag::Split) { Value::of_split(items) } else { Value::of_tuple(items) })
     } else if let Some(set) = value.set() {
-        let members = Table::new(cx, Missing::Fail)?;
+        let members = Table::of_mask(cx, Mask::EMPTY)?;
         set.entries()
             .try_for_each(|(member, _)| copy(cx, member).and_then(|member| members.insert(cx, member, Value::NONE)))?;
         Ok(Value::retagged(members, Tag::FrozenSet))

@@ -30,6 +30,7 @@ mod journal;
 mod key;
 mod lasting;
 mod list;
+mod mask;
 mod natives;
 mod number;
 mod operator;

@@ -3,7 +3,7 @@
 use lastmove_ir::Op;
 
 use crate::compare::{less, matches};
-use crate::table::Missing;
+use crate::table::{Missing, Table};
 use crate::{Context, Result, Tag, Value, collection, iterator, list, number, sequence, text, tree, view};
 
 #[cold]
@@ -55,6 +55,9 @@ pub fn binary(cx: &mut Context, op: Op, a: Value, b: Value) -> Result {
     match number::small(op, a, b) {
         Some(result) => Ok(result),
         None if op == Op::Add => add(cx, a, b),
+        None if let Some(mask) = a.mask().zip(b.mask()).and_then(|(a, b)| a.combined(op, b)) => {
+            Ok(Value::retagged(Table::of_mask(cx, mask)?, a.tag()))
+        }
         None => arithmetic(cx, op, a, b),
     }
 }

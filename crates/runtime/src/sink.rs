@@ -313,10 +313,10 @@ impl Context {
         self.add_move(&joined)
     }
 
-    /// Notes that the position's only field is `tuple`, which was read from `key`.
+    /// Notes that the position's only field is `row`, which was read from `key`.
     #[inline]
-    pub(crate) fn note_parent(&mut self, tuple: Value, key: &[u8]) {
-        self.sink.lists().keys.writer.note_parent(tuple, key);
+    pub(crate) fn note_parent(&mut self, row: Value, key: &[u8]) {
+        self.sink.lists().keys.writer.note_parent(row, key);
     }
 
     /// What the field at this place holds when it is given `value`.

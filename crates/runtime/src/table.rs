@@ -1,10 +1,16 @@
 //! The hash table behind sets and dicts. It keeps its entries in the order of their insertion, but a set of
 //! integers is sorted when it is looped over.
+//!
+//! A set begins as a [`Mask`], in which the place of a member is the member itself. It gets entries when it first meets
+//! a value that a mask cannot hold.
 
 use std::cell::Cell;
 
+use lastmove_ir::Op;
+
 use crate::compare::{hash, matches};
 use crate::journal::{Changeable, Journal};
+use crate::mask::Mask;
 use crate::{Context, Result, Tag, Value, number};
 
 #[derive(Clone, Copy)]
@@ -38,12 +44,15 @@ pub struct Table {
     slots: Cell<&'static [Cell<u32>]>,
     /// How many entries have been added, and how many of those are left. The last one is never a removed one.
     used: Cell<usize>,
-    live: Cell<usize>,
+    pub live: Cell<usize>,
     /// All the entries before this place are removed.
     first: Cell<usize>,
     /// The keys before this place are integers that ascend.
     sorted: Cell<usize>,
-    born: Cell<u64>,
+    /// A table that is a mask has no entries, and any other has an empty mask.
+    pub is_mask: Cell<bool>,
+    pub mask: Cell<Mask>,
+    pub born: Cell<u64>,
     pub missing: Missing,
 }
 
@@ -60,12 +69,59 @@ impl Changeable for Table {
 
 impl Table {
     pub fn new(cx: &mut Context, missing: Missing) -> Result<&'static Self> {
-        let (entries, slots, used, live, first, sorted) = Default::default();
-        Ok(cx.arena.object(Self { entries, slots, used, live, first, sorted, born: Cell::new(cx.call), missing })?)
+        Self::make(cx, missing, None)
     }
 
+    #[inline]
+    pub fn of_mask(cx: &mut Context, members: Mask) -> Result<&'static Self> {
+        Self::make(cx, Missing::Fail, Some(members))
+    }
+
+    #[inline]
+    fn make(cx: &mut Context, missing: Missing, mask: Option<Mask>) -> Result<&'static Self> {
+        let (entries, slots, used, live, first, sorted) = Default::default();
+        let (is_mask, mask, born) = (mask.is_some().into(), mask.unwrap_or_default().into(), cx.call.into());
+        Ok(cx.arena.object(Self { entries, slots, used, live, first, sorted, is_mask, mask, born, missing })?)
+    }
+
+    #[inline]
     pub fn len(&self) -> usize {
-        self.live.get()
+        self.as_mask().map_or(self.live.get(), Mask::len)
+    }
+
+    #[inline]
+    pub fn as_mask(&self) -> Option<Mask> {
+        self.is_mask.get().then(|| self.mask.get())
+    }
+
+    /// Applies `|`, `&`, `-` or `^` in place, if this is a mask and there is another. It says whether it has.
+    #[inline]
+    pub fn combine(&self, cx: &mut Context, op: Op, other: Option<Mask>) -> bool {
+        let Some(result) = self.as_mask().zip(other).and_then(|(own, other)| own.combined(op, other)) else {
+            return false;
+        };
+        self.change(cx);
+        self.mask.set(result);
+        true
+    }
+
+    /// Gives a mask entries for its members. The rules cannot tell, so it is no change.
+    #[inline]
+    pub fn spread(&self, cx: &mut Context) -> Result<()> {
+        self.as_mask().map_or(Ok(()), |mask| self.spread_mask(cx, mask))
+    }
+
+    fn spread_mask(&self, cx: &mut Context, mask: Mask) -> Result<()> {
+        cx.preserve(self);
+        if mask != Mask::EMPTY {
+            self.start_afresh(cx, mask.len())?;
+        }
+        self.is_mask.set(false);
+        self.mask.set(Mask::EMPTY);
+        for key in mask.members().map(Value::from) {
+            self.push(Entry { hash: hash(cx, key)?, key, value: Value::NONE });
+        }
+        Ok(())
     }
 
     pub fn is_counter(&self) -> bool {
@@ -75,18 +131,25 @@ impl Table {
     /// The keys and values, each read when it is reached.
     pub fn entries(&self) -> impl Iterator<Item = (Value, Value)> + use<> {
         let entries = self.entries.get()[self.first.get()..self.used.get()].iter().map(Cell::get);
-        entries.filter(|entry| !entry.key.is(Tag::Unbound)).map(|entry| (entry.key, entry.value))
+        let entries = entries.filter(|entry| !entry.key.is(Tag::Unbound)).map(|entry| (entry.key, entry.value));
+        self.mask.get().members().map(|member| (member.into(), Value::NONE)).chain(entries)
     }
 
     /// The place of the first entry at or after `from`.
     #[inline(always)]
     pub fn next_place(&self, from: usize) -> Option<usize> {
+        if let Some(mask) = self.as_mask() {
+            return mask.next(from);
+        }
         (from.max(self.first.get())..self.used.get()).find(|&at| !self.entry(at).0.is(Tag::Unbound))
     }
 
     /// The key and the value at a place.
     #[inline(always)]
     pub fn entry(&self, at: usize) -> (Value, Value) {
+        if self.is_mask.get() {
+            return (at.into(), Value::NONE);
+        }
         let Entry { key, value, .. } = self.entries.get()[at].get();
         (key, value)
     }
@@ -97,7 +160,7 @@ impl Table {
 
     /// The place after the last entry. It is the same as long as the same keys are in the same places.
     pub fn end(&self) -> usize {
-        self.used.get()
+        if self.is_mask.get() { Mask::END } else { self.used.get() }
     }
 
     /// Whether its first keys have been sorted.
@@ -129,8 +192,12 @@ impl Table {
         let mut entries = Vec::from_iter(all.filter(|entry| !entry.key.is(Tag::Unbound)));
         order(&mut entries);
         self.slots.get().iter().for_each(|slot| slot.set(0));
-        [&self.used, &self.live, &self.first, &self.sorted].into_iter().for_each(|count| count.set(0));
+        self.reset_counts();
         entries.into_iter().for_each(|entry| self.push(entry));
+    }
+
+    fn reset_counts(&self) {
+        [&self.used, &self.live, &self.first, &self.sorted].into_iter().for_each(|count| count.set(0));
     }
 
     /// Makes room for one more entry, with no new memory if many were removed. Nothing may be looping over the table.
@@ -181,12 +248,20 @@ impl Table {
 
     #[inline]
     pub fn get(&self, cx: &mut Context, key: Value) -> Result<Option<Value>> {
+        if let Some(mask) = self.as_mask().filter(|_| key.is(Tag::Int)) {
+            return Ok(Mask::of_value(key).is_some_and(|one| mask.includes(one)).then_some(Value::NONE));
+        }
+        self.spread(cx)?;
         let hash = hash(cx, key)?;
         Ok(self.find(cx, hash, key)?.map(|entry| entry.get().value))
     }
 
     #[inline]
     pub fn insert(&self, cx: &mut Context, key: Value, value: Value) -> Result<()> {
+        if self.combine(cx, Op::Or, Mask::of_value(key)) {
+            return Ok(());
+        }
+        self.spread(cx)?;
         let hash = hash(cx, key)?;
         let value = cx.outliving(self, value)?;
         self.change(cx);
@@ -234,27 +309,40 @@ impl Table {
     }
 
     /// Replaces the entries with those of `source`, with room to spare. `source` is this table, unless this is new.
-    pub fn refill(&self, cx: &mut Context, source: &Self) -> Result<()> {
-        let capacity = (source.len() + source.len() / 2 + 1).next_power_of_two().max(FIRST_CAPACITY);
-        u32::try_from(capacity).map_err(|_| crate::Status::OutOfMemory)?;
+    fn refill(&self, cx: &mut Context, source: &Self) -> Result<()> {
         let old = &source.entries.get()[..source.used.get()];
-        let entries = cx.for_object(self, |cx| cx.arena.slice(capacity, std::iter::repeat(Cell::new(REMOVED))))?;
-        let slots = cx.for_object(self, |cx| cx.arena.slice(4 * capacity, std::iter::repeat(Cell::new(0))))?;
-        self.clear(cx);
-        self.entries.set(entries);
-        self.slots.set(slots);
+        self.change(cx);
+        self.start_afresh(cx, source.len())?;
         old.iter().map(Cell::get).filter(|entry| !entry.key.is(Tag::Unbound)).for_each(|entry| self.push(entry));
         Ok(())
     }
 
+    /// Drops the entries, and takes new memory for more than `count`.
+    fn start_afresh(&self, cx: &mut Context, count: usize) -> Result<()> {
+        let capacity = (count + count / 2 + 1).next_power_of_two().max(FIRST_CAPACITY);
+        u32::try_from(capacity).map_err(|_| crate::Status::OutOfMemory)?;
+        let entries = cx.for_object(self, |cx| cx.arena.slice(capacity, std::iter::repeat(Cell::new(REMOVED))))?;
+        let slots = cx.for_object(self, |cx| cx.arena.slice(4 * capacity, std::iter::repeat(Cell::new(0))))?;
+        self.reset_counts();
+        self.entries.set(entries);
+        self.slots.set(slots);
+        Ok(())
+    }
+
     pub fn copy(&self, cx: &mut Context, missing: Missing) -> Result<&'static Self> {
-        let copy = Self::new(cx, missing)?;
-        copy.refill(cx, self)?;
+        let copy = Self::make(cx, missing, self.as_mask())?;
+        if !self.is_mask.get() {
+            copy.refill(cx, self)?;
+        }
         Ok(copy)
     }
 
     /// Removes the key, and gives the value that it had.
     pub fn remove(&self, cx: &mut Context, key: Value) -> Result<Option<Value>> {
+        if self.is_mask.get() && key.is(Tag::Int) {
+            return Ok(self.get(cx, key)?.inspect(|_| _ = self.combine(cx, Op::Sub, Mask::of_value(key))));
+        }
+        self.spread(cx)?;
         let hash = hash(cx, key)?;
         let Some(entry) = self.find(cx, hash, key)? else { return Ok(None) };
         self.change(cx);
@@ -270,11 +358,9 @@ impl Table {
 
     pub fn clear(&self, cx: &mut Context) {
         self.change(cx);
-        self.first.set(0);
-        self.sorted.set(0);
+        self.reset_counts();
         self.entries.set(&[]);
         self.slots.set(&[]);
-        self.used.set(0);
-        self.live.set(0);
+        self.mask.set(Mask::EMPTY);
     }
 }

@@ -9,6 +9,7 @@ use crate::deque::Deque;
 use crate::iterator::{Closure, Iterator};
 use crate::journal::Changeable;
 use crate::list::List;
+use crate::mask::Mask;
 use crate::range::Range;
 use crate::table::Table;
 use crate::tree::Tree;
@@ -209,6 +210,12 @@ impl Value {
 
     pub(crate) fn set(self) -> Option<&'static Table> {
         self.table().filter(|_| !self.is(Tag::Dict))
+    }
+
+    /// The members of a set that is held as a mask.
+    #[inline]
+    pub(crate) fn mask(self) -> Option<Mask> {
+        self.table()?.as_mask()
     }
 
     pub(crate) fn dict(self) -> Option<&'static Table> {

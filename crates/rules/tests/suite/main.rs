@@ -1,5 +1,6 @@
 mod cpython;
 mod faults;
+mod forms;
 mod limits;
 mod machine;
 mod passes;

@@ -4,6 +4,9 @@
 //! so that natural numbers keep their order. A string, a sequence or a set is its length and then its items, heaps in
 //! ascending order and members in the order of their bytes. A tree is its bracket word. Each of these says where it
 //! ends, so no key is a prefix of another.
+//!
+//! A set of integers doubles its length. If its members are all from 0 to 63, and are eight or more, it adds one and
+//! gives the eight bytes of its mask. So among such sets a smaller one never has a longer key.
 
 mod moves;
 mod reader;
@@ -15,6 +18,7 @@ pub use writer::{Writer, word};
 
 const SMALL: u8 = 240;
 const LONGEST_NUMBER: usize = 9;
+const MASK_BYTES: usize = size_of::<u64>();
 
 /// Writes a number at the start of `room`, and gives its length.
 #[inline]

@@ -3,7 +3,8 @@
 use lastmove_game::Kind;
 
 use super::number;
-use crate::table::{Missing, Table};
+use crate::mask::Mask;
+use crate::table::Table;
 use crate::tree::Tree;
 use crate::{Context, Result, Tag, Value};
 
@@ -20,6 +21,7 @@ pub fn read(cx: &mut Context, kind: &Kind, key: &mut &[u8]) -> Result {
 fn read_collection(cx: &mut Context, kind: &Kind, key: &mut &[u8]) -> Result {
     let count = match kind {
         Kind::Tree => return read_tree(cx, key),
+        Kind::Set(member) if matches!(**member, Kind::Int) => return read_set_of_integers(cx, key),
         Kind::Record(kinds) => kinds.len(),
         _ => number(key) as usize,
     };
@@ -40,6 +42,20 @@ fn read_collection(cx: &mut Context, kind: &Kind, key: &mut &[u8]) -> Result {
     }
 }
 
+fn read_set_of_integers(cx: &mut Context, key: &mut &[u8]) -> Result {
+    let size = number(key) as usize;
+    let (count, mask) = match key.split_first_chunk().filter(|_| size % 2 == 1) {
+        Some((&bytes, rest)) => {
+            *key = rest;
+            (0, Mask(u64::from_be_bytes(bytes)))
+        }
+        None => (key.len().min(size / 2), Mask::EMPTY),
+    };
+    let set = Table::of_mask(cx, mask)?;
+    (0..count).try_for_each(|_| set.insert(cx, number(key).into(), Value::NONE))?;
+    Ok(Value::retagged(set, Tag::FrozenSet))
+}
+
 fn read_all<'a>(
     cx: &mut Context,
     count: usize,
@@ -54,7 +70,7 @@ fn read_all<'a>(
 }
 
 pub fn frozenset(cx: &mut Context, members: &[Value]) -> Result {
-    let set = Table::new(cx, Missing::Fail)?;
+    let set = Table::of_mask(cx, Mask::EMPTY)?;
     members.iter().try_for_each(|&member| set.insert(cx, member, Value::NONE))?;
     Ok(Value::retagged(set, Tag::FrozenSet))
 }

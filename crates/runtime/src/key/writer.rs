@@ -2,11 +2,12 @@
 
 use lastmove_game::{Field, Kind, Reservation};
 
-use super::{LONGEST_NUMBER, SMALL, put};
+use super::{LONGEST_NUMBER, MASK_BYTES, SMALL, put};
+use crate::mask::Mask;
 use crate::tree::{self, Tree};
 use crate::{Context, Result, Tag, Value, iterator};
 
-/// The longest tuple whose bytes are remembered.
+/// The longest tuple or string whose bytes are remembered.
 const PARENT: usize = 32;
 
 /// Keys, one after another.
@@ -15,7 +16,7 @@ pub struct Writer {
     buffer: Vec<u8>,
     pub length: usize,
     memory: Reservation,
-    /// The address and the length of a tuple whose bytes are known, and those bytes.
+    /// The address and the length of a tuple or string whose bytes are known, and those bytes.
     parent: (usize, usize),
     parent_bytes: [u8; 2 * PARENT],
 }
@@ -47,6 +48,18 @@ pub fn word(cx: &mut Context, field: &Field, kind: &Kind, value: Value) -> Resul
         Some(n) if matches!(kind, Kind::Int) || n as u64 <= 1 => Ok(n),
         _ => mismatch(cx, field, value),
     }
+}
+
+/// The number of items, and then each as an integer, in ascending order if they are `sorted`.
+fn counted_integers(cx: &mut Context, field: &Field, items: &[Value], sorted: bool) -> Result<&'static mut [i64]> {
+    let numbers = cx.arena.slice(1 + items.len(), std::iter::repeat(items.len() as i64))?;
+    for (number, &item) in numbers[1..].iter_mut().zip(items) {
+        *number = word(cx, field, &Kind::Int, item)?;
+    }
+    if sorted {
+        numbers[1..].sort_unstable();
+    }
+    Ok(numbers)
 }
 
 impl Writer {
@@ -86,12 +99,12 @@ impl Writer {
         Ok(())
     }
 
-    /// Remembers the bytes of `tuple`, if its key has one for each item, so that its slices can be copied whole.
-    pub fn note_parent(&mut self, tuple: Value, key: &[u8]) {
-        let items = tuple.tuple().unwrap_or_default();
-        if items.len() <= PARENT && key.len() == 1 + items.len() && items.iter().all(|item| item.is(Tag::Int)) {
-            self.parent = (items.as_ptr().addr(), items.len());
-            self.parent_bytes[..items.len()].copy_from_slice(&key[1..]);
+    /// Remembers the bytes of a tuple or string, if its key has one for each item, so that its slices can be copied whole.
+    pub fn note_parent(&mut self, row: Value, key: &[u8]) {
+        let (length, items) = (row.length(), row.tuple().unwrap_or_default());
+        if length <= PARENT && key.len() == 1 + length && items.iter().all(|item| item.is(Tag::Int)) {
+            self.parent = (row.data() as usize, length);
+            self.parent_bytes[..length].copy_from_slice(&key[1..]);
         }
     }
 
@@ -139,14 +152,30 @@ impl Writer {
         if self.small_integers(&[Value::of_tuple(items)], sorted)? {
             return Ok(());
         }
-        let numbers = cx.arena.slice(1 + items.len(), std::iter::repeat(items.len() as i64))?;
-        for (number, &item) in numbers[1..].iter_mut().zip(items) {
-            *number = word(cx, field, &Kind::Int, item)?;
+        self.numbers(counted_integers(cx, field, items, sorted)?)
+    }
+
+    fn set_of_integers(&mut self, cx: &mut Context, field: &Field, set: &Value) -> Result<()> {
+        let members = iterator::in_any_order(cx, *set)?;
+        let numbers = counted_integers(cx, field, members, true)?;
+        if let Some(bits) = numbers[1..].iter().try_fold(0, |bits, &n| Some(bits | Mask::of(n)?.0)) {
+            return self.mask(Mask(bits));
         }
-        if sorted {
-            numbers[1..].sort_unstable();
-        }
+        numbers[0] *= 2;
         self.numbers(numbers)
+    }
+
+    #[inline]
+    fn mask(&mut self, mask: Mask) -> Result<()> {
+        let (room, count) = (self.room(1 + MASK_BYTES)?, mask.len());
+        room[0] = 2 * count as u8 + u8::from(count >= MASK_BYTES);
+        if count >= MASK_BYTES {
+            room[1..][..MASK_BYTES].copy_from_slice(&mask.0.to_be_bytes());
+        } else {
+            mask.members().zip(&mut room[1..]).for_each(|(member, byte)| *byte = member as u8);
+        }
+        self.length += 1 + count.min(MASK_BYTES);
+        Ok(())
     }
 
     /// The characters of the pieces, joined.
@@ -154,13 +183,19 @@ impl Writer {
     pub fn characters(&mut self, pieces: &[Value]) -> Result<()> {
         let texts = || pieces.iter().filter_map(|piece| piece.text());
         let count: usize = texts().map(<[char]>::len).sum();
-        let room = self.room(LONGEST_NUMBER + count)?;
+        self.room(LONGEST_NUMBER + count + PARENT)?;
+        let room = &mut self.buffer[self.length..];
         let (start, mut all) = (put(room, count as i64), 0);
         let mut end = start;
         for text in texts() {
-            for (byte, &c) in room[end..].iter_mut().zip(text) {
-                *byte = c as u8;
-                all |= u32::from(c);
+            let place = text.as_ptr().addr().wrapping_sub(self.parent.0) / size_of::<char>();
+            if place + text.len() <= self.parent.1 {
+                room[end..][..PARENT].copy_from_slice(&self.parent_bytes[place..][..PARENT]);
+            } else {
+                for (byte, &c) in room[end..].iter_mut().zip(text) {
+                    *byte = c as u8;
+                    all |= u32::from(c);
+                }
             }
             end += text.len();
         }
@@ -177,13 +212,14 @@ impl Writer {
     pub fn value(&mut self, cx: &mut Context, field: &Field, kind: &Kind, value: &Value) -> Result<()> {
         match kind {
             Kind::Int | Kind::Bool => self.numbers(&[word(cx, field, kind, *value)?]),
+            Kind::Str if value.is(Tag::Str) => self.characters(std::slice::from_ref(value)),
+            Kind::Set(member) if let (Kind::Int, Some(mask)) = (&**member, value.mask()) => self.mask(mask),
             _ => self.collection(cx, field, kind, value),
         }
     }
 
     fn collection(&mut self, cx: &mut Context, field: &Field, kind: &Kind, value: &Value) -> Result<()> {
         match (kind, value.items()) {
-            (Kind::Str, _) if value.is(Tag::Str) => self.characters(std::slice::from_ref(value)),
             (Kind::Heaps, Some(_)) => self.integers(cx, field, value, true),
             (Kind::Heaps, None) if matches!(value.tag(), Tag::Set | Tag::FrozenSet | Tag::Range | Tag::Iterator) => {
                 self.integers(cx, field, value, true)
@@ -210,7 +246,7 @@ impl Writer {
 
     fn members(&mut self, cx: &mut Context, field: &Field, kind: &Kind, set: &Value) -> Result<()> {
         if matches!(kind, Kind::Int) {
-            return self.integers(cx, field, set, true);
+            return self.set_of_integers(cx, field, set);
         }
         let members = iterator::in_any_order(cx, *set)?;
         self.numbers(&[members.len() as i64])?;
