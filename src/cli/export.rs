@@ -3,7 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use lastmove_export::{Export, Language, export};
+use lastmove_contest::Layout;
+use lastmove_export::{Export, Language, Leeway, export};
 use lastmove_files::write_files;
 use lastmove_game::Bounds;
 
@@ -15,11 +16,12 @@ use super::{Console, Exit, Result};
 #[command(after_help = "\
 Examples:
   lastmove export divisor --lang cpp > solution.cpp
-  lastmove export wythoff a=0..1e9 b=0..1e9 --lang cpp")]
+  lastmove export wythoff a=0..1e9 b=0..1e9 --lang cpp
+  lastmove export game.py n=1..1e5 --out solution.cpp")]
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
-    /// The problem's limits, such as n=1..1e9. They let C++ use narrower integers
+    /// The problem's limits, such as n=1..1e9. A solver is tried at them, and they let C++ use narrower integers
     #[arg(value_name = "RANGE")]
     ranges: Vec<String>,
     /// The language to write
@@ -31,9 +33,12 @@ pub struct Args {
     /// Let --out overwrite a file
     #[arg(long, requires = "out")]
     force: bool,
-    /// Also export a law that is checked but not proved
+    /// Export a law that is checked but not proved, where search is not known to reach the limits
     #[arg(long)]
     trust: bool,
+    /// Export a solver even if it does not reach the limits
+    #[arg(long)]
+    insist: bool,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -54,23 +59,31 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         Lang::Cpp => Language::Cpp,
         Lang::Python => Language::Python,
     };
-    let reason = match export(&game, language, &Bounds::parse(&args.ranges, game.question())?, args.trust, &budget)? {
-        Export::Program(program) if let Some(path) = args.out => {
-            write_files(&[(path, &program)], args.force)?;
-            return Ok(Exit::Done);
+    Layout::of(&game)?.notes().iter().for_each(|note| console.note(format!("note: {note}")));
+    let (bounds, leeway) =
+        (Bounds::parse(&args.ranges, game.question())?, Leeway { trust: args.trust, insist: args.insist });
+    let program = match export(&game, language, &bounds, leeway, &budget)? {
+        Export::Law(program) => program,
+        Export::Solver(program, reach) => {
+            console.note(format!("The program is the rules and a solver; {reach}."));
+            program
         }
-        Export::Program(program) => {
+        Export::OutOfReach(reach, checked) => {
+            let law = match checked {
+                Some(evidence) => format!("There is a law that is {}: pass --trust to export it", evidence.scope()),
+                None => "No law was found: write one as `wins` in the game file".into(),
+            };
+            console.note(format!("Nothing was exported: {reach}.\n{law}, or pass --insist for the solver."));
+            return Ok(Exit::Unsettled);
+        }
+    };
+    match args.out {
+        Some(path) => write_files(&[(path, &program)], args.force)?,
+        None => {
             let mut out = console.output();
             out.write_all(program.as_bytes())?;
             out.flush()?;
-            return Ok(Exit::Done);
         }
-        Export::Unproved(evidence) => {
-            format!("the law is {}. Pass --trust to export it all the same.", evidence.scope())
-        }
-        Export::Draws => "the game has draws, and a law only says when the first player wins.".into(),
-        Export::NoLaw => "no law was found. If you know one, write it as `wins` in the game file.".into(),
-    };
-    console.note(format!("Nothing was exported: {reason}"));
-    Ok(Exit::Unsettled)
+    }
+    Ok(Exit::Done)
 }

@@ -78,13 +78,15 @@ fn the_starters_for_a_board_and_for_points_run_and_so_do_their_commented_answers
 }
 
 #[test]
-fn export_names_what_it_cannot_write() {
-    for (rules, cause) in [
-        ("def moves(n): return [gain(1, n - 1)] * (n > 0)", "it is played for points"),
-        ("def moves(n): return range(n)\ndef answer(n): return solve().grundy", "its `answer` says what is printed"),
-    ] {
-        lastmove("export g.py --trust").file("g.py", format!("from lastmove import *\n{rules}")).assert_refused(cause);
-    }
+fn export_writes_a_solver_where_search_reaches_the_limits() {
+    let rules = "from lastmove import *\ndef moves(n): return range(n)\ndef answer(n): return 'ab'[solve().wins] * 2";
+    let export = |arguments| lastmove(arguments).file("g.py", rules).run();
+    let near = export("export g.py n=1..100");
+    assert!(near.code == 0 && near.err.contains("search takes about 0.1 s") && near.out.contains("searched("));
+    let far = export("export g.py n=1..1e18 --memory 100M");
+    assert!(far.code == 3 && far.err.contains("search does not reach n = ") && far.out.is_empty(), "{}", far.err);
+    assert_eq!(export("export g.py n=1..1e18 --memory 100M --insist").code, 0);
+    assert!(export("export g.py").err.contains("no ranges were given"));
 }
 
 #[test]
@@ -184,7 +186,7 @@ fn the_starter_runs_and_so_does_its_commented_law() {
 fn a_law_that_is_only_checked_is_exported_on_trust_and_says_so() {
     let rules =
         "def moves(n):\n    if n > 0 and pow(3, n, n * n + 1) >= 0 and hex(n)[1] == 'x':\n        yield n - 1\n";
-    let refused = lastmove("export g.py").file("g.py", rules).run();
+    let refused = lastmove("export g.py n=1..1e9 --memory 100M").file("g.py", rules).run();
     assert!(refused.code == 3 && refused.out.is_empty() && refused.err.contains("--trust"), "{}", refused.err);
     assert!(lastmove("export g.py --trust").file("g.py", rules).out().lines().next().unwrap().contains("NOT PROVED"));
 }

@@ -4,10 +4,10 @@
 
 use lastmove_ir::{Entry, Expr, GlobalId, Program, Stmt, Tag, Types};
 
-/// The name of a variable that `start` may store into and that the file's `wins` uses, if there is one.
-pub fn used_by_the_law(program: &Program) -> Option<&str> {
+/// The name of a variable that `start` may store into and that the file's `law` uses, if there is one.
+pub fn used_by(program: &Program, law: Entry) -> Option<&str> {
     let of_start = globals(program, Entry::Start);
-    let mut shared = globals(program, Entry::Wins).into_iter().filter(|id| of_start.contains(id)).peekable();
+    let mut shared = globals(program, law).into_iter().filter(|id| of_start.contains(id)).peekable();
     shared.peek()?;
     let types = Types::of(program);
     let may_change = |&id: &GlobalId| {

@@ -1,4 +1,4 @@
-//! Cuts from a Python module the statements that `wins` depends on.
+//! Cuts from a Python module the statements that some of its functions depend on.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::slice;
@@ -20,7 +20,7 @@ pub struct Module<'a> {
     game: Option<&'a Game>,
 }
 
-/// A module that defines `wins` and nothing needless.
+/// A module that defines the functions wanted and nothing needless.
 pub struct Excerpt {
     /// A statement for each import that the code uses, apart from those of `lastmove`.
     pub imports: Vec<String>,
@@ -41,7 +41,7 @@ struct Cut {
 }
 
 /// The statements of the game file that lastmove runs, with each constant of `--set` written into its first assignment.
-pub fn source(game: &Game) -> Translation<String> {
+pub fn source(game: &Game, roots: &[&str]) -> Translation<String> {
     let mut text = game.source().text().to_owned();
     for skipped in game.program().skipped.iter().rev() {
         text.replace_range(skipped.start as usize..skipped.end as usize, "pass");
@@ -57,7 +57,7 @@ pub fn source(game: &Game) -> Translation<String> {
             _ => return Err(format!("`{name}` is given by --set, but its first assignment is inside a block")),
         }
     }
-    Module::parse(&text, None)?.check_imports_can_go_first()?;
+    Module::parse(&text, None)?.check_imports_can_go_first(roots)?;
     Ok(text)
 }
 
@@ -72,9 +72,9 @@ impl<'a> Module<'a> {
         self.game?.program().globals.iter().find(|global| global.name == name)?.value.as_ref()
     }
 
-    /// With `evaluated`, the variables are written as their values, however they were computed, if all are known.
-    pub fn excerpt(&self, evaluated: bool) -> Excerpt {
-        let (cuts, read) = self.cut(evaluated);
+    /// What the functions named `roots` need.
+    pub fn excerpt(&self, roots: &[&str]) -> Excerpt {
+        let (cuts, read) = self.cut(roots);
         let (mut code, mut after_function) = (String::new(), false);
         for (cut, stmt) in cuts.iter().zip(&self.body).filter(|(cut, _)| cut.is_kept || !cut.values.is_empty()) {
             let own = cut.is_kept.then(|| &self.text[stmt.range()]);
@@ -89,8 +89,8 @@ impl<'a> Module<'a> {
     }
 
     /// An excerpt begins with its imports, which is wrong for one that rebinds a name that the law has used by then.
-    fn check_imports_can_go_first(&self) -> Translation<()> {
-        let (cuts, read) = self.cut(false);
+    fn check_imports_can_go_first(&self, roots: &[&str]) -> Translation<()> {
+        let (cuts, read) = self.cut(roots);
         // The module from which each name has come, if any, and the names that the code has used.
         let (mut origins, mut used) = (HashMap::new(), HashSet::<&str>::new());
         for (stmt, cut) in self.body.iter().zip(cuts) {
@@ -112,26 +112,23 @@ impl<'a> Module<'a> {
     }
 
     /// What becomes of each statement, and the names that the result reads.
-    fn cut(&self, evaluated: bool) -> (Vec<Cut>, HashSet<&str>) {
+    fn cut<'s>(&'s self, roots: &[&'s str]) -> (Vec<Cut>, HashSet<&'s str>) {
         let names = self.body.iter().map(|stmt| Names::of(slice::from_ref(stmt))).collect_vec();
         let live = || (0..self.body.len()).filter(|&at| !is_inert(&self.body[at]));
         let mut cuts = vec![Cut::default(); self.body.len()];
-        let (mut waiting, mut read) = (vec!["wins"], HashSet::from(["wins"]));
+        let (mut waiting, mut read) = (roots.to_vec(), HashSet::from_iter(roots.iter().copied()));
         while let Some(name) = waiting.pop() {
             let binds = |&at: &usize| names[at].stored.contains(name) || names[at].globals.contains(name);
             let mut needed = live().filter(binds).collect_vec();
             let Some(&first) = needed.first() else { continue };
             let is_simple = needed.len() == 1 && assigned(&self.body[first]).is_some();
-            let value = self.value(name).filter(|value| evaluated || is_simple && matches!(value, Data::Const(_)));
+            let value = self.value(name).filter(|_| is_simple);
             let defines = |&at: &usize| self.body[at].as_function_def_stmt().is_some_and(|def| &def.name == name);
             if needed.iter().all(defines) {
                 // A function needs nothing but the names in it.
             } else if let Some(value) = value.and_then(literal) {
                 cuts[first].values.insert(format!("{name} = {value}"));
                 continue;
-            } else if evaluated {
-                // A statement that runs must see the values of its own time, not the last ones.
-                return self.cut(false);
             } else {
                 // Any loop or call at the top level may be what fills a table.
                 let may_change = |&at: &usize| names[at].has_call || assigned(&self.body[at]).is_none();
@@ -191,22 +188,14 @@ fn is_inert(stmt: &Stmt) -> bool {
 }
 
 fn literal(data: &Data) -> Option<String> {
-    let list = |items: &[Data]| items.iter().map(literal).collect::<Option<Vec<_>>>().map(|items| items.join(", "));
-    Some(match data {
-        Data::Const(Const::Int(n)) => n.to_string(),
-        Data::Const(Const::Big(n)) => n.to_string(),
-        Data::Const(Const::Float(x)) if x.is_finite() => format!("{x:?}"),
-        Data::Const(Const::Bool(b)) => if *b { "True" } else { "False" }.to_owned(),
-        Data::Const(Const::Str(text)) => quote(text),
-        Data::Const(Const::None) => "None".to_owned(),
-        Data::Tuple(items) => format!("({}{})", list(items)?, if items.len() == 1 { "," } else { "" }),
-        Data::List(items) => format!("[{}]", list(items)?),
-        Data::Set(items) => format!("set([{}])", list(items)?),
-        Data::Range(start, stop, step) => format!("range({start}, {stop}, {step})"),
-        Data::Dict(pairs) => {
-            let pairs = pairs.iter().map(|(key, value)| Some(format!("{}: {}", literal(key)?, literal(value)?)));
-            format!("{{{}}}", pairs.collect::<Option<Vec<_>>>()?.join(", "))
-        }
-        Data::Const(_) => return None,
+    let Data::Const(constant) = data else { return None };
+    Some(match constant {
+        Const::Int(n) => n.to_string(),
+        Const::Big(n) => n.to_string(),
+        Const::Float(x) if x.is_finite() => format!("{x:?}"),
+        Const::Bool(b) => if *b { "True" } else { "False" }.to_owned(),
+        Const::Str(text) => quote(text),
+        Const::None => "None".to_owned(),
+        _ => return None,
     })
 }

@@ -1,36 +1,47 @@
-//! Writes a game's law as a program to submit.
+//! Writes a game's solution as a program to submit: a law, or the rules and a solver.
 //!
-//! Every law is Python, whether it was found or is the game file's own `wins`. [`excerpt`] cuts out the part of a
-//! module that `wins` needs. That is the Python export as it stands, and the input of the translation to C++.
-//! A program gives the answers that the law gives in lastmove, or stops, or is not written.
+//! C++ is written from the typed IR. Python is the user's own text, of which [`excerpt`] cuts out the part that is
+//! needed. A program gives the answers that lastmove gives, or stops, or is not written.
 
 mod board;
 mod cpp;
 mod domain;
 mod excerpt;
+mod header;
+mod law;
 mod names;
+mod plan;
 mod python;
 mod snippets;
+mod trial;
 mod variables;
 
 use std::collections::HashSet;
 
 use itertools::Itertools;
 use lastmove_contest::Layout;
-use lastmove_game::{Bounds, Budget, Error, Result, check_room_for_stack};
-use lastmove_laws::{Evidence, Finding, Goal, Judgement, Section, find, prove};
-use lastmove_rules::{Entry, Game};
-use textwrap::{Options, WordSplitter};
+use lastmove_game::{Bounds, Budget, Error, Fault, Result, Span, check_room_for_stack};
+use lastmove_laws::Evidence;
+use lastmove_rules::Game;
 
-use excerpt::Module;
+pub use law::Claim;
+use plan::Plan;
+pub use trial::{Cost, Reach};
 
-/// The translation recurses over the law's expressions, which can be as deep as their text is long.
+/// Python's text is walked by recursion, and its expressions can be as deep as it is long.
 const STACK_PER_BYTE: usize = 8 << 10;
 const LARGEST_STACK: usize = 256 << 20;
-const COMMENT_WIDTH: usize = 100;
+/// Codeforces takes no longer source.
+const LONGEST_CPP: usize = 64 << 10;
 
 /// The error says what cannot be translated.
 type Translation<T> = Result<T, String>;
+
+/// Something in the game file that cannot be written.
+struct Refusal {
+    span: Span,
+    cause: String,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -39,163 +50,111 @@ pub enum Language {
     Python,
 }
 
-/// A law that says who wins, and the reason to believe it.
-#[derive(Clone, Debug)]
-pub struct Claim {
-    /// A Python module that defines `wins`, or `None` for the game file's own.
-    pub source: Option<String>,
-    pub evidence: Evidence,
-    /// Whether `valid` may accept negative heaps, of which the period that proves the law says nothing.
-    pub omits_negatives: bool,
+/// What the user will settle for.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Leeway {
+    /// A law that is only checked.
+    pub trust: bool,
+    /// A solver that does not reach the limits.
+    pub insist: bool,
 }
 
 /// What [`export`] came to.
 #[derive(Clone, Debug)]
 pub enum Export {
-    Program(String),
-    /// The best law is only checked, and was not trusted.
-    Unproved(Evidence),
-    /// The law does not tell draws from losses.
-    Draws,
-    NoLaw,
+    Law(String),
+    /// The rules and a solver, and how far that gets.
+    Solver(String, Reach),
+    /// Search does not reach the limits. There may be a law that is only checked.
+    OutOfReach(Reach, Option<Evidence>),
 }
 
-/// Exports the game file's `wins` if it can be proved, or else a law that is found and proved. With `trust`, one
-/// that is only checked will do. `bounds` let C++ use narrower integers.
-pub fn export(game: &Game, language: Language, bounds: &Bounds, trust: bool, budget: &Budget) -> Result<Export> {
-    check_prints_a_name(game)?;
-    let write = |claim: &Claim| program(game, claim, language, bounds, budget).map(Export::Program);
-    let mut claims = Vec::new();
-    if game.has(Entry::Wins)
-        && check_needs_no_board(game).is_ok()
-        && let Judgement::Holds(evidence) = prove(game, None, Goal::Wins, budget)?
-    {
-        claims.push(Claim { source: None, evidence, omits_negatives: false });
-    }
-    if let Some(Ok(program)) = claims.first().filter(|own| own.evidence.proved).map(write) {
-        return Ok(program);
-    }
-    let finding = find(game, Goal::Wins, budget)?;
-    let may_draw = match &finding {
-        Finding::Law(law) => law.may_draw,
-        Finding::Nothing(clues) => clues.may_draw,
+/// Exports the first of these that there is: a proved law, a solver that reaches `bounds`, a checked law that is
+/// trusted, and a solver that could not be tried or is insisted on.
+pub fn export(game: &Game, language: Language, bounds: &Bounds, leeway: Leeway, budget: &Budget) -> Result<Export> {
+    let write = |claim: &Claim| program(game, claim, language, bounds, budget).map(Export::Law);
+    let mut failure = None;
+    let mut proved = |claim: &Claim| write(claim).map_err(|error| failure = Some(error)).ok();
+    let checked = match law::best(game, &mut proved, budget)? {
+        law::Best::Written(program) => return Ok(program),
+        law::Best::Checked(claim) => claim,
     };
-    match finding {
-        Finding::Law(law) if law.draws => return Ok(Export::Draws),
-        // Only a proved law may stand in for the file's own, which is the one that `judge --trust` answers by.
-        Finding::Law(law) if law.evidence.proved || claims.is_empty() => {
-            claims.push(Claim {
-                source: Some(law.source),
-                evidence: law.evidence,
-                omits_negatives: law.omits_negatives,
-            });
+    let reach = trial::reach(game, &Layout::of(game)?, bounds, budget)?;
+    let solver = || solver(game, language, &reach).map(|program| Export::Solver(program, reach.clone()));
+    match (&reach, checked.as_ref().filter(|_| leeway.trust)) {
+        (Reach::Fits(_), Some(claim)) => solver().or_else(|_| write(claim)),
+        (_, Some(claim)) => write(claim),
+        // Where only a law could do, what is wrong with the law is what the user needs to hear.
+        (Reach::Short { .. } | Reach::Untried(_), _) if let Some(error) = failure.take_if(|_| !leeway.insist) => {
+            Err(error)
         }
-        _ if claims.is_empty() => budget.check()?,
-        _ => {}
+        (Reach::Short { .. }, _) if !leeway.insist => {
+            Ok(Export::OutOfReach(reach, checked.map(|claim| claim.evidence)))
+        }
+        _ => solver(),
     }
-    // A proof also shows that there is no draw.
-    if claims.iter().any(|claim| claim.evidence.proved) {
-        claims.retain(|claim| claim.evidence.proved);
-    } else if may_draw {
-        return Ok(Export::Draws);
-    }
-    match claims.pop() {
-        Some(claim) if claim.evidence.proved || trust => write(&claim),
-        Some(claim) => Ok(Export::Unproved(claim.evidence)),
-        None => check_needs_no_board(game).map(|()| Export::NoLaw),
-    }
-}
-
-fn check_prints_a_name(game: &Game) -> Result<()> {
-    let cause = if game.has(Entry::Answer) {
-        "its `answer` says what is printed"
-    } else if game.scores() {
-        "it is played for points"
-    } else {
-        return Ok(());
-    };
-    Err(Error::Input(format!("cannot export this game: {cause}, and a program only says who wins, by a law")))
-}
-
-fn check_needs_no_board(game: &Game) -> Result<()> {
-    let Some(name) = board::used_by_the_law(game.program()) else { return Ok(()) };
-    Err(Error::Input(format!(
-        "cannot export this law: `wins` uses `{name}`, which `start` stores; compute it from the parameters of `wins`"
-    )))
 }
 
 /// The program that reads the game's input and applies `claim`, which is taken as it is.
 pub fn program(game: &Game, claim: &Claim, language: Language, bounds: &Bounds, budget: &Budget) -> Result<String> {
-    check_prints_a_name(game)?;
     if claim.source.is_none() {
-        check_needs_no_board(game)?;
+        law::check_needs_no_board(game, claim.subject)?;
     }
-    let layout = Layout::of(game)?;
+    let (layout, header) = (Layout::of(game)?, header::of_law(game, claim));
     let refused = |cause| Error::Input(format!("cannot export this law: {cause}"));
-    let length = game.source().text().len() + claim.source.as_ref().map_or(0, String::len);
+    let domains = domain::of(game, claim, bounds).map_err(refused)?;
+    match language {
+        Language::Python => {
+            let length = game.source().text().len() + claim.source.as_ref().map_or(0, String::len);
+            let code = with_stack_for(length, || python::law(game, claim, &layout, &domains).map_err(refused))?;
+            Ok(header::comment("#", header) + &code)
+        }
+        Language::Cpp => {
+            let (compiled, entry) = claim.compiled(game, budget)?;
+            let written = cpp::law(game, compiled.program(), entry, &layout, &domains);
+            finished(header, written, claim.source.is_none())
+        }
+    }
+}
+
+/// The program that reads the game's input and searches its rules.
+pub fn solver(game: &Game, language: Language, reach: &Reach) -> Result<String> {
+    let (layout, plan, header) = (Layout::of(game)?, Plan::of(game.program()), header::of_search(game, reach));
+    match language {
+        Language::Python => {
+            let refused = |cause| Error::Input(format!("cannot export these rules: {cause}"));
+            let code =
+                with_stack_for(game.source().text().len(), || python::search(game, &plan, &layout).map_err(refused))?;
+            Ok(header::comment("#", header) + &code)
+        }
+        Language::Cpp => finished(header, cpp::search(game, &plan, &layout), true),
+    }
+}
+
+fn with_stack_for(length: usize, write: impl FnOnce() -> Result<String>) -> Result<String> {
     let stack = ((1 << 20) + STACK_PER_BYTE * length).min(LARGEST_STACK);
     check_room_for_stack(stack)?;
-    stacker::maybe_grow(stack, stack, || {
-        let domains = domain::of(game, claim, bounds).map_err(refused)?;
-        let text = claim.source.clone().map_or_else(|| excerpt::source(game), Ok).map_err(refused)?;
-        let law = Module::parse(&text, claim.source.is_none().then_some(game)).map_err(refused)?;
-        let (marker, (notes, code)) = match language {
-            Language::Python => {
-                ("#", (Vec::new(), python::program(game, &layout, &law.excerpt(false), &domains).map_err(refused)?))
-            }
-            Language::Cpp => {
-                ("//", cpp::program(game, &layout, &law.excerpt(true), &domains, budget).map_err(untranslated)?)
-            }
+    stacker::maybe_grow(stack, stack, write)
+}
+
+/// The whole C++ file, or one error with all that was refused. `is_own` says that the places are in the game file.
+fn finished(mut header: Vec<String>, written: cpp::Source, is_own: bool) -> Result<String> {
+    let (notes, code) = written.map_err(|refusals| {
+        let fault = |Refusal { span, cause }| {
+            Fault::new(if is_own { span } else { Span::default() }, format!("cannot write this in C++: {cause}"))
         };
-        Ok(comment(marker, header(game, claim, notes)) + &code)
-    })
-}
-
-fn untranslated(cause: String) -> Error {
-    Error::Input(format!("cannot write this law in C++: {cause}; write `wins` another way, or use --lang python"))
-}
-
-fn header(game: &Game, claim: &Claim, notes: Vec<String>) -> Vec<String> {
-    let Evidence { proved, sections, .. } = &claim.evidence;
-    // Python reads an encoding from the first two lines, so no text of the user's goes there.
-    let mut lines = vec![
-        if *proved {
-            "Written by lastmove from a proved law."
-        } else {
-            "Written by lastmove from a law that is NOT PROVED, only checked."
-        }
-        .to_owned(),
-        String::new(),
-    ];
-    lines.extend(game.doc().lines().find(|line| !line.trim().is_empty()).map(|line| line.trim().to_owned()));
-    lines.extend(game.settings().constants.iter().map(|(name, value)| format!("Here {name} = {value}.")));
-    lines.extend(game.settings().misere.then(|| "Here play is misere: whoever cannot move wins.".to_owned()));
-    lines.push(format!("The first player wins exactly when `wins` is true: {}.", claim.evidence.scope()));
-    for Section { title, text, items } in sections {
-        lines.push(format!("- {title}: {text}"));
-        lines.extend(items.iter().map(|item| format!("  - {item}")));
+        let distinct = refusals.into_iter().unique_by(|refusal| (refusal.span.start, refusal.cause.clone()));
+        let mut faults = distinct.sorted_by_key(|refusal| refusal.span.start).map(fault).collect_vec();
+        let first = faults.remove(0).help("write it another way, or use --lang python");
+        Error::from(Fault { others: faults, ..first })
+    })?;
+    header.extend([String::new()].into_iter().chain(notes));
+    let program = header::comment("//", header) + &code;
+    if program.len() > LONGEST_CPP {
+        let size = program.len() >> 10;
+        return Err(Error::Input(format!("the C++ would take {size} KB, and judges take 64; use --lang python")));
     }
-    lines.extend((!notes.is_empty()).then(String::new).into_iter().chain(notes));
-    lines
-}
-
-/// Wraps paragraphs as a comment, from which nothing in them can break out.
-fn comment(marker: &str, paragraphs: Vec<String>) -> String {
-    let mut comment = String::new();
-    for paragraph in paragraphs {
-        let margin = if paragraph.starts_with("  ") { "   " } else { " " };
-        let hanging = margin.to_owned() + if paragraph.trim_start().starts_with("- ") { "  " } else { "" };
-        let options = Options::new(COMMENT_WIDTH - marker.len()).initial_indent(margin).subsequent_indent(&hanging);
-        let options = options.break_words(false).word_splitter(WordSplitter::NoHyphenation);
-        let text =
-            paragraph.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()).join(" ");
-        for line in textwrap::wrap(&text, options) {
-            // In C++ a backslash, or the trigraph for one, would carry the comment on to the next line.
-            let stop = if line.ends_with('\\') || line.ends_with("??/") { " ." } else { "" };
-            comment.extend([marker, line.trim_end(), stop, "\n"]);
-        }
-    }
-    comment
+    Ok(program)
 }
 
 /// `wanted`, with a number after it if it is in `taken`, to which it is then added.

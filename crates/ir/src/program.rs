@@ -100,6 +100,10 @@ pub struct Program {
     pub question: Vec<Field>,
     /// What the annotations of the question promise beyond their types.
     pub structures: Structures,
+    /// For each field, the operations that make the copy which a `list` or `set` annotation promises, outermost first.
+    /// The entries begin with them.
+    pub field_conversions: Vec<Vec<Op>>,
+    pub question_conversions: Vec<Vec<Op>>,
     /// Whether the game is played for points: its rules call `gain`.
     pub scores: bool,
     pub entries: BTreeMap<Entry, FunctionId>,

@@ -92,9 +92,9 @@ impl<'a> Lowering<'a> {
         self.globals_known = true;
         self.outlined.clear();
         let moves = self.defined(Entry::Moves, scope)?.ok_or_else(|| missing_moves(names))?;
-        (self.program.fields, self.field_conversions, _) = field::fields(moves, body)?;
+        (self.program.fields, self.program.field_conversions, _) = field::fields(moves, body)?;
         let promises;
-        (self.program.question, self.question_conversions, promises) =
+        (self.program.question, self.program.question_conversions, promises) =
             field::fields(self.defined(Entry::Start, scope)?.unwrap_or(moves), body)?;
         self.program.structures = structure::tie(promises, &self.program.question)?;
         self.answer(body, scope)?;
@@ -172,8 +172,8 @@ impl<'a> Lowering<'a> {
         self.define_function(id, span, |this, params| {
             let Symbol::Function(function) = this.look_up(entry.name(), module, span)? else { return Ok(Symbol::NONE) };
             let conversions = match entry {
-                Entry::Moves | Entry::Result | Entry::Show => this.field_conversions.clone(),
-                Entry::Start | Entry::Answer | Entry::Valid => this.question_conversions.clone(),
+                Entry::Moves | Entry::Result | Entry::Show => this.program.field_conversions.clone(),
+                Entry::Start | Entry::Answer | Entry::Valid => this.program.question_conversions.clone(),
                 // A law gets tuples, as it does when it is found, or exported.
                 _ => vec![Vec::new(); params.len()],
             };

@@ -9,7 +9,6 @@ use lastmove_ir::{self as ir, Arity, Atom, Block, Expr, FunctionId, Label, Local
 use ruff_text_size::Ranged;
 
 use crate::changes::Changes;
-use crate::field::Conversions;
 use crate::scope::{Scope, ScopeId};
 use crate::symbol::{Consumer, DefinitionId, Symbol};
 use crate::{Result, syntax};
@@ -36,9 +35,6 @@ pub struct Lowering<'a> {
     pub reads_show: bool,
     pub statements: usize,
     pub module_body: &'a [ruff_python_ast::Stmt],
-    /// For each field of a position, and of a question.
-    pub field_conversions: Vec<Conversions>,
-    pub question_conversions: Vec<Conversions>,
     /// What the file can change, once that has been asked.
     pub changes: OnceCell<Changes<'a>>,
     /// The cells that stand for functions.

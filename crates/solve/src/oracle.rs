@@ -69,3 +69,11 @@ pub(crate) fn within<O: Oracle, T>(
     solver.patience = u64::MAX;
     if answer.is_err() && solver.lost_patience { Ok(None) } else { answer.map(Some) }
 }
+
+impl Solver {
+    /// Asks with a cap on the moves that are listed, and says how many were. `None` if the cap is reached.
+    pub fn counting<T>(&mut self, most: u64, ask: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<(T, u64)>> {
+        let before = self.work();
+        Ok(within(self, most, ask)?.map(|answer| (answer, self.work() - before)))
+    }
+}

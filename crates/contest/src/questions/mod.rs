@@ -2,6 +2,7 @@
 
 mod draft;
 mod generator;
+mod limits;
 mod numbers;
 mod offspring;
 mod quantity;

@@ -1,160 +1,157 @@
-//! Python's integer operators in C++, whose `/` and `%` round towards zero and whose integers overflow.
+//! Operators and comparisons. On integers they are C++'s own wherever the ranges show that it means the same.
 
-use num_bigint::BigInt;
-use num_integer::Integer as _;
-use num_traits::{Signed, ToPrimitive};
-use ruff_python_ast::Operator;
+use lastmove_ir::{Interval, Op, Tag, Tags, Temp, Type};
 
-use super::code::{Binding, Code, Type};
-use super::integer::Integer;
-use super::{Translation, Translator, Width};
+use super::code::{Code, Held, Level};
+use super::function::Writer;
 
-impl Translator<'_> {
-    /// A call of one of `helpers.cpp`.
-    pub(super) fn helper(&mut self, name: &'static str, arguments: &[&Code], kind: Type) -> Code {
-        self.pass.helpers.insert(name);
-        let arguments: Vec<_> = arguments.iter().map(|argument| argument.text.as_str()).collect();
-        Code::atom(format!("{name}({})", arguments.join(", ")), kind)
-    }
+fn call(name: &str, operands: &[Code], given: Held, held: Held) -> Code {
+    let operands: Vec<_> = operands.iter().map(|operand| operand.given(given)).collect();
+    Code::atom(format!("{name}({})", operands.join(", ")), held)
+}
 
-    pub(super) fn integer(&mut self, n: &BigInt) -> Translation<Code> {
-        if !Integer::exactly(n.clone()).is_bounded() {
-            return Err("a constant is too large".into());
-        }
-        self.int(Integer::exactly(n.clone()));
-        Ok(Code::integer(n))
-    }
-
-    /// An integer as an index, or as the argument of a helper that takes a `long long`.
-    pub(super) fn native(&self, code: &Code) -> Code {
-        match self.width {
-            Width::Wide if !code.narrow => {
-                Code::new(format!("(long long){}", code.within(Binding::Prefix)), code.kind.clone(), Binding::Prefix)
-            }
-            _ => code.clone(),
-        }
-    }
-
-    /// The lesser or the greater of two values.
-    pub(super) fn extreme(&mut self, name: &str, a: &Code, b: &Code) -> Translation<Code> {
-        let kind = match (a.kind.interval(), b.kind.interval()) {
-            (Some(x), Some(y)) => Type::Int(x.either(&y, if name == "min" { x.min(*y) } else { x.max(*y) })),
-            _ => a.kind.join(&b.kind)?,
-        };
-        kind.check_comparable(true)?;
-        let explicit = if a.narrow || b.narrow { "<Int>" } else { "" };
-        Ok(Code::atom(format!("{name}{explicit}({}, {})", a.to(&kind).text, b.to(&kind).text), kind))
-    }
-
-    pub(super) fn binary(&mut self, a: &Code, operator: Operator, b: &Code) -> Translation<Code> {
-        if a.kind == Type::Unknown || b.kind == Type::Unknown {
-            return Ok(self.gap());
-        }
-        let (Some(x), Some(y)) = (a.kind.interval(), b.kind.interval()) else {
-            return self.of_sequences(a, operator, b);
-        };
-        if let Some(n) = a.constant().zip(b.constant()).and_then(|(a, b)| evaluate(&a, operator, &b)) {
-            return self.integer(&n);
-        }
-        let are_natural = x.is_natural() && y.is_natural();
-        Ok(match operator {
-            Operator::Add => self.growing(a, "+", b, x.plus(*y).into(), "checked_add"),
-            Operator::Sub => self.growing(a, "-", b, x.minus(*y).into(), "checked_sub"),
-            Operator::Mult => self.growing(a, "*", b, x.times(*y).into(), "checked_mul"),
-            Operator::FloorDiv | Operator::Mod => {
-                // The quotient must fit even where only the remainder is wanted.
-                let quotient = self.int(x.floor_div(*y).into());
-                match operator {
-                    Operator::FloorDiv if are_natural => a.infix("/", b, quotient),
-                    Operator::FloorDiv => self.helper("floor_div", &[a, b], quotient),
-                    _ if are_natural => a.infix("%", b, Type::Int(x.floor_mod(*y).into())),
-                    _ => self.helper("floor_mod", &[a, b], Type::Int(x.floor_mod(*y).into())),
-                }
-            }
-            Operator::Pow => {
-                let (interval, is_square) = (x.pow(*y).into(), b.constant() == Some(2.into()));
-                let name = match self.needs_check(&interval) {
-                    true => "checked_power",
-                    false if is_square => "square",
-                    false => "power",
-                };
-                let kind = self.int(interval);
-                self.helper(name, &[a, b][..if name == "square" { 1 } else { 2 }], kind)
-            }
-            Operator::LShift => {
-                let interval = Integer::from(x.shift_left(*y));
-                if x.is_natural() && interval.is_bounded() && x.high() != 0 {
-                    a.widened().infix("<<", b, self.int(interval))
-                } else {
-                    let factor = self.binary(&Code::integer(&2.into()), Operator::Pow, b)?;
-                    self.binary(a, Operator::Mult, &factor)?
-                }
-            }
-            Operator::RShift => {
-                // C++ leaves a shift by the whole width undefined.
-                let most = [63, 127, 255][self.width as usize];
-                let count =
-                    if y.high() > most { self.extreme("min", b, &Code::integer(&most.into()))? } else { b.clone() };
-                a.widened().infix(">>", &count, Type::Int(x.shift_right(*y).into()))
-            }
-            Operator::BitAnd => a.infix("&", b, Type::Int(x.bitwise(&y, x.and(*y)))),
-            Operator::BitOr => a.infix("|", b, Type::Int(x.bitwise(&y, x.values.bitwise(*y)))),
-            Operator::BitXor => a.infix("^", b, Type::Int(x.bitwise(&y, x.values.bitwise(*y)))),
-            Operator::Div | Operator::MatMult => return Err("it uses floating point".into()),
-        })
-    }
-
-    fn needs_check(&self, interval: &Integer) -> bool {
-        !interval.is_bounded() && self.width != Width::Wide
-    }
-
-    pub(super) fn growing(
-        &mut self,
-        a: &Code,
-        operator: &'static str,
-        b: &Code,
-        interval: Integer,
-        checked: &'static str,
-    ) -> Code {
-        let (check, widen) = (self.needs_check(&interval), a.narrow && b.narrow && interval.bits() > 31);
-        let kind = self.int(interval);
-        match (check, widen) {
-            (true, _) => self.helper(checked, &[a, b], kind),
-            (_, true) => a.widened().infix(operator, b, kind),
-            _ => a.infix(operator, b, kind),
-        }
-    }
-
-    fn of_sequences(&mut self, a: &Code, operator: Operator, b: &Code) -> Translation<Code> {
-        match (&a.kind, operator, &b.kind) {
-            (Type::Char | Type::Str, Operator::Add, _) => {
-                Ok(a.to(&Type::Str).infix("+", b, a.kind.join(&b.kind)?.join(&Type::Str)?))
-            }
-            (Type::List(..), Operator::Add, _) => {
-                let kind = a.kind.join(&b.kind)?;
-                Ok(self.helper("joined", &[&a.to(&kind), &b.to(&kind)], kind))
-            }
-            (Type::List(item, _), Operator::Mult, Type::Int(_)) if item.interval().is_some() => {
-                Ok(self.helper("repeated", &[a, b], a.kind.clone()))
-            }
-            (Type::Char | Type::Str, Operator::Mult, Type::Int(_)) => {
-                Ok(self.helper("repeated", &[&a.to(&Type::Str), b], Type::Str))
-            }
-            _ => Err(format!("it applies `{operator}` to {} and {}", a.kind.name(), b.kind.name())),
-        }
+fn infix(a: &Code, sign: &str, b: &Code, level: Level) -> Code {
+    let is_widened = a.is_narrow && (b.is_narrow || matches!(sign, "<<" | ">>"));
+    let (left, right) = match level {
+        Level::Product => (Level::Product, Level::Unary),
+        Level::Sum => (Level::Sum, Level::Product),
+        _ => (Level::Unary, Level::Unary),
+    };
+    let is_bounded = matches!(sign, "%" | "/" | "&");
+    let left = if is_widened && !is_bounded { format!("Int({})", a.text) } else { a.within(left) };
+    Code {
+        is_narrow: is_widened && is_bounded,
+        ..Code::new(format!("{left} {sign} {}", b.within(right)), Held::Int, level)
     }
 }
 
-fn evaluate(a: &BigInt, operator: Operator, b: &BigInt) -> Option<BigInt> {
-    let count = b.to_u8().map(u32::from);
-    Some(match operator {
-        Operator::Add => a + b,
-        Operator::Sub => a - b,
-        Operator::Mult => a * b,
-        Operator::FloorDiv if b.is_positive() => a.div_floor(b),
-        Operator::Mod if b.is_positive() => a.mod_floor(b),
-        Operator::Pow => a.pow(count?),
-        Operator::LShift => a << count?,
-        _ => return None,
-    })
+/// Whether it is an integer wherever an operator does not fail on it.
+fn is_whole(ty: &Type) -> bool {
+    ty.must_be(Tags::INTEGER | Tag::Node | Tag::None)
+}
+
+impl Writer<'_> {
+    pub fn arithmetic(&mut self, temp: Temp, op: Op, operands: &[Code]) -> Option<Code> {
+        let types = &self.unit.types;
+        let are_whole = (0..operands.len()).all(|at| is_whole(types.operand(temp, at)));
+        // These give one of their operands, or a bool for two, so a mixture of bools and integers must stay one.
+        let keeps_bools = matches!(op.plain(), Op::Min | Op::Max | Op::And | Op::Or | Op::Xor);
+        if are_whole && !(keeps_bools && self.unit.held(types.temp(temp)) == Held::Val) {
+            let integers: Vec<_> = operands.iter().map(|operand| operand.to(Held::Int)).collect();
+            if let Some(code) = self.of_integers(temp, op.plain(), &integers) {
+                return Some(code);
+            }
+        }
+        self.of_anything(op, operands)
+    }
+
+    /// Whether the result is sure to fit `Int`, which is noted if it is no word.
+    fn fits(&mut self, temp: Temp) -> bool {
+        let values = self.unit.types.temp(temp).values();
+        if values.is_within(Interval::WORD) {
+            return true;
+        }
+        *(if values.is_bounded() { &mut self.notes.may_outgrow_a_word } else { &mut self.notes.has_unbounded }) = true;
+        self.unit.is_wide
+    }
+
+    fn of_integers(&mut self, temp: Temp, op: Op, operands: &[Code]) -> Option<Code> {
+        let values = |at| self.unit.types.operand(temp, at).values();
+        let (left, right) = (values(0), values(1));
+        let (is_plain, is_short_shift) =
+            (left.is_natural() && right.is_natural(), right.is_within(Interval::new(0, 62)));
+        let called = |name: &str| call(name, operands, Held::Int, Held::Int);
+        let fold = |name: &str| operands.iter().cloned().reduce(|a, b| call(name, &[a, b], Held::Int, Held::Int));
+        let prefix =
+            |sign: &str, a: &Code| Code::new(format!("{sign}{}", a.within(Level::Atom)), Held::Int, Level::Unary);
+        let widened =
+            |a: &Code| if a.is_narrow { Code::atom(format!("Int({})", a.text), Held::Int) } else { a.clone() };
+        Some(match (op, operands) {
+            (Op::Add, [a, b]) if self.fits(temp) => infix(a, "+", b, Level::Sum),
+            (Op::Sub, [a, b]) if self.fits(temp) => infix(a, "-", b, Level::Sum),
+            (Op::Mul, [a, b]) if self.fits(temp) => infix(a, "*", b, Level::Product),
+            (Op::Shl, [a, b]) if self.fits(temp) && left.is_natural() && is_short_shift => {
+                infix(a, "<<", b, Level::Bitwise)
+            }
+            (Op::Neg, [a]) if self.fits(temp) => prefix("-", &widened(a)),
+            (Op::Add, _) => called("checked_add"),
+            (Op::Sub, _) => called("checked_sub"),
+            (Op::Mul, _) => called("checked_mul"),
+            (Op::Shl, _) => called("checked_shl"),
+            (Op::Neg, [a]) => call("checked_sub", &[Code::int(0), a.clone()], Held::Int, Held::Int),
+            (Op::FloorDiv, [a, b]) if is_plain => infix(a, "/", b, Level::Product),
+            (Op::Mod, [a, b]) if is_plain => infix(a, "%", b, Level::Product),
+            (Op::Mod, _) => called("floor_mod"),
+            (Op::Shr, [a, b]) if is_short_shift => infix(a, ">>", b, Level::Bitwise),
+            (Op::Shr, _) => called("shift_right"),
+            (Op::And, [a, b]) => infix(a, "&", b, Level::Bitwise),
+            (Op::Or, [a, b]) => infix(a, "|", b, Level::Bitwise),
+            (Op::Xor, [a, b]) => infix(a, "^", b, Level::Bitwise),
+            (Op::Invert, [a]) => prefix("~", &widened(a)),
+            (Op::Pos | Op::Int | Op::Floor | Op::Ceil | Op::Round, [a]) => a.clone(),
+            (Op::Pow, [_, _, _]) if !self.unit.types.operand(temp, 2).may_be(Tag::None) => called("power_mod"),
+            (Op::FloorDiv, _) | (Op::Abs, _) | (Op::Pow, [_, _]) | (Op::Gcd, [_]) => {
+                self.fits(temp);
+                called(match op {
+                    Op::FloorDiv => "floor_div",
+                    Op::Pow => "power",
+                    _ => "absolute",
+                })
+            }
+            (Op::Gcd, _) => fold("gcd_of").unwrap_or(Code::int(0)),
+            (Op::Min, _) => fold("min<Int>")?,
+            (Op::Max, _) => fold("max<Int>")?,
+            (Op::Lt | Op::Le | Op::Gt | Op::Ge, [a, b]) => Code::compared(op, a, b),
+            _ => return None,
+        })
+    }
+
+    fn of_anything(&mut self, op: Op, operands: &[Code]) -> Option<Code> {
+        let given: Vec<_> = operands.iter().map(|operand| operand.given(Held::Val)).collect();
+        let in_place = if op == op.plain() { "" } else { ", true" };
+        let fold = |name: &str| operands.iter().cloned().reduce(|a, b| call(name, &[a, b], Held::Val, Held::Val));
+        let of_wholes = |name: &str| {
+            let wholes: Vec<_> = given.iter().map(|operand| format!("whole({operand})")).collect();
+            (format!("{name}({})", wholes.join(", ")), Held::Int)
+        };
+        // What is computed from values of unknown types has no known bound.
+        self.notes.has_unbounded |= matches!(op.plain(), Op::Add | Op::Sub | Op::Mul | Op::Pow | Op::Shl);
+        let (text, held) = match (op.plain(), &given[..]) {
+            (Op::Add, [a, b]) => (format!("plus_of({a}, {b}{in_place})"), Held::Val),
+            (Op::Sub, [a, b]) => (format!("minus_of({a}, {b}{in_place})"), Held::Val),
+            (Op::Mul, [a, b]) => (format!("times_of({a}, {b}{in_place})"), Held::Val),
+            (Op::And, [a, b]) => (format!("bitwise({a}, '&', {b}{in_place})"), Held::Val),
+            (Op::Or, [a, b]) => (format!("bitwise({a}, '|', {b}{in_place})"), Held::Val),
+            (Op::Xor, [a, b]) => (format!("bitwise({a}, '^', {b}{in_place})"), Held::Val),
+            (Op::TrueDiv, [a, b]) => (format!("quotient_of({a}, {b})"), Held::Val),
+            (Op::Pow, [a, b]) => (format!("power_of({a}, {b})"), Held::Val),
+            (Op::Neg, [a]) => (format!("minus_of(0, {a})"), Held::Val),
+            (Op::Pos, [a]) => (format!("plus_of(0, {a})"), Held::Val),
+            (Op::Abs, [a]) => (format!("absolute_of({a})"), Held::Val),
+            (Op::Invert, [a]) => (format!("(~whole({a}))"), Held::Int),
+            (Op::FloorDiv, _) => of_wholes("floor_div"),
+            (Op::Mod, _) => of_wholes("floor_mod"),
+            (Op::Shl, _) => of_wholes("checked_shl"),
+            (Op::Shr, _) => of_wholes("shift_right"),
+            (Op::Pow, _) => of_wholes("power_mod"),
+            (Op::Gcd, [_, _]) => of_wholes("gcd_of"),
+            (Op::Min, _) => return fold("least_of"),
+            (Op::Max, _) => return fold("greatest_of"),
+            (Op::Lt, [a, b]) | (Op::Gt, [b, a]) => (format!("is_below({a}, {b})"), Held::Bool),
+            (Op::Le, [a, b]) | (Op::Ge, [b, a]) => (format!("is_below({a}, {b}, true)"), Held::Bool),
+            _ => return None,
+        };
+        Some(Code::atom(text, held))
+    }
+
+    pub fn equality(&self, temp: Temp, op: Op, a: &Code, b: &Code) -> Code {
+        let is_integer = |at, code: &Code| {
+            matches!(code.held, Held::Int | Held::Bool) || self.unit.types.operand(temp, at).must_be(Tags::INTEGER)
+        };
+        match (a.held, b.held) {
+            (Held::Bool, Held::Bool) => Code::compared(op, a, b),
+            _ if is_integer(0, a) && is_integer(1, b) => Code::compared(op, &a.to(Held::Int), &b.to(Held::Int)),
+            _ => Code::compared(op, &a.to(Held::Val), &b.to(Held::Val)),
+        }
+    }
 }

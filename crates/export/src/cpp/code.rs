@@ -1,298 +1,198 @@
-//! A piece of C++ and what is known of its value.
+//! C++ expressions, and the C++ types that hold Python's values.
 
 use itertools::Itertools;
-use lastmove_game::Kind;
-use num_bigint::BigInt;
-use num_traits::{Signed, ToPrimitive};
+use lastmove_ir::Op;
 
-use super::Translation;
-use super::integer::Integer;
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Type {
-    /// Nothing has been seen yet, as in a recursive call or an empty list. A later pass knows more.
-    #[default]
-    Unknown,
+/// How a value is held.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Held {
+    Int,
     Bool,
-    Int(Integer),
-    /// A string of one character.
-    Char,
-    Str,
-    List(Box<Type>, Form),
-    Set(Box<Type>),
-    /// A dictionary whose keys are integers, with the type of its values.
-    Map(Box<Type>),
+    /// A string literal, or null for `None`.
+    Text,
+    /// Anything at all.
+    Val,
+    /// The position that `solve` was given.
+    Sum,
+    /// A field of a law that is only read, as the reader has it.
+    Row,
+    /// The same for a tree.
     Tree,
 }
 
-/// What a `vector` is in Python, where a list never equals a tuple.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
-    List,
-    Tuple,
-    /// A range, an iterator, or now one and now another.
-    Other,
-}
-
-impl Type {
-    /// The type of a field whose integers are these.
-    pub fn of(kind: &Kind, integers: &Integer) -> Translation<Self> {
-        let tuple = |item| Self::list(item).formed(Form::Tuple);
-        Ok(match (kind, kind.item()) {
-            (Kind::Set(_), Some(item)) => Self::set(Self::of(item, integers)?),
-            (_, Some(item)) => tuple(Self::of(item, integers)?),
-            (Kind::Record(kinds), _) => {
-                tuple(kinds.iter().try_fold(Self::Unknown, |all, kind| all.join(&Self::of(kind, integers)?))?)
-            }
-            (Kind::Bool, _) => Self::Bool,
-            (Kind::Str, _) => Self::Str,
-            (Kind::Tree, _) => Self::Tree,
-            _ => Self::Int(*integers),
-        })
-    }
-
-    pub fn list(item: Self) -> Self {
-        Self::List(Box::new(item.stored()), Form::List)
-    }
-
-    fn formed(self, form: Form) -> Self {
-        if let Self::List(item, _) = self { Self::List(item, form) } else { self }
-    }
-
-    /// Whether Python can change a value of this type in place, so that it matters which names it has.
-    pub fn is_collection(&self) -> bool {
-        matches!(self, Self::List(..) | Self::Set(_) | Self::Map(_))
-    }
-
-    /// Fails unless `==`, and with `ordered` also `<`, means for two values of this type what it means in Python.
-    pub fn check_comparable(&self, ordered: bool) -> Translation<()> {
+impl Held {
+    pub fn name(self) -> &'static str {
         match self {
-            Self::List(_, Form::Other) => Err("it compares sequences that are not both lists or both tuples".into()),
-            Self::Tree => Err("it compares trees".into()),
-            Self::Set(_) | Self::Map(_) if ordered => Err("it orders sets".into()),
-            Self::List(item, _) | Self::Set(item) | Self::Map(item) => item.check_comparable(ordered),
-            _ => Ok(()),
-        }
-    }
-
-    pub fn set(item: Self) -> Self {
-        Self::Set(Box::new(item.stored()))
-    }
-
-    pub fn map(value: Self) -> Self {
-        Self::Map(Box::new(value.stored()))
-    }
-
-    /// Collections hold truth values as integers and characters as strings, so that equal ones have one type.
-    fn stored(self) -> Self {
-        match self {
-            Self::Bool => Self::Int(Integer::truth()),
-            Self::Char => Self::Str,
-            other => other,
-        }
-    }
-
-    pub fn interval(&self) -> Option<Integer> {
-        match self {
-            Self::Bool => Some(Integer::truth()),
-            Self::Int(interval) => Some(*interval),
-            _ => None,
-        }
-    }
-
-    pub fn item(&self) -> Option<Self> {
-        match self {
-            Self::List(item, _) | Self::Set(item) => Some((**item).clone()),
-            Self::Char | Self::Str => Some(Self::Char),
-            Self::Unknown => Some(Self::Unknown),
-            _ => None,
-        }
-    }
-
-    /// The type that holds the values of both. `merge` combines intervals.
-    pub fn merge(&self, other: &Self, merge: fn(&Integer, &Integer) -> Integer) -> Translation<Self> {
-        Ok(match (self, other) {
-            (Self::Unknown, known) | (known, Self::Unknown) => known.clone(),
-            _ if self == other => self.clone(),
-            (Self::Char | Self::Str, Self::Char | Self::Str) => Self::Str,
-            (Self::List(a, ours), Self::List(b, theirs)) => {
-                Self::list(a.merge(b, merge)?).formed(if ours == theirs { *ours } else { Form::Other })
-            }
-            (Self::Set(a), Self::Set(b)) => Self::set(a.merge(b, merge)?),
-            (Self::Map(a), Self::Map(b)) => Self::map(a.merge(b, merge)?),
-            _ => match (self.interval(), other.interval()) {
-                (Some(a), Some(b)) => Self::Int(merge(&a, &b)),
-                _ => return Err(format!("it mixes {} and {}", self.name(), other.name())),
-            },
-        })
-    }
-
-    pub fn join(&self, other: &Self) -> Translation<Self> {
-        self.merge(other, Integer::join)
-    }
-
-    pub fn name(&self) -> String {
-        match self {
-            Self::Bool => "bool".into(),
-            Self::Unknown | Self::Int(_) => "Int".into(),
-            Self::Char => "char".into(),
-            Self::Str => "string".into(),
-            Self::List(item, _) => format!("vector<{}>", item.name()),
-            Self::Set(item) => format!("set<{}>", item.name()),
-            Self::Map(value) => format!("map<Int, {}>", value.name()),
-            Self::Tree => "Tree".into(),
-        }
-    }
-
-    /// The type of a parameter or a loop's variable that is only read.
-    pub fn borrowed(&self) -> String {
-        match self {
-            Self::Unknown | Self::Bool | Self::Int(_) | Self::Char => self.name(),
-            _ => format!("const {}&", self.name()),
+            Self::Int => "Int",
+            Self::Bool => "bool",
+            Self::Text => "const char*",
+            Self::Val => "Val",
+            Self::Sum => "Sum",
+            Self::Row => "const vector<long long>&",
+            Self::Tree => "const Tree&",
         }
     }
 }
 
-/// How tightly an expression binds. The bit operators rank lower in C++ than in Python, so they are always bracketed.
+/// How loosely an expression is bound together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Binding {
-    Choice,
-    Logic(&'static str),
-    Bits(&'static str),
-    Comparison,
-    Sum,
-    Product,
-    Prefix,
+pub enum Level {
     Atom,
+    Unary,
+    Product,
+    Sum,
+    Comparison,
+    /// Shifts too, so that they get the brackets that a reader expects.
+    Bitwise,
+    And,
+    Or,
+    Choice,
 }
 
 #[derive(Clone, Debug)]
 pub struct Code {
     pub text: String,
-    pub kind: Type,
-    pub binding: Binding,
-    /// Whether C++ gives it a type that may be narrower than `Int`.
-    pub narrow: bool,
-    /// For arithmetic, its left operand, operator and right operand.
-    pub operation: Option<Box<[String; 3]>>,
+    pub held: Held,
+    pub level: Level,
+    /// Its C++ type may be `int`.
+    pub is_narrow: bool,
+    /// It is a constant, or a name that is never assigned again.
+    pub is_fixed: bool,
+    /// What it is made of, for a reader that needs the parts and not the whole.
+    pub made: Option<(Op, Vec<Code>)>,
 }
 
 impl Code {
-    pub fn new(text: impl Into<String>, kind: Type, binding: Binding) -> Self {
-        Self { text: text.into(), narrow: kind == Type::Bool, kind, binding, operation: None }
+    pub fn new(text: impl Into<String>, held: Held, level: Level) -> Self {
+        Self { text: text.into(), held, level, is_narrow: false, is_fixed: false, made: None }
     }
 
-    pub fn atom(text: impl Into<String>, kind: Type) -> Self {
-        Self::new(text, kind, Binding::Atom)
+    pub fn atom(text: impl Into<String>, held: Held) -> Self {
+        Self::new(text, held, Level::Atom)
     }
 
-    /// An integer that C++ holds in an `int`.
-    pub fn small(text: impl Into<String>, interval: Integer) -> Self {
-        Self { narrow: true, ..Self::atom(text, Type::Int(interval)) }
+    pub fn fixed(text: impl Into<String>, held: Held) -> Self {
+        Self { is_fixed: true, ..Self::atom(text, held) }
     }
 
-    pub fn unknown() -> Self {
-        Self::atom("{}", Type::Unknown)
+    pub fn int(n: i64) -> Self {
+        let text = if n == i64::MIN { "LLONG_MIN".into() } else { n.to_string() };
+        let level = if n < 0 { Level::Unary } else { Level::Atom };
+        Self { level, is_narrow: true, ..Self::fixed(text, Held::Int) }
     }
 
-    pub fn integer(n: &BigInt) -> Self {
-        let kind = Type::Int(Integer::exactly(n.clone()));
-        match n.to_i64().filter(|&n| n != i64::MIN) {
-            Some(small) => {
-                let binding = if n.is_negative() { Binding::Prefix } else { Binding::Atom };
-                Self { narrow: true, ..Self::new(small.to_string(), kind, binding) }
-            }
-            None => {
-                let (high, low) = (Self::integer(&(n >> 32)), n & BigInt::from(u32::MAX));
-                Self::new(format!("Int({}) * 4294967296 + {low}", high.text), kind, Binding::Sum)
-            }
+    pub fn made_of(self, op: Op, parts: &[Self]) -> Self {
+        Self { made: Some((op, parts.to_vec())), ..self }
+    }
+
+    /// The text, in brackets if it is looser than `level`.
+    pub fn within(&self, level: Level) -> String {
+        if self.level > level { format!("({})", self.text) } else { self.text.clone() }
+    }
+
+    /// The same value, held otherwise. The types have shown that it can be.
+    pub fn to(&self, held: Held) -> Self {
+        let call = |name: &str| Self::atom(format!("{name}({})", self.text), held);
+        match (self.held, held) {
+            (from, to) if from == to => self.clone(),
+            (Held::Bool, Held::Int) => call("Int"),
+            (_, Held::Bool) => self.truth(),
+            (Held::Val, Held::Int) => Self::atom(format!("{}.n", self.within(Level::Atom)), held),
+            (Held::Val, Held::Text) => call("outcome_name"),
+            (Held::Val, Held::Sum) => call("loaded_sum"),
+            (Held::Text, Held::Sum) => Self::atom("opening", held),
+            (Held::Text, Held::Val) if self.text == "nullptr" => Self::fixed("None", held),
+            (Held::Sum, Held::Val) => call("stored_sum"),
+            (_, Held::Val) => call("Val"),
+            (Held::Val, _) => self.clone(),
+            _ => self.to(Held::Val).to(held),
         }
     }
 
-    pub fn constant(&self) -> Option<BigInt> {
-        if let Type::Int(interval) = &self.kind { interval.constant() } else { None }
+    /// The text for a place where C++ converts to `held` by itself.
+    pub fn given(&self, held: Held) -> String {
+        match (self.held, held) {
+            (Held::Int | Held::Bool | Held::Text, Held::Val) if self.text != "nullptr" => self.text.clone(),
+            _ => self.to(held).text,
+        }
     }
 
-    /// The text, in brackets unless it binds at least this tightly.
-    pub fn within(&self, binding: Binding) -> String {
-        if self.binding >= binding { self.text.clone() } else { format!("({})", self.text) }
+    pub fn truth(&self) -> Self {
+        match self.held {
+            Held::Bool => self.clone(),
+            Held::Int => Self::compared(Op::Ne, self, &Self::int(0)),
+            _ => Self::atom(format!("truth({})", self.given(Held::Val)), Held::Bool),
+        }
     }
 
-    pub fn infix(&self, operator: &'static str, right: &Self, kind: Type) -> Self {
-        let (binding, least) = match operator {
-            "*" | "/" | "%" => (Binding::Product, Binding::Prefix),
-            "+" | "-" => (Binding::Sum, Binding::Product),
-            "&" | "|" | "^" | "<<" | ">>" => (Binding::Bits(operator), Binding::Product),
-            "&&" | "||" => (Binding::Logic(operator), Binding::Comparison),
-            _ => (Binding::Comparison, Binding::Sum),
+    pub fn not(&self) -> Self {
+        let opposites = [(Op::Eq, Op::Ne), (Op::Lt, Op::Ge), (Op::Gt, Op::Le)];
+        let opposite = |op| opposites.iter().find_map(|&(a, b)| (op == a).then_some(b).or((op == b).then_some(a)));
+        match &self.made {
+            Some((Op::Not, parts)) => parts[0].clone(),
+            Some((op, parts)) if let Some(op) = opposite(*op) => Self::compared(op, &parts[0], &parts[1]),
+            _ => Self::new(format!("!{}", self.within(Level::Atom)), Held::Bool, Level::Unary)
+                .made_of(Op::Not, std::slice::from_ref(self)),
+        }
+    }
+
+    /// A comparison by C++'s own operator.
+    pub fn compared(op: Op, a: &Self, b: &Self) -> Self {
+        let sign = match op {
+            Op::Eq => "==",
+            Op::Ne => "!=",
+            Op::Lt => "<",
+            Op::Le => "<=",
+            Op::Gt => ">",
+            _ => ">=",
         };
-        let chained = self.binding == binding && binding != Binding::Comparison;
-        let left = if chained { self.text.clone() } else { self.within(least) };
-        let narrow = kind == Type::Bool || self.narrow && right.narrow;
-        let operation =
-            (kind != Type::Bool).then(|| Box::new([self.text.clone(), operator.into(), right.text.clone()]));
-        Self { narrow, operation, ..Self::new(format!("{left} {operator} {}", right.within(least)), kind, binding) }
+        let side = |code: &Self| code.within(if code.held == Held::Bool { Level::Atom } else { Level::Sum });
+        let text = format!("{} {sign} {}", side(a), side(b));
+        Self::new(text, Held::Bool, Level::Comparison).made_of(op, &[a.clone(), b.clone()])
     }
 
-    /// The same integer, as an `Int`.
-    pub fn widened(&self) -> Self {
-        if self.narrow {
-            Self { narrow: false, ..Self::atom(format!("Int({})", self.text), self.kind.clone()) }
-        } else {
-            self.clone()
-        }
-    }
-
-    /// The same value, where one of type `kind` is wanted.
-    pub fn to(&self, kind: &Type) -> Self {
-        match (&self.kind, kind) {
-            (Type::Char, Type::Str) => Self::atom(format!("string(1, {})", self.text), Type::Str),
-            _ if kind.is_collection() && self.items() == Some("{}") => {
-                Self::atom(format!("{}{{}}", kind.name()), kind.clone())
-            }
-            _ => self.clone(),
-        }
-    }
-
-    /// The same `vector`, as another kind of Python sequence.
-    pub fn formed(self, form: Form) -> Self {
-        Self { kind: self.kind.formed(form), ..self }
-    }
-
-    /// The braces and what is in them, if this is a literal list or set.
-    pub fn items(&self) -> Option<&str> {
-        self.text
-            .strip_prefix(&self.kind.name())
-            .filter(|rest| self.binding == Binding::Atom && rest.starts_with('{') && rest.ends_with('}'))
-    }
-
-    /// The list of these items.
-    pub fn list(items: &[Self]) -> Translation<Self> {
-        let kind = Type::list(items.iter().try_fold(Type::Unknown, |all, item| all.join(&item.kind))?);
-        let item_kind = kind.item().unwrap_or_default();
-        let item = |item: &Self| {
-            let item = item.to(&item_kind);
-            // One item in bare braces could be read as a length, or as the list itself.
-            item.items().filter(|items| items.contains(',')).map_or(item.text.clone(), str::to_owned)
+    /// `test ? then : otherwise`, or the `&&` or `||` that it amounts to.
+    pub fn choice(test: &Self, then: &Self, otherwise: &Self, held: Held) -> Self {
+        let both = |a: &Self, sign: &str, b: &Self, level: Level| {
+            let side = |code: &Self| code.within(if code.level == level { level } else { Level::Comparison });
+            Self::new(format!("{} {sign} {}", side(a), side(b)), Held::Bool, level)
         };
-        Ok(Self::atom(format!("{}{{{}}}", kind.name(), items.iter().map(item).join(", ")), kind))
+        let held = if then.held == otherwise.held && held == Held::Val { then.held } else { held };
+        let (then, otherwise) = (then.to(held), otherwise.to(held));
+        match (&*then.text, &*otherwise.text) {
+            (_, "false") => both(test, "&&", &then, Level::And),
+            ("true", _) => both(test, "||", &otherwise, Level::Or),
+            ("false", _) => both(&test.not(), "&&", &otherwise, Level::And),
+            (_, "true") => both(&test.not(), "||", &then, Level::Or),
+            _ => {
+                let text = format!("{} ? {} : {}", test.within(Level::Or), then.within(Level::Or), otherwise.text);
+                Self { is_narrow: then.is_narrow && otherwise.is_narrow, ..Self::new(text, held, Level::Choice) }
+            }
+        }
     }
 }
 
-/// A C++ string literal.
 pub fn string(text: &str) -> String {
-    format!("\"{}\"", text.chars().map(|c| escaped(c, '"')).join("").replace("??", "?\\?").replace("??", "?\\?"))
-}
-
-pub fn character(c: char) -> String {
-    format!("'{}'", escaped(c, '\''))
-}
-
-fn escaped(c: char, mark: char) -> String {
-    match c {
-        _ if c == mark || c == '\\' => format!("\\{c}"),
+    let escaped = |c: char| match c {
+        '"' | '\\' => format!("\\{c}"),
         '\n' => "\\n".into(),
         _ if c.is_control() => c.to_string().bytes().map(|byte| format!("\\{byte:03o}")).collect(),
         _ => c.to_string(),
+    };
+    format!("\"{}\"", text.chars().map(escaped).join("").replace("??", "?\\?").replace("??", "?\\?"))
+}
+
+/// The lines of a statement with a body. A short loop or `if` around one plain statement takes one line.
+pub fn braced(head: &str, body: &[String]) -> Vec<String> {
+    let is_control = |line: &str| ["for (", "while (", "if ("].iter().any(|start| line.starts_with(start));
+    match body {
+        [only] if is_control(head) && !is_control(only) && head.len() + only.len() < 100 => {
+            vec![format!("{head} {only}")]
+        }
+        _ => [format!("{head} {{").trim_start().into()].into_iter().chain(indented(body)).chain(["}".into()]).collect(),
     }
+}
+
+pub fn indented(lines: &[String]) -> impl Iterator<Item = String> {
+    lines.iter().map(|line| format!("    {line}"))
 }

@@ -1,9 +1,8 @@
-//! The `main` that reads a judge's input and prints the winners.
+//! The `main` that reads a judge's input and prints an answer for each case.
 
 use itertools::Itertools;
 use lastmove_contest::layout::{Cases, Layout, Measure, Operator, Part, Piece, Template};
-use lastmove_game::{Kind, Outcome, quote};
-use lastmove_rules::Game;
+use lastmove_game::{Kind, quote};
 
 use crate::domain::Domain;
 use crate::variables::{Arithmetic, Variables, bare};
@@ -11,9 +10,10 @@ use crate::{fresh, words};
 
 /// The names that the reader uses, which a field must not hide.
 const CALLED: &str = "int next range tuple sorted frozenset print iter len sum min max abs list sys collections \
-    itertools wins Tree read_natural _";
+    itertools wins score answer _answer_to Tree read_natural _";
 
-pub fn main_body(game: &Game, layout: &Layout, domains: &[Domain]) -> String {
+/// `answer` gives the expression to print, from the arguments.
+pub fn main_body(layout: &Layout, domains: &[Domain], answer: &dyn Fn(&str) -> String) -> String {
     let mut taken = words(CALLED);
     let variables = Variables::new(layout, |name| fresh(name, &mut taken));
     let tokens = fresh("tokens", &mut taken);
@@ -28,7 +28,7 @@ pub fn main_body(game: &Game, layout: &Layout, domains: &[Domain]) -> String {
     let mut lines = vec![format!("{tokens} = {source}(sys.stdin.read().split())")];
     lines.extend(reader.statements(&layout.header));
     let mut case = reader.statements(&layout.case);
-    case.push(printing(game, layout, &variables, if layout.holds_many() { &number } else { "1" }));
+    case.push(printing(answer, layout, &variables, if layout.holds_many() { &number } else { "1" }));
     match &layout.cases {
         Cases::One => lines.append(&mut case),
         &Cases::Counted(count) => lines.push(match (variables.content(count), layout.output.is_numbered()) {
@@ -48,13 +48,12 @@ pub fn main_body(game: &Game, layout: &Layout, domains: &[Domain]) -> String {
 }
 
 /// The statement that prints the answer to the case with this `number`.
-fn printing(game: &Game, layout: &Layout, variables: &Variables, number: &str) -> String {
-    let [first, second] = [Outcome::Win, Outcome::Loss].map(|outcome| quote(game.player(outcome)));
+fn printing(answer: &dyn Fn(&str) -> String, layout: &Layout, variables: &Variables, number: &str) -> String {
     let arguments = (0..layout.fields.len()).map(|field| variables.argument(field)).join(", ");
     let spell = |piece: &Piece| match piece {
         Piece::Text(text) => quote(text),
         Piece::Case => number.into(),
-        Piece::Answer => format!("{first} if wins({arguments}) else {second}"),
+        Piece::Answer => answer(&arguments),
     };
     let pieces = &layout.output.0;
     format!("print({}{})", pieces.iter().map(spell).join(", "), if pieces.len() > 1 { ", sep=''" } else { "" })

@@ -3,6 +3,7 @@
 #[path = "../../../contest/tests/suite/fixtures.rs"]
 mod fixtures;
 mod programs;
+mod solvers;
 
 use std::path::Path;
 use std::process::Command;

@@ -16,7 +16,7 @@ def wins(a, b):
     return False
 
 
-# refused in C++ and Python: rebinds `isqrt`
+# refused in Python: rebinds `isqrt`
 def isqrt(n):
     return n
 
@@ -38,38 +38,38 @@ def wins(a, b):
     return (a + b) % sum(STEPS) == 0
 
 
-# refused in C++: both lists
+# refused in neither
 def wins(heaps: Heaps):
     return heaps == sorted(heaps) or len(heaps) % 2 == 0
 
 
-# refused in C++: both lists
+# refused in neither
 def wins(heaps: Heaps):
     return list(heaps[:1]) in [heaps[:1]] or len(heaps) % 2 == 0
 
 
-# refused in C++: True or False
+# refused in neither
 def wins(a, b):
     return len(str([a > b, a][b % 2])) % 2 == 0
 
 
-# refused in C++: True or False
+# refused in neither
 def wins(a, b):
     return len(str(max(a > b, b % 2))) % 2 == 0
 
 
-# refused in C++: orders sets
+# refused in neither
 def wins(a, b):
     return len(max({a % 3, 5}, {b % 3 + 1})) == 2 and a % 2 == 0
 
 
-# refused in C++: iterator
+# refused in neither
 def wins(heaps: Heaps):
     ones = (1 for h in heaps)
     return (sum(ones) + sum(ones)) % 2 == 0
 
 
-# refused in C++: iterator
+# refused in neither
 def twice(values):
     return sum(values) + sum(values)
 
@@ -78,7 +78,7 @@ def wins(heaps: Heaps):
     return twice(1 for h in heaps) % 2 == 0
 
 
-# refused in C++: inside a loop
+# refused in neither
 def wins(heaps: Heaps):
     a = [h % 5 for h in heaps] + [0]
     for i, x in enumerate(a):
@@ -87,7 +87,7 @@ def wins(heaps: Heaps):
     return a[-1] % 2 == 0
 
 
-# refused in C++: another name
+# refused in neither
 def same(a):
     return a
 
@@ -99,7 +99,7 @@ def wins(n):
     return len(b) % 2 == 0
 
 
-# refused in C++: does not belong
+# refused in neither
 def wins(n):
     seen = [n % 2]
 
@@ -110,12 +110,12 @@ def wins(n):
     return (visit() + sum(seen)) % 2 == 0
 
 
-# refused in C++: `max`
+# refused in neither
 def wins(grid: tuple[tuple[int, ...], ...]):
     return len(set(map(max, [[len(row) % 2, 1 - len(row) % 2] for row in grid]))) == len(grid)
 
 
-# refused in C++: `pow`
+# refused in neither
 def wins(heaps: Heaps):
     return sum(map(pow, [2, 3], [len(heaps), 1])) % 2 == 0
 
@@ -125,12 +125,12 @@ def wins(n):
     return n in range(0, 10**18, 2)
 
 
-# refused in C++: `math.pow`
+# refused in neither
 def wins(n):
     return math.pow(3, n % 10 + 40) % 2 == 0 and n % 2 == 0
 
 
-# refused in C++: without a `return`
+# refused in neither
 def is_odd(n):
     while True:
         if n % 2:
@@ -142,7 +142,7 @@ def wins(n):
     return not is_odd(n)
 
 
-# refused in C++: not a variable
+# refused in neither
 i = 0
 
 
@@ -156,7 +156,7 @@ def wins(n):
     return last(n) == i
 
 
-# refused in C++: unknown type
+# refused in neither
 NONE = ()
 
 
@@ -164,13 +164,13 @@ def wins(n):
     return n % 2 == 0 and all(n % d for d in NONE)
 
 
-# refused in C++: `subtree`
+# refused in neither
 def wins(tree: Tree):
     shapes = [tree.subtree(v) for v in tree.nodes()]
     return len(set(shapes)) % 2 == 0
 
 
-# refused in C++: does not belong
+# refused in neither
 TABLE = [0] * 20000
 
 
@@ -199,7 +199,7 @@ def wins(n):
     return even(n % 2 + 2000)
 
 
-# refused in C++ and Python: WIN
+# refused in neither
 from lastmove import WIN
 
 
@@ -314,3 +314,8 @@ INPUT = "{n}\n{a:n}"
 
 def wins(n, a: tuple[int, ...]):
     return a[0] * a[-1] * a[0] % 7 < 2
+
+
+# refused in Python: `pop` from a set
+def wins(a, b):
+    return {a % 5 + 6, b % 3 + 15}.pop() % 2 == 0

@@ -5,24 +5,24 @@ use std::process::{Command, Output};
 use fastrand::Rng;
 use itertools::Itertools;
 use lastmove_contest::{Case, Effort, Layout, Order, Package, Solution, Suite, prints_a_name, stress};
-use lastmove_export::{Claim, Export, Language, export, program};
+use lastmove_export::{Claim, Export, Language, Leeway, export, program};
 use lastmove_game::{Budget, Kind, Outcome, Position, Tree, Value, notation};
-use lastmove_laws::Evidence;
+use lastmove_laws::{Evidence, Subject};
 use lastmove_rules::{Game, Settings, Source, catalog};
 
 use crate::{bounds, build, engine, game};
 
-const LANGUAGES: [Language; 2] = [Language::Cpp, Language::Python];
+pub const LANGUAGES: [Language; 2] = [Language::Cpp, Language::Python];
 
 /// The program for the game's own `wins`, true or not.
 fn translated(game: &Game, language: Language) -> Result<String, String> {
     let evidence = Evidence { proved: false, extent: None, sections: Vec::new() };
-    let claim = Claim { source: None, evidence, omits_negatives: false };
+    let claim = Claim { subject: Subject::WINS, source: None, evidence, omits_negatives: false };
     program(game, &claim, language, &bounds(game, &[]), &Budget::unlimited()).map_err(|error| error.to_string())
 }
 
 /// What `solution` makes of `input`.
-fn run(solution: &Solution, input: &str) -> Output {
+pub fn run(solution: &Solution, input: &str) -> Output {
     let mut file = tempfile::tempfile().unwrap();
     file.write_all(input.as_bytes()).and_then(|()| file.rewind()).unwrap();
     Command::new(&solution.program).args(&solution.arguments).stdin(file).output().unwrap()
@@ -46,11 +46,16 @@ fn assert_answers(solution: &Solution, game: &Game, answers: &[(Position, Outcom
 
 #[test]
 fn the_founding_games_export_as_a_person_would_write_them() {
-    let exported =
-        |name, language| match export(&game(name), language, &bounds(&game(name), &[]), false, &Budget::unlimited()) {
-            Ok(Export::Program(program)) => program,
-            other => panic!("{other:?}"),
-        };
+    let exported = |name, language| match export(
+        &game(name),
+        language,
+        &bounds(&game(name), &[]),
+        Leeway::default(),
+        &Budget::unlimited(),
+    ) {
+        Ok(Export::Law(program)) => program,
+        other => panic!("{other:?}"),
+    };
     let cpp = exported("divisor", Language::Cpp);
     assert!(
         cpp.contains("using Int = long long;\n") && cpp.contains("    return n % 2 == 0;\n") && cpp.contains("proved"),
@@ -64,28 +69,23 @@ fn the_founding_games_export_as_a_person_would_write_them() {
 #[test]
 fn integers_are_as_wide_as_the_law_and_the_ranges_need() {
     let game = game("wythoff");
-    for (most, int) in
-        [(1 << 30, "using Int = long long;"), (1 << 60, "using Int = __int128;"), (i64::MAX, "struct Int {")]
-    {
+    for (most, int) in [(1 << 30, "using Int = long long;"), (1 << 60, "struct Int {"), (i64::MAX, "struct Int {")] {
         let bounds = bounds(&game, &[("a", 0..=most), ("b", 0..=most)]);
-        let exported = export(&game, Language::Cpp, &bounds, false, &Budget::unlimited());
-        assert!(matches!(&exported, Ok(Export::Program(program)) if program.contains(int)), "{exported:?}");
+        let exported = export(&game, Language::Cpp, &bounds, Leeway::default(), &Budget::unlimited());
+        assert!(matches!(&exported, Ok(Export::Law(program)) if program.contains(int)), "{exported:?}");
     }
 }
 
 #[test]
-fn python_without_a_plain_equivalent_is_refused_in_cpp() {
-    let bodies = [
-        ("return n / 2 > 1", "in `n / 2`, it uses floating point"),
-        ("a = [n]\n    b = a\n    b.append(1)\n    return len(a) == 2", "changed in place"),
-        ("i = 0\n    for i in range(3):\n        pass\n    return i == n", "also assigned outside the loop"),
-        ("return {1: 2}.get(n) == 2", "not translated"),
-    ];
-    for (body, cause) in bodies {
-        let game = game(&format!("def moves(n):\n    return []\ndef wins(n):\n    {body}\n"));
-        assert!(translated(&game, Language::Cpp).is_err_and(|message| message.contains(cause)), "{body}");
-        assert!(translated(&game, Language::Python).is_ok());
-    }
+fn all_that_cpp_lacks_is_refused_in_one_run() {
+    let game = game("def moves(n):\n    return []\ndef wins(n):\n    a = str(n / 2)\n    return a == 'é'\n");
+    let evidence = Evidence { proved: false, extent: None, sections: Vec::new() };
+    let claim = Claim { subject: Subject::WINS, source: None, evidence, omits_negatives: false };
+    let written = program(&game, &claim, Language::Cpp, &bounds(&game, &[]), &Budget::unlimited());
+    let Err(lastmove_game::Error::Rules(fault)) = written else { panic!("{written:?}") };
+    assert!(fault.message.contains("float") && fault.others[0].message.contains("ASCII"), "{fault:?}");
+    assert_eq!([fault.span, fault.others[0].span].map(|span| game.source().line(span)), [4, 5]);
+    assert!(translated(&game, Language::Python).is_ok());
 }
 
 fn random(kind: &Kind, rng: &mut Rng) -> Value {
@@ -170,9 +170,9 @@ fn a_program_stops_at_an_input_that_its_law_does_not_speak_of() {
         game("def moves(n):\n    yield from range(max(n - 3, 0), n)"),
     ];
     for (game, language) in games.iter().cartesian_product(LANGUAGES) {
-        let exported = |ranges| export(game, language, &bounds(game, ranges), false, &Budget::unlimited());
+        let exported = |ranges| export(game, language, &bounds(game, ranges), Leeway::default(), &Budget::unlimited());
         assert!(exported(&[("n", -5..=5)]).unwrap_err().to_string().contains("from 0"));
-        let Ok(Export::Program(source)) = exported(&[]) else { panic!("this game has a law") };
+        let Ok(Export::Law(source)) = exported(&[]) else { panic!("this game has a law") };
         let solution = build(&source, language, folder.path());
         assert_eq!(run(&solution, "1 2").stdout, b"First\n");
         assert!(!run(&solution, "1 -1").status.success());
@@ -291,9 +291,8 @@ fn stress_exports(source: Source, far: &[(String, String)]) -> bool {
     let ranges = integers.map(|field| (field.name.as_str(), 0..=i64::MAX)).collect_vec();
     let folder = tempfile::tempdir().unwrap();
     for language in LANGUAGES {
-        let exported = export(&game, language, &bounds(&game, &[]), false, &Budget::unlimited());
-        let Export::Program(source) = exported.unwrap_or_else(|error| panic!("{}: {error}", game.source().name()))
-        else {
+        let exported = export(&game, language, &bounds(&game, &[]), Leeway::default(), &Budget::unlimited());
+        let Export::Law(source) = exported.unwrap_or_else(|error| panic!("{}: {error}", game.source().name())) else {
             return false;
         };
         let solution = build(&source, language, folder.path());
@@ -342,7 +341,8 @@ fn oj_accepts_the_export_and_rejects_a_wrong_solution() {
     let tests = folder.path().join("test");
     std::fs::create_dir(&tests).unwrap();
     suite.files(Package::Oj).into_iter().for_each(|(path, text)| std::fs::write(tests.join(path), text).unwrap());
-    let Ok(Export::Program(right)) = export(&game, Language::Cpp, &bounds(&game, &[]), false, &Budget::unlimited())
+    let Ok(Export::Law(right)) =
+        export(&game, Language::Cpp, &bounds(&game, &[]), Leeway::default(), &Budget::unlimited())
     else {
         panic!()
     };

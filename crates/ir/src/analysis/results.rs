@@ -435,7 +435,12 @@ impl Operation<'_> {
             Op::Next => self.heap.join(&self.heap.read(&a.only(Tag::Iterator), Half::Values), &Tag::Unbound.into()),
             // Only `Solve` reads the copy.
             Op::Freeze => Type::any(),
-            Op::Solve => (Tags::INTEGER | Tag::Str | Tag::None).into(),
+            Op::Solve => match b.texts() {
+                Some([part]) if &**part == "wins" => Tag::Bool.into(),
+                Some([part]) if &**part == "outcome" => Tag::Str.into(),
+                Some([_]) => Tags::of(&[Tag::Int, Tag::Big, Tag::None]).into(),
+                _ => (Tags::INTEGER | Tag::Str | Tag::None).into(),
+            },
             Op::LoadCell => self.heap.read(a, Half::Values).without(Tag::Unbound),
             Op::Spread if self.atoms[0] == Atom::Const(Const::Op(Op::Split)) => {
                 let part = self.heap.item(b);

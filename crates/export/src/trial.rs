@@ -1,0 +1,118 @@
+//! Tries search at a problem's limits, to say what an exported solver will cost.
+//!
+//! The trial is lastmove's own plain search, on one thread and without the tuned kernels, which a program lacks. The
+//! time that it quotes comes from the number of moves, so it does not depend on what else the machine is doing.
+
+use std::fmt::{self, Display};
+use std::time::Duration;
+
+use itertools::Itertools;
+use lastmove_contest::Layout;
+use lastmove_game::{Bounds, Budget, Error, Field, Goal, Position, Result, are_words};
+use lastmove_laws::Engine;
+use lastmove_rules::{Entry, Game};
+use lastmove_solve::{Options, Solver, answer};
+
+/// What a move costs a program in C++, where positions are words and where they are not.
+const WORD_MOVE: f64 = 12e-9;
+const OTHER_MOVE: f64 = 400e-9;
+/// A judge allows less than these.
+const MOST_SECONDS: f64 = 4.0;
+const MOST_BYTES: usize = 1 << 30;
+/// Rules can also be slow with few moves.
+const PATIENCE: Duration = Duration::from_secs(8);
+
+/// The work of one question.
+#[derive(Clone, Debug)]
+pub struct Cost {
+    pub seconds: f64,
+    pub bytes: usize,
+    /// The question's size, in words.
+    pub at: String,
+}
+
+#[derive(Clone, Debug)]
+pub enum Reach {
+    /// The costliest of the questions that were tried at the limits.
+    Fits(Cost),
+    /// Search gave up at a question of this size. It answered the other.
+    Short { at: String, reached: Option<Cost> },
+    /// Why nothing was tried.
+    Untried(String),
+}
+
+impl Display for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "about {:.1} s and {} MB at {}", self.seconds.max(0.1), (self.bytes >> 20) + 4, self.at)
+    }
+}
+
+impl Display for Reach {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Fits(cost) => write!(f, "search takes {cost}, for one case in C++"),
+            Self::Short { at, reached: None } => write!(f, "search does not reach {at}"),
+            Self::Short { at, reached: Some(cost) } => write!(f, "search does not reach {at}; it takes {cost}"),
+            Self::Untried(reason) => write!(f, "search was not tried at the limits, since {reason}"),
+        }
+    }
+}
+
+pub fn reach(game: &Game, layout: &Layout, bounds: &Bounds, budget: &Budget) -> Result<Reach> {
+    if *bounds == Bounds::default() {
+        return Ok(Reach::Untried("no ranges were given".into()));
+    }
+    let options = lastmove_laws::Options { search_only: true, threads: Some(1), ..Default::default() };
+    let [smaller, greatest] = match layout.towards_limits(&mut Engine::new(game, options, budget)?, bounds) {
+        Err(Error::Input(cause)) => return Ok(Reach::Untried(format!("no input could be made: {cause}"))),
+        Err(Error::Limit(_)) => return Ok(Reach::Short { at: "the limits".into(), reached: None }),
+        questions => questions?,
+    };
+    let mut reached: Option<Cost> = None;
+    for question in smaller.iter().chain(&greatest) {
+        let Some(cost) = cost(game, question, budget)? else {
+            return Ok(Reach::Short { at: size(game.question(), question), reached });
+        };
+        reached = Some(reached.filter(|before| before.seconds > cost.seconds.max(0.05)).unwrap_or(cost));
+    }
+    Ok(match reached.filter(|_| !greatest.is_empty()) {
+        Some(cost) => Reach::Fits(cost),
+        None => Reach::Untried("no valid input of that size could be made".into()),
+    })
+}
+
+/// `None` if the question is too much for a judge.
+fn cost(game: &Game, question: &Position, budget: &Budget) -> Result<Option<Cost>> {
+    let (fixed, fields) = (game.program().fixed_fields(), game.fields());
+    let changing = (0..fields.len()).filter(|at| !fixed.contains(at)).map(|at| fields[at].clone()).collect_vec();
+    let each = if are_words(&changing) { WORD_MOVE } else { OTHER_MOVE };
+    let own = Budget::new(Some(PATIENCE), MOST_BYTES.min(budget.memory_limit()));
+    let mut solver = Solver::with_options(game, Options { threads: 1, kernels: false }, &own)?;
+    let counted = solver.counting((MOST_SECONDS / each) as u64, |solver| {
+        if !game.has(Entry::Answer) {
+            return solver.answer(question, Goal::Wins).map(drop);
+        }
+        let opening = solver.open(question)?;
+        let lines = game.machine(&own)?.answer(question, &mut |request| match request.position.or(opening.as_ref()) {
+            Some(sum) => solver
+                .answer_like_latest(sum, request.goal, request.unchanged)
+                .unwrap_or_else(|| answer(solver, sum, request.goal)),
+            None => Err(solver.machine().no_opening()),
+        });
+        lines.map(drop)
+    });
+    budget.check()?;
+    let at = size(game.question(), question);
+    match counted {
+        Err(Error::Limit(_)) => Ok(None),
+        counted => Ok(counted?.map(|((), moves)| Cost { seconds: moves as f64 * each, bytes: own.memory_used(), at })),
+    }
+}
+
+fn size(fields: &[Field], question: &Position) -> String {
+    let sizes = fields.iter().zip(question.iter()).map(|(Field { name, .. }, value)| match value.length() {
+        Some(length) => format!("len({name}) = {length}"),
+        None => format!("{name} = {}", value.measure()),
+    });
+    sizes.format(", ").to_string()
+}

@@ -1,0 +1,62 @@
+//! Programs that search, compared with what `judge` prints.
+
+use std::path::Path;
+
+use lastmove_contest::{Case, Layout};
+use lastmove_export::{Language, Reach, solver};
+use lastmove_game::{Bounds, Budget, Position};
+use lastmove_laws::{Engine, Options};
+use lastmove_rules::{Game, Settings, Source};
+use lastmove_solve::{Questions, Region};
+
+use crate::programs::{LANGUAGES, run};
+use crate::{build, game};
+
+/// Asserts that the program prints what search does, for every `stride`th of the smallest questions.
+fn assert_agrees(game: &Game, language: Language, stride: usize) {
+    let (layout, budget, folder) = (Layout::of(game).unwrap(), Budget::unlimited(), tempfile::tempdir().unwrap());
+    let source = solver(game, language, &Reach::Untried("this is a test".into()));
+    let source = source.unwrap_or_else(|error| panic!("{error}\n{}", game.source().text()));
+    let solution = build(&source, language, folder.path());
+
+    let mut engine = Engine::new(game, Options { search_only: true, ..Options::default() }, &budget).unwrap();
+    let listing = Questions::smallest_first(game, &Region::from(Bounds::default()), &budget).unwrap().impatient();
+    let count = if layout.holds_many() { 40 } else { 6 };
+    let questions = listing.map_while(Result::ok).take(400).filter(|question| layout.fits(question));
+    let questions: Vec<Position> = questions.step_by(stride).take(count).collect();
+    for file in questions.chunks(if layout.holds_many() && layout.header.slots().count() < 2 { count } else { 1 }) {
+        let mut printed = |(question, case)| layout.output(case, &engine.printed(question).unwrap().join("\n")) + "\n";
+        let expected: String = file.iter().zip(1..).map(&mut printed).collect();
+        let input = layout.write(&file.iter().cloned().map(Case::from).collect::<Vec<_>>());
+        let ran = run(&solution, &input);
+        let (output, errors) = (String::from_utf8_lossy(&ran.stdout), String::from_utf8_lossy(&ran.stderr));
+        assert!(ran.status.success() && output == expected, "{source}\n{input}\n{expected}\n{output}\n{errors}");
+    }
+}
+
+/// Each game of `games.py` prints all that can be asked, or many values that it has computed.
+#[test]
+#[ignore = "needs a C++ compiler and Python"]
+fn every_kind_of_play_and_of_value_is_exported() {
+    let (shared, games) = include_str!("games.py").split_once("# game\n").unwrap();
+    for rules in games.split("# game\n") {
+        let game = game(&format!("{shared}{rules}"));
+        LANGUAGES.into_iter().for_each(|language| assert_agrees(&game, language, 1));
+    }
+}
+
+/// Compiling is what takes the time, so only some of the games are also written in C++.
+#[test]
+#[ignore = "needs a C++ compiler and Python"]
+fn the_contest_games_search_as_judge_does() {
+    let folders = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/games/contests").read_dir().unwrap();
+    let mut files: Vec<_> = folders.map(|folder| folder.unwrap().path().join("game.py")).collect();
+    files.sort();
+    for (at, file) in files.iter().filter(|file| file.exists()).enumerate() {
+        let game = Game::compile(Source::read(file).unwrap(), &Settings::default(), &Budget::unlimited()).unwrap();
+        assert_agrees(&game, Language::Python, 3);
+        if at % 6 == 0 {
+            assert_agrees(&game, Language::Cpp, 3);
+        }
+    }
+}
