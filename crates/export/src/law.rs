@@ -58,7 +58,7 @@ pub fn best<T>(game: &Game, write: &mut impl FnMut(&Claim) -> Option<T>, budget:
         return Ok(Best::Written(written));
     }
     // The file's own law comes first, since it is the one that `judge --trust` answers by.
-    let is_usable = |claim: &Claim| !claim.evidence.proved && !(may_draw && subject == Subject::WINS);
+    let is_usable = |claim: &Claim| !(claim.evidence.proved || may_draw && subject == Subject::WINS);
     Ok(Best::Checked(own.or(found).filter(is_usable)))
 }
 

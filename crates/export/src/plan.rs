@@ -19,6 +19,8 @@ pub struct Plan {
     pub reset: Reset,
     /// Whether a case can change a list, set or dict of the module's own, which then has to run again.
     pub changes_objects: bool,
+    /// Whether a case can assign to a variable that the module gave a first value.
+    pub changes_variables: bool,
 }
 
 /// The most parts of the `split` that a statement makes, if it makes one.
@@ -64,6 +66,10 @@ impl Plan {
                 (_, true) => Reset::Module,
                 _ => Reset::Nothing,
             },
+            changes_variables: program
+                .statements(Entry::Module)
+                .iter()
+                .any(|stmt| matches!(stmt, Stmt::StoreGlobal(id, _) if program.globals[id.index()].reassigned)),
             changes_objects: entries.into_iter().any(changes_objects),
         }
     }

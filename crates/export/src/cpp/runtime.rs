@@ -94,7 +94,7 @@ pub fn includes(used: &HashSet<String>) -> String {
         ("cassert", "assert"),
         ("cctype", "isdigit isalpha isspace isprint islower tolower toupper"),
         ("climits", "LLONG_MIN"),
-        ("cmath", "sqrt pow fabsl log log2 log10 HUGE_VAL"),
+        ("cmath", "sqrt fmod pow fabsl log log2 log10 HUGE_VAL"),
         ("cstdlib", "abort llabs strtod"),
         ("cstring", "memcpy strchr"),
         ("functional", "function greater"),

@@ -9,7 +9,7 @@ from collections.abc import Callable, Generator, Iterator
 from typing import Any
 
 # The program itself makes this, after the rules.
-_solver: _Solver
+_solver: Any = None
 
 # part: Heaps
 Heaps = tuple

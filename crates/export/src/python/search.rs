@@ -19,7 +19,8 @@ pub fn search(game: &Game, plan: &Plan, layout: &Layout) -> Translation<String> 
     let roots = entries.iter().map(|entry| entry.name()).collect_vec();
     let text = excerpt::source(game, &roots)?;
     let rules = Module::parse(&text, Some(game))?.excerpt(&roots);
-    let is_rerun = plan.reset != Reset::Nothing && layout.holds_many();
+    let is_rerun =
+        plan.reset != Reset::Nothing && layout.holds_many() && (plan.changes_objects || plan.changes_variables);
     let answer = |arguments: &str| format!("_answer_to({arguments})");
     program(
         game,

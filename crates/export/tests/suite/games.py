@@ -131,11 +131,24 @@ def answer(n):
     copy = deepcopy(grid)
     copy[0][1] = n
     yield solve().wins, a, a[::-2], a[-9:3], grid, copy, list(groups.items()), list(queue), heapq.heappop(heap)
-    yield Counter(a).most_common(2), sorted(a, key=abs, reverse=True), bisect.bisect(sorted(a), 1), a.index(n), a.count(7)
+    yield (
+        Counter(a).most_common(2),
+        sorted(a, key=abs, reverse=True),
+        bisect.bisect(sorted(a), 1),
+        a.index(n),
+        a.count(7),
+    )
     yield sorted(set(a) ^ {1, 7}), sorted(set(a) & {0, 8}), set(a) <= set(b), max(zip(a, a[1:])), list(accumulate(a))
     yield list(combinations(a[:3], 2)), list(product(a[:2], "xy"))
     yield list(partitions(n % 6, 3)), list(range(n, -3, -2)[1:4]), math.gcd(*a), min(math.inf, n), a[0] > 0 or a[1]
     text = f" {n:05b}-{-n:>4}-{n:#x} " + "ab" * (n % 3)
-    yield text.split("-"), text.split(), text.strip().upper(), text.replace("0", "zz"), text.rfind("1"), text.count("00")
+    yield (
+        text.split("-"),
+        text.split(),
+        text.strip().upper(),
+        text.replace("0", "zz"),
+        text.rfind("1"),
+        text.count("00"),
+    )
     yield int(text[1:6], 2), text.endswith(("b", "x")), text[1:3].isdigit(), chr(97 + n % 26), int(n**0.5), round(n / 4)
     yield pow(n + 1, -1, 101), n.bit_count(), math.ceil(-n / 3), divmod(-n, 7), n >> 70, isinstance(a[0] > 0, int)

@@ -115,7 +115,7 @@ def wins(grid: tuple[tuple[int, ...], ...]):
     return len(set(map(max, [[len(row) % 2, 1 - len(row) % 2] for row in grid]))) == len(grid)
 
 
-# refused in neither
+# refused in C++: `pow` as a value
 def wins(heaps: Heaps):
     return sum(map(pow, [2, 3], [len(heaps), 1])) % 2 == 0
 

@@ -5,7 +5,7 @@ use std::process::{Command, Output};
 use fastrand::Rng;
 use itertools::Itertools;
 use lastmove_contest::{Case, Effort, Layout, Order, Package, Solution, Suite, prints_a_name, stress};
-use lastmove_export::{Claim, Export, Language, Leeway, export, program};
+use lastmove_export::{Claim, Export, Language, Leeway, Reach, export, program, solver};
 use lastmove_game::{Budget, Kind, Outcome, Position, Tree, Value, notation};
 use lastmove_laws::{Evidence, Subject};
 use lastmove_rules::{Game, Settings, Source, catalog};
@@ -292,6 +292,10 @@ fn stress_exports(source: Source, far: &[(String, String)]) -> bool {
     let folder = tempfile::tempdir().unwrap();
     for language in LANGUAGES {
         let exported = export(&game, language, &bounds(&game, &[]), Leeway::default(), &Budget::unlimited());
+        // The rules may be refused, where there is no law. `solvers` tests those that are not.
+        if exported.is_err() && solver(&game, language, &Reach::Untried(String::new())).is_err() {
+            return false;
+        }
         let Export::Law(source) = exported.unwrap_or_else(|error| panic!("{}: {error}", game.source().name())) else {
             return false;
         };

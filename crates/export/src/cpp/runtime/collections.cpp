@@ -259,6 +259,7 @@ Val set_algebra(const Val& a, char sign, const Val& b, bool in_place = false) {
 // part: plus_of
 Val plus_of(const Val& a, const Val& b, bool in_place = false) {
     if (a.is_int() && b.is_int()) return checked_add(a.n, b.n);
+    require(a.is_number() == b.is_number());
     if (a.is_number()) return float_of(double(a.number()) + double(b.number()));
     if (a.kind == Kind::Str) return a->text + b->text;
     require(a.is_row());
@@ -272,6 +273,7 @@ Val plus_of(const Val& a, const Val& b, bool in_place = false) {
 // part: minus_of
 Val minus_of(const Val& a, const Val& b, bool in_place = false) {
     if (a.is_int() && b.is_int()) return checked_sub(a.n, b.n);
+    require(a.is_number() == b.is_number());
     return a.is_number() ? float_of(double(a.number()) - double(b.number())) : set_algebra(a, '-', b, in_place);
 }
 
@@ -301,6 +303,16 @@ Int whole(const Val& v) { return require(v.is_int()), v.n; }
 Val quotient_of(const Val& a, const Val& b) {
     require(b.number() != 0 && double(a.number()) == a.number() && double(b.number()) == b.number());
     return float_of(double(a.number()) / double(b.number()));
+}
+
+// part: divided
+// a // b, or with `is_remainder` a % b.
+Val divided(const Val& a, const Val& b, bool is_remainder) {
+    require(a.is_number() && b.is_number() && b != 0);
+    if (a.is_int() && b.is_int()) return is_remainder ? floor_mod(a.n, b.n) : floor_div(a.n, b.n);
+    double x = a.number(), y = b.number(), rest = fmod(x, y), times = (x - rest) / y;
+    if (rest != 0 && (rest < 0) != (y < 0)) rest += y, times -= 1;
+    return float_of(is_remainder ? rest : floor(times) + (times - floor(times) > 0.5));
 }
 
 // part: power_of

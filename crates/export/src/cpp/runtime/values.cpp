@@ -74,7 +74,7 @@ int order_of(const Val& a, const Val& b, bool is_less = false) {
     if (a.object == b.object) return 0;
     if (a.kind == Kind::Str) return a->text.compare(b->text);
     require(a.kind < Kind::Range || a.kind >= Kind::Split);
-    require(!a->is_counter && a.kind != Kind::Deque && !(is_less && a.is_set()));
+    require(!a->is_counter && !b->is_counter && a.kind != Kind::Deque && !(is_less && a.is_set()));
     for (size_t i = 0; i < a->items.size() && i < b->items.size(); i++)
         if (int sign = order_of(a->items[i], b->items[i], is_less)) return sign;
     for (auto x = a->table.begin(), y = b->table.begin(); x != a->table.end() && y != b->table.end(); ++x, ++y) {
