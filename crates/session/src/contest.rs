@@ -1,7 +1,7 @@
 //! A problem's sample, and the solution to submit.
 
 use lastmove_contest::{Comparison, Layout, compare};
-use lastmove_export::{Export, Language};
+use lastmove_export::{Export, Language, Leeway};
 use lastmove_game::{Bounds, Budget, Result};
 use lastmove_rules::Game;
 
@@ -18,5 +18,11 @@ impl Session {
 /// A one-file solution for the questions within `ranges`, such as `n=1..1e9`. With `trust`, a law that is only checked
 /// will do.
 pub fn export(game: &Game, language: Language, ranges: &[String], trust: bool, budget: &Budget) -> Result<Export> {
-    lastmove_export::export(game, language, &Bounds::parse(ranges, game.question())?, trust, budget)
+    lastmove_export::export(
+        game,
+        language,
+        &Bounds::parse(ranges, game.question())?,
+        Leeway { trust, insist: false },
+        budget,
+    )
 }

@@ -205,7 +205,7 @@ export type Status = "proved" | "checked" | "refuted" | "none";
 export type Step = { title: string | null, text: string, items: Array<string>, };
 
 /**
- * Only a proved law is exported.
+ * Only a proved law or an exact solver is exported.
  */
 export type Submission = { "program": string } | { "obstacle": string };
 

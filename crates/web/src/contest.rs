@@ -88,7 +88,7 @@ enum Language {
     Python,
 }
 
-/// Only a proved law is exported.
+/// Only a proved law or an exact solver is exported.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
@@ -104,11 +104,12 @@ pub fn export(game: &Game, Order { language, ranges }: Order, budget: &Budget) -
         Language::Python => lastmove_session::Language::Python,
     };
     Ok(Submission::Obstacle(match lastmove_session::export(game, language, &ranges, false, budget)? {
-        Export::Program(program) => return Ok(Submission::Program(program)),
-        Export::Unproved(evidence) => {
-            format!("the law is {}. `lastmove export --trust` exports it all the same.", evidence.scope())
+        Export::Law(program) | Export::Solver(program, _) => return Ok(Submission::Program(program)),
+        Export::OutOfReach(reach, Some(evidence)) => {
+            format!("{reach}. The law is {}: `lastmove export --trust` exports it all the same.", evidence.scope())
         }
-        Export::Draws => "the game has draws, and a law only says when the first player wins.".into(),
-        Export::NoLaw => "no law was found. If you know one, write it as `wins` in the rules.".into(),
+        Export::OutOfReach(reach, None) => {
+            format!("{reach}, and no law was found. If you know one, write it as `wins` in the rules.")
+        }
     }))
 }
