@@ -278,7 +278,7 @@ impl Table {
     }
 
     /// Adds an entry for which there is room.
-    #[inline]
+    #[inline(always)]
     fn push(&self, entry: Entry) {
         self.entries.get()[self.used.get()].set(entry);
         self.used.set(self.used.get() + 1);
@@ -331,8 +331,16 @@ impl Table {
 
     pub fn copy(&self, cx: &mut Context, missing: Missing) -> Result<&'static Self> {
         let copy = Self::make(cx, missing, self.as_mask())?;
-        if !self.is_mask.get() {
+        let (entries, slots) = (self.entries.get(), self.slots.get());
+        if entries.len() > FIRST_CAPACITY.max(4 * self.live.get()) {
             copy.refill(cx, self)?;
+        } else if !entries.is_empty() {
+            // Nothing is hashed again.
+            copy.entries.set(cx.arena.slice(entries.len(), entries.iter().cloned())?);
+            copy.slots.set(cx.arena.slice(slots.len(), slots.iter().cloned())?);
+            copy.used.set(self.used.get());
+            copy.live.set(self.live.get());
+            copy.first.set(self.first.get());
         }
         Ok(copy)
     }

@@ -157,10 +157,15 @@ impl Writer {
 
     fn set_of_integers(&mut self, cx: &mut Context, field: &Field, set: &Value) -> Result<()> {
         let members = iterator::in_any_order(cx, *set)?;
-        let numbers = counted_integers(cx, field, members, true)?;
-        if let Some(bits) = numbers[1..].iter().try_fold(0, |bits, &n| Some(bits | Mask::of(n)?.0)) {
+        if let Some(bits) = members.iter().try_fold(0, |bits, member| Some(bits | Mask::of(member.int()?)?.0)) {
             return self.mask(Mask(bits));
         }
+        let start = self.length;
+        if 2 * members.len() < SMALL.into() && self.small_integers(&[Value::of_tuple(members)], true)? {
+            self.buffer[start] *= 2;
+            return Ok(());
+        }
+        let numbers = counted_integers(cx, field, members, true)?;
         numbers[0] *= 2;
         self.numbers(numbers)
     }
@@ -212,6 +217,14 @@ impl Writer {
     pub fn value(&mut self, cx: &mut Context, field: &Field, kind: &Kind, value: &Value) -> Result<()> {
         match kind {
             Kind::Int | Kind::Bool => self.numbers(&[word(cx, field, kind, *value)?]),
+            _ => self.text_or_collection(cx, field, kind, value),
+        }
+    }
+
+    /// A string or a mask takes less time than it takes to enter [`Writer::collection`].
+    #[inline(never)]
+    fn text_or_collection(&mut self, cx: &mut Context, field: &Field, kind: &Kind, value: &Value) -> Result<()> {
+        match kind {
             Kind::Str if value.is(Tag::Str) => self.characters(std::slice::from_ref(value)),
             Kind::Set(member) if let (Kind::Int, Some(mask)) = (&**member, value.mask()) => self.mask(mask),
             _ => self.collection(cx, field, kind, value),
