@@ -79,7 +79,8 @@ fn the_starters_for_a_board_and_for_points_run_and_so_do_their_commented_answers
 
 #[test]
 fn export_writes_a_solver_where_search_reaches_the_limits() {
-    let rules = "from lastmove import *\ndef moves(n): return range(n)\ndef answer(n): return 'ab'[solve().wins] * 2";
+    let rules =
+        "from lastmove import *\ndef moves(n): return [n - 1] * (n > 0)\ndef answer(n): return 'ab'[solve().wins] * 2";
     let export = |arguments| lastmove(arguments).file("g.py", rules).run();
     let near = export("export g.py n=1..100");
     assert!(near.code == 0 && near.err.contains("search takes about 0.1 s") && near.out.contains("searched("));

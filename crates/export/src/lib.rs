@@ -75,11 +75,18 @@ pub fn export(game: &Game, language: Language, bounds: &Bounds, leeway: Leeway, 
     let write = |claim: &Claim| program(game, claim, language, bounds, budget).map(Export::Law);
     let mut failure = None;
     let mut proved = |claim: &Claim| write(claim).map_err(|error| failure = Some(error)).ok();
-    let checked = match law::best(game, &mut proved, budget)? {
+    let mut checked = match law::best(game, &mut proved, budget)? {
         law::Best::Written(program) => return Ok(program),
         law::Best::Checked(claim) => claim,
     };
     let reach = trial::reach(game, &Layout::of(game)?, bounds, budget)?;
+    if matches!(reach, Reach::Short { .. }) {
+        // Only a law will do, and one may hold within the ranges alone. A formula is also checked at their ends.
+        checked = match law::best(&game.within(bounds, budget)?, &mut proved, budget)? {
+            law::Best::Written(program) => return Ok(program),
+            law::Best::Checked(claim) => claim,
+        };
+    }
     let solver = || solver(game, language, &reach).map(|program| Export::Solver(program, reach.clone()));
     match (&reach, checked.as_ref().filter(|_| leeway.trust)) {
         (Reach::Fits(_), Some(claim)) => solver().or_else(|_| write(claim)),

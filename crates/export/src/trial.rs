@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use lastmove_contest::Layout;
-use lastmove_game::{Bounds, Budget, Error, Field, Goal, Position, Result, are_words};
+use lastmove_game::{Answer, Bounds, Budget, Error, Field, Goal, Outcome, Position, Result, Sum, are_words};
 use lastmove_laws::Engine;
 use lastmove_rules::{Entry, Game};
 use lastmove_solve::{Options, Solver, answer};
@@ -20,7 +20,7 @@ const OTHER_MOVE: f64 = 400e-9;
 const MOST_SECONDS: f64 = 4.0;
 const MOST_BYTES: usize = 1 << 30;
 /// Rules can also be slow with few moves.
-const PATIENCE: Duration = Duration::from_secs(8);
+const PATIENCE: Duration = Duration::from_secs(15);
 
 /// The work of one question.
 #[derive(Clone, Debug)]
@@ -90,13 +90,14 @@ fn cost(game: &Game, question: &Position, budget: &Budget) -> Result<Option<Cost
     let mut solver = Solver::with_options(game, Options { threads: 1, kernels: false }, &own)?;
     let counted = solver.counting((MOST_SECONDS / each) as u64, |solver| {
         if !game.has(Entry::Answer) {
-            return solver.answer(question, Goal::Wins).map(drop);
+            let opening = solver.start(question)?;
+            return solve(solver, &opening, Goal::Wins).map(drop);
         }
         let opening = solver.open(question)?;
         let lines = game.machine(&own)?.answer(question, &mut |request| match request.position.or(opening.as_ref()) {
             Some(sum) => solver
                 .answer_like_latest(sum, request.goal, request.unchanged)
-                .unwrap_or_else(|| answer(solver, sum, request.goal)),
+                .unwrap_or_else(|| solve(solver, sum, request.goal)),
             None => Err(solver.machine().no_opening()),
         });
         lines.map(drop)
@@ -108,6 +109,19 @@ fn cost(game: &Game, question: &Position, budget: &Budget) -> Result<Option<Cost
         Ok(_) if bytes > MOST_BYTES => Ok(None),
         counted => Ok(counted?.map(|((), moves)| Cost { seconds: moves as f64 * each, bytes, at })),
     }
+}
+
+/// Takes a sum apart as a program does, with the Grundy value of each part in turn.
+fn solve(solver: &mut Solver, sum: &Sum, goal: Goal) -> Result<Answer> {
+    if sum.0.len() < 2 || goal == Goal::Remoteness {
+        return answer(solver, sum, goal);
+    }
+    let mut total = 0;
+    for part in &sum.0 {
+        let Some(value) = solver.sum_grundy(&Sum(vec![part.clone()]))? else { return answer(solver, sum, goal) };
+        total ^= value;
+    }
+    Ok(Answer { grundy: Some(total), ..Outcome::of(total != 0).into() })
 }
 
 fn size(fields: &[Field], question: &Position) -> String {

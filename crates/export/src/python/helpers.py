@@ -147,22 +147,33 @@ class _Solver:
 
     def search(self, parts: tuple) -> Generator:
         """It stops at the first winning move. Where it meets a loop, retrograde analysis takes over."""
-        best, outcomes, waiting = self.verdict(parts), self.outcomes, []
+        best, outcomes = self.verdict(parts), self.outcomes
         if best is not None:
             return best
-        for after in self.following(parts):
-            if outcomes.get(after) == 0:
-                return 2
-            waiting.append(after)
-        for after in reversed(waiting):
-            if after not in outcomes:
-                yield after
-            if outcomes[after] is self.OPEN:
-                self.retrograde(outcomes, parts, 0)
-                return outcomes[parts]
-            if outcomes[after] == 0:
-                return 2
-        return max((2 - outcomes[after] for after in waiting), default=self.stuck)
+        while True:
+            best, waiting = -1, []
+            for after in self.following(parts):
+                value = outcomes.get(after)
+                if value is self.OPEN:
+                    self.retrograde(outcomes, parts, 0)
+                    return outcomes[parts]
+                if value == 0:
+                    return 2
+                if value is not None:
+                    best = max(best, 2 - value)
+                    continue
+                waiting.append(after)
+                # One of these may win, and spare the listing of a vast number of others.
+                if len(waiting) == 4096:
+                    break
+            for after in reversed(waiting):
+                if after not in outcomes:
+                    yield after
+                if outcomes[after] == 0:
+                    return 2
+                best = max(best, 2 - outcomes[after])
+            if len(waiting) < 4096:
+                return self.stuck if best < 0 else best
 
     def remoteness(self, parts: tuple) -> int | None:
         if parts not in self.lengths:

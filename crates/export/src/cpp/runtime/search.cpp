@@ -243,18 +243,19 @@ int searched(const Move& sum) {
     if (sum.count == 0) return STUCK;
     return dive(outcomes, state_of(sum), (signed char)LOSS, [](const State& state, auto look) -> signed char {
         if (const char* result = verdict_at(state)) return *result == 'w' ? WIN : *result == 'l' ? LOSS : DRAW;
-        int best = -1;
-        bool is_known = true, loops = false;
+        int best = -1, unknown = 0;
+        bool loops = false;
         states_after(state, [&](const State* after) {
             int value = after ? look(*after) : STUCK;
             if (value >= 0) best = max(best, WIN - value);
             else if (value == outcomes.OPEN) loops = true;
-            else is_known = false;
-            return best == WIN;
+            else unknown++;
+            // One of these may win, and spare the listing of a vast number of others.
+            return best == WIN || unknown == 4096;
         });
         if (best == WIN) return WIN;
         if (loops) return retrograde(outcomes, state, 0), outcomes.get(state);
-        return !is_known ? outcomes.UNKNOWN : best < 0 ? STUCK : best;
+        return unknown ? outcomes.UNKNOWN : best < 0 ? STUCK : best;
     });
 }
 
