@@ -71,7 +71,13 @@ impl<'a> Emitter<'a> {
     fn range_loop(&mut self, item: Temp, bounds: &[Atom; 3], body: &'a [Stmt], after: Block) -> Result<Block> {
         let [counter, stop, step] = self.range_bounds(bounds)?;
         let fixed = if let Atom::Const(Const::Int(step)) = bounds[2] { Some(step) } else { None };
-        let head = self.loop_head(self.state.span, true);
+        let counted = self.state.table.filter(|_| matches!(fixed, Some(1 | -1)) && self.runs_quickly_to_its_end(body));
+        if let Some(table) = counted {
+            let (start, stop) = (self.b.use_var(counter), self.b.use_var(stop));
+            let (low, high) = if fixed == Some(1) { (start, stop) } else { (stop, start) };
+            self.count_rounds(table, low, high);
+        }
+        let head = self.loop_head(self.state.span, counted.is_none());
         let (at, stop) = (self.b.use_var(counter), self.b.use_var(stop));
         let below = self.b.ins().icmp(IntCC::SignedLessThan, at, stop);
         let above = self.b.ins().icmp(IntCC::SignedGreaterThan, at, stop);
@@ -103,6 +109,26 @@ impl<'a> Emitter<'a> {
             self.b.ins().jump(head, &[]);
         }
         Ok(head)
+    }
+
+    /// Whether a loop with this body only does arithmetic on words and yields, and is never left early.
+    fn runs_quickly_to_its_end(&self, body: &[Stmt]) -> bool {
+        use Op::*;
+        let (mut is_quick, mut labels, mut left) = (true, Vec::new(), Vec::new());
+        walk(body, &mut |stmt| match stmt {
+            Stmt::Let(_, Expr::Op(Tuple | Split | Gain, _), _) => {}
+            Stmt::Let(_, Expr::Op(op, atoms), _) => {
+                let is_arithmetic =
+                    matches!(op.plain(), Add | Sub | Mul | FloorDiv | Mod | Shr | And | Or | Xor | Min | Max);
+                let is_test = matches!(op, Eq | Ne | Lt | Le | Gt | Ge | Bool | Not);
+                is_quick &= (is_arithmetic || is_test) && atoms.iter().all(|atom| self.tags(atom).must_be(Tags::WORD));
+            }
+            Stmt::Block(label, _) => labels.push(*label),
+            Stmt::Leave(label) => left.push(*label),
+            Stmt::For(..) | Stmt::Loop(..) | Stmt::Return(_) | Stmt::Let(_, Expr::Function(..), _) => is_quick = false,
+            _ => {}
+        });
+        is_quick && left.iter().all(|label| labels.contains(label))
     }
 
     /// Whether the block takes a few steps whatever its values, so that one pass over a tuple needs no polling.

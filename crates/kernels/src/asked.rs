@@ -30,8 +30,35 @@ impl Asked {
         self.must_run_valid.then(|| game.machine(budget)).transpose()
     }
 
+    /// The indices in `table` of the valid positions among some of the box, in as few ranges as can be. `None` if one of
+    /// them is not there.
+    pub fn stretches(
+        &self,
+        indices: Range<usize>,
+        table: &Grid,
+        machine: Option<&mut Machine>,
+    ) -> Result<Option<Vec<Range<usize>>>> {
+        if table.fields() != self.grid.fields() {
+            return Ok(None);
+        }
+        let stretch = |first: &[i64], last: &[i64]| Some(table.index(first)?..table.index(last)? + 1);
+        if !self.must_run_valid && !indices.is_empty() && self.grid.region()[1..] == table.region()[1..] {
+            let whole = stretch(&self.grid.position(indices.start), &self.grid.position(indices.end - 1));
+            return Ok(whole.map(|whole| vec![whole]));
+        }
+        let mut stretches: Vec<Range<usize>> = Vec::new();
+        for run in self.runs(indices, machine)? {
+            let Some(next) = stretch(&run.first, &run.last()) else { return Ok(None) };
+            match stretches.last_mut() {
+                Some(before) if before.end == next.start => before.end = next.end,
+                _ => stretches.push(next),
+            }
+        }
+        Ok(Some(stretches))
+    }
+
     /// The valid positions among some of the box, in order.
-    pub fn runs(&self, indices: Range<usize>, machine: Option<&mut Machine>) -> Result<Vec<Run>> {
+    fn runs(&self, indices: Range<usize>, machine: Option<&mut Machine>) -> Result<Vec<Run>> {
         let Some(machine) = machine.filter(|_| self.must_run_valid) else {
             return Ok(self.grid.runs(indices).collect());
         };

@@ -134,6 +134,12 @@ pub struct Run {
 }
 
 impl Run {
+    pub fn last(&self) -> Words {
+        let mut rest = self.clone();
+        rest.skip(self.len - 1);
+        rest.first
+    }
+
     /// Drops the first `count` positions.
     #[inline]
     pub fn skip(&mut self, count: usize) {

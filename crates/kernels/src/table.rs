@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::asked::Asked;
 use crate::cells::{self, LOSS};
-use crate::grid::{Grid, Region, Run, pieces};
+use crate::grid::{Grid, Region, pieces};
 use crate::solution::Solution;
 use crate::summary::Summary;
 
@@ -39,8 +39,10 @@ impl Table {
             let (mut machine, mut total) = (asked.machine(&self.game, budget)?, Summary::default());
             for piece in pieces(share.len(), Summary::PIECE) {
                 budget.check()?;
-                for run in asked.runs(share.start + piece.start..share.start + piece.end, machine.as_mut())? {
-                    let Some(counts) = self.count(run) else { return Ok(None) };
+                let piece = share.start + piece.start..share.start + piece.end;
+                let Some(stretches) = asked.stretches(piece, &self.grid, machine.as_mut())? else { return Ok(None) };
+                for stretch in stretches {
+                    let Some(counts) = Summary::of(&self.solution.cells, stretch) else { return Ok(None) };
                     total = total.merged(counts);
                 }
             }
@@ -71,11 +73,5 @@ impl Table {
 
     fn index(&self, position: &[i64]) -> Option<usize> {
         if position.len() == self.grid.fields() { self.grid.index(position) } else { None }
-    }
-
-    fn count(&self, mut run: Run) -> Option<Summary> {
-        let first = self.index(&run.first)?;
-        run.skip(run.len - 1);
-        Summary::of(&self.solution.cells, first..self.index(&run.first)? + 1)
     }
 }

@@ -51,12 +51,19 @@ impl Filler {
         slots[axes.len() + Slot::LeastLead as usize] = layout.wall().map_or(0, |wall| wall.least_lead).into();
         let wall = layout.wall().map(|wall| wall.field);
         let stamps = if step == Step::Mex { vec![0; (1 << (8 * cell_bytes)) + SPARE_STAMPS] } else { Vec::new() };
-        let (shape, position) = (Shape { step, cell_bytes, along, counts_down, is_small, wall }, vec![0; axes.len()]);
+        let (shape, position) =
+            (Shape { step, cell_bytes, along, counts_down, is_small, lists_marks: false, wall }, vec![0; axes.len()]);
         Some(Self { layout, shape, most_listed, position, slots, stamps, stamp: 0, code: None })
     }
 
     pub fn step(&self) -> Step {
         self.shape.step
+    }
+
+    fn list_marks(&mut self, lists_marks: bool) {
+        if std::mem::replace(&mut self.shape.lists_marks, lists_marks) != lists_marks {
+            self.code = None;
+        }
     }
 
     fn slot(&mut self, slot: Slot) -> &mut Value {
@@ -121,6 +128,7 @@ impl Machine {
         mut settle: impl FnMut(usize, Unsettled) -> Option<C>,
     ) -> Result<usize> {
         assert!(size_of::<C>() == filler.shape.cell_bytes && end <= filler.layout.cells());
+        filler.list_marks(false);
         // The code reads any cell of the layout, or for scores only those before its own.
         let address = cells.address(if filler.shape.step == Step::Score { end } else { filler.layout.cells() });
         filler.layout.locate(own, &mut filler.position);
@@ -167,6 +175,7 @@ impl Machine {
         own: usize,
     ) -> Result<Option<Sifted<'a>>> {
         assert!(size_of::<C>() == filler.shape.cell_bytes && matches!(filler.step(), Step::Outcome { .. } | Step::Mex));
+        filler.list_marks(true);
         let address = cells[..filler.layout.cells()].as_ptr().expose_provenance();
         assert!(own < filler.layout.cells());
         filler.layout.locate(own, &mut filler.position);

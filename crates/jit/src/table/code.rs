@@ -13,6 +13,8 @@ use crate::emitter::{Emitter, VALUE_SIZE, Word};
 /// Where a value's data follows its head.
 const DATA: i32 = 8;
 
+const EACH_BYTE: i64 = 0x0101_0101_0101_0101;
+
 /// The rules' loops look at the budget once in this many rounds. It is a power of two.
 const POLL_ROUNDS: i64 = 256;
 /// A cell whose loops make more rounds than this may never end, and is given up.
@@ -32,7 +34,7 @@ pub struct TableLoop<'a> {
     /// The field that changes along the row, and its value at this cell.
     along: Variable,
     here: Word,
-    stamp: Word,
+    stamp: Variable,
     /// The arena's cursor, before anything is allocated.
     cursor: Word,
     /// What the moves so far come to: the best worth, the outcome, or the bits of the numbers reached.
@@ -45,18 +47,18 @@ pub struct TableLoop<'a> {
 impl<'a> Emitter<'a> {
     /// Opens the loop, whose body is the function.
     pub fn begin_table(&mut self, function: &'a Function, shape: Shape, splits: bool) {
-        let [along, count, least, rounds_left] = [(); 4].map(|()| self.b.declare_var(I64));
+        let [along, stamp, count, least, rounds_left] = [(); 5].map(|()| self.b.declare_var(I64));
         let [next_cell, moves_done, concluded] = [(); 3].map(|()| self.b.create_block());
         let (cursor, first) = (self.load(self.context, offsets::CURSOR), self.load(self.slots, field(shape.along)));
         let first_stamp = self.slot(Slot::Stamp as usize);
-        let stamp_of_zero = self.b.ins().isub(first_stamp, first);
+        self.b.def_var(stamp, first_stamp);
         self.b.def_var(along, first);
         self.set(rounds_left, 0);
         self.b.ins().jump(next_cell, &[]);
 
         self.b.switch_to_block(next_cell);
         let (here, rounds) = (self.b.use_var(along), self.b.use_var(rounds_left));
-        let (stamp, rounds) = (self.b.ins().iadd(stamp_of_zero, here), self.refilled(rounds));
+        let rounds = self.refilled(rounds);
         self.b.def_var(rounds_left, rounds);
         self.set(least, 0);
         let nothing = match shape.step {
@@ -110,6 +112,17 @@ impl<'a> Emitter<'a> {
         self.enter(goes_on);
     }
 
+    /// Takes the place of the polls in a loop of quick rounds that goes from `low` up to `high`, or the other way.
+    pub fn count_rounds(&mut self, table: TableLoop, low: Word, high: Word) {
+        self.poll();
+        let (high, left) = (self.b.ins().smax(low, high), self.b.use_var(table.rounds_left));
+        let rounds = self.b.ins().isub(high, low);
+        let is_spent = self.b.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, rounds, left);
+        self.fail_if(is_spent, Status::Cut);
+        let left = self.b.ins().isub(left, rounds);
+        self.b.def_var(table.rounds_left, left);
+    }
+
     /// Where the function would return.
     pub fn leave_cell(&mut self, table: TableLoop) {
         self.b.ins().jump(table.moves_done, &[]);
@@ -141,6 +154,9 @@ impl<'a> Emitter<'a> {
 
         let next = self.b.ins().iadd_imm_s(table.here, if table.shape.counts_down { -1 } else { 1 });
         self.b.def_var(table.along, next);
+        let stamp = self.b.use_var(table.stamp);
+        let stamp = self.b.ins().iadd_imm_u(stamp, 1);
+        self.b.def_var(table.stamp, stamp);
         self.store(next, self.slots, field(table.shape.along));
         let (end, cursor) = (self.slot(Slot::End as usize), self.load(self.context, offsets::CURSOR));
         for (condition, a, b) in [(IntCC::NotEqual, cursor, table.cursor), (IntCC::Equal, next, end)] {
@@ -174,15 +190,26 @@ impl<'a> Emitter<'a> {
                 let missing = self.b.ins().bnot(count);
                 self.b.ins().ctz(missing)
             }
-            Step::Mex => self.first_unstamped(table),
+            Step::Mex => self.first_unstamped(table, unsettled),
         };
         self.b.def_var(table.count, value);
     }
 
     /// Reads the stamps eight at a time. The array ends in some that are never stamped.
-    fn first_unstamped(&mut self, table: TableLoop) -> Word {
+    fn first_unstamped(&mut self, table: TableLoop, unsettled: Block) -> Word {
         let (stamps, zero) = (self.slot(Slot::Stamps as usize), self.int(0));
-        let all_stamped = self.b.ins().imul_imm_u(table.stamp, 0x0101_0101_0101_0101);
+        let stamp = self.b.use_var(table.stamp);
+        let all_stamped = self.b.ins().imul_imm_u(stamp, EACH_BYTE);
+        if !table.shape.lists_marks {
+            // A mark has been stamped if one of these bytes is zero, which the borrow from it shows.
+            let marks =
+                self.b.ins().load(I64, MemFlagsData::new().with_notrap(), stamps, first_mark(table.shape) as i32);
+            let others = self.b.ins().bxor(marks, all_stamped);
+            let (less, flipped) = (self.b.ins().iadd_imm_s(others, -EACH_BYTE), self.b.ins().bnot(others));
+            let borrows = self.b.ins().band(less, flipped);
+            let has_mark = self.b.ins().band_imm_s(borrows, EACH_BYTE << 7);
+            self.branch_if(has_mark, unsettled);
+        }
         let (scan, found) = (self.b.create_block(), self.b.create_block());
         let at = self.b.append_block_param(scan, I64);
         self.b.ins().jump(scan, &[zero.into()]);
@@ -266,7 +293,8 @@ impl<'a> Emitter<'a> {
             Step::Mex => {
                 let stamps = self.slot(Slot::Stamps as usize);
                 let address = self.b.ins().iadd(stamps, number);
-                self.b.ins().istore8(MemFlagsData::trusted(), table.stamp, address, 0);
+                let stamp = self.b.use_var(table.stamp);
+                self.b.ins().istore8(MemFlagsData::trusted(), stamp, address, 0);
             }
         }
     }
@@ -325,10 +353,10 @@ impl<'a> Emitter<'a> {
             1 => self.b.ins().uload8(I64, flags, address, 0),
             _ => self.b.ins().uload16(I64, flags, address, 0),
         };
-        // A shift takes its count modulo 64, so there a mark sets one of the top bits, which are tested once.
-        if !(step == Step::SmallMex && is_alone) {
-            let first_mark = (1 << (8 * cell_bytes)) - i64::from(CELL_MARKS);
-            let is_mark = self.b.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, number, first_mark);
+        // For a mex, a mark is counted like a number and looked for once, at the end. It stamps its own place or, since
+        // a shift takes its count modulo 64, sets one of the top bits.
+        if !is_alone || table.shape.lists_marks || matches!(step, Step::Outcome { .. }) {
+            let is_mark = self.b.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, number, first_mark(table.shape));
             self.branch_if(is_mark, unknown);
         }
         number
@@ -361,7 +389,11 @@ fn field(at: usize) -> i32 {
     at as i32 * VALUE_SIZE + DATA
 }
 
-/// For a load that may be made once, before the loops.
+fn first_mark(shape: Shape) -> i64 {
+    (1 << (8 * shape.cell_bytes)) - i64::from(CELL_MARKS)
+}
+
+/// For a load that may be moved, or shared with another.
 fn unchanging() -> MemFlagsData {
     MemFlagsData::trusted().with_readonly().with_can_move()
 }

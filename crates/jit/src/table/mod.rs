@@ -48,6 +48,8 @@ pub(crate) struct Shape {
     pub counts_down: bool,
     /// Whether every field starts at zero and is below 2^31. Most arithmetic on them then needs no checks.
     pub is_small: bool,
+    /// Whether every move to a mark is listed. Otherwise a mex only finds out that there has been one.
+    pub lists_marks: bool,
     /// The other field of the layout's wall.
     pub wall: Option<usize>,
 }

@@ -6,8 +6,8 @@ use crate::decline::Decline;
 
 /// The size of the hash table, which is kept at most half full. A byte names a slot.
 const SLOTS: usize = 256;
-/// Fewer moves take less room one by one.
-const LEAST_BAND: u32 = 3;
+/// Fewer moves are followed sooner one by one, and take little more room.
+const LEAST_BAND: u32 = 8;
 /// After a block with no band, this many are not looked at. The moves of a random graph make none.
 const BLOCKS_SKIPPED: usize = 32;
 
@@ -66,7 +66,7 @@ impl Gathering {
         let count = |&at: &u8| self.slots[usize::from(at)].1.count_ones();
         // Moves that are kept one by one need a list head for every position, which a few of them do not pay for.
         let is_regular = self.taken.iter().map(count).sum::<u32>() >= LEAST_BAND * self.taken.len() as u32;
-        if self.taken.len() >= BAND && self.taken.iter().all(|at| count(at) < LEAST_BAND) {
+        if self.taken.len() >= BAND / 4 && self.taken.iter().all(|at| count(at) < LEAST_BAND) {
             self.resumes = self.block + 1 + BLOCKS_SKIPPED;
         }
         for at in self.taken.drain(..) {

@@ -52,22 +52,9 @@ impl<'a> Job<'a> {
         self.grid.len().saturating_mul(4).clamp(1 << 16, 1 << 26)
     }
 
-    /// The indices in the grid of the valid positions among some of those asked about, in as few ranges as can be.
+    /// As [`Asked::stretches`].
     pub fn stretches(&self, asked: Range<usize>, machine: &mut Machine) -> Result<Vec<Range<usize>>, Halt> {
-        let index = |position: &[i64]| self.grid.index(position).ok_or(Decline::PlayLeavesTable);
-        if !self.asked.must_run_valid && self.asked.grid.sides().skip(1).eq(self.grid.sides().skip(1)) {
-            let first = index(&self.asked.grid.position(asked.start))?;
-            return Ok(Vec::from_iter(std::iter::once(first..first + asked.len())));
-        }
-        let mut stretches: Vec<Range<usize>> = Vec::new();
-        for run in self.asked.runs(asked, Some(machine))? {
-            let first = index(&run.first)?;
-            match stretches.last_mut() {
-                Some(last) if last.end == first => last.end += run.len,
-                _ => stretches.push(first..first + run.len),
-            }
-        }
-        Ok(stretches)
+        self.asked.stretches(asked, self.grid, Some(machine))?.ok_or(Decline::PlayLeavesTable.into())
     }
 
     /// Whether the moves are better walked as progressions than run, to judge by a few positions.
