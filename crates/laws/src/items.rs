@@ -6,7 +6,7 @@
 use itertools::Itertools;
 use lastmove_game::{Budget, Field, Kind, Position, Result, Value};
 
-use crate::fit::{Effort, Fit, FitTable, LoopNames, Periodic, features, xor_over};
+use crate::fit::{Effort, Features, Fit, FitTable, LoopNames, Periodic, xor_over};
 use crate::survey::{Survey, SurveyRow};
 use crate::{Expr, Goal, Op};
 
@@ -178,18 +178,21 @@ impl LoneHeaps {
         let periodic = periodic.map(|periodic| periodic.formula(Goal::Grundy, &item));
         let mut table = FitTable::new(&self.fields, self.rows.iter().map(|(question, value)| (&question[..], *value)));
         let limit = periodic.as_ref().map_or(u32::MAX, |fit| fit.cost);
-        let term = table.fit(Goal::Grundy, &features(&self.fields, &questions), effort, limit, budget)?.or(periodic);
+        let term =
+            table.fit(Goal::Grundy, &Features::new(&self.fields, &questions, &[]), effort, limit, budget)?.or(periodic);
         let field = |at: usize| Expr::name(&fields[at].name);
         Ok(term.map(|Fit { expr: term, .. }| {
             let of_field = |at| term.replaced(&item, &field(at));
-            let name = &self.fields[0].name;
+            let (name, inner) = (self.fields[0].name.as_str(), LoopNames::new(fields).inner);
             let xor = match self.place {
                 HeapPlace::Collection(at) => xor_over(&field(at), name, &term),
                 HeapPlace::Runs(at, letter, _) => xor_over(&field(at).with(Op::Runs, Expr::Char(letter)), name, &term),
                 HeapPlace::Coins(at, head, _) => {
-                    xor_over(&field(at).places(name, |coin| coin.with(Op::Eq, Expr::Char(head))), name, &term)
+                    xor_over(&field(at).places([name, &inner], |coin| coin.with(Op::Eq, Expr::Char(head))), name, &term)
                 }
-                HeapPlace::Tokens(at) => xor_over(&field(at).places(name, |count| count.with(Op::Mod, 2)), name, &term),
+                HeapPlace::Tokens(at) => {
+                    xor_over(&field(at).places([name, &inner], |count| count.with(Op::Mod, 2)), name, &term)
+                }
                 HeapPlace::Fields(count) => (1..count).fold(of_field(0), |xor, at| xor.with(Op::Xor, of_field(at))),
             };
             Fit::new(COST, xor)

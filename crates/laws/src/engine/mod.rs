@@ -35,8 +35,8 @@ fn patience(effort: Effort, reach: u64) -> Duration {
     Duration::from_millis(match (effort, reach >= HOPELESS) {
         (Effort::Glance, true) => 20,
         (Effort::Glance, false) => 100,
-        (Effort::Thorough, true) => 200,
-        (Effort::Thorough, false) => 3000,
+        (_, true) => 200,
+        (_, false) => 3000,
     })
 }
 

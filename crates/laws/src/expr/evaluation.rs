@@ -10,7 +10,7 @@ use lastmove_game::{Tree, Value, numbers};
 
 use super::{Expr, Op};
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Evaluated {
     Int(i64),
     Seq(Rc<[Evaluated]>),
@@ -79,15 +79,22 @@ impl Expr {
             Self::Each(each) => {
                 let Evaluated::Seq(items) = each.over.value(scope)? else { return None };
                 let (at, mut terms) = (scope.len(), Vec::with_capacity(items.len()));
-                scope.push((each.item.clone(), Evaluated::Int(0)));
+                scope
+                    .extend([&each.item].into_iter().chain(&each.second).map(|name| (name.clone(), Evaluated::Int(0))));
                 let done = items.iter().try_for_each(|item| {
-                    scope[at].1 = item.clone();
+                    match (item, &mut scope[at..]) {
+                        (_, [only]) => only.1 = item.clone(),
+                        (Evaluated::Seq(pair), [first, second]) => {
+                            (first.1, second.1) = pair.iter().cloned().collect_tuple()?;
+                        }
+                        _ => return None,
+                    }
                     if each.filter.as_ref().map_or(Some(true), |filter| holds(filter, scope))? {
                         terms.push(each.term.value(scope)?);
                     }
                     Some(())
                 });
-                scope.pop();
+                scope.truncate(at);
                 done.map(|()| Evaluated::Seq(terms.into()))
             }
         }
@@ -125,7 +132,48 @@ fn of_sequence(op: Op, items: &[Evaluated], rest: &[Evaluated]) -> Option<Evalua
     let fold = |op: Op| items.iter().try_fold(0, |total, item| op.between(total, item.int()?)).map(Int);
     let place = |index: i64| if index < 0 { index + items.len() as i64 } else { index };
     let clamp = |index: i64| place(index).clamp(0, items.len() as i64) as usize;
+    let numbers = || items.iter().map(Evaluated::int).collect::<Option<Vec<i64>>>();
+    let prefixes = |op: Op| {
+        let mut totals = numbers()?;
+        for at in 1..totals.len() {
+            totals[at] = op.between(totals[at - 1], totals[at])?;
+        }
+        Some(Evaluated::ints(totals))
+    };
+    let pair = |first: Evaluated, second: &Evaluated| Seq([first, second.clone()].into());
     Some(match (op, rest) {
+        (Op::Zip, [Seq(others)]) => Seq(items.iter().zip(others.iter()).map(|(a, b)| pair(a.clone(), b)).collect()),
+        (Op::Enumerate, []) => Seq((0..).zip(items).map(|(at, item)| pair(Int(at), item)).collect()),
+        (Op::PrefixSums, []) => prefixes(Op::Add)?,
+        (Op::PrefixMaxima, []) => prefixes(Op::Max)?,
+        (Op::PrefixMinima, []) => prefixes(Op::Min)?,
+        (Op::Blocks, []) => Evaluated::ints(items.chunk_by(|a, b| a == b).map(|run| run.len() as i64)),
+        (Op::Gaps, &[Int(start)]) => {
+            let steps = [start].into_iter().chain(numbers()?).tuple_windows();
+            Seq(steps.map(|(before, item)| item.checked_sub(before).map(Int)).collect::<Option<_>>()?)
+        }
+        (Op::Cancelled, []) => {
+            let mut left: Vec<Evaluated> = Vec::new();
+            for item in items {
+                if left.pop_if(|last| last == item).is_none() {
+                    left.push(item.clone());
+                }
+            }
+            Seq(left.into())
+        }
+        (Op::Reduced, []) => {
+            let divisor = fold(Op::Gcd)?.int()?.max(1);
+            Evaluated::ints(numbers()?.into_iter().map(|item| item / divisor))
+        }
+        (Op::BitColumns, []) => {
+            let numbers = numbers()?;
+            let bits = Op::BitLength.of(numbers.iter().copied().max().unwrap_or(0))?.min(63);
+            Evaluated::ints((0..bits).map(|bit| numbers.iter().map(|item| item >> bit & 1).sum()))
+        }
+        (Op::Cells, []) => {
+            let rows = items.iter().map(|row| if let Seq(cells) = row { Some(&cells[..]) } else { None });
+            Seq(rows.collect::<Option<Vec<_>>>()?.concat().into())
+        }
         (Op::Len, []) => Int(items.len() as i64),
         (Op::Item, &[Int(index)]) => items.get(usize::try_from(place(index)).ok()?)?.clone(),
         (Op::Count, [wanted]) => Int(items.iter().filter(|&item| item == wanted).count() as i64),

@@ -1,6 +1,6 @@
 """The functions that a printed law may call. Each is printed with the laws that need it."""
 
-from math import isqrt
+from math import gcd, isqrt
 
 from lastmove import Tree
 
@@ -46,15 +46,79 @@ def factors_of(n: int) -> list[int]:
     return factors
 
 
-def run_lengths(text: str, letter: str) -> list[int]:
-    """The length of each run of the letter."""
+def run_lengths(items: list[int] | str, wanted: int | str) -> list[int]:
+    """The length of each run of the wanted item."""
     lengths = []
-    for i in range(len(text)):
-        if text[i] == letter:
-            if i == 0 or text[i - 1] != letter:
+    for i in range(len(items)):
+        if items[i] == wanted:
+            if i == 0 or items[i - 1] != wanted:
                 lengths.append(0)
             lengths[-1] += 1
     return lengths
+
+
+def block_lengths(items: list[int] | str) -> list[int]:
+    """The length of each run of equal items."""
+    lengths = []
+    for i in range(len(items)):
+        if i == 0 or items[i - 1] != items[i]:
+            lengths.append(0)
+        lengths[-1] += 1
+    return lengths
+
+
+def cancelled(items: list[int] | str) -> list[int] | list[str]:
+    """What is left when equal neighbours are removed in pairs."""
+    left = []
+    for item in items:
+        if len(left) > 0 and left[-1] == item:
+            left.pop()
+        else:
+            left.append(item)
+    return left
+
+
+def gaps_of(numbers: list[int], start: int) -> list[int]:
+    """Each number less the one before it, and the first less start."""
+    return [numbers[i] - (numbers[i - 1] if i > 0 else start) for i in range(len(numbers))]
+
+
+def prefix_sums(numbers: list[int]) -> list[int]:
+    found = []
+    for number in numbers:
+        found.append(found[-1] + number if len(found) > 0 else number)
+    return found
+
+
+def prefix_maxima(numbers: list[int]) -> list[int]:
+    found = []
+    for number in numbers:
+        found.append(max(found[-1], number) if len(found) > 0 else number)
+    return found
+
+
+def prefix_minima(numbers: list[int]) -> list[int]:
+    found = []
+    for number in numbers:
+        found.append(min(found[-1], number) if len(found) > 0 else number)
+    return found
+
+
+def divided_by_gcd(numbers: list[int]) -> list[int]:
+    divisor = 0
+    for number in numbers:
+        divisor = gcd(divisor, number)
+    return [number // max(divisor, 1) for number in numbers]
+
+
+def bit_columns(numbers: list[int]) -> list[int]:
+    """For each bit from the lowest, how many of the numbers have it."""
+    return [sum(number >> bit & 1 for number in numbers) for bit in range(max(numbers, default=0).bit_length())]
+
+
+def cells_of(rows: list[list[int]] | list[str]) -> list[int] | list[str]:
+    """The items of all rows."""
+    return [cell for row in rows for cell in row]
 
 
 def mex(numbers: list[int]) -> int:

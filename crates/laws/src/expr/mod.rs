@@ -29,11 +29,12 @@ pub enum Expr {
     Call(&'static str, Arc<[Expr]>),
 }
 
-/// `[term for item in over if filter]`
+/// `[term for item in over if filter]`, or `for item, second in` pairs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Each {
     pub term: Expr,
     pub item: Arc<str>,
+    pub second: Option<Arc<str>>,
     pub over: Expr,
     pub filter: Option<Expr>,
 }
@@ -119,6 +120,24 @@ pub enum Op {
     Factors,
     /// The lengths of the runs of b in a.
     Runs,
+    /// The lengths of all runs of equal items.
+    Blocks,
+    /// What is left when equal neighbours are removed in pairs.
+    Cancelled,
+    /// Each item of a less the one before it, and the first less b.
+    Gaps,
+    PrefixSums,
+    PrefixMaxima,
+    PrefixMinima,
+    /// The items divided by their gcd.
+    Reduced,
+    /// For each bit, how many items have it.
+    BitColumns,
+    /// The items of all rows.
+    Cells,
+    /// These two can only be iterated over.
+    Zip,
+    Enumerate,
 
     Root,
     Nodes,
@@ -158,7 +177,10 @@ impl Expr {
     }
 
     pub(crate) fn apply(&self, op: Op) -> Self {
-        Self::op(op, [self.clone()])
+        match (self.as_op(Op::Sorted), op) {
+            (Some([items]), Op::Len | Op::Sum | Op::XorAll | Op::Least | Op::Greatest) => items.apply(op),
+            _ => Self::op(op, [self.clone()]),
+        }
     }
 
     pub(crate) fn with(&self, op: Op, other: impl Into<Self>) -> Self {
@@ -278,15 +300,37 @@ impl Expr {
         Self::Each(Arc::new(Each { filter: Some(filter), ..inner }))
     }
 
-    /// `[index for index in range(len(self)) if test(self[index])]`
-    pub(crate) fn places(&self, index: &str, test: impl FnOnce(&Self) -> Self) -> Self {
-        self.apply(Op::Len).apply(Op::Range).keep(index, |i| test(&self.with(Op::Item, i)))
+    /// `[term(first, second) for first, second in self]`
+    pub(crate) fn pairs(&self, [first, second]: [&str; 2], term: impl FnOnce(&Self, &Self) -> Self) -> Self {
+        let term = term(&Self::name(first), &Self::name(second));
+        Self::Each(Arc::new(Each {
+            term,
+            item: first.into(),
+            second: Some(second.into()),
+            over: self.clone(),
+            filter: None,
+        }))
+    }
+
+    /// `[index for index, item in enumerate(self) if test(item)]`
+    pub(crate) fn places(&self, names: [&str; 2], test: impl FnOnce(&Self) -> Self) -> Self {
+        self.apply(Op::Enumerate).pairs(names, |index, _| index.clone()).keep(names[0], |_| test(&Self::name(names[1])))
+    }
+
+    /// `self[from::step]`
+    pub(crate) fn stride(&self, from: i64, step: i64) -> Self {
+        Self::op(Op::Stride, [self.clone(), from.into(), step.into()])
+    }
+
+    /// `self[from:to]`
+    pub(crate) fn slice(&self, from: impl Into<Self>, to: impl Into<Self>) -> Self {
+        Self::op(Op::Slice, [self.clone(), from.into(), to.into()])
     }
 
     fn as_each(&self, item: &str) -> Each {
         match self {
             Self::Each(each) => (**each).clone(),
-            _ => Each { term: Self::name(item), item: item.into(), over: self.clone(), filter: None },
+            _ => Each { term: Self::name(item), item: item.into(), second: None, over: self.clone(), filter: None },
         }
     }
 
@@ -299,6 +343,7 @@ impl Expr {
             Self::Each(each) => Self::Each(Arc::new(Each {
                 term: replace(&each.term),
                 item: each.item.clone(),
+                second: each.second.clone(),
                 over: replace(&each.over),
                 filter: each.filter.as_ref().map(replace),
             })),

@@ -9,12 +9,13 @@ use lastmove_terms::{Infix, Python};
 use super::{Expr, Op};
 
 /// Every global name that printed Python may use. A field with one of these names is printed under another.
-pub(crate) const RESERVED: &str = "ACCEPTING NEXT Tree abs accepts any diameter digits_of factors_of gcd is_fibonacci is_prime isqrt len max mex \
-    mex_up min range reduce run_lengths set sorted sum xor xor_up zeckendorf";
+pub(crate) const RESERVED: &str = "ACCEPTING NEXT Tree abs accepts any bit_columns block_lengths cancelled cells_of diameter \
+    digits_of divided_by_gcd enumerate factors_of gaps_of gcd is_fibonacci is_prime isqrt len max mex mex_up min prefix_maxima \
+    prefix_minima prefix_sums range reduce run_lengths set sorted sum xor xor_up zeckendorf zip";
 
 const IMPORTS: [(&str, &str, &[Op]); 6] = [
     ("functools", "reduce", &[Op::XorAll, Op::GcdAll]),
-    ("math", "gcd", &[Op::Gcd, Op::GcdAll]),
+    ("math", "gcd", &[Op::Gcd, Op::GcdAll, Op::Reduced]),
     ("math", "isqrt", &[Op::Isqrt, Op::IsSquare, Op::IsFibonacci, Op::Golden, Op::TriangularRoot]),
     ("operator", "xor", &[Op::XorAll]),
     ("lastmove", "Tree", &[Op::Diameter, Op::XorUp, Op::MexUp]),
@@ -22,12 +23,21 @@ const IMPORTS: [(&str, &str, &[Op]); 6] = [
 ];
 
 /// The functions of `helpers.py`, each with the operations that need it.
-const HELPERS: [(&str, &[Op]); 9] = [
+const HELPERS: [(&str, &[Op]); 18] = [
     ("is_fibonacci", &[Op::IsFibonacci]),
     ("digits_of", &[Op::Digits]),
     ("zeckendorf", &[Op::Zeckendorf]),
     ("factors_of", &[Op::Factors]),
     ("run_lengths", &[Op::Runs]),
+    ("block_lengths", &[Op::Blocks]),
+    ("cancelled", &[Op::Cancelled]),
+    ("gaps_of", &[Op::Gaps]),
+    ("prefix_sums", &[Op::PrefixSums]),
+    ("prefix_maxima", &[Op::PrefixMaxima]),
+    ("prefix_minima", &[Op::PrefixMinima]),
+    ("divided_by_gcd", &[Op::Reduced]),
+    ("bit_columns", &[Op::BitColumns]),
+    ("cells_of", &[Op::Cells]),
     ("mex", &[Op::Mex, Op::MexUp]),
     ("diameter", &[Op::Diameter]),
     ("xor_up", &[Op::XorUp]),
@@ -73,6 +83,8 @@ fn function(op: Op) -> &'static str {
         Op::Range => "range",
         Op::Sum => "sum",
         Op::Any => "any",
+        Op::Zip => "zip",
+        Op::Enumerate => "enumerate",
         _ => HELPERS.iter().find(|(_, ops)| ops[0] == op).map_or("", |(name, _)| name),
     }
 }
@@ -110,7 +122,8 @@ impl Expr {
     /// A sequence that is only iterated over need not be a list.
     fn iterable(&self) -> Python {
         let Self::Each(each) = self else { return self.python() };
-        each.term.python().for_each(&each.item, &each.over.python(), each.filter.as_ref().map(Self::python))
+        let names = [&each.item].into_iter().chain(&each.second).join(", ");
+        each.term.python().for_each(&names, &each.over.python(), each.filter.as_ref().map(Self::python))
     }
 
     fn operation(&self, op: Op, arguments: &[Self]) -> Python {

@@ -1,26 +1,30 @@
 //! Fits the cheapest formula to a table.
 //!
 //! Every piece of a formula has a cost, roughly the surprise of meeting it in an editorial. [`features`] lists the
-//! numbers that can be read off a question, [`terms`] combines them, [`atoms`] turns terms into bit sets over the
+//! numbers that can be read off a question, with the [`grammar`] for those of sequences. [`terms`] combines them, [`atoms`] turns terms into bit sets over the
 //! table, and [`cases`] and [`values`] search for the cheapest combination that matches every row.
 
 mod atoms;
 mod cases;
 mod features;
+mod grammar;
 mod periodic;
+mod screen;
 mod terms;
 #[cfg(test)]
 mod tests;
 mod values;
+mod views;
 
 use std::ops::Add;
 
+use itertools::Itertools;
 use lastmove_game::{Budget, Field, Limit, Value};
 
 use crate::Goal;
 use crate::expr::{Evaluated, Expr, NamesInSight, Op};
 use atoms::Atoms;
-pub use features::{LoopNames, features};
+pub use features::{Features, LoopNames};
 pub use periodic::Periodic;
 use terms::Terms;
 
@@ -62,6 +66,8 @@ pub enum Effort {
     Glance,
     /// Up to about a second.
     Thorough,
+    /// Some seconds, most of them spent on long terms about sequences.
+    Exhaustive,
 }
 
 impl Effort {
@@ -69,7 +75,7 @@ impl Effort {
     fn limits(self) -> (usize, u32) {
         match self {
             Self::Glance => (120, 24),
-            Self::Thorough => (5000, 64),
+            Self::Thorough | Self::Exhaustive => (5000, 64),
         }
     }
 }
@@ -78,7 +84,19 @@ impl Effort {
 pub struct FitTable {
     rows: Vec<NamesInSight>,
     target: Vec<i64>,
+    sample: Vec<(NamesInSight, i64)>,
 }
+
+/// A few rows of a table, on which the grammar is enumerated.
+struct Sample {
+    rows: Vec<NamesInSight>,
+    target: Vec<i64>,
+    goal: Goal,
+}
+
+/// A sample has this many rows whose target is zero, as many others, and as many from the end of the table, where the
+/// counterexamples are.
+const SAMPLED: usize = 56;
 
 impl FitTable {
     /// The rows are shuffled, so that the first few tell most wrong formulas from the right one.
@@ -86,9 +104,13 @@ impl FitTable {
         let names: Vec<std::sync::Arc<str>> = fields.iter().map(|field| field.name.as_str().into()).collect();
         let scope = |question: &[Value]| names.iter().cloned().zip(question.iter().map(Evaluated::from)).collect();
         let mut rows: Vec<(NamesInSight, i64)> = rows.map(|(question, value)| (scope(question), value)).collect();
+        let (rng, last) = (&mut fastrand::Rng::with_seed(0), rows.len().saturating_sub(SAMPLED));
+        let mut drawn =
+            |is_zero: bool| rng.choose_multiple(rows[..last].iter().filter(|row| (row.1 == 0) == is_zero), SAMPLED);
+        let sample = [drawn(true), drawn(false)].concat().into_iter().chain(&rows[last..]).cloned().collect_vec();
         fastrand::Rng::with_seed(0).shuffle(&mut rows);
         let (rows, target) = rows.into_iter().unzip();
-        Self { rows, target }
+        Self { rows, target, sample }
     }
 
     /// The value of `expr` in every row, if it has one.
@@ -108,16 +130,24 @@ impl FitTable {
     pub fn fit(
         &mut self,
         goal: Goal,
-        features: &[Fit],
+        features: &Features,
         effort: Effort,
         limit: u32,
         budget: &Budget,
     ) -> Result<Option<Fit>, Limit> {
+        if self.rows.is_empty() || !self.target.iter().copied().all(terms::is_moderate) {
+            return Ok(None);
+        }
+        let features = &features.chosen(self.sample(goal), effort, budget)?;
         match goal {
-            _ if self.rows.is_empty() || !self.target.iter().copied().all(terms::is_moderate) => Ok(None),
             Goal::Wins => self.condition(features, effort, limit, budget),
             _ => self.number(features, effort, limit, budget),
         }
+    }
+
+    fn sample(&self, goal: Goal) -> Sample {
+        let (rows, target) = self.sample.iter().cloned().unzip();
+        Sample { rows, target, goal }
     }
 
     /// The cheapest truth value, below `limit`, that is true exactly where the target is not zero.

@@ -5,7 +5,7 @@ use lastmove_rules::Game;
 use lastmove_solve::{Questions, Region};
 
 use super::terms::{BINARY, UNARY};
-use super::{Effort, FitTable, Periodic, features};
+use super::{Effort, Features, FitTable, Periodic};
 use crate::statement::{self, Statement};
 use crate::{Expr, Goal, Op, Subject};
 
@@ -27,7 +27,7 @@ fn fitted(parameters: &str, valid: &str, goal: Goal, effort: Effort, law: impl F
         word => Vec::from_iter(word.word()),
     };
     let rows = questions.iter().map(|it| (&it[..], law(&it.iter().flat_map(numbers).collect_vec())));
-    let features = features(&fields, &questions.iter().collect_vec());
+    let features = Features::new(&fields, &questions.iter().collect_vec(), &[]);
     let fit = FitTable::new(&fields, rows).fit(goal, &features, effort, u32::MAX, &Budget::unlimited()).unwrap();
     fit.map(|fit| fit.expr.to_string())
 }
@@ -60,6 +60,17 @@ fn numbers_are_fitted_by_one_term_or_by_cases() {
     );
     let cases = |n: &[i64]| if n[0] % 5 == 0 { 7 } else { n[0] };
     assert_eq!(fitted("n", "n >= 0", Goal::Grundy, Effort::Glance, cases).unwrap(), "7 if n % 5 == 0 else n");
+}
+
+#[test]
+fn steps_compose_into_terms_that_no_rule_names() {
+    let found = |goal, law: fn(&[i64]) -> i64| {
+        fitted("a: tuple[int, ...]", "min(a, default=0) >= 1", goal, Effort::Exhaustive, law).unwrap()
+    };
+    let records = |a: &[i64]| (0..a.len()).filter(|&at| a[..at].iter().all(|&before| before < a[at])).count() as i64;
+    assert!(found(Goal::Score, records).contains("prefix_maxima(a)"));
+    let longest_odd_run = |a: &[i64]| a.split(|x| x % 2 == 0).map(<[i64]>::len).max().unwrap_or(0) as i64;
+    assert_eq!(found(Goal::Score, longest_odd_run), "max(run_lengths([x % 2 for x in a], 1), default=0)");
 }
 
 #[test]
@@ -98,11 +109,17 @@ fn features_mean_what_they_print() {
         ("x: frozenset[int], k", "True"),
         ("s: str", "set(s) <= set('ab')"),
         ("tree: Tree", "True"),
+        ("a: tuple[int, ...], b: tuple[int, ...]", "len(a) == len(b)"),
+        ("grid: tuple[str, ...]", "all(set(row) <= set('ab') for row in grid)"),
         ("rows: tuple[tuple[int, int], ...]", "True"),
     ];
     for (parameters, valid) in kinds {
         let (fields, questions) = questions(parameters, valid, 900);
-        let formulas = features(&fields, &questions.iter().collect_vec()).into_iter().map(|feature| feature.expr);
+        let rows = questions.iter().zip((0..2).cycle()).map(|(question, target)| (&question[..], target));
+        let sample = FitTable::new(&fields, rows).sample(Goal::Wins);
+        let features = Features::new(&fields, &questions.iter().collect_vec(), &[5]);
+        let formulas =
+            features.chosen(sample, Effort::Thorough, &Budget::unlimited()).unwrap().into_iter().map(|it| it.expr);
         // Compiling is the slow part, so one formula stands for all with the same operations.
         let outline = |formula: &Expr| formula.to_string().replace(|c: char| c.is_ascii_digit() || c == '-', "");
         let sample = questions.iter().step_by(37).cloned().collect_vec();

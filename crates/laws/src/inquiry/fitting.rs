@@ -4,9 +4,9 @@ use itertools::Itertools;
 use lastmove_game::Result;
 
 use super::{Aim, Discovery, Inquiry, Trial, Warrant};
-use crate::fit::{Effort, Fit, FitTable, Periodic, features, information};
+use crate::fit::{Effort, Features, Fit, FitTable, Periodic, information};
 use crate::statement::{self, Statement};
-use crate::survey::Contradiction;
+use crate::survey::{Contradiction, landmarks};
 use crate::{Expr, words};
 
 /// A formula that costs no more than this is taken as it is. A costlier one may have a shorter form, or be an accident.
@@ -102,11 +102,11 @@ impl Inquiry {
         Ok(if wrong.is_empty() { Trial::Stands } else { Trial::Wrong(wrong) })
     }
 
-    /// Adds `rows` to those that are fitted, and about `more` from all over the survey.
+    /// Adds `rows` to those that are fitted, and about `more` from all over the survey. The latest come last.
     fn also_fit(&mut self, rows: Vec<usize>, more: usize) {
         let (count, rng) = (self.survey.rows.len(), &mut fastrand::Rng::with_seed(self.fitted.len() as u64));
         let others = (0..more.min(count / 8)).map(|_| rng.usize(..count));
-        self.fitted = self.fitted.iter().copied().chain(rows).chain(others).unique().collect();
+        self.fitted = others.chain(self.fitted.iter().copied()).chain(rows).unique().collect();
     }
 
     /// The formula that has stood every check, unless it says that all questions are alike. Where one outcome is
@@ -136,8 +136,9 @@ impl Inquiry {
             return Ok(None);
         }
         let rows = self.fitted.iter().map(|&at| &self.survey.rows[at]).collect_vec();
-        let mut features = features(&self.fields, &rows.iter().map(|row| &row.question).collect_vec());
-        features.extend(extra.cloned());
+        let questions = rows.iter().map(|row| &row.question).collect_vec();
+        let mut features = Features::new(&self.fields, &questions, &landmarks::of_play(&self.game));
+        extra.into_iter().for_each(|learnt| features.push(learnt.clone()));
         let periodic = self.periodic().map(|periodic| self.formula_of(&periodic));
         let periodic = periodic.filter(|fit| fit.cost < limit && (effort > Effort::Glance || fit.cost < 40));
         let mut table = FitTable::new(&self.fields, rows.iter().map(|row| (&row.question[..], row.value)));

@@ -8,7 +8,7 @@ mod window;
 use std::sync::Arc;
 
 use lastmove_automata::Automaton;
-use lastmove_game::{Budget, Field, Result};
+use lastmove_game::{Budget, Field, Result, are_words};
 use lastmove_kernels::Period;
 use lastmove_prover::{Proof, Prover, Theorem, Unproved};
 use lastmove_reader::Obstacle;
@@ -193,8 +193,11 @@ impl Inquiry {
         self.refine(aim, of_heaps.transpose()?.flatten().as_ref(), u32::MAX)
     }
 
-    /// Where nothing stands, looks again with more questions. A long period shows only in a long listing.
+    /// Where nothing stands, looks again with longer terms, or for one number with a longer listing.
     fn persist(&mut self, aim: Aim) -> Result<Option<Discovery>> {
+        if !are_words(&self.fields) {
+            return self.seek_formula(Aim { effort: Effort::Exhaustive, ..aim });
+        }
         if self.standing.is_some() || !self.survey.is_one_number() {
             return Ok(None);
         }
