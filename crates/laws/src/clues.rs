@@ -66,6 +66,9 @@ impl Clues {
         if let Some(near_miss) = &inquiry.near_miss {
             clues.summary += &format!(" {near_miss}");
         }
+        if let Some(summaries) = inquiry.summaries() {
+            clues.lines.push(("seen to depend only on".to_owned(), summaries.iter().join("; ")));
+        }
         if let Some(heaps) = &inquiry.lone_heaps {
             clues.summary += " Small parts add up by xor, so what is missing is the Grundy value of one part.";
             clues.add_parts(&heaps.values());

@@ -179,7 +179,16 @@ impl Expr {
     pub(crate) fn apply(&self, op: Op) -> Self {
         match (self.as_op(Op::Sorted), op) {
             (Some([items]), Op::Len | Op::Sum | Op::XorAll | Op::Least | Op::Greatest) => items.apply(op),
+            (_, Op::Len) if let Some(each) = self.as_plain_map() => each.over.apply(op),
             _ => Self::op(op, [self.clone()]),
+        }
+    }
+
+    /// This comprehension, if it has one term for each item of a sequence.
+    fn as_plain_map(&self) -> Option<&Each> {
+        match self {
+            Self::Each(each) if each.filter.is_none() && each.second.is_none() => Some(each),
+            _ => None,
         }
     }
 
@@ -314,7 +323,11 @@ impl Expr {
 
     /// `[index for index, item in enumerate(self) if test(item)]`
     pub(crate) fn places(&self, names: [&str; 2], test: impl FnOnce(&Self) -> Self) -> Self {
-        self.apply(Op::Enumerate).pairs(names, |index, _| index.clone()).keep(names[0], |_| test(&Self::name(names[1])))
+        let (over, name, item) = match self.as_plain_map() {
+            Some(each) => (&each.over, &*each.item, each.term.clone()),
+            None => (self, names[1], Self::name(names[1])),
+        };
+        over.apply(Op::Enumerate).pairs([names[0], name], |index, _| index.clone()).keep(names[0], |_| test(&item))
     }
 
     /// `self[from::step]`

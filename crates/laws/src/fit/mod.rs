@@ -10,6 +10,7 @@ mod features;
 mod grammar;
 mod periodic;
 mod screen;
+mod summaries;
 mod terms;
 #[cfg(test)]
 mod tests;

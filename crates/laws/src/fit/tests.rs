@@ -74,6 +74,19 @@ fn steps_compose_into_terms_that_no_rule_names() {
 }
 
 #[test]
+fn noise_in_two_summaries_is_seen_to_depend_on_them() {
+    let (fields, questions) = questions("a: tuple[int, ...]", "min(a, default=0) >= 1", 800);
+    let noise = |a: &[Value]| {
+        let seed = 100 * a.len() as i64 + a.iter().map(Value::measure).sum::<i64>();
+        fastrand::Rng::with_seed(seed as u64).bool().into()
+    };
+    let mut table = FitTable::new(&fields, questions.iter().map(|it| (&it[..], noise(it[0].items()))));
+    let features = Features::new(&fields, &questions.iter().collect_vec(), &[]);
+    let summaries = table.summaries(Goal::Wins, &features, &Budget::unlimited()).unwrap().unwrap();
+    assert_eq!(summaries.iter().join("; "), "len(a); sum(a)");
+}
+
+#[test]
 fn noise_gets_no_formula() {
     let noise = |n: &[i64]| fastrand::Rng::with_seed(n[0] as u64).bool().into();
     assert_eq!(fitted("n", "n >= 0", Goal::Wins, Effort::Thorough, noise), None);

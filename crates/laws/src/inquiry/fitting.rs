@@ -1,7 +1,7 @@
 //! Fits formulas to the survey, adding the rows on which each one fails.
 
 use itertools::Itertools;
-use lastmove_game::Result;
+use lastmove_game::{Result, are_words};
 
 use super::{Aim, Discovery, Inquiry, Trial, Warrant};
 use crate::fit::{Effort, Features, Fit, FitTable, Periodic, information};
@@ -144,6 +144,17 @@ impl Inquiry {
         let mut table = FitTable::new(&self.fields, rows.iter().map(|row| (&row.question[..], row.value)));
         let limit = periodic.as_ref().map_or(limit, |fit| fit.cost + 1);
         Ok(table.fit(self.subject.values_like(), &features, effort, limit, &self.budget)?.or(periodic))
+    }
+
+    /// A few summaries on which alone the fitted rows depend, if their questions hold collections and are not all alike.
+    pub fn summaries(&self) -> Option<Vec<Expr>> {
+        let rows = self.fitted.iter().map(|&at| &self.survey.rows[at]).collect_vec();
+        if are_words(&self.fields) || rows.iter().map(|row| row.value).all_equal() {
+            return None;
+        }
+        let features = Features::new(&self.fields, &rows.iter().map(|row| &row.question).collect_vec(), &[]);
+        let mut table = FitTable::new(&self.fields, rows.iter().map(|row| (&row.question[..], row.value)));
+        table.summaries(self.subject.values_like(), &features, &self.budget).ok()?
     }
 
     /// The listed values as a repeating sequence, if they are one.
