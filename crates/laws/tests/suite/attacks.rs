@@ -37,7 +37,7 @@ def moves(s: str):
     assert!(refutation(rules, "False").counterexample.to_string().matches('8').count() >= 2);
 }
 
-/// The prover cannot read it, and beyond the constant a second move appears.
+/// A second move appears far beyond search.
 const LATE_MOVE: &str = "def moves(n):
     if n > 0: yield int(str(n)) - 1
     if n > 10**15: yield n - 2";
@@ -59,7 +59,7 @@ fn a_constant_needs_a_proof() {
 
 #[test]
 fn search_can_be_put_before_a_trusted_law() {
-    let game = compile("def moves(n):\n    if n > 0: yield int(str(n)) - 1\ndef wins(n):\n    return n % 2 == 1");
+    let game = compile("def moves(n):\n    if n > 0: yield n - len(str(n)[0])\ndef wins(n):\n    return n % 2 == 1");
     let mut engine = Engine::new(&game, Options { trust: true, ..Options::default() }, &budget()).unwrap();
     engine.prefer_search();
     assert_eq!(engine.seek_law(Goal::Wins), Ok(Some(Basis::Trusted)));
