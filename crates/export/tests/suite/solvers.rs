@@ -55,7 +55,8 @@ fn the_contest_games_search_as_judge_does() {
     for (at, file) in files.iter().filter(|file| file.exists()).enumerate() {
         let game = Game::compile(Source::read(file).unwrap(), &Settings::default(), &Budget::unlimited()).unwrap();
         assert_agrees(&game, Language::Python, 3);
-        if at % 6 == 0 {
+        // `groupby` is refused in C++.
+        if at % 6 == 0 && !game.source().text().contains("groupby") {
             assert_agrees(&game, Language::Cpp, 3);
         }
     }
