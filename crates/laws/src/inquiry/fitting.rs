@@ -79,6 +79,7 @@ impl Inquiry {
                 let text = format!("`{formula}` fits the small ones, but search shows that it is wrong at {at}.");
                 self.near_miss.get_or_insert(text);
             }
+            self.counterexamples.extend(&wrong);
             self.also_fit(wrong, SCATTERED_AFTER_FAILURE);
         }
         Ok(None)

@@ -82,6 +82,8 @@ pub struct Inquiry {
     tries: usize,
     /// The rows of the survey that formulas are fitted to.
     fitted: Vec<usize>,
+    /// The rows on which earlier formulas were wrong.
+    counterexamples: Vec<usize>,
     budget: Budget,
 }
 
@@ -102,6 +104,7 @@ impl Inquiry {
             unproved: Vec::new(),
             tries: 0,
             fitted: Vec::new(),
+            counterexamples: Vec::new(),
             budget: budget.clone(),
         };
         if subject == Subject::Answer {

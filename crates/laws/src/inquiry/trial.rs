@@ -16,6 +16,12 @@ use crate::{Evidence, Section, Subject, words};
 /// How long search gets for one question at which a law is in doubt.
 const SUSPECT_MILLISECONDS: u64 = 100;
 
+/// How many questions are grown around the counterexamples to earlier formulas, and for how long.
+const FRESH_ROWS: usize = 3000;
+const FRESH_MILLISECONDS: u64 = 500;
+/// So many wrong rows are enough to fit the next formula to.
+const MOST_MISTAKES: usize = 48;
+
 pub enum Trial {
     Proved(Proof),
     /// It is wrong on these rows of the survey.
@@ -30,7 +36,7 @@ impl Inquiry {
     pub fn check(&mut self, statement: &mut Statement, rounds: usize) -> Result<Vec<usize>> {
         let mut checked = 0;
         loop {
-            let wrong = self.survey.mistakes(statement, checked, 48)?;
+            let wrong = self.survey.mistakes(statement, checked, MOST_MISTAKES)?;
             checked = self.survey.rows.len();
             if !wrong.is_empty() || self.survey.rounds >= rounds || !self.survey.advance()? {
                 return Ok(wrong);
@@ -41,7 +47,13 @@ impl Inquiry {
     /// Holds `statement` against all that search can reach, and then against itself. The rows on which it is wrong are
     /// none if it stands, or if it contradicts itself where search cannot say which side is wrong.
     pub fn attack(&mut self, statement: &mut Statement) -> Result<(Vec<usize>, Option<Contradiction>)> {
-        let wrong = self.check(statement, usize::MAX)?;
+        let mut wrong = self.check(statement, usize::MAX)?;
+        if wrong.is_empty() {
+            // A formula that was mended to fit some rows has yet to show that it is right around them.
+            let known = self.survey.rows.len();
+            self.survey.grow_from(self.counterexamples.clone(), FRESH_ROWS, FRESH_MILLISECONDS)?;
+            wrong = self.survey.mistakes(statement, known, MOST_MISTAKES)?;
+        }
         if !wrong.is_empty() {
             return Ok((wrong, None));
         }

@@ -19,14 +19,17 @@ const FEW_LETTERS: usize = 6;
 
 impl Survey {
     pub(super) fn grow(&mut self, count: usize, time: u64) -> Result<()> {
-        if self.listed.is_empty() {
+        let step = (self.listed.len() / 64).max(1);
+        let parents = self.listed.iter().step_by(step).chain(self.listed.iter().take(64)).copied().collect();
+        self.grow_from(parents, count, time)
+    }
+
+    /// Adds up to `count` questions that descend from these rows.
+    pub fn grow_from(&mut self, mut parents: Vec<usize>, count: usize, time: u64) -> Result<()> {
+        if parents.is_empty() {
             return Ok(());
         }
-        let mut grower = self.grower();
-        let count = self.rows.len() + count;
-        let step = (self.listed.len() / 64).max(1);
-        let mut parents: Vec<usize> =
-            self.listed.iter().step_by(step).chain(self.listed.iter().take(64)).copied().collect();
+        let (mut grower, count) = (self.grower(), self.rows.len() + count);
         for _ in 0..ATTEMPTS {
             self.within(time / ATTEMPTS, |survey| {
                 for _ in 0..count / 4 {
@@ -83,7 +86,7 @@ impl Survey {
         let alphabets = places.iter().filter_map(|place| self.region.bounds.at(place).alphabet.as_ref());
         let seen = letters(self.rows.iter().map(|row| &row.question)).into_keys();
         let letters = alphabets.flat_map(|alphabet| alphabet.iter().copied()).chain(seen).sorted().dedup().collect();
-        Grower { rng: Rng::with_seed(self.rounds as u64), letters }
+        Grower { rng: Rng::with_seed(self.rows.len() as u64), letters }
     }
 }
 
