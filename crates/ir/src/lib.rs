@@ -12,6 +12,7 @@
 
 mod analysis;
 mod draws;
+mod ending;
 mod fold;
 mod interval;
 mod lifetimes;

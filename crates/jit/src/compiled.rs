@@ -19,6 +19,7 @@ pub struct Compiled {
     readers: Vec<Entry>,
     /// The narrowed program, without and with a board of the question's.
     narrowed: [OnceLock<Arc<Self>>; 2],
+    with_result_in_moves: OnceLock<Arc<Self>>,
     changed_by_answer: OnceLock<Option<GlobalId>>,
     code: Mutex<HashMap<(Entry, Precision, Purpose), EntryCode>>,
 }
@@ -43,8 +44,18 @@ impl Compiled {
         let splits = entries().flat_map(|entry| program.statements(entry)).any(names_split);
         let rules = entries().filter(|&entry| entry != Entry::Module);
         let readers = rules.filter(|&entry| program.statements(entry).into_iter().any(reads_global)).collect();
-        let (types, narrowed, changed_by_answer, code) = Default::default();
-        Arc::new(Self { program, types, is_checked, splits, readers, narrowed, changed_by_answer, code })
+        let (types, narrowed, with_result_in_moves, changed_by_answer, code) = Default::default();
+        Arc::new(Self {
+            program,
+            types,
+            is_checked,
+            splits,
+            readers,
+            narrowed,
+            with_result_in_moves,
+            changed_by_answer,
+            code,
+        })
     }
 
     pub fn program(&self) -> &Program {
@@ -59,6 +70,12 @@ impl Compiled {
     pub fn narrowed(&self, on_board: bool) -> &Arc<Self> {
         let narrow = || Self::with_checks(self.program.narrowed(on_board), self.is_checked);
         self.narrowed[usize::from(on_board)].get_or_init(narrow)
+    }
+
+    /// What a table's loop is compiled from: see [`Program::with_result_in_moves`].
+    pub(crate) fn for_table(&self) -> &Self {
+        let join = || Self::with_checks(self.program.with_result_in_moves(), self.is_checked);
+        if self.program.entry(Entry::Result).is_some() { self.with_result_in_moves.get_or_init(join) } else { self }
     }
 
     /// The name of a variable that the rules read, and that `answer` may change.

@@ -101,6 +101,8 @@ pub struct State<'a> {
     pub exits: HashMap<Label, Block>,
     pub words: Option<Words>,
     pub table: Option<TableLoop<'a>>,
+    /// In a table, the fields of the cell in hand.
+    pub table_fields: Vec<Word>,
     /// The blocks that the inline part of the current operation gives up to, once it does.
     pub slow: Option<Block>,
     pub failing: Option<Block>,
@@ -128,9 +130,9 @@ impl Emitter<'_> {
     }
 
     /// Sets the context's flag at this offset.
-    pub fn raise(&mut self, offset: i32) {
-        let yes = self.b.ins().iconst(I8, 1);
-        self.b.ins().store(MemFlagsData::trusted(), yes, self.context, offset);
+    pub fn set_flag(&mut self, offset: i32, is_set: bool) {
+        let byte = self.b.ins().iconst(I8, i64::from(is_set));
+        self.b.ins().store(MemFlagsData::trusted(), byte, self.context, offset);
     }
 
     pub fn operand(&mut self, head: Word, data: Word, ty: Tags) -> Operand {
@@ -273,14 +275,18 @@ impl Emitter<'_> {
         self.enter(next);
     }
 
+    pub fn fail(&mut self, status: Status) {
+        let status = self.b.ins().iconst(I32, status as i64);
+        self.end(status);
+    }
+
     pub fn fail_if(&mut self, condition: Word, status: Status) {
         self.end_if(condition, Some(status));
     }
 
     /// Ends a path that the types say no run can take.
     pub fn impossible(&mut self) {
-        let status = self.b.ins().iconst(I32, Status::Overflow as i64);
-        self.end(status);
+        self.fail(Status::Overflow);
     }
 
     pub fn poll(&mut self) {

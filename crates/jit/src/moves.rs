@@ -10,7 +10,7 @@ use lastmove_game::{Kind, are_words};
 use lastmove_ir::{Atom, Const, Expr, Function, Op, Stmt, Tags, Temp, walk};
 use lastmove_runtime::{Service, Status, Tag, Value, WIDEST_MOVE, offsets};
 
-use crate::emitter::{Emitter, Operand, Result, Word};
+use crate::emitter::{Emitter, Operand, Result, VALUE_SIZE, Word};
 
 /// The list of moves, while it is kept in registers.
 #[derive(Clone, Copy)]
@@ -152,18 +152,42 @@ impl<'a> Emitter<'a> {
         let takes_words = self.state.words.is_some() || self.state.table.is_some();
         let in_words = takes_words && self.tags(points).may_be(Tags::WORD);
         let atoms = position.map_or(Some(Vec::new()), |position| self.fields_in_sight(position)).filter(|_| in_words);
-        let Some(atoms) = atoms else { return self.hand_over_move(yielded).map(drop) };
-        let points = self.atom(points)?;
+        let stored = position.filter(|&position| in_words && atoms.is_none() && self.may_be_stored_position(position));
+        if atoms.is_none() && stored.is_none() {
+            return self.hand_over_move(yielded).map(drop);
+        }
+        let (atoms, points) = (atoms.unwrap_or_default(), self.atom(points)?);
+        let stored = stored.map(|tuple| self.atom(tuple)).transpose()?;
         let fields = atoms.iter().map(|field| self.atom(field)).collect::<Result<Vec<_>>>()?;
         let inline = |this: &mut Self| {
+            let fields = stored.map_or(fields, |tuple| this.stored_fields(tuple));
             let (points, words) = (this.require(points, Tags::WORD).data, this.field_words(&fields));
             match this.state.table {
-                Some(table) => this.count_move(table, points, &atoms, &words),
+                Some(table) => {
+                    let before = table.fields.iter().cycle().take(words.len()).enumerate();
+                    let are_kept = before.map(|(at, &field)| atoms.get(at) == Some(&&Atom::Temp(field)));
+                    this.count_move(table, points, &Vec::from_iter(are_kept), &words);
+                }
                 None => this.write_words(this.state.words?, points, &words),
             }
             Some(this.literal(Value::NONE, Tag::None.into()))
         };
         self.guarded(Tag::None.into(), inline, |this| this.hand_over_move(yielded)).map(drop)
+    }
+
+    /// Whether it may be a tuple of the fields that was made elsewhere, as in a list of each position's moves.
+    fn may_be_stored_position(&self, position: &Atom) -> bool {
+        let is_deferred = position.temp().is_some_and(|temp| self.state.deferred.contains_key(&temp));
+        self.program.fields.len() > 1 && self.tags(position).may_be(Tag::Tuple) && !is_deferred
+    }
+
+    /// The items of such a tuple. Any other value is left to the runtime.
+    fn stored_fields(&mut self, tuple: Operand) -> Vec<Operand> {
+        let count = self.program.fields.len() as i32;
+        let head = i64::from(count) << Value::LENGTH_SHIFT | Tag::Tuple as i64;
+        let is_other = self.b.ins().icmp_imm_u(IntCC::NotEqual, tuple.head, head);
+        self.give_up_if(is_other);
+        (0..count).map(|at| self.load_value(tuple.data, at * VALUE_SIZE, Tags::ANY)).collect()
     }
 
     /// The word of each field of each part. Any other value is left to the runtime.
@@ -196,7 +220,7 @@ impl<'a> Emitter<'a> {
         let is_full = self.b.ins().icmp_imm_u(IntCC::Equal, left, 0);
         match self.state.table {
             // A call here would cost the table's loop its registers. The ordinary call that follows makes room.
-            Some(_) => self.fail_if(is_full, Status::Cut),
+            Some(_) => self.cut_if(is_full),
             None => self.give_up_if(is_full),
         }
         words.iter().zip((0..).step_by(8)).for_each(|(&word, offset)| self.store(word, address, offset));
@@ -204,6 +228,16 @@ impl<'a> Emitter<'a> {
             (self.b.ins().iadd_imm_u(address, 8 * words.len() as i64), self.b.ins().iadd_imm_s(left, -1));
         self.b.def_var(next, address);
         self.b.def_var(room, left);
+    }
+
+    /// Ends the function at a `yield`, where the module's data is whole, if `condition` is not zero.
+    pub fn cut_if(&mut self, condition: Word) {
+        let (cut, next) = (self.cold_block(), self.next_block());
+        self.b.ins().brif(condition, cut, &[], next, &[]);
+        self.enter(cut);
+        self.set_flag(offsets::MID_CHANGE, false);
+        self.fail(Status::Cut);
+        self.enter(next);
     }
 
     fn hand_over_move(&mut self, yielded: &'a Atom) -> Result<Operand> {

@@ -176,7 +176,7 @@ impl Emitter<'_> {
             let checkpoint = self.load(self.context, offsets::CHECKPOINT_CALL);
             let is_unsaved = self.b.ins().icmp(IntCC::UnsignedLessThan, born, checkpoint);
             self.give_up_if(is_unsaved);
-            self.raise(offsets::MID_CHANGE);
+            self.set_flag(offsets::MID_CHANGE, true);
             self.b.ins().jump(next, &[]);
             self.enter(next);
         } else {

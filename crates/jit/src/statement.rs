@@ -39,7 +39,7 @@ impl<'a> Emitter<'a> {
         for (&param, at) in function.params.iter().zip(0..) {
             let offset = at * VALUE_SIZE + if dispatch.is_some() { SAVED } else { 0 };
             let value = self.load_value(self.slots, offset, self.types.temp(param).tags());
-            let data = self.table_parameter(at as usize).unwrap_or(value.data);
+            let data = self.state.table_fields.get(at as usize).copied().unwrap_or(value.data);
             self.define(param, Operand { data, ..value });
         }
         if self.block(&function.body)? {
@@ -72,7 +72,7 @@ impl<'a> Emitter<'a> {
 
     fn finish(&mut self, result: &Atom) -> Result {
         if let Some(table) = self.state.table {
-            self.leave_cell(table);
+            self.leave_cell(table, result);
             return Ok(());
         }
         let result = self.atom(result)?;
@@ -152,9 +152,9 @@ impl<'a> Emitter<'a> {
             Stmt::StoreGlobal(id, value) => {
                 let (value, globals) = (self.atom(value)?, self.load(self.context, offsets::GLOBALS));
                 self.store_value(value, globals, id.0 as i32 * VALUE_SIZE);
-                self.raise(offsets::MID_CHANGE);
+                self.set_flag(offsets::MID_CHANGE, true);
                 if !value.ty.must_be(Tags::WORD) {
-                    self.raise(offsets::MUST_KEEP);
+                    self.set_flag(offsets::MUST_KEEP, true);
                 }
             }
             Stmt::If(test, then, otherwise) => {

@@ -13,7 +13,7 @@
 //! The program is analysed once. A statement that is copied takes its types along, so they stay true throughout.
 
 mod dead;
-mod editor;
+pub(crate) mod editor;
 mod fusion;
 mod generators;
 mod iterators;

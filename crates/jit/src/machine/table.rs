@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use lastmove_game::{Error, Kind, Outcome, Result, are_words};
 use lastmove_ir::{Entry, Precision};
-use lastmove_runtime::{Code, Context, Form, Tag, Value};
+use lastmove_runtime::{Code, Context, Form, Value};
 
 use super::Machine;
 use super::call::{Input, word};
 use crate::Compiled;
 use crate::code::Purpose;
-use crate::table::{Axis, AxisSlot, CELL_MARKS, Layout, Shape, SharedCells, Slot, Step, TableCell};
+use crate::table::{Axis, AxisSlot, CELL_MARKS, Layout, Pause, Shape, SharedCells, Slot, Step, TableCell};
 
-/// `result` is run on this many cells, and then `moves` is.
-const RESULTS_AHEAD: usize = 256;
+/// The most moves that are traced by one call, so that they stay in the cache.
+const MOST_TRACED: usize = 1 << 13;
 /// The stamps past the greatest number, at which the search for a mex ends.
 const SPARE_STAMPS: usize = 8;
 
@@ -30,6 +30,8 @@ pub struct Filler {
     stamps: Vec<u8>,
     /// The greatest in `stamps`.
     stamp: u8,
+    /// For [`Step::Trace`], room for the low bits of the addresses of each move's two cells.
+    trace: Vec<[u32; 2]>,
     code: Option<(Arc<Compiled>, Precision, Code)>,
 }
 
@@ -38,22 +40,28 @@ impl Filler {
     pub fn new<C: TableCell>(layout: Layout, step: Step, most_listed: usize) -> Option<Self> {
         let (axes, along, cell_bytes) = (layout.axes(), layout.along(), size_of::<C>());
         let counts_down = axes[along].stride < 0;
-        let suits = if step == Step::Score { cell_bytes == 8 } else { cell_bytes <= 2 && !counts_down };
+        let suits = match step {
+            Step::Score => cell_bytes == 8,
+            Step::Trace => cell_bytes <= 4 && u32::try_from(layout.cells() * cell_bytes).is_ok(),
+            _ => cell_bytes <= 2 && !counts_down,
+        };
         if !suits {
             return None;
         }
         let is_small = axes.iter().all(|axis| axis.low == 0 && axis.len <= 1 << 31);
         let mut slots = vec![Value::from(0i64); axes.len() + Slot::COUNT];
         for axis in axes {
-            let described: [i64; AxisSlot::COUNT] = [axis.low, axis.len as i64, axis.stride as i64 * cell_bytes as i64];
+            let described: [i64; AxisSlot::COUNT] =
+                [axis.low, axis.len as i64, axis.stride as i64 * cell_bytes as i64, axis.word(0)];
             slots.extend(described.map(Value::from));
         }
         slots[axes.len() + Slot::LeastLead as usize] = layout.wall().map_or(0, |wall| wall.least_lead).into();
         let wall = layout.wall().map(|wall| wall.field);
         let stamps = if step == Step::Mex { vec![0; (1 << (8 * cell_bytes)) + SPARE_STAMPS] } else { Vec::new() };
-        let (shape, position) =
-            (Shape { step, cell_bytes, along, counts_down, is_small, lists_marks: false, wall }, vec![0; axes.len()]);
-        Some(Self { layout, shape, most_listed, position, slots, stamps, stamp: 0, code: None })
+        let trace = vec![[0; 2]; if step == Step::Trace { MOST_TRACED } else { 0 }];
+        let (outer, position) = (layout.outer(), vec![0; axes.len()]);
+        let shape = Shape { step, cell_bytes, along, counts_down, outer, is_small, lists_marks: false, wall };
+        Some(Self { layout, shape, most_listed, position, slots, stamps, stamp: 0, trace, code: None })
     }
 
     pub fn step(&self) -> Step {
@@ -68,6 +76,10 @@ impl Filler {
 
     fn slot(&mut self, slot: Slot) -> &mut Value {
         &mut self.slots[self.position.len() + slot as usize]
+    }
+
+    fn number(&mut self, slot: Slot) -> i64 {
+        number(self.slot(slot))
     }
 
     /// The largest number that the code may store.
@@ -132,30 +144,14 @@ impl Machine {
         // The code reads any cell of the layout, or for scores only those before its own.
         let address = cells.address(if filler.shape.step == Step::Score { end } else { filler.layout.cells() });
         filler.layout.locate(own, &mut filler.position);
-        // `result` is known not to end the game from `own` up to here.
-        let mut playing = own;
         while own < end {
             if let skipped @ 1.. = filler.layout.behind_wall(&filler.position).min(end - own) {
                 filler.layout.advance(&mut filler.position, skipped);
                 own += skipped;
                 continue;
             }
-            if playing <= own {
-                playing = own + self.playing(filler, end - own)?;
-            }
-            let unsettled = if playing == own {
-                match self.call(Entry::Result, Input::Words(&filler.position), None, Context::outcome) {
-                    Ok(Some(Some(outcome))) => Some(Unsettled::Over(outcome, self.context.final_points())),
-                    _ => Some(Unsettled::Failed),
-                }
-            } else {
-                let (count, largest) =
-                    (filler.layout.left_in_row(&filler.position).min(playing - own), filler.largest());
-                let (filled, unsettled) = self.run_row(filler, address + own * size_of::<C>(), count, largest)?;
-                filler.layout.advance(&mut filler.position, filled);
-                own += filled;
-                unsettled
-            };
+            let (filled, unsettled) = self.run(filler, address + own * size_of::<C>(), end - own, filler.largest())?;
+            own += filled;
             if let Some(unsettled) = unsettled {
                 let Some(value) = settle(own, unsettled) else { break };
                 cells.set(own, value);
@@ -179,11 +175,8 @@ impl Machine {
         let address = cells[..filler.layout.cells()].as_ptr().expose_provenance();
         assert!(own < filler.layout.cells());
         filler.layout.locate(own, &mut filler.position);
-        if self.playing(filler, 1)? == 0 {
-            return Ok(None);
-        }
         // Every number is larger than -1.
-        Ok(match self.run_row(filler, address + own * size_of::<C>(), 1, -1)? {
+        Ok(match self.run(filler, address + own * size_of::<C>(), 1, -1)? {
             (_, Some(Unsettled::Counted(partial, listed))) => {
                 let is_won = filler.step() != Step::Mex && partial == 1;
                 Some(Sifted { is_won, stamps: &filler.stamps, stamp: filler.stamp, listed })
@@ -192,29 +185,38 @@ impl Machine {
         })
     }
 
-    /// How many of the next `count` cells come before one at which `result` ends the game or fails. It may say fewer,
-    /// but not none.
-    fn playing(&mut self, filler: &Filler, count: usize) -> Result<usize> {
-        if !self.has[Entry::Result as usize] {
-            return Ok(count);
+    /// Gives each of `cells`, which begin with the layout's cell `first`, its number of moves. It returns how many it has
+    /// filled, and each of their moves as the cell that it is from and the one that it leads to.
+    ///
+    /// It stops early where it likes, and at a cell with anything but plain moves within the layout.
+    pub fn trace_cells<'a, C: TableCell>(
+        &mut self,
+        filler: &'a mut Filler,
+        first: usize,
+        cells: &mut [C],
+    ) -> Result<(usize, &'a [[u32; 2]])> {
+        assert!(size_of::<C>() == filler.shape.cell_bytes && filler.step() == Step::Trace);
+        assert!(!cells.is_empty() && first + cells.len() <= filler.layout.cells() && filler.layout.wall().is_none());
+        filler.layout.locate(first, &mut filler.position);
+        let room = filler.trace.as_mut_ptr_range();
+        let (own, start) = (cells.as_mut_ptr().expose_provenance(), room.start.expose_provenance());
+        (*filler.slot(Slot::Trace), *filler.slot(Slot::TraceEnd)) = (start.into(), room.end.addr().into());
+        let (filled, _) = self.run(filler, own, cells.len(), filler.largest())?;
+
+        let count = (filler.number(Slot::Trace) as usize - start) / size_of::<[u32; 2]>();
+        let (moves, origin) = (&mut filler.trace[..count], own.wrapping_sub(first * size_of::<C>()) as u32);
+        for cell in moves.as_flattened_mut() {
+            *cell = cell.wrapping_sub(origin) / size_of::<C>() as u32;
         }
-        let (compiled, count) = (self.compiled.clone(), count.min(RESULTS_AHEAD));
-        let fields = &compiled.program().fields[..];
-        let Some(result) = self.direct(Entry::Result, fields)? else { return Ok(0) };
-        let mut position = filler.position.clone();
-        for cell in 0..count {
-            if !self.enter_words(result, fields, &position) || self.slots[0].tag() != Tag::None {
-                return Ok(cell);
-            }
-            filler.layout.advance(&mut position, 1);
-        }
-        Ok(count)
+        Ok((filled, moves))
     }
 
-    /// The table's code, which makes the bet that the machine's own `moves` does. The machine is made ready to run it.
+    /// The table's code, which makes the bet that the machine's own rules do. The machine is made ready to run it.
     fn table_code(&mut self, filler: &mut Filler) -> Result<Code> {
         self.prepare(Entry::Moves)?;
-        let precision = self.code[Entry::Moves as usize].map_or(Precision::Word, |(_, precision)| precision);
+        let has_lost_bet = |entry: Entry| matches!(self.code[entry as usize], Some((_, Precision::Exact)));
+        let is_exact = has_lost_bet(Entry::Moves) || has_lost_bet(Entry::Result);
+        let precision = if is_exact { Precision::Exact } else { Precision::Word };
         match &filler.code {
             Some((compiled, made, code)) if *made == precision && Arc::ptr_eq(compiled, &self.compiled) => Ok(*code),
             _ => {
@@ -229,16 +231,17 @@ impl Machine {
                     )));
                 }
                 assert_eq!(program.scores, filler.step() == Step::Score);
-                let code = self.compiled.code(Entry::Moves, precision, Purpose::Table(filler.shape), &self.budget)?;
+                let purpose = Purpose::Table(filler.shape);
+                let code = self.compiled.for_table().code(Entry::Moves, precision, purpose, &self.budget)?;
                 filler.code = Some((self.compiled.clone(), precision, code));
                 Ok(code)
             }
         }
     }
 
-    /// Runs the code on at most `count` cells of a row, from the filler's position, whose cell is at the address `own`.
-    /// It gives how many were filled, and what has stopped it at the next.
-    fn run_row(
+    /// Runs the code on at most `count` cells from the filler's position, whose cell is at the address `own`. It moves
+    /// the position on, and gives how many cells were filled and what has stopped it at the next.
+    fn run(
         &mut self,
         filler: &mut Filler,
         own: usize,
@@ -250,14 +253,17 @@ impl Machine {
             return Ok((0, Some(Unsettled::Failed)));
         }
         let Shape { along, counts_down, cell_bytes, .. } = filler.shape;
-        let (first, sign, count) =
-            (filler.position[along], if counts_down { -1 } else { 1 }, filler.take_stamps(count));
+        let (first, sign) = (filler.position[along], if counts_down { -1 } else { 1 });
+        let count = filler.take_stamps(filler.layout.left_in_run(&filler.position).min(count));
+        let in_row = filler.layout.left_in_row(&filler.position).min(count);
         let fields = self.compiled.program().fields.iter().zip(&filler.position);
         filler.slots.iter_mut().zip(fields).for_each(|(slot, field)| *slot = word(field));
-        *filler.slot(Slot::Row) = (own as i64).wrapping_sub(first.wrapping_mul(sign * cell_bytes as i64)).into();
-        *filler.slot(Slot::End) = first.wrapping_add(sign * count as i64).into();
+        let along_row = |word: i64| word.wrapping_mul(sign * cell_bytes as i64);
+        *filler.slot(Slot::Row) = (own as i64).wrapping_sub(along_row(first)).into();
+        *filler.slot(Slot::End) = first.wrapping_add(sign * in_row as i64).into();
+        *filler.slot(Slot::Left) = (count - in_row).into();
         *filler.slot(Slot::Largest) = largest.into();
-        *filler.slot(Slot::IsUnsettled) = 0i64.into();
+        *filler.slot(Slot::Pause) = (Pause::Untouched as i64).into();
         self.context.begin_moves(Form::Words, filler.most_listed);
 
         std::mem::swap(&mut self.slots, &mut filler.slots);
@@ -265,16 +271,31 @@ impl Machine {
         std::mem::swap(&mut self.slots, &mut filler.slots);
         self.context.finish();
 
-        let number = |slot: &Value| slot.words()[1] as i64;
-        let filled = number(&filler.slots[along]).wrapping_sub(first).unsigned_abs() as usize;
+        filler.position.iter_mut().zip(&filler.slots).for_each(|(field, slot)| *field = number(slot));
+        let reached = filler.number(Slot::Row).wrapping_add(along_row(filler.position[along]));
+        let filled = (reached as usize - own) >> cell_bytes.ilog2();
+        filler.layout.wrap(&mut filler.position);
         if filler.step() == Step::Mex {
             filler.stamp -= count.saturating_sub(filled + 1) as u8;
         }
-        let unsettled = match entered {
-            Err(_) => Some(Unsettled::Failed),
-            Ok(()) if number(filler.slot(Slot::IsUnsettled)) == 0 => None,
-            Ok(()) => Some(Unsettled::Counted(number(filler.slot(Slot::Partial)), self.context.word_moves())),
+        let unsettled = match filler.number(Slot::Pause) {
+            _ if entered.is_err() => Some(Unsettled::Failed),
+            pause if pause == Pause::Untouched as i64 => None,
+            pause if pause == Pause::Over as i64 => Some(self.ending(&filler.position)),
+            _ => Some(Unsettled::Counted(filler.number(Slot::Partial), self.context.word_moves())),
         };
         Ok((filled, unsettled))
     }
+
+    /// How the game ends at a position where it is over.
+    fn ending(&mut self, position: &[i64]) -> Unsettled<'static> {
+        match self.call(Entry::Result, Input::Words(position), None, Context::outcome) {
+            Ok(Some(Some(outcome))) => Unsettled::Over(outcome, self.context.final_points()),
+            _ => Unsettled::Failed,
+        }
+    }
+}
+
+fn number(slot: &Value) -> i64 {
+    slot.words()[1] as i64
 }

@@ -1,5 +1,7 @@
 //! Which cell of a table holds which position.
 
+use super::OUTER_FIELDS;
+
 /// One field of a table.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Axis {
@@ -18,7 +20,7 @@ impl Axis {
     }
 
     #[inline]
-    fn word(self, rank: usize) -> i64 {
+    pub fn word(self, rank: usize) -> i64 {
         self.low.wrapping_add(if self.stride > 0 { rank as u64 } else { self.len - 1 - rank as u64 } as i64)
     }
 }
@@ -118,6 +120,31 @@ impl Layout {
     /// The field that changes along a row.
     pub(crate) fn along(&self) -> usize {
         self.order[0]
+    }
+
+    /// The fields that compiled code may move on from row to row. A wall must be stepped over at each.
+    pub(crate) fn outer(&self) -> [Option<usize>; OUTER_FIELDS] {
+        std::array::from_fn(|nth| self.order.get(1 + nth).copied().filter(|_| self.wall.is_none()))
+    }
+
+    /// How many cells there are from this position on, until a field changes that is not [`Layout::outer`].
+    #[inline]
+    pub(crate) fn left_in_run(&self, position: &[i64]) -> usize {
+        let later = |field: usize| {
+            let axis = self.axes[field];
+            axis.rank(position[field]).map_or(0, |rank| (axis.len as usize - 1 - rank) * axis.stride.unsigned_abs())
+        };
+        self.left_in_row(position) + self.outer().into_iter().flatten().map(later).sum::<usize>()
+    }
+
+    /// Moves a position that is just past the end of its row to the start of the next.
+    #[inline]
+    pub(crate) fn wrap(&self, position: &mut [i64]) {
+        let axis = self.axes[self.along()];
+        if axis.rank(position[self.along()]).is_none() {
+            position[self.along()] = axis.word(axis.len as usize - 1);
+            self.advance(position, 1);
+        }
     }
 
     /// How many cells its row has from this position on.

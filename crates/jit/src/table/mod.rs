@@ -1,24 +1,29 @@
 //! `moves` compiled as the inner loop of a table.
 //!
-//! The code runs along a row of cells. Each `yield` looks up the position that it leaves and takes the table's [`Step`]
-//! on the spot, so no list of moves is written. A move that cannot be counted so, because it is not in plain sight or
-//! its position has no number yet, goes to the runtime's list as usual. The code then returns with that cell unsettled.
-//! It also returns after a cell that has allocated, so that the arena can be emptied.
+//! The code runs along the cells, row after row. Each `yield` looks up the position that it leaves and takes the table's
+//! [`Step`] on the spot, so no list of moves is written. A move that cannot be counted so, because it is not in plain
+//! sight or its position has no number yet, goes to the runtime's list as usual. The code then returns with that cell
+//! unsettled, as it does where `result` ends the game. It also returns now and then for the arena to be emptied.
 
 mod cells;
-mod code;
 mod layout;
+mod rows;
+mod steps;
 
 pub use cells::{SharedCells, TableCell};
-pub(crate) use code::TableLoop;
+
 pub(crate) use layout::Axis;
 pub use layout::Layout;
+pub(crate) use rows::TableLoop;
 
 /// The score of a cell that is not known. It is the greatest, so that one such move makes the best worth unknown too.
 pub const UNKNOWN_SCORE: i64 = i64::MAX;
 
 /// In a table of outcomes or Grundy values, this many of the greatest values of a cell are marks, and not numbers.
 pub const CELL_MARKS: u32 = 5;
+
+/// Beside that of the row, the code counts through this many fields before it returns.
+const OUTER_FIELDS: usize = 3;
 
 /// How the moves of a position make its cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,6 +36,8 @@ pub enum Step {
     SmallMex,
     /// The mex, as the first number that no move has stamped in an array of bytes.
     Mex,
+    /// The number of moves, for retrograde analysis. No cell is read: each move is written down as its two cells.
+    Trace,
 }
 
 impl Step {
@@ -46,6 +53,8 @@ pub(crate) struct Shape {
     /// The field that changes along a row, and whether it counts down.
     pub along: usize,
     pub counts_down: bool,
+    /// The fields that the code moves on from one row to the next, from the fastest.
+    pub outer: [Option<usize>; OUTER_FIELDS],
     /// Whether every field starts at zero and is below 2^31. Most arithmetic on them then needs no checks.
     pub is_small: bool,
     /// Whether every move to a mark is listed. Otherwise a mex only finds out that there has been one.
@@ -54,13 +63,14 @@ pub(crate) struct Shape {
     pub wall: Option<usize>,
 }
 
-/// The arguments that follow the fields. The code keeps the field along the row at the first unsettled cell.
+/// The arguments that follow the fields. The code keeps the fields and `Row` at the first unsettled cell.
 #[derive(Clone, Copy)]
 pub(crate) enum Slot {
     /// The address that the row's cell for 0 has, or would have.
     Row,
-    /// The value of the field to stop at.
+    /// The value of the field at which to leave this row, and how many cells are to be filled after that.
     End,
+    Left,
     /// That of the wall.
     LeastLead,
     /// The largest number that may be stored.
@@ -68,14 +78,27 @@ pub(crate) enum Slot {
     /// The address of the array for [`Step::Mex`], and the stamp of the first cell. Each next cell has one more.
     Stamps,
     Stamp,
-    /// The code sets it when it has run all the moves of a cell, and cannot settle it.
-    IsUnsettled,
+    /// For [`Step::Trace`]: where the next move is written, and where the room for them ends.
+    Trace,
+    TraceEnd,
+    /// A [`Pause`].
+    Pause,
     /// What the moves that it did count come to.
     Partial,
 }
 
 impl Slot {
-    pub const COUNT: usize = 8;
+    pub const COUNT: usize = 11;
+}
+
+/// What the code has to say of the cell at which it has returned.
+#[derive(Clone, Copy)]
+pub(crate) enum Pause {
+    /// It has not begun on it.
+    Untouched,
+    /// It has run all the moves, and cannot settle it.
+    Counted,
+    Over,
 }
 
 /// After those come these, for each field.
@@ -85,8 +108,10 @@ pub(crate) enum AxisSlot {
     Len,
     /// In bytes.
     Stride,
+    /// The value that comes first in the order of the cells.
+    First,
 }
 
 impl AxisSlot {
-    pub const COUNT: usize = 3;
+    pub const COUNT: usize = 4;
 }

@@ -25,23 +25,24 @@ impl Gathering {
         Self { block: 0, resumes: 0, slots: Box::new([(0, 0); SLOTS]), taken: Vec::new() }
     }
 
-    /// Gets ready for the moves of `source`.
-    #[inline(always)]
-    pub fn turn_to(&mut self, source: usize, bands: &mut Bands, parents: &mut Parents) -> Result<(), Decline> {
-        if source / BAND != self.block {
-            self.hand_over(bands, parents)?;
-            self.block = source / BAND;
+    /// Adds moves, each a source and a target, in the order of their sources.
+    pub fn add_all(&mut self, moves: &[[u32; 2]], bands: &mut Bands, parents: &mut Parents) -> Result<(), Decline> {
+        for &[source, target] in moves {
+            if source as usize / BAND != self.block {
+                self.hand_over(bands, parents)?;
+                self.block = source as usize / BAND;
+            }
+            if self.block < self.resumes || !self.take(source, target) {
+                parents.add(source, target as usize)?;
+            }
         }
         Ok(())
     }
 
     /// Whether it has taken the move. It takes none twice.
     #[inline(always)]
-    pub fn take(&mut self, source: usize, target: usize) -> bool {
-        if self.block < self.resumes {
-            return false;
-        }
-        let (change, bit) = (target.wrapping_sub(source) as u32, 1 << (source % BAND));
+    fn take(&mut self, source: u32, target: u32) -> bool {
+        let (change, bit) = (target.wrapping_sub(source), 1 << (source as usize % BAND));
         let mut at = (change.wrapping_mul(0x9e37_79b1) >> 24) as u8;
         loop {
             let slot = &mut self.slots[usize::from(at)];

@@ -11,6 +11,9 @@ use crate::asked::Asked;
 use crate::decline::Decline;
 use crate::grid::Grid;
 
+/// A smaller table is filled sooner than its loop is compiled.
+const LEAST_COMPILED: usize = if cfg!(test) { 500 } else { 1 << 12 };
+
 pub struct Job<'a> {
     pub game: &'a Game,
     pub asked: &'a Asked,
@@ -41,6 +44,10 @@ impl<'a> Job<'a> {
     /// Whether Grundy values must be computed: a sum's outcome needs those of its parts.
     pub fn needs_values(&self) -> bool {
         !self.game.misere() && (self.goal == Goal::Grundy || self.game.splits())
+    }
+
+    pub fn is_worth_compiling(&self) -> bool {
+        self.grid.len() >= LEAST_COMPILED
     }
 
     pub fn progressions(&self) -> Option<&Progressions> {

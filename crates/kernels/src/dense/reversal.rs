@@ -3,18 +3,15 @@
 use std::ops::Range;
 
 use lastmove_game::{Outcome, Reservation};
-use lastmove_rules::{Listing, Machine};
+use lastmove_rules::{Filler, Listing, Machine, Step};
 
-use super::bands::{BAND, Bands};
+use super::bands::Bands;
 use super::gathering::Gathering;
 use super::job::{Halt, Job};
 use super::parents::Parents;
 use crate::cells::{Cell, Entry, LOSS, mark};
 use crate::decline::Decline;
-use crate::grid::{Indexer, pieces};
-
-/// The most moves listed by one call, so that they stay in the cache.
-const BATCH_MOVES: usize = 1 << 14;
+use crate::grid::pieces;
 
 pub struct Reversal<'a> {
     job: &'a Job<'a>,
@@ -49,12 +46,13 @@ impl<'a> Reversal<'a> {
     /// Expands some of the positions asked about. `cells` begins with that of the grid's position `first`.
     pub fn of<C: Cell>(job: &'a Job, asked: Range<usize>, first: usize, cells: &mut [C]) -> Result<Self, Halt> {
         let (mut share, mut machine) = (Self::new(job, false)?, job.game.machine(job.budget)?);
-        for piece in pieces(asked.len(), 1 << 10) {
+        let mut tracer = Filler::new::<C>(job.layout.clone(), Step::Trace, 0).filter(|_| job.is_worth_compiling());
+        for piece in pieces(asked.len(), 1 << 12) {
             job.budget.check()?;
             job.budget.advance(piece.len());
             for stretch in job.stretches(asked.start + piece.start..asked.start + piece.end, &mut machine)? {
                 let cells = &mut cells[stretch.start - first..stretch.end - first];
-                share.expand_stretch(&mut machine, stretch.start, cells)?;
+                share.expand_stretch(&mut machine, tracer.as_mut(), stretch.start, cells)?;
             }
         }
         share.gathering.hand_over(&mut share.bands, &mut share.parents)?;
@@ -80,7 +78,7 @@ impl<'a> Reversal<'a> {
         match machine.word_moves(position, self.job.most_moves())? {
             (Listing::Cut, _) => Err(Decline::TooManyMoves.into()),
             (Listing::Over(outcome), _) => self.end(index, outcome),
-            (Listing::Complete, targets) => self.record(index, targets, 0, self.job.grid.indexer::<0>()),
+            (Listing::Complete, targets) => self.record(index, targets),
         }
     }
 
@@ -107,74 +105,40 @@ impl<'a> Reversal<'a> {
     }
 
     /// Expands a stretch whose first position is the grid's `index`.
-    fn expand_stretch<C: Cell>(&mut self, machine: &mut Machine, index: usize, cells: &mut [C]) -> Result<(), Halt> {
-        let (grid, mut done) = (self.job.grid, 0);
-        while done < cells.len() {
-            let (ends, words) =
-                machine.word_moves_along(&self.job.layout, index + done..index + cells.len(), BATCH_MOVES)?;
-            let mut start = 0;
-            for ends in ends.chunks(BAND) {
-                let (group, cells) = (Group { index: index + done, start, ends, words }, &mut cells[done..]);
-                match grid.fields() {
-                    1 => self.record_group(group, grid.indexer::<1>(), cells)?,
-                    2 => self.record_group(group, grid.indexer::<2>(), cells)?,
-                    3 => self.record_group(group, grid.indexer::<3>(), cells)?,
-                    _ => self.record_group(group, grid.indexer::<0>(), cells)?,
-                }
-                (start, done) = (ends[ends.len() - 1] as usize, done + ends.len());
-            }
-            if let Some(cell) = cells.get_mut(done) {
-                *cell = self.expand(machine, index + done, &grid.position(index + done))?;
-                done += 1;
-            }
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn record_group<C: Cell, const FIELDS: usize>(
+    fn expand_stretch<C: Cell>(
         &mut self,
-        group: Group,
-        grid: Indexer<FIELDS>,
-        cells: &mut [C],
+        machine: &mut Machine,
+        mut tracer: Option<&mut Filler>,
+        mut index: usize,
+        mut cells: &mut [C],
     ) -> Result<(), Halt> {
-        let (fields, mut banded) = (grid.fields(), 0u64);
-        let candidates = group.moves().next().filter(|_| group.ends.len() == BAND).unwrap_or_default();
-        for (nth, first) in candidates.chunks_exact(fields).take(u64::BITS as usize).enumerate() {
-            let Some(first) = grid.index(first) else { continue };
-            let target = |moves: &[i64]| grid.index(moves.get(nth * fields..(nth + 1) * fields)?);
-            if group.moves().zip(first..).all(|(moves, expected)| target(moves) == Some(expected)) {
-                self.bands.add(group.index, first, u64::MAX)?;
-                banded |= 1 << nth;
+        while !cells.is_empty() {
+            if let Some(tracer) = &mut tracer {
+                let (filled, moves) = machine.trace_cells(tracer, index, cells)?;
+                self.gathering.add_all(moves, &mut self.bands, &mut self.parents)?;
+                let counts = cells.split_off_mut(..filled).unwrap_or_default();
+                if counts.iter().fold(false, |any, &count| any | (count == C::of(0))) {
+                    for (stuck, cell) in (index..).zip(counts).filter(|(_, count)| **count == C::of(0)) {
+                        *cell = self.cell(stuck, 0)?;
+                    }
+                }
+                index += filled;
             }
-        }
-        let leading = banded.trailing_ones();
-        for ((index, moves), cell) in (group.index..).zip(group.moves()).zip(cells) {
-            let covered = leading > 0 && moves.len() == leading as usize * fields;
-            *cell = if covered { C::of(leading) } else { self.record(index, moves, banded, grid)? };
+            if let Some(cell) = cells.split_off_first_mut() {
+                *cell = self.expand(machine, index, &self.job.grid.position(index))?;
+                index += 1;
+            }
         }
         Ok(())
     }
 
-    /// Records the moves that have no bit in `banded`, and returns the position's cell.
-    #[inline(always)]
-    fn record<C: Cell, const FIELDS: usize>(
-        &mut self,
-        index: usize,
-        moves: &[i64],
-        banded: u64,
-        grid: Indexer<FIELDS>,
-    ) -> Result<C, Halt> {
-        let (fields, count) = (grid.fields(), moves.len() / grid.fields());
-        self.gathering.turn_to(index, &mut self.bands, &mut self.parents)?;
-        for nth in banded.trailing_ones() as usize..count {
-            let target = &moves[nth * fields..][..fields];
-            match grid.index(target) {
-                _ if banded.unbounded_shr(nth as u32) & 1 == 1 => {}
+    /// Records the moves to these positions, and returns the cell of the one that they are from.
+    fn record<C: Cell>(&mut self, index: usize, targets: &[i64]) -> Result<C, Halt> {
+        let fields = self.job.grid.fields();
+        for target in targets.chunks_exact(fields) {
+            match self.job.grid.index(target) {
                 Some(target) if !self.is_remainder => {
-                    if !self.gathering.take(index, target) {
-                        self.parents.add(index as u32, target)?;
-                    }
+                    self.gathering.add_all(&[[index as u32, target as u32]], &mut self.bands, &mut self.parents)?;
                 }
                 _ => {
                     self.memory.make_room(&mut self.deferred, 1 + fields)?;
@@ -183,9 +147,14 @@ impl<'a> Reversal<'a> {
                 }
             }
         }
-        match count as Entry {
+        self.cell(index, (targets.len() / fields) as Entry)
+    }
+
+    /// The cell of a position that has this many moves.
+    fn cell<C: Cell>(&mut self, index: usize, moves: Entry) -> Result<C, Halt> {
+        match moves {
             0 => self.end(index, Outcome::of(self.job.game.misere())),
-            count if C::fits(count) => Ok(C::of(count)),
+            _ if C::fits(moves) => Ok(C::of(moves)),
             _ => Err(Halt::CellsTooNarrow),
         }
     }
@@ -196,23 +165,5 @@ impl<'a> Reversal<'a> {
             self.ends.push(index as u32);
         }
         Ok(C::of(mark(outcome)))
-    }
-}
-
-/// The listed moves of up to [`BAND`] neighbouring positions.
-#[derive(Clone, Copy)]
-struct Group<'a> {
-    /// That of the first position.
-    index: usize,
-    /// Where its moves start in `words`.
-    start: usize,
-    ends: &'a [u32],
-    words: &'a [i64],
-}
-
-impl<'a> Group<'a> {
-    #[inline(always)]
-    fn moves(mut self) -> impl Iterator<Item = &'a [i64]> {
-        self.ends.iter().map(move |&end| &self.words[std::mem::replace(&mut self.start, end as usize)..end as usize])
     }
 }

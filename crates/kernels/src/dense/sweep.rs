@@ -25,9 +25,6 @@ use crate::memory;
 const BATCH: usize = 128;
 const LONGEST_BATCH: usize = 1 << 15;
 
-/// A smaller table is filled sooner than its loop is compiled.
-const LEAST_COMPILED: usize = if cfg!(test) { 500 } else { 1 << 12 };
-
 /// When the compiled loop has settled nothing this many times in a row, the rest of the batch does without it.
 const MOST_MISSES: usize = 3;
 
@@ -64,7 +61,7 @@ impl<'a, const FIELDS: usize> Sweep<'a, FIELDS> {
             job,
             counting: Counting::new(job),
             numbering: Numbering::new(job.grid, job.budget),
-            step: (job.grid.len() >= LEAST_COMPILED && !job.is_best_walked()).then_some(step),
+            step: (job.is_worth_compiling() && !job.is_best_walked()).then_some(step),
             lead: Worker::new(job)?,
             workers: Vec::new(),
             tally: Tally::default(),

@@ -1,0 +1,44 @@
+//! Joins `result` and `moves` into one function, so that a table's loop makes no call for each position.
+//!
+//! ```text
+//! def result(n):                       def moves(n):
+//!     if n == 7:                           if n == 7:
+//!         return WIN           ==>             return True
+//! def moves(n):                            yield n - 1
+//!     yield n - 1
+//! ```
+
+use std::collections::HashMap;
+
+use crate::passes::editor::{rewrite, substitute, unused_label, walk_mut};
+use crate::{Atom, Entry, Expr, Label, Op, Program, Stmt, Temp};
+
+impl Program {
+    /// The same rules without `result`. Where that says that the game is over, `moves` returns `True` at once.
+    pub fn with_result_in_moves(&self) -> Program {
+        let mut program = self.clone();
+        let (Some(result), Some(&moves)) = (program.entries.remove(&Entry::Result), self.entries.get(&Entry::Moves))
+        else {
+            return program;
+        };
+        let mut result = std::mem::take(&mut program.functions[result.index()]);
+        let fields = self.functions[moves.index()].params.iter().copied().map(Atom::Temp);
+        let fields: HashMap<_, _> = result.params.iter().copied().zip(fields).collect();
+        walk_mut(&mut result.body, &mut |stmt| substitute(stmt, &fields));
+
+        let plays_on = Label(unused_label(self));
+        rewrite(&mut result.body, &mut |stmt, block| match stmt {
+            Stmt::Return(outcome) if outcome == Atom::NONE => block.push(Stmt::Leave(plays_on)),
+            Stmt::Return(outcome) => {
+                let is_none = Temp(program.temps);
+                program.temps += 1;
+                block.push(Stmt::Let(is_none, Expr::Op(Op::Is, vec![outcome, Atom::NONE]), result.span));
+                block.push(Stmt::If(Atom::Temp(is_none), vec![Stmt::Leave(plays_on)], Vec::new()));
+                block.push(Stmt::Return(Atom::bool(true)));
+            }
+            other => block.push(other),
+        });
+        program.functions[moves.index()].body.insert(0, Stmt::Block(plays_on, result.body));
+        program
+    }
+}

@@ -1,0 +1,286 @@
+//! The code of a table's loops: over the cells of a row and, as an odometer, over rows.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData};
+use cranelift_frontend::Variable;
+use lastmove_ir::{Atom, Function, Temp};
+use lastmove_runtime::{Status, offsets};
+
+use super::{AxisSlot, Pause, Shape, Slot, Step};
+use crate::emitter::{Emitter, VALUE_SIZE, Word};
+
+/// Where a value's data follows its head.
+const DATA: i32 = 8;
+
+/// The rules' loops look at the budget once in this many rounds. It is a power of two.
+const POLL_ROUNDS: i64 = 256;
+/// A cell whose loops make more rounds than this may never end, and is given up.
+const MOST_ROUNDS: i64 = 1 << 26;
+/// The code returns once its cells have allocated more bytes than this.
+const MOST_GARBAGE: i64 = 2048;
+
+/// The state of the loop over cells.
+#[derive(Clone, Copy)]
+pub struct TableLoop<'a> {
+    pub(super) shape: Shape,
+    pub(super) splits: bool,
+    pub fields: &'a [Temp],
+    next_row: Block,
+    next_cell: Block,
+    /// Where the moves of a cell end.
+    moves_done: Block,
+    /// Where `count` is the cell's value.
+    pub(super) concluded: Block,
+    stop: Block,
+    /// As [`Slot::Row`].
+    pub(super) row: Word,
+    /// The field that changes along the row, and its value at this cell.
+    along: Variable,
+    pub(super) here: Word,
+    pub(super) stamp: Variable,
+    pub(super) trace: Variable,
+    /// The arena's cursor, before anything is allocated.
+    cursor: Word,
+    /// What the moves so far come to: the best worth, the outcome, the bits of the numbers reached, or their count.
+    pub(super) count: Variable,
+    /// The least that the cell can score: 0 until it has a move.
+    pub(super) least: Variable,
+    rounds_left: Variable,
+}
+
+impl<'a> Emitter<'a> {
+    /// Opens the loops, whose body is the function.
+    pub fn begin_table(&mut self, function: &'a Function, shape: Shape, splits: bool) {
+        let [along, stamp, trace, count, least, rounds_left] = [(); 6].map(|()| self.b.declare_var(I64));
+        let [next_row, next_cell, moves_done, concluded] = [(); 4].map(|()| self.b.create_block());
+        let (cursor, stop) = (self.load(self.context, offsets::CURSOR), self.cold_block());
+        for (variable, slot) in [(stamp, Slot::Stamp), (trace, Slot::Trace)] {
+            let first = self.read_slot(slot);
+            self.b.def_var(variable, first);
+        }
+        self.set(rounds_left, 0);
+        self.b.ins().jump(next_row, &[]);
+
+        self.b.switch_to_block(next_row);
+        let row = self.read_slot(Slot::Row);
+        self.state.table_fields = (0..function.params.len()).map(|at| self.load(self.slots, field(at))).collect();
+        self.b.def_var(along, self.state.table_fields[shape.along]);
+        self.b.ins().jump(next_cell, &[]);
+
+        self.b.switch_to_block(next_cell);
+        let (here, rounds) = (self.b.use_var(along), self.b.use_var(rounds_left));
+        self.state.table_fields[shape.along] = here;
+        let rounds = self.refilled(rounds);
+        self.b.def_var(rounds_left, rounds);
+        self.set(least, 0);
+        let nothing = match shape.step {
+            Step::Score => i64::MIN,
+            Step::Outcome { misere } => misere.into(),
+            Step::SmallMex | Step::Mex | Step::Trace => 0,
+        };
+        self.set(count, nothing);
+        self.state.table = Some(TableLoop {
+            shape,
+            splits,
+            fields: &function.params,
+            next_row,
+            next_cell,
+            moves_done,
+            concluded,
+            stop,
+            row,
+            along,
+            here,
+            stamp,
+            trace,
+            cursor,
+            count,
+            least,
+            rounds_left,
+        });
+    }
+
+    /// All the rounds of a new cell, with the next poll as near as it was.
+    fn refilled(&mut self, rounds_left: Word) -> Word {
+        self.b.ins().bor_imm_u(rounds_left, MOST_ROUNDS - POLL_ROUNDS)
+    }
+
+    /// Takes the place of a poll at the head of a loop.
+    pub fn count_round(&mut self, table: TableLoop) {
+        let (due, goes_on) = (self.cold_block(), self.next_block());
+        let left = self.b.use_var(table.rounds_left);
+        let left = self.b.ins().iadd_imm_s(left, -1);
+        self.b.def_var(table.rounds_left, left);
+        let until_poll = self.b.ins().band_imm_u(left, POLL_ROUNDS - 1);
+        let is_due = self.b.ins().icmp_imm_u(IntCC::Equal, until_poll, 0);
+        self.b.ins().brif(is_due, due, &[], goes_on, &[]);
+        self.enter(due);
+        self.poll();
+        let is_spent = self.b.ins().icmp_imm_u(IntCC::Equal, left, 0);
+        self.fail_if(is_spent, Status::Cut);
+        self.b.ins().jump(goes_on, &[]);
+        self.enter(goes_on);
+    }
+
+    /// Takes the place of the polls in a loop of quick rounds that goes from `low` up to `high`, or the other way.
+    pub fn count_rounds(&mut self, table: TableLoop, low: Word, high: Word) {
+        self.poll();
+        let (high, left) = (self.b.ins().smax(low, high), self.b.use_var(table.rounds_left));
+        let rounds = self.b.ins().isub(high, low);
+        let is_spent = self.b.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, rounds, left);
+        self.fail_if(is_spent, Status::Cut);
+        let left = self.b.ins().isub(left, rounds);
+        self.b.def_var(table.rounds_left, left);
+    }
+
+    /// Where the function would return `result`, which is `True` if the game is over.
+    pub fn leave_cell(&mut self, table: TableLoop, result: &Atom) {
+        let is_over = *result == Atom::bool(true);
+        if is_over {
+            self.set_pause(Pause::Over);
+        }
+        self.b.ins().jump(if is_over { table.stop } else { table.moves_done }, &[]);
+    }
+
+    /// Closes the loops: stores the cell, and goes on to the next or returns.
+    pub fn end_table(&mut self, table: TableLoop) {
+        let unsettled = self.cold_block();
+        self.enter(table.moves_done);
+        self.conclude(table, unsettled);
+        let has_listed = self.read_slot(Slot::Pause);
+        self.branch_if(has_listed, unsettled);
+        self.b.ins().jump(table.concluded, &[]);
+
+        self.enter(table.concluded);
+        self.store_cell(table, unsettled);
+        self.go_to_next_cell(table);
+        self.go_to_next_row(table);
+
+        self.enter(unsettled);
+        let partial = self.b.use_var(table.count);
+        self.write_slot(Slot::Partial, partial);
+        self.set_pause(Pause::Counted);
+        self.b.ins().jump(table.stop, &[]);
+
+        self.enter(table.stop);
+        let done = self.b.ins().iconst(I32, Status::Done as i64);
+        self.b.ins().return_(&[done]);
+    }
+
+    fn store_cell(&mut self, table: TableLoop, unsettled: Block) {
+        let value = self.b.use_var(table.count);
+        if table.shape.step != Step::Score {
+            let largest = self.slot(Slot::Largest);
+            let is_too_large = self.b.ins().icmp(IntCC::SignedGreaterThan, value, largest);
+            self.branch_if(is_too_large, unsettled);
+        }
+        let (own, flags) = (self.along_row(table, table.row, table.here), MemFlagsData::trusted());
+        match table.shape.cell_bytes {
+            1 => self.b.ins().istore8(flags, value, own, 0),
+            2 => self.b.ins().istore16(flags, value, own, 0),
+            4 => self.b.ins().istore32(flags, value, own, 0),
+            _ => self.b.ins().store(flags, value, own, 0),
+        };
+        if table.shape.step == Step::Trace {
+            let next = self.b.use_var(table.trace);
+            self.write_slot(Slot::Trace, next);
+        }
+    }
+
+    /// It goes on here if the row has no more cells to fill.
+    fn go_to_next_cell(&mut self, table: TableLoop) {
+        let next = self.increase(table.along, if table.shape.counts_down { -1 } else { 1 });
+        self.store(next, self.slots, field(table.shape.along));
+        self.increase(table.stamp, 1);
+
+        let cursor = self.load(self.context, offsets::CURSOR);
+        let garbage = self.b.ins().isub(cursor, table.cursor);
+        let must_be_emptied = self.b.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, garbage, MOST_GARBAGE);
+        self.branch_if(must_be_emptied, table.stop);
+
+        let (end, row_done) = (self.read_slot(Slot::End), self.b.create_block());
+        let is_row_done = self.b.ins().icmp(IntCC::Equal, next, end);
+        self.branch_if(is_row_done, row_done);
+        self.b.ins().jump(table.next_cell, &[]);
+        self.enter(row_done);
+    }
+
+    fn go_to_next_row(&mut self, table: TableLoop) {
+        let Shape { along, counts_down, cell_bytes, outer, .. } = table.shape;
+        let left = self.read_slot(Slot::Left);
+        self.branch_unless(left, table.stop);
+        let (first, len) = (self.axis(along, AxisSlot::First), self.axis(along, AxisSlot::Len));
+        let (count, bytes) = (self.b.ins().umin(left, len), self.b.ins().imul_imm_u(len, cell_bytes as i64));
+        let end = if counts_down { self.b.ins().isub(first, count) } else { self.b.ins().iadd(first, count) };
+        let (left, row) = (self.b.ins().isub(left, count), self.b.ins().iadd(table.row, bytes));
+        for (slot, word) in [(Slot::End, end), (Slot::Left, left), (Slot::Row, row)] {
+            self.write_slot(slot, word);
+        }
+        self.store(first, self.slots, field(along));
+
+        for at in outer.into_iter().flatten() {
+            let [low, len, stride, first] =
+                [AxisSlot::Low, AxisSlot::Len, AxisSlot::Stride, AxisSlot::First].map(|slot| self.axis(at, slot));
+            let sign = self.b.ins().sshr_imm_u(stride, 63);
+            let (step, before) = (self.b.ins().bor_imm_u(sign, 1), self.load(self.slots, field(at)));
+            let word = self.b.ins().iadd(before, step);
+            self.store(word, self.slots, field(at));
+            let offset = self.b.ins().isub(word, low);
+            let is_on_axis = self.b.ins().icmp(IntCC::UnsignedLessThan, offset, len);
+            self.branch_if(is_on_axis, table.next_row);
+            self.store(first, self.slots, field(at));
+        }
+        self.impossible();
+    }
+
+    pub(super) fn set(&mut self, variable: Variable, value: i64) {
+        let value = self.int(value);
+        self.b.def_var(variable, value);
+    }
+
+    pub(super) fn increase(&mut self, variable: Variable, by: i64) -> Word {
+        let before = self.b.use_var(variable);
+        let after = self.b.ins().iadd_imm_s(before, by);
+        self.b.def_var(variable, after);
+        after
+    }
+
+    pub(super) fn set_pause(&mut self, pause: Pause) {
+        let word = self.int(pause as i64);
+        self.write_slot(Slot::Pause, word);
+    }
+
+    /// Where the data of a slot is, counting from the first after the fields.
+    fn slot_offset(&self, index: usize) -> i32 {
+        field(self.program.fields.len() + index)
+    }
+
+    fn read_slot(&mut self, slot: Slot) -> Word {
+        self.load(self.slots, self.slot_offset(slot as usize))
+    }
+
+    fn write_slot(&mut self, slot: Slot, word: Word) {
+        self.store(word, self.slots, self.slot_offset(slot as usize));
+    }
+
+    /// A slot that the code does not change.
+    pub(super) fn slot(&mut self, slot: Slot) -> Word {
+        self.unchanging(slot as usize)
+    }
+
+    pub(super) fn axis(&mut self, field: usize, slot: AxisSlot) -> Word {
+        self.unchanging(Slot::COUNT + field * AxisSlot::COUNT + slot as usize)
+    }
+
+    /// A load that may be moved, or shared with another.
+    fn unchanging(&mut self, index: usize) -> Word {
+        let offset = self.slot_offset(index);
+        self.b.ins().load(I64, MemFlagsData::trusted().with_readonly().with_can_move(), self.slots, offset)
+    }
+}
+
+/// Where the data of a field is.
+fn field(at: usize) -> i32 {
+    at as i32 * VALUE_SIZE + DATA
+}
