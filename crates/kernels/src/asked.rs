@@ -5,7 +5,7 @@ use std::ops::Range;
 use lastmove_game::{Budget, Result};
 use lastmove_rules::{Entry, Game, Machine};
 
-use crate::grid::{Grid, Region, Run};
+use crate::grid::{Grid, Order, Region, Run};
 use crate::valid::valid_box;
 
 pub struct Asked {
@@ -25,6 +25,11 @@ impl Asked {
         Some(Self { grid: Grid::new(exact.as_deref().unwrap_or(region))?, must_run_valid: exact.is_none() })
     }
 
+    /// The same positions, in the order of a table's cells.
+    pub fn in_order(self, order: &Order) -> Self {
+        Self { grid: self.grid.in_order(order), ..self }
+    }
+
     /// What [`Asked::runs`] needs on a thread that has no machine of its own.
     pub fn machine(&self, game: &Game, budget: &Budget) -> Result<Option<Machine>> {
         self.must_run_valid.then(|| game.machine(budget)).transpose()
@@ -38,11 +43,11 @@ impl Asked {
         table: &Grid,
         machine: Option<&mut Machine>,
     ) -> Result<Option<Vec<Range<usize>>>> {
-        if table.fields() != self.grid.fields() {
+        if table.order() != self.grid.order() {
             return Ok(None);
         }
         let stretch = |first: &[i64], last: &[i64]| Some(table.index(first)?..table.index(last)? + 1);
-        if !self.must_run_valid && !indices.is_empty() && self.grid.region()[1..] == table.region()[1..] {
+        if !self.must_run_valid && !indices.is_empty() && self.grid.has_rows_of(table) {
             let whole = stretch(&self.grid.position(indices.start), &self.grid.position(indices.end - 1));
             return Ok(whole.map(|whole| vec![whole]));
         }
@@ -66,14 +71,11 @@ impl Asked {
         for mut rest in self.grid.runs(indices) {
             rows.clear();
             answers.clear();
-            let Some((&last, others)) = rest.first.split_last() else { break };
-            for step in 0..rest.len as i64 {
-                rows.extend(others.iter().copied().chain([last + step]));
-            }
+            rest.clone().write(&mut rows);
             machine.ask_rows(Entry::Valid, &rows, &mut answers)?;
             for alike in answers.chunk_by(|a, b| a == b) {
-                runs.extend(alike[0].then(|| Run { first: rest.first.clone(), len: alike.len() }));
-                rest.skip(alike.len());
+                let run = rest.split_off(alike.len());
+                runs.extend(alike[0].then_some(run));
             }
         }
         Ok(runs)

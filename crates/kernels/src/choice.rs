@@ -12,7 +12,7 @@ use crate::cells::Play;
 use crate::class::{Class, StepRule};
 use crate::decline::{Decline, explain};
 use crate::dense;
-use crate::grid::{Grid, Region};
+use crate::grid::{Grid, Order, Region};
 use crate::lanes::Isa;
 use crate::period::Period;
 use crate::solution::Solution;
@@ -26,6 +26,7 @@ const SMALLEST_TUNED: u64 = 1000;
 pub struct Kernels {
     game: Game,
     class: OnceLock<Option<Class>>,
+    order: Vec<(usize, bool)>,
 }
 
 impl Kernels {
@@ -36,7 +37,19 @@ impl Kernels {
             explain!("no kernel and no dense table: {decline}");
             return None;
         }
-        Some(Self { game: game.clone(), class: OnceLock::new() })
+        let order = (0..game.fields().len()).map(|field| (field, false)).collect();
+        Some(Self { game: game.clone(), class: OnceLock::new(), order })
+    }
+
+    /// Sets the order in which a table is filled by running the rules. Any order gives the same answers, and the quickest
+    /// is one in which moves lead to earlier positions. At first every field counts up, and the last is the fastest.
+    ///
+    /// # Panics
+    /// If `order` does not name each field once.
+    pub fn fill_in(&mut self, order: &Order) {
+        let names = |field| order.iter().any(|&(named, _)| named == field);
+        assert!(order.len() == self.order.len() && (0..order.len()).all(names));
+        self.order = order.to_vec();
     }
 
     /// Whether the rules fall into a class with a kernel of its own. A table is then the best way to answer
@@ -128,7 +141,7 @@ impl Kernels {
         let (grid, solution) = by_kernel.or_else(|decline| {
             budget.check()?;
             explain!("no kernel for this table: {decline}");
-            self.by_running_the_rules(&asked, goal, budget)
+            self.by_running_the_rules(asked, goal, budget)
         })?;
         let has_values = self.play(goal) == Play::Values;
         Ok(Table { solution, grid, has_values, play_ends, game: self.game.clone() })
@@ -153,9 +166,10 @@ impl Kernels {
         Ok((grid, solution))
     }
 
-    fn by_running_the_rules(&self, asked: &Asked, goal: Goal, budget: &Budget) -> Result<(Grid, Solution), Decline> {
+    fn by_running_the_rules(&self, asked: Asked, goal: Goal, budget: &Budget) -> Result<(Grid, Solution), Decline> {
         let grid = Grid::below(&asked.grid.region()).ok_or(Decline::TooManyPositions)?;
-        let solution = dense::solve(&dense::Job::new(&self.game, asked, &grid, goal, budget)?)?;
+        let (asked, grid) = (asked.in_order(&self.order), grid.in_order(&self.order));
+        let solution = dense::solve(&dense::Job::new(&self.game, &asked, &grid, goal, budget)?)?;
         Ok((grid, solution))
     }
 }

@@ -10,10 +10,16 @@ pub type Region = [RangeInclusive<i64>];
 /// The fields of one position.
 pub type Words = SmallVec<[i64; 4]>;
 
-/// A box of positions, numbered in order with the last field fastest.
+/// Each field once, from the most significant, with whether it counts down.
+pub type Order = [(usize, bool)];
+
+/// A box of positions, numbered in a lexicographic order.
 #[derive(Clone, Debug)]
 pub struct Grid {
     axes: SmallVec<[Axis; 4]>,
+    order: SmallVec<[(usize, bool); 4]>,
+    /// The index of the corner at which every field is least.
+    origin: usize,
     len: usize,
 }
 
@@ -21,18 +27,38 @@ pub struct Grid {
 struct Axis {
     low: i64,
     side: usize,
+    /// How far the index moves as the field grows by 1. It wraps for a field that counts down.
+    stride: usize,
 }
 
 impl Grid {
-    /// `None` if the positions are too many to number.
+    /// Every field counts up, and the last is the fastest. `None` if the positions are too many to number.
     pub fn new(region: &Region) -> Option<Self> {
         let axis = |range: &RangeInclusive<i64>| {
             let side = (i128::from(*range.end()) + 1 - i128::from(*range.start())).max(0);
-            Some(Axis { low: *range.start(), side: side.try_into().ok()? })
+            Some(Axis { low: *range.start(), side: side.try_into().ok()?, stride: 0 })
         };
         let axes: SmallVec<_> = region.iter().map(axis).collect::<Option<_>>()?;
         let len = axes.iter().try_fold(1, |len: usize, axis: &Axis| len.checked_mul(axis.side))?;
-        (len < usize::MAX / 16).then_some(Self { axes, len })
+        let order = Vec::from_iter((0..axes.len()).map(|field| (field, false)));
+        (len < usize::MAX / 16).then(|| Self { axes, order: SmallVec::new(), origin: 0, len }.in_order(&order))
+    }
+
+    /// The same box, numbered in this order.
+    pub fn in_order(mut self, order: &Order) -> Self {
+        (self.order, self.origin) = (order.into(), 0);
+        let mut distance = 1usize;
+        for &(field, counts_down) in order.iter().rev().filter(|_| self.len > 0) {
+            let axis = &mut self.axes[field];
+            axis.stride = if counts_down { distance.wrapping_neg() } else { distance };
+            self.origin += if counts_down { distance * (axis.side - 1) } else { 0 };
+            distance *= axis.side;
+        }
+        self
+    }
+
+    pub fn order(&self) -> &Order {
+        &self.order
     }
 
     /// The grid with these sides that starts at zero.
@@ -58,8 +84,15 @@ impl Grid {
         self.axes.len()
     }
 
+    /// From that of the most significant field.
     pub fn sides(&self) -> impl DoubleEndedIterator<Item = usize> + ExactSizeIterator {
-        self.axes.iter().map(|axis| axis.side)
+        self.order.iter().map(|&(field, _)| self.axes[field].side)
+    }
+
+    /// Whether the two are numbered in one order, and differ at most in the range of its first field.
+    pub fn has_rows_of(&self, other: &Self) -> bool {
+        let (own, others) = (self.region(), other.region());
+        self.order == other.order && self.order.iter().skip(1).all(|&(field, _)| own[field] == others[field])
     }
 
     /// This grid stretched down to `corner`, if it is not empty and has nothing below that.
@@ -71,19 +104,20 @@ impl Grid {
 
     #[inline(always)]
     pub fn index(&self, position: &[i64]) -> Option<usize> {
-        index(&self.axes, position)
+        index(&self.axes, self.origin, position)
     }
 
     /// `FIELDS` is the grid's number of fields, or 0 for any.
     pub fn indexer<const FIELDS: usize>(&self) -> Indexer<'_, FIELDS> {
-        Indexer { copies: std::array::from_fn(|field| self.axes[field]), axes: &self.axes }
+        Indexer { copies: std::array::from_fn(|field| self.axes[field]), axes: &self.axes, origin: self.origin }
     }
 
     pub fn position(&self, mut index: usize) -> Words {
         let mut position = Words::from_elem(0, self.fields());
-        for (word, axis) in position.iter_mut().zip(&self.axes).rev() {
-            *word = axis.low + (index % axis.side) as i64;
-            index /= axis.side;
+        for &(field, counts_down) in self.order.iter().rev() {
+            let Axis { low, side, .. } = self.axes[field];
+            position[field] = low + if counts_down { side - 1 - index % side } else { index % side } as i64;
+            index /= side;
         }
         position
     }
@@ -91,8 +125,10 @@ impl Grid {
     /// Cuts a range of indices into runs.
     pub fn runs(&self, mut indices: Range<usize>) -> impl Iterator<Item = Run> {
         std::iter::from_fn(move || {
-            let side = self.axes.last().filter(|_| !indices.is_empty())?.side;
-            let run = Run { first: self.position(indices.start), len: indices.len().min(side - indices.start % side) };
+            let &(field, counts_down) = self.order.last().filter(|_| !indices.is_empty())?;
+            let side = self.axes[field].side;
+            let len = indices.len().min(side - indices.start % side);
+            let run = Run { first: self.position(indices.start), len, field, step: if counts_down { -1 } else { 1 } };
             indices.start += run.len;
             Some(run)
         })
@@ -104,6 +140,7 @@ impl Grid {
 pub struct Indexer<'a, const FIELDS: usize> {
     copies: [Axis; FIELDS],
     axes: &'a [Axis],
+    origin: usize,
 }
 
 impl<const FIELDS: usize> Indexer<'_, FIELDS> {
@@ -114,23 +151,25 @@ impl<const FIELDS: usize> Indexer<'_, FIELDS> {
 
     #[inline(always)]
     pub fn index(&self, position: &[i64]) -> Option<usize> {
-        index(if FIELDS == 0 { self.axes } else { &self.copies }, position)
+        index(if FIELDS == 0 { self.axes } else { &self.copies }, self.origin, position)
     }
 }
 
 #[inline(always)]
-fn index(axes: &[Axis], position: &[i64]) -> Option<usize> {
-    axes.iter().zip(position).try_fold(0, |index, (axis, &word)| {
+fn index(axes: &[Axis], origin: usize, position: &[i64]) -> Option<usize> {
+    axes.iter().zip(position).try_fold(origin, |index, (axis, &word)| {
         let along = word.wrapping_sub(axis.low) as u64;
-        (along < axis.side as u64).then(|| index * axis.side + along as usize)
+        (along < axis.side as u64).then(|| index.wrapping_add(axis.stride.wrapping_mul(along as usize)))
     })
 }
 
-/// Positions that differ only in the last field, which counts up. They are neighbours in any grid that holds them.
+/// Positions that differ only in the fastest field. They are neighbours in any grid of the same order that holds them.
 #[derive(Clone, Debug)]
 pub struct Run {
     pub first: Words,
     pub len: usize,
+    field: usize,
+    step: i64,
 }
 
 impl Run {
@@ -144,8 +183,21 @@ impl Run {
     #[inline]
     pub fn skip(&mut self, count: usize) {
         self.len -= count;
-        if let Some(last) = self.first.last_mut() {
-            *last = last.wrapping_add(count as i64);
+        self.first[self.field] = self.first[self.field].wrapping_add(self.step * count as i64);
+    }
+
+    /// Takes off the first `count` positions.
+    pub fn split_off(&mut self, count: usize) -> Self {
+        let taken = Self { len: count, ..self.clone() };
+        self.skip(count);
+        taken
+    }
+
+    /// Appends the fields of each position.
+    pub fn write(mut self, words: &mut Vec<i64>) {
+        while self.len > 0 {
+            words.extend_from_slice(&self.first);
+            self.skip(1);
         }
     }
 }

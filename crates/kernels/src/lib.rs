@@ -54,7 +54,7 @@ mod valid;
 
 pub use choice::Kernels;
 pub use decline::Decline;
-pub use grid::Region;
+pub use grid::{Order, Region};
 pub use memory::room;
 pub use period::{Period, Theorem};
 pub use summary::Summary;

@@ -34,7 +34,8 @@ impl Table {
     /// Counts the positions of `region` that `valid` accepts, far faster than one [`Table::get`] for each.
     /// For a game with `start` it counts every position. `None` unless the table settles them all.
     pub fn summary(&self, region: &Region, budget: &Budget) -> Result<Option<Summary>> {
-        let Some(asked) = Asked::new(&self.game, region) else { return Ok(None) };
+        let asked = Asked::new(&self.game, region).filter(|_| region.len() == self.grid.fields());
+        let Some(asked) = asked.map(|asked| asked.in_order(self.grid.order())) else { return Ok(None) };
         let share = |share: Range<usize>| -> Result<Option<Summary>> {
             let (mut machine, mut total) = (asked.machine(&self.game, budget)?, Summary::default());
             for piece in pieces(share.len(), Summary::PIECE) {

@@ -86,15 +86,19 @@ fn plain(game: &Game, region: &Region) -> Vec<(Vec<i64>, Answer)> {
 
 /// Holds both kinds of table against plain search, and returns the method of each, or "declined".
 fn check(game: &Game, region: &Region) -> [&'static str; 2] {
-    let (budget, text) = (Budget::unlimited(), game.source().text());
     let (kernels, expected) = (Kernels::new(game).unwrap(), plain(game, region));
     // Once the class is known, even a small table uses it.
-    kernels.is_tuned(&budget);
+    kernels.is_tuned(&Budget::unlimited());
+    check_tables(&kernels, game, region, &expected)
+}
+
+fn check_tables(kernels: &Kernels, game: &Game, region: &Region, expected: &[(Vec<i64>, Answer)]) -> [&'static str; 2] {
+    let (budget, text) = (Budget::unlimited(), game.source().text());
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1 + text.len() % 3).build().unwrap();
     [Goal::Wins, Goal::Grundy].map(|goal| {
         let Ok(table) = pool.install(|| kernels.table(region, goal, &budget)).unwrap() else { return "declined" };
         let mut summary = Summary::default();
-        for (position, answer) in &expected {
+        for (position, answer) in expected {
             let answer = Answer { grundy: answer.grundy.filter(|_| goal == Goal::Grundy), ..*answer };
             assert_eq!(table.get(position), Some(answer), "{} at {position:?} in\n{text}", table.method());
             summary.add(answer);

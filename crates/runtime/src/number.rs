@@ -251,7 +251,9 @@ pub fn int(cx: &mut Context, arguments: &[Value]) -> Result {
     let Some(&value) = arguments.first() else { return Ok(0i64.into()) };
     let base = arguments.get(1).map(|&base| cx.int(base)).transpose()?;
     let text = match (value.text(), base) {
-        (Some(&[digit @ '0'..='9']), None) => return Ok((digit as i64 - '0' as i64).into()),
+        (Some(text), None | Some(2..=36)) if let Some(n) = plain_word(text, base.unwrap_or(10) as u32) => {
+            return Ok(n.into());
+        }
         (Some(text), None | Some(2..=36)) => text,
         (None, None) => return whole(cx, value, f64::trunc),
         _ => return cx.fail("int() with a base needs a string, and a base from 2 to 36"),
@@ -267,6 +269,12 @@ pub fn int(cx: &mut Context, arguments: &[Value]) -> Result {
         Some(n) => integer(cx, &if signed.starts_with('-') { -n } else { n }),
         None => cx.fail(format!("cannot read {} as an int", crate::format::abridged(&lastmove_game::quote(&written)))),
     }
+}
+
+/// The number that `text` spells, if it is nothing but digits and fits a word.
+fn plain_word(text: &[char], base: u32) -> Option<i64> {
+    let append = |n: i64, digit: &char| n.checked_mul(base.into())?.checked_add(digit.to_digit(base)?.into());
+    text.iter().try_fold(0, append).filter(|_| !text.is_empty())
 }
 
 pub fn float(cx: &mut Context, arguments: &[Value]) -> Result {

@@ -8,6 +8,8 @@ use lastmove_game::{self as game, Answer, Field, Goal, Kind, Outcome, Sum};
 use crate::sink::Form;
 use crate::{Context, Result, Status, Tag, Value, collection, format, iterator};
 
+const PARTS: [&str; 5] = ["wins", "outcome", "grundy", "score", "remoteness"];
+
 /// One part of a solution that `answer` reads.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -151,8 +153,9 @@ fn copy_each(
 
 /// One part of the solution of a frozen position, or of the opening if that is `None`.
 pub(crate) fn solve(cx: &mut Context, position: Value, part: Value) -> Result {
-    let part = String::from_iter(part.text().unwrap_or_default());
-    let goal = match &part[..] {
+    let named = part.text().unwrap_or_default();
+    let part = PARTS.into_iter().find(|part| part.chars().eq(named.iter().copied())).unwrap_or_default();
+    let goal = match part {
         "wins" | "outcome" => Goal::Wins,
         "grundy" => Goal::Grundy,
         "score" if !cx.scores() => {
@@ -209,6 +212,8 @@ fn read_position(cx: &mut Context, position: Value) -> Result<u64> {
         for (at, &value) in values.iter().enumerate() {
             if value.same(before[at]) {
                 unchanged |= 1 << at;
+            } else if let (game::Value::Int(held), Some(n)) = (&mut sum.0[0].0[at], value.int()) {
+                *held = n;
             } else {
                 sum.0[0].0[at] = cx.field_value(at, value)?;
             }

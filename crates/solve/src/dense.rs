@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use lastmove_game::{Budget, Error, Goal, Position, Result, Sum};
 use lastmove_kernels::{self as kernels, Decline, Kernels, Table};
-use lastmove_rules::Game;
+use lastmove_rules::{Game, Machine};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use smallvec::SmallVec;
 
@@ -23,10 +23,15 @@ const LEAST_SEARCH: u64 = 1 << 14;
 const TUNED_SHARE: u64 = 256;
 /// Without one, when search has listed one move for this many of the table's.
 const PLAIN_SHARE: u64 = 32;
+/// Or for this many while it settles each question quickly, since the questions may end at any time.
+const SETTLED_SHARE: u64 = 8;
+/// A smaller table is filled sooner than its best order is found.
+const LEAST_ORDERED: u64 = 1 << 12;
 
-/// A guessed box holds positions that play never reaches, where the rules may well run for ever. So the guess may take
-/// this long, and its table as long again and some more for each move.
-const GUESS_TIME: Duration = Duration::from_secs(5);
+/// Guesses try positions that play never reaches, where the rules may well run for ever. So one may take this long.
+const GUESS_TIME: Duration = Duration::from_secs(1);
+/// The table of a guessed box may take this long, and some more for each move.
+const LEAST_TABLE_TIME: Duration = Duration::from_secs(5);
 const TIME_A_MOVE: Duration = Duration::from_micros(1);
 
 pub struct Dense {
@@ -52,10 +57,12 @@ struct Shelf {
 /// How far play goes beyond the questions.
 #[derive(Default, PartialEq)]
 enum Reach {
-    /// No table has been declined for that.
     #[default]
-    Near,
     Unknown,
+    /// It stays between them and zero.
+    Near,
+    /// A table has been declined because it does not.
+    Beyond,
     Guessed(Ranges),
 }
 
@@ -115,9 +122,8 @@ impl Dense {
         (goal == Goal::Grundy || value.is_some()).then_some(Finding::Grundy(value))
     }
 
-    /// Makes a table that holds the parts of `sum`, if search has gone on long enough to pay for one. While search
-    /// has `settled` each question quickly, a table that runs the same rules would gain nothing, unless all the
-    /// questions lead into one large box.
+    /// Makes a table that holds the parts of `sum`, if search has gone on long enough to pay for one. It may have
+    /// `settled` this question already.
     pub fn offer(&mut self, sum: &Sum, goal: Goal, settled: bool, search: &mut Search) -> Result<()> {
         let goal = if sum.len() > 1 { Goal::Grundy } else { goal };
         let Shelf { tried, since, reach, .. } =
@@ -127,17 +133,13 @@ impl Dense {
             return Ok(());
         }
         let Some(mut own) = hull(sum) else { return Ok(()) };
-        if *reach == Reach::Unknown && !settled {
-            let (game, budget) = (search.game().clone(), search.budget().clone());
-            search.set_budget(&budget.slice(Some(GUESS_TIME)));
-            let guessed = reach::guess(search.machine(), game.fields(), sum).unwrap_or_default();
-            search.set_budget(&budget);
-            budget.check()?;
-            (*reach, *tried) = (Reach::Guessed(guessed.unwrap_or_else(|| own.clone())), None);
+        if *reach == Reach::Beyond {
+            let guessed = briefly(search, |machine, game| reach::guess(machine, game.fields(), sum))?;
+            *tried = tried.take().filter(|_| guessed.is_none());
+            *reach = Reach::Guessed(guessed.unwrap_or_else(|| own.clone()));
         }
-        let (mut may_gain, is_guessed) = (!settled, matches!(reach, Reach::Guessed(_)));
         if let Reach::Guessed(ranges) = reach {
-            (own, may_gain) = (joined(&own, ranges), may_gain || tried.is_none());
+            own = joined(&own, ranges);
         }
         // Doubling what is outgrown keeps a run of rising questions linear.
         let wider = tried
@@ -150,22 +152,42 @@ impl Dense {
         let region = wider.filter(modest).unwrap_or(own);
         let size = self.kernels.size(&region);
         let moves = size.saturating_mul(search.branching());
-        if may_gain && spent >= moves / PLAIN_SHARE
-            || spent >= size / TUNED_SHARE && self.kernels.is_tuned(search.budget())
-        {
-            let time = is_guessed.then(|| GUESS_TIME + TIME_A_MOVE * moves.try_into().unwrap_or(u32::MAX));
-            self.tabulate_within(region, goal, time, search)?;
+        if spent >= size / TUNED_SHARE && self.kernels.is_tuned(search.budget()) {
+            return self.tabulate(region, goal, search);
         }
-        Ok(())
+        if spent < moves / if settled { SETTLED_SHARE } else { PLAIN_SHARE } {
+            return Ok(());
+        }
+        if *reach == Reach::Unknown {
+            let guessed = briefly(search, |machine, game| reach::guess(machine, game.fields(), sum))?;
+            *reach = guessed.map_or(Reach::Near, Reach::Guessed);
+            return self.offer(sum, goal, settled, search);
+        }
+        let time = LEAST_TABLE_TIME + TIME_A_MOVE * moves.try_into().unwrap_or(u32::MAX);
+        let time = (*reach != Reach::Near).then_some(time);
+        self.tabulate_within(region, goal, time, search)
     }
 
     /// Replaces the table, unless the kernels decline.
-    pub fn tabulate(&mut self, region: Ranges, goal: Goal, search: &Search) -> Result<()> {
+    pub fn tabulate(&mut self, region: Ranges, goal: Goal, search: &mut Search) -> Result<()> {
         self.tabulate_within(region, goal, None, search)
     }
 
-    fn tabulate_within(&mut self, region: Ranges, goal: Goal, time: Option<Duration>, search: &Search) -> Result<()> {
+    fn tabulate_within(
+        &mut self,
+        region: Ranges,
+        goal: Goal,
+        time: Option<Duration>,
+        search: &mut Search,
+    ) -> Result<()> {
         let goal = if self.misere { Goal::Wins } else { goal };
+        let is_ordered = self.size(&region) >= LEAST_ORDERED && !region.iter().any(RangeInclusive::is_empty);
+        if is_ordered
+            && !self.kernels.is_tuned(search.budget())
+            && let Some(order) = briefly(search, |machine, game| reach::order(machine, game, &region))?
+        {
+            self.kernels.fill_in(&order);
+        }
         let budget = search.budget();
         let allowed = if time.is_some() { budget.slice(time) } else { budget.clone() };
         let table = match self.install(budget, || self.kernels.table(&region, goal, &allowed)) {
@@ -177,15 +199,15 @@ impl Dense {
         if budget.check().is_ok() {
             shelf.tried = Some(region);
         }
-        if matches!(table, Err(Decline::PlayLeavesTable)) && shelf.reach == Reach::Near {
-            shelf.reach = Reach::Unknown;
+        if matches!(table, Err(Decline::PlayLeavesTable)) && !matches!(shelf.reach, Reach::Guessed(_)) {
+            shelf.reach = Reach::Beyond;
         }
         shelf.table = table.ok().or(shelf.table.take());
         Ok(())
     }
 
     /// The counts over a whole region, from a table of its own. `None` unless the kernels settle every position.
-    pub fn summary(&mut self, region: Ranges, goal: Goal, search: &Search) -> Result<Option<kernels::Summary>> {
+    pub fn summary(&mut self, region: Ranges, goal: Goal, search: &mut Search) -> Result<Option<kernels::Summary>> {
         self.forget();
         self.tabulate(region.clone(), goal, search)?;
         search.budget().check()?;
@@ -202,6 +224,16 @@ impl Dense {
             None => work(),
         }
     }
+}
+
+/// Makes a guess, or none if that fails or takes too long.
+fn briefly<T>(search: &mut Search, guess: impl FnOnce(&mut Machine, &Game) -> Result<Option<T>>) -> Result<Option<T>> {
+    let (game, budget) = (search.game().clone(), search.budget().clone());
+    search.set_budget(&budget.slice(Some(GUESS_TIME)));
+    let guessed = guess(search.machine(), &game).unwrap_or_default();
+    search.set_budget(&budget);
+    budget.check()?;
+    Ok(guessed)
 }
 
 fn widen(old: &RangeInclusive<i64>, new: &RangeInclusive<i64>) -> RangeInclusive<i64> {

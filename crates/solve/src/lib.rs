@@ -20,6 +20,7 @@
 
 mod dense;
 mod description;
+mod drift;
 mod explanation;
 mod instance;
 mod moves;

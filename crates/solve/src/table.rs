@@ -43,7 +43,7 @@ impl Solver {
             {
                 let stage = stage(ranges, word);
                 staged = Some(*stage[0].end());
-                dense.tabulate(stage, goal, &self.instance.search)?;
+                dense.tabulate(stage, goal, &mut self.instance.search)?;
                 known = dense.get(&question, goal);
             }
             let answer = match known {
@@ -63,7 +63,7 @@ impl Solver {
         let mut questions = Questions::table(self.game(), &region, self.budget())?;
         if let Some(ranges) = self.kernel_box(&questions, goal)
             && let Some(dense) = &mut self.instance.dense
-            && let Some(summary) = dense.summary(ranges, goal, &self.instance.search)?
+            && let Some(summary) = dense.summary(ranges, goal, &mut self.instance.search)?
         {
             if let Some(first) = questions.next().transpose()? {
                 self.check_turns(|| first.into())?;

@@ -43,7 +43,7 @@ impl Filler {
         let suits = match step {
             Step::Score => cell_bytes == 8,
             Step::Trace => cell_bytes <= 4 && u32::try_from(layout.cells() * cell_bytes).is_ok(),
-            _ => cell_bytes <= 2 && !counts_down,
+            _ => cell_bytes <= 2,
         };
         if !suits {
             return None;

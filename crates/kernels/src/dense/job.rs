@@ -36,8 +36,7 @@ impl<'a> Job<'a> {
         budget: &'a Budget,
     ) -> Result<Self, Decline> {
         let ranges: Vec<_> = grid.region().into_iter().map(|range| range.into_inner()).collect();
-        let order: Vec<_> = (0..grid.fields()).map(|field| (field, false)).collect();
-        let layout = Layout::new(&ranges, &order).ok_or(Decline::TooManyPositions)?;
+        let layout = Layout::new(&ranges, grid.order()).ok_or(Decline::TooManyPositions)?;
         Ok(Self { game, asked, grid, layout, goal, budget, progressions: OnceLock::new() })
     }
 

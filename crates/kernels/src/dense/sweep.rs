@@ -1,9 +1,10 @@
-//! Solves the positions asked about in ascending order, going depth first wherever a move leads to an unknown one.
+//! Solves the positions asked about in the order of their cells, going depth first wherever a move leads to an unknown one.
 //!
 //! In a large table the rules are compiled as its loop, which settles every position whose moves all lead to known
 //! numbers. Any other position has its moves listed, and tallied here.
 
 mod diagonals;
+mod pace;
 
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -20,6 +21,7 @@ use super::worker::Worker;
 use crate::cells::{Cell, Entry, LOSS, OPEN, UNKNOWN};
 use crate::decline::Decline;
 use crate::memory;
+use pace::Pace;
 
 /// Positions handled between two looks at the clock: the fewest, and the most where they are quick.
 const BATCH: usize = 128;
@@ -31,9 +33,8 @@ const MOST_MISSES: usize = 3;
 /// With more moves than this from each position, a call for each costs little more.
 const FEW_MOVES: usize = 16;
 
-/// A batch that takes one thread longer than this is worth sharing, and so are the next few.
+/// A batch that takes one thread longer than this may be worth sharing.
 const SLOW: Duration = Duration::from_micros(if cfg!(test) { 0 } else { 80 });
-const SHARED_BATCHES: u32 = 32;
 
 /// `FIELDS` is the game's number of fields, or 0 for any.
 pub struct Sweep<'a, const FIELDS: usize> {
@@ -82,7 +83,7 @@ impl<'a, const FIELDS: usize> Sweep<'a, FIELDS> {
         if self.solve_by_diagonals(cells, memory)? {
             return Ok(());
         }
-        let (mut next, mut size, mut shared) = (0, BATCH, 0);
+        let (mut next, mut size, mut pace) = (0, BATCH, Pace::default());
         while next < self.job.asked.grid.len() {
             let batch = next..self.job.asked.grid.len().min(next + size);
             next = batch.end;
@@ -90,17 +91,21 @@ impl<'a, const FIELDS: usize> Sweep<'a, FIELDS> {
             self.job.budget.advance(batch.len());
             let (began, full) = (Instant::now(), batch.len() == BATCH);
             let stretches = self.job.stretches(batch, &mut self.lead.machine)?;
-            if shared > 0 && full {
+            if pace.is_sharing() && full {
+                self.hire_workers()?;
+                let began = Instant::now();
                 self.solve_together(stretches, cells, memory)?;
-                shared -= 1;
+                pace.note_shared(began.elapsed());
                 continue;
             }
             stretches.into_iter().try_for_each(|stretch| self.solve_stretch(stretch, cells, memory))?;
             // The window does more than threads could, and needs the positions in order.
             let slid = std::mem::take(&mut self.window.answers_given) >= BATCH / 2;
-            let slow = began.elapsed() >= SLOW;
-            shared =
-                if slow && !slid && size == BATCH && rayon::current_num_threads() > 1 { SHARED_BATCHES } else { 0 };
+            let took = began.elapsed();
+            let slow = took >= SLOW;
+            if slow && !slid && size == BATCH && rayon::current_num_threads() > 1 {
+                pace.note_alone(took);
+            }
             size = (if slow { size / 2 } else { 2 * size }).clamp(BATCH, LONGEST_BATCH);
         }
         Ok(())
@@ -168,18 +173,22 @@ impl<'a, const FIELDS: usize> Sweep<'a, FIELDS> {
         cells: &mut Vec<C>,
         memory: &mut Reservation,
     ) -> Result<(), Halt> {
-        self.hire_workers()?;
         let (job, step, threads) = (self.job, self.step, self.workers.len());
         let indices = Vec::from_iter(stretches.into_iter().flatten().filter(|&index| cells[index].entry() == UNKNOWN));
         let known = Known::<C, FIELDS>::new(self.counting, &self.numbering, cells);
         let share = |(thread, worker): (usize, &mut Worker)| -> Result<_, Halt> {
             let (mut tally, mut tallies, mut held) = (Tally::default(), Vec::new(), job.budget.reservation());
+            let mut bytes = 0;
             for &index in indices.iter().skip(thread).step_by(threads) {
                 match step.map_or(Ok(None), |step| worker.sift(job, step, known.cells, index))? {
                     Some(sifted) => tally.begin_sifted(sifted, known)?,
                     None => tally.list(job, &mut worker.machine, &job.grid.position(index), known, None)?,
                 }
-                held.resize(held.bytes() + tally.bytes())?;
+                bytes += tally.bytes();
+                // All threads would meet at the budget's count, were it told of each position.
+                if bytes > held.bytes() {
+                    held.resize(2 * bytes)?;
+                }
                 tallies.push(tally.clone());
             }
             Ok((tallies, held))

@@ -239,3 +239,24 @@ fn a_summary_ends_where_its_table_does() {
     let table = Kernels::new(&game).unwrap().table(&region, Goal::Wins, &budget).unwrap().unwrap();
     assert_eq!((table.stopped(), table.summary(&region, &budget).unwrap()), (Some(Limit::Memory), None));
 }
+
+#[test]
+fn a_table_may_be_filled_in_any_order() {
+    let mut rng = fastrand::Rng::with_seed(15);
+    for _ in 0..24 {
+        let text = vary(
+            "def moves(turn, i, j):| for k in range(1, {3;30 - i}):|  if i + k < 30 and (i * j + k) % 7:\
+             |   yield {1 - turn, i + k, j;turn, i + k, j // k;split((0, i + k, j), (turn, 29, j // 2))}\
+             | if {j < 24:|  yield 1 - turn, i, j + 1;j > turn:|  yield turn, i, j - 1;j % 5:|  yield 0, i, j * j % 25}\
+             {;|def valid(turn, i, j):| return i != j;|def result(turn, i, j):| return LOSE if i * j == 60 else None}",
+            &mut rng,
+        );
+        let (game, region) = (compile(&text, false), [0..=1, rng.i64(0..3)..=29, rng.i64(0..3)..=24]);
+        let mut order = [0, 1, 2].map(|field| (field, rng.bool()));
+        rng.shuffle(&mut order);
+        let mut kernels = Kernels::new(&game).unwrap();
+        kernels.fill_in(&order);
+        let [outcomes, _] = check_tables(&kernels, &game, &region, &plain(&game, &region));
+        assert!(outcomes != "declined" || text.contains("split"), "{order:?} in {text}");
+    }
+}

@@ -106,3 +106,21 @@ fn a_token_on_a_large_graph_has_the_outcomes_that_search_gives() {
         assert_eq!(solver.outcome(&question).unwrap(), searcher.outcome(&question).unwrap(), "{vertex}");
     }
 }
+
+#[test]
+fn play_that_goes_beyond_the_question_has_the_values_that_search_gives() {
+    let games = [
+        "def moves(turn, i, j):\n    for a, b in (i + 1, j), (i, j + 1 + turn):\n\
+         \x20       if a < 200 and b < 150 and (a * a + b) % 11:\n            yield 1 - turn, a, b",
+        "def moves(a, b, last):\n    for k in range(1, 5):\n\
+         \x20       if k != last and k <= 400 - a:\n            yield a + k, b - k % 2, k",
+        "def moves(a, b, c):\n    if a > -300:\n        yield a - 1, b + 1, c\n        yield a - 2, b, 1 - c",
+    ];
+    for game in games.map(compile) {
+        let mut solver = Solver::new(&game, &Budget::new(None, 1 << 30)).unwrap();
+        let mut searcher = searcher(&game, 1);
+        for question in (0..40).map(|nth| Position::ints(&[nth % 2, nth, nth / 3 % 2])) {
+            assert_eq!(solver.grundy(&question).unwrap(), searcher.grundy(&question).unwrap(), "{question}");
+        }
+    }
+}

@@ -1,8 +1,8 @@
 //! Solves a table of several fields on several threads, as a wave.
 //!
-//! A row here is all the positions with one value of the first field. Each row is cut into the same few pieces. Where
-//! moves only lower fields, a piece needs only pieces that lie above it or to its left. So those of one diagonal can be
-//! filled at once:
+//! A row here is all the positions with one value of the most significant field. Each row is cut into the same few
+//! pieces. Where moves take each field one way, a piece needs only pieces that lie above it or to its left. So those of
+//! one diagonal can be filled at once:
 //!
 //! ```text
 //! row 0:   0 1 2 3

@@ -1,32 +1,20 @@
 //! Which positions a table of scores holds, and in what order.
 //!
 //! Both are guessed from a few games that are played out: one at random, and others that drive each field as far as it
-//! will go. The box is the least around all that they see. The order is a lexicographic one in which every move seen
-//! leads to an earlier cell: where `(i, j)` becomes `(i + 1, j)` or `(i, j - 1)`, `i` counts down and within that `j`
-//! counts up. Two fields that close in on each other, as these do, get a wall a little past where they were seen to stop.
-//! A wrong guess leaves cells unknown, and so costs only time.
+//! will go. The box is the least around all that they see. The order is one in which every move seen leads to an
+//! earlier cell. Two fields that close in on each other, as the ends of a row do, get a wall a little past where they
+//! were seen to stop. A wrong guess leaves cells unknown, and so costs only time.
 
-use std::cmp::Ordering;
-
-use hashbrown::HashSet;
 use lastmove_game::{Error, Field, Kind, Result};
 use lastmove_rules::{Layout, Machine, point_moves};
 use tracing::info;
 
 use super::TableStage;
+use crate::drift::{Drift, Drifts, MOST_FIELDS};
 use crate::search::dive::CALL;
 
-/// With more fields, a box is hardly ever dense.
-pub const MOST_FIELDS: usize = 8;
 /// A position with more moves is left to the search.
 const MOST_MOVES: usize = 1 << 22;
-
-/// The fields that a move raises and those that it lowers, as bits.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-struct Drift {
-    up: u8,
-    down: u8,
-}
 
 /// What the games played out have shown.
 struct Playouts {
@@ -36,7 +24,7 @@ struct Playouts {
     longest_steps: Vec<u64>,
     /// The least that each field has been above each other one.
     least_leads: [[i64; MOST_FIELDS]; MOST_FIELDS],
-    drifts: HashSet<Drift>,
+    drifts: Drifts,
     work_left: u64,
     random: fastrand::Rng,
 }
@@ -52,7 +40,7 @@ pub(super) fn plan(machine: &mut Machine, fields: &[Field], roots: &[Vec<i64>], 
         highs: (0..fields.len()).filter_map(|field| values(field).max()).collect(),
         longest_steps: vec![0; fields.len()],
         least_leads: [[i64::MAX; MOST_FIELDS]; MOST_FIELDS],
-        drifts: HashSet::new(),
+        drifts: Drifts::default(),
         work_left: work,
         random: fastrand::Rng::with_seed(0),
     };
@@ -60,10 +48,10 @@ pub(super) fn plan(machine: &mut Machine, fields: &[Field], roots: &[Vec<i64>], 
     for root in roots {
         is_whole = is_whole && playouts.play(machine, root, |_| 0)?;
         for field in (0..fields.len()).filter(|&field| fields[field].kind == Kind::Int) {
-            if is_whole && playouts.any_drift().up >> field & 1 == 1 {
+            if is_whole && playouts.drifts.any().up >> field & 1 == 1 {
                 is_whole = playouts.play(machine, root, |position| position[field])?;
             }
-            if is_whole && playouts.any_drift().down >> field & 1 == 1 {
+            if is_whole && playouts.drifts.any().down >> field & 1 == 1 {
                 is_whole = playouts.play(machine, root, |position| !position[field])?;
             }
         }
@@ -103,18 +91,12 @@ impl Playouts {
     }
 
     fn note(&mut self, from: &[i64], to: &[i64]) {
-        let mut drift = Drift::default();
         for (field, (&before, &after)) in from.iter().zip(to).enumerate() {
             self.lows[field] = self.lows[field].min(after);
             self.highs[field] = self.highs[field].max(after);
             self.longest_steps[field] = self.longest_steps[field].max(before.abs_diff(after));
-            match after.cmp(&before) {
-                Ordering::Greater => drift.up |= 1 << field,
-                Ordering::Less => drift.down |= 1 << field,
-                Ordering::Equal => {}
-            }
         }
-        self.drifts.insert(drift);
+        self.drifts.note(from, to);
     }
 
     fn note_leads(&mut self, position: &[i64]) {
@@ -127,7 +109,7 @@ impl Playouts {
 
     /// A field that closes in on the fastest one, and the least lead to allow over it.
     fn wall(&self, (fastest, counts_down): (usize, bool)) -> Option<(usize, i64)> {
-        let Drift { up, down } = self.any_drift();
+        let Drift { up, down } = self.drifts.any();
         let (rising, falling) = (up & !down, down & !up);
         (0..self.lows.len()).find_map(|field| {
             let (ahead, behind) = if counts_down { (field, fastest) } else { (fastest, field) };
@@ -138,14 +120,10 @@ impl Playouts {
         })
     }
 
-    fn any_drift(&self) -> Drift {
-        union(self.drifts.iter())
-    }
-
     /// `None` if no order suits the moves, or if the box is beyond any memory.
     fn layout(&self) -> Option<Layout> {
         let ranges = Vec::from_iter((0..self.lows.len()).map(|field| self.range(field)));
-        let order = self.order()?;
+        let order = self.drifts.order(self.lows.len())?;
         let layout = Layout::new(&ranges, &order)?;
         Some(match self.wall(*order.last()?) {
             Some((field, least_lead)) => layout.with_wall(field, least_lead),
@@ -153,30 +131,12 @@ impl Playouts {
         })
     }
 
-    /// The fields from the most significant, each with whether it counts down.
-    fn order(&self) -> Option<Vec<(usize, bool)>> {
-        let (mut undecided, mut order) = (Vec::from_iter(&self.drifts), Vec::new());
-        let mut fields = Vec::from_iter(0..self.lows.len());
-        while !fields.is_empty() {
-            // A field can come next if the moves that the earlier ones leave undecided take it one way only.
-            let Drift { up, down } = union(undecided.iter().copied());
-            let field = fields.remove(fields.iter().position(|field| (up & down) >> field & 1 == 0)?);
-            undecided.retain(|drift| (drift.up | drift.down) >> field & 1 == 0);
-            order.push((field, up >> field & 1 == 1));
-        }
-        undecided.is_empty().then_some(order)
-    }
-
     /// The values seen, and a step more on each side that moves go towards, since other play may stop a little later.
     fn range(&self, field: usize) -> (i64, i64) {
-        let (low, high, Drift { up, down }) = (self.lows[field], self.highs[field], self.any_drift());
+        let (low, high, Drift { up, down }) = (self.lows[field], self.highs[field], self.drifts.any());
         let margin = self.longest_steps[field].min(high.abs_diff(low) / 8) as i64;
         let lower = if down >> field & 1 == 1 { low.saturating_sub(margin) } else { low };
         let higher = if up >> field & 1 == 1 { high.saturating_add(margin) } else { high };
         (if low >= 0 { lower.max(0) } else { lower }, higher)
     }
-}
-
-fn union<'a>(drifts: impl Iterator<Item = &'a Drift>) -> Drift {
-    drifts.fold(Drift::default(), |all, drift| Drift { up: all.up | drift.up, down: all.down | drift.down })
 }

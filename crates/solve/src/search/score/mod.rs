@@ -20,6 +20,7 @@ use super::keys::Key;
 use super::lister::Space;
 use super::minimax::{Minimax, Payoff, Progress};
 use super::{QUANTUM, Search};
+use crate::drift::MOST_FIELDS;
 use table::ScoreTable;
 
 /// A table is filled when search has listed one position for this many of its cells.
@@ -132,7 +133,7 @@ impl Search {
     /// Fills a table around these positions, if one of about their number suits them. Searching them all would take
     /// about `searching_all`.
     pub fn tabulate_scores(&mut self, ranges: &[RangeInclusive<i64>], searching_all: Duration) -> Result<()> {
-        if ranges.len() > layout::MOST_FIELDS {
+        if ranges.len() > MOST_FIELDS {
             return Ok(());
         }
         let count = |range: &RangeInclusive<i64>| range.end().abs_diff(*range.start()).saturating_add(1);

@@ -5,7 +5,7 @@ use lastmove_game::{Budget, Reservation};
 use lastmove_rules::{Layout, Machine, UNKNOWN_SCORE, read_words};
 use tracing::info;
 
-use super::layout::MOST_FIELDS;
+use crate::drift::MOST_FIELDS;
 use crate::search::keys::Key;
 
 pub struct ScoreTable {
