@@ -51,6 +51,9 @@
 //! ```
 #![forbid(unsafe_code)]
 
+#[doc(hidden)]
+pub mod cli;
+
 pub use lastmove_game::{
     Bounds, Budget, Error, Fault, Field, Goal, Kind, Limit, Outcome, Position, Result, Sum, Tree, TreeError, Value,
     notation,

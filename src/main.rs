@@ -1,7 +1,13 @@
-//! The `lastmove` program: arguments and printing. The work is done by the library.
+//! The `lastmove` program.
 
-mod cli;
+use std::env;
+use std::process::{Command, ExitCode};
 
-fn main() -> std::process::ExitCode {
-    cli::main().into()
+fn main() -> ExitCode {
+    let again = env::current_exe().ok().map(|program| {
+        let mut command = Command::new(program);
+        command.args(env::args_os().skip(1));
+        command
+    });
+    lastmove::cli::main(env::args_os(), again).into()
 }

@@ -13,7 +13,7 @@ use bytesize::ByteSize;
 use lastmove_game::{Budget, Error, Limit};
 use lastmove_laws::Engine;
 use lastmove_rules::{Game, Source, catalog};
-use lastmove_session::Session;
+use lastmove_session::{STACK, Session};
 use tracing::info;
 
 use super::activity::Activity;
@@ -22,8 +22,6 @@ use super::log;
 use super::options::{EngineArgs, GameArgs, Limits, cores};
 use super::streams::{Input, Output};
 
-/// The compiler and the prover recurse over the user's expressions.
-const STACK: usize = 32 << 20;
 const TICK: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
@@ -86,14 +84,23 @@ impl Console {
         }
     }
 
-    /// Finds and compiles a game. Later failures of its rules are shown against its text.
-    pub fn open(&self, game: &GameArgs, budget: &Budget) -> Result<Game> {
+    /// Finds a game's file. Later failures of its rules are shown against its text.
+    pub fn source(&self, game: &GameArgs) -> Result<Source> {
         if game.verbose {
             log::start(self.activity.clone());
         }
         let source = catalog::open(&game.name)?;
-        self.source.get_or_init(|| source.clone());
-        let game = Game::compile(source, &game.settings(), budget)?;
+        Ok(self.source.get_or_init(|| source).clone())
+    }
+
+    /// Finds and compiles a game.
+    pub fn open(&self, game: &GameArgs, budget: &Budget) -> Result<Game> {
+        if game.is_family() {
+            return Err(Failure::input(
+                "--set takes a range only in `find`, `table --summary`, and `solve` with one position",
+            ));
+        }
+        let game = Game::compile(self.source(game)?, &game.settings(), budget)?;
         info!(target: "lastmove", "read the rules; the memory limit is {}", ByteSize(budget.memory_limit() as u64));
         for note in game.notes() {
             self.note(format!("note: {note}"));

@@ -1,7 +1,6 @@
 //! How a command ends.
 
 use std::io;
-use std::process::ExitCode;
 
 use lastmove_game::{Error, Limit};
 
@@ -17,12 +16,6 @@ pub enum Exit {
     Bad = 2,
     /// A limit was reached, or nothing was found or proved.
     Unsettled = 3,
-}
-
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> Self {
-        Self::from(exit as u8)
-    }
 }
 
 /// Why a command stopped early. The console prints it and picks the exit code.

@@ -2,13 +2,16 @@
 
 use std::io::{self, Write};
 
-use lastmove_game::{Bounds, Error};
+use lastmove_game::{Bounds, Budget, Error, Limit};
+use lastmove_rules::Game;
 use lastmove_session::{Clues, Evidence, Finding, Found, Law, Section, Subject};
 use serde_json::{Value, json};
 
 use super::exit::Failure;
 use super::options::{Format, GameArgs, LawArgs};
 use super::streams::{BAD, DOUBTFUL, FAINT, GOOD, Output, STRONG};
+use super::sweep::{self, Row};
+use super::words::brief;
 use super::{Console, Exit, Result};
 
 const WIDTH: usize = 100;
@@ -20,6 +23,7 @@ const LONGEST_FORMULA: usize = 1200;
 #[command(after_help = "Examples:
   lastmove find divisor
   lastmove find 0.77 --grundy
+  lastmove find bachet --set K=1..9
   lastmove find mine.py --python > law.py")]
 pub struct Args {
     #[command(flatten)]
@@ -38,18 +42,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
+    if args.game.is_family() {
+        return family(&args, console);
+    }
     let budget = console.budget(&args.game.limits)?;
-    let Found { finding, stopped } = match console.open(&args.game, &budget) {
+    let found = match console.open(&args.game, &budget) {
         Err(Failure::Game(Error::Limit(limit))) => Found::stopped(limit),
-        game => {
-            let game = game?;
-            let bounds = Bounds::parse(&args.ranges, game.question())?;
-            lastmove_session::find_within(&game, &bounds, args.law.goal(), &budget)?
-        }
+        game => args.find(&game?, &budget)?,
     };
+    let Found { finding, stopped } = &found;
     let mut out = console.output();
-    match (&finding, args.format) {
-        (_, Format::Json) => writeln!(out, "{}", object(&finding))?,
+    match (finding, args.format) {
+        (_, Format::Json) => writeln!(out, "{}", object(finding))?,
         (Finding::Law(law), _) if args.python => write!(out, "# {}\n{}", law.evidence.scope(), law.source)?,
         (Finding::Nothing(clues), _) if args.python => console.note(format!("No law found. {}", clues.summary)),
         (Finding::Law(law), _) => write_law(&mut out, law)?,
@@ -59,7 +63,43 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     if let Some(limit) = stopped {
         console.note(format!("The work ended early: {limit}."));
     }
-    Ok(if stopped.is_none() && matches!(finding, Finding::Law(_)) { Exit::Done } else { Exit::Unsettled })
+    Ok(exit(&found))
+}
+
+impl Args {
+    fn find(&self, game: &Game, budget: &Budget) -> Result<Found, Error> {
+        lastmove_session::find_within(game, &Bounds::parse(&self.ranges, game.question())?, self.law.goal(), budget)
+    }
+}
+
+fn exit(Found { finding, stopped }: &Found) -> Exit {
+    if stopped.is_none() && matches!(finding, Finding::Law(_)) { Exit::Done } else { Exit::Unsettled }
+}
+
+fn family(args: &Args, console: &Console) -> Result<Exit> {
+    if args.python {
+        return Err(Failure::input("--python prints one law; for a family, --format json has the `source` of each"));
+    }
+    let work = |game: &Game, budget: &Budget, _| {
+        let found = args.find(game, budget)?;
+        let mut row = Row { object: object(&found.finding), text: line(&found.finding), exit: exit(&found) };
+        if let Some(limit) = found.stopped {
+            (row.object["reason"], row.text) = (limit.to_string().into(), format!("{} ({limit})", row.text));
+        }
+        Ok(row)
+    };
+    let unknown = |limit: Limit| json!({"status": "none", "source": null, "reason": limit.to_string()});
+    sweep::run(&args.game, args.format, console, work, unknown)
+}
+
+/// A finding in one line, for a row of a family.
+fn line(finding: &Finding) -> String {
+    let Finding::Law(law) = finding else { return "no law found".into() };
+    let period = law.period.map(|it| {
+        let saltus = if it.saltus == 0 { String::new() } else { format!(" and saltus {}", it.saltus) };
+        format!("period {}{saltus} from {}  ", it.period, it.preperiod)
+    });
+    format!("{:7}  {}{}", law.evidence.status(), period.unwrap_or_default(), brief(&law.formula))
 }
 
 fn object(finding: &Finding) -> Value {

@@ -3,7 +3,7 @@
 
 use std::io::Write;
 
-use serde_json::Value;
+use serde_json::{Number, Value};
 
 use super::rows::push_number;
 
@@ -13,9 +13,9 @@ fn is_rounded(number: i128) -> bool {
     number.unsigned_abs() > LARGEST_EXACT
 }
 
-/// Sets a key of an object to a number of at most 64 bits, or to null.
+/// Sets a key of an object to a number, or to null. Past 64 bits only its text is exact.
 pub fn set_number(object: &mut Value, key: &str, number: Option<i128>) {
-    object[key] = number.and_then(serde_json::Number::from_i128).into();
+    object[key] = number.and_then(|it| Number::from_i128(it).or(Number::from_f64(it as f64))).into();
     if let Some(number) = number.filter(|&number| is_rounded(number)) {
         object[format!("{key}_text")] = number.to_string().into();
     }

@@ -29,7 +29,10 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         }
     }
     if args.format == Format::Text {
-        writeln!(out, "\nAn octal code (0.77) or a subtraction set (subtract:1,3,4) is a game too.")?;
+        writeln!(
+            out,
+            "\nAn octal or hexadecimal code (0.77, 0.3F) or a subtraction set (subtract:1,3,4) is a game too."
+        )?;
         writeln!(out, "`lastmove show GAME` prints a game's file, to read or to start your own from.")?;
     }
     out.flush()?;

@@ -26,11 +26,16 @@ mod show;
 mod solve;
 mod streams;
 mod stress;
+mod sweep;
 mod table;
 mod words;
 
+use std::ffi::OsString;
+use std::process;
+
 use clap::{Parser, Subcommand};
 
+pub use address_space::room;
 use console::Console;
 use exit::{Exit, Result};
 
@@ -68,10 +73,11 @@ enum Command {
     Completions(completions::Args),
 }
 
-pub fn main() -> Exit {
-    address_space::share_one_heap();
-    let command = Cli::parse().command;
-    Console::supervise(|console| match command {
+/// Runs the program and gives its exit code. The first argument is its name, and `again` would start it afresh.
+pub fn main(arguments: impl IntoIterator<Item = OsString>, again: Option<process::Command>) -> u8 {
+    address_space::share_one_heap(again);
+    let command = Cli::parse_from(arguments).command;
+    let exit = Console::supervise(|console| match command {
         Command::Solve(args) => solve::run(args, console),
         Command::Table(args) => table::run(args, console),
         Command::Find(args) => find::run(args, console),
@@ -86,7 +92,8 @@ pub fn main() -> Exit {
         Command::List(args) => list::run(args, console),
         Command::Show(args) => show::run(args, console),
         Command::Completions(args) => completions::run(args, console),
-    })
+    });
+    exit as u8
 }
 
 #[cfg(test)]

@@ -1,12 +1,13 @@
 //! The options that several commands share.
 
 use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::{Args, ValueEnum, ValueHint};
-use lastmove_game::{Budget, Goal, notation};
+use lastmove_game::{Budget, Error, Goal, notation};
 use lastmove_rules::Settings;
 use lastmove_session::Options;
 
@@ -15,12 +16,13 @@ use super::address_space;
 /// Which game, and what the work on it may use. Open it with [`Console::open`](super::Console::open).
 #[derive(Args)]
 pub struct GameArgs {
-    /// A game file, a built-in game (see `lastmove list`), an octal code such as 0.77, or subtract:1,3,4
+    /// A game file, a built-in game (see `lastmove list`), a code such as 0.77 or 0.3F, or subtract:1,3,4
     #[arg(id = "game", value_name = "GAME", value_hint = ValueHint::FilePath)]
     pub name: String,
-    /// Replace a constant of the game file
+    /// Replace a constant of the game file. With a range, as in K=1..9, find, solve and table --summary give a row for
+    /// each game
     #[arg(long, value_name = "NAME=VALUE", value_parser = constant, help_heading = "Rules")]
-    set: Vec<(String, String)>,
+    set: Vec<(String, Setting)>,
     /// Play misère: a player who cannot move wins
     #[arg(long, help_heading = "Rules")]
     misere: bool,
@@ -31,9 +33,33 @@ pub struct GameArgs {
     pub limits: Limits,
 }
 
+#[derive(Clone)]
+enum Setting {
+    Python(String),
+    Range(RangeInclusive<i64>),
+}
+
 impl GameArgs {
+    /// Those that hold for every game of a family.
     pub fn settings(&self) -> Settings {
-        Settings { constants: self.set.clone(), misere: self.misere }
+        let python = |(name, setting): &(String, Setting)| match setting {
+            Setting::Python(value) => Some((name.clone(), value.clone())),
+            Setting::Range(_) => None,
+        };
+        Settings { constants: self.set.iter().filter_map(python).collect(), misere: self.misere }
+    }
+
+    /// The constants that are given a range.
+    pub fn ranges(&self) -> Vec<(String, RangeInclusive<i64>)> {
+        let range = |(name, setting): &(String, Setting)| match setting {
+            Setting::Range(range) => Some((name.clone(), range.clone())),
+            Setting::Python(_) => None,
+        };
+        self.set.iter().filter_map(range).collect()
+    }
+
+    pub fn is_family(&self) -> bool {
+        !self.ranges().is_empty()
     }
 }
 
@@ -52,8 +78,11 @@ pub struct EngineArgs {
 
 impl EngineArgs {
     pub fn options(&self) -> Options {
-        let threads = Some(self.game.limits.threads());
-        Options { search_only: self.search, trust: self.trust, threads }
+        self.options_for(self.game.limits.threads())
+    }
+
+    pub fn options_for(&self, threads: usize) -> Options {
+        Options { search_only: self.search, trust: self.trust, threads: Some(threads) }
     }
 }
 
@@ -106,6 +135,10 @@ pub struct Limits {
 }
 
 impl Limits {
+    pub fn untimed(&self) -> Self {
+        Self { time: None, ..*self }
+    }
+
     /// The memory limit in bytes.
     pub fn memory(&self) -> usize {
         self.memory.unwrap_or_else(lastmove_session::default_memory).min(address_space::room())
@@ -126,12 +159,22 @@ pub enum Format {
     Json,
 }
 
-fn constant(text: &str) -> Result<(String, String), String> {
+fn constant(text: &str) -> Result<(String, Setting), String> {
     match text.split_once('=').map(|(name, value)| (name.trim(), value.trim())) {
         Some((name, value)) if !name.is_empty() && !value.is_empty() => {
-            Ok((name.to_owned(), notation::exact_python(value).map_err(|error| error.to_string())?))
+            Ok((name.to_owned(), setting(value).map_err(|error| error.to_string())?))
         }
         _ => Err("write NAME=VALUE, such as K=5".into()),
+    }
+}
+
+fn setting(value: &str) -> Result<Setting, Error> {
+    match value.split_once("..").filter(|_| !value.contains(['\'', '"']) && !value.contains("...")) {
+        Some((low, high)) => match notation::integer(low)?..=notation::integer(high)? {
+            range if range.is_empty() => Err(Error::Input("the range is empty; write its lower end first".into())),
+            range => Ok(Setting::Range(range)),
+        },
+        None => notation::exact_python(value).map(Setting::Python),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use lastmove_game::{Field, Position, Value, quote};
+use lastmove_game::{Field, Position, Sum, Value, quote};
 use lastmove_session::{Basis, Topic, Verdict};
 
 use super::streams::{DOUBTFUL, Output};
@@ -19,6 +19,11 @@ pub trait Rows {
     fn finish(&mut self) -> Result<()> {
         Ok(())
     }
+}
+
+/// A format in which a question can also be a sum.
+pub trait SumRows: Rows {
+    fn sum_row(&mut self, parts: &[Position], verdict: Option<&Verdict>) -> Result<()>;
 }
 
 fn outcome(verdict: Option<&Verdict>) -> &'static str {
@@ -59,6 +64,14 @@ fn push_position(line: &mut Vec<u8>, fields: &[Value]) -> io::Result<()> {
     }
     line.push(b')');
     Ok(())
+}
+
+#[inline]
+fn push_sum(line: &mut Vec<u8>, parts: &[Position]) -> io::Result<()> {
+    match parts {
+        [only] => push_position(line, only),
+        _ => write!(line, "{}", Sum(parts.to_vec())),
+    }
 }
 
 /// Pushes what stands after `start` to the right of a column of `width`, and ends the column.
@@ -106,18 +119,18 @@ impl Text {
     }
 }
 
-impl Rows for Text {
-    fn row(&mut self, question: &Position, verdict: Option<&Verdict>) -> Result<()> {
+impl SumRows for Text {
+    fn sum_row(&mut self, parts: &[Position], verdict: Option<&Verdict>) -> Result<()> {
         let line = &mut self.line;
         line.clear();
-        for (value, &width) in question.iter().zip(self.widths.iter().flatten()) {
+        for (value, &width) in parts.iter().flat_map(|part| part.iter()).zip(self.widths.iter().flatten()) {
             let start = line.len();
             push_value(line, value)?;
             align(line, start, width, 2);
         }
         if self.topic == Topic::Printed {
             if self.widths.is_none() {
-                push_position(line, question)?;
+                push_sum(line, parts)?;
                 line.extend_from_slice(b"  ");
             }
             match verdict.and_then(|verdict| verdict.printed.as_ref()) {
@@ -137,7 +150,7 @@ impl Rows for Text {
             self.out.push_painted(line, verdict.and_then(Verdict::outcome).map_or(DOUBTFUL, words::style), word);
             if self.widths.is_none() {
                 line.resize(line.len() + "outcome  ".len() - word.len(), b' ');
-                push_position(line, question)?;
+                push_sum(line, parts)?;
             }
         }
         if verdict.is_some_and(|verdict| verdict.basis == Basis::Trusted) {
@@ -145,6 +158,12 @@ impl Rows for Text {
         }
         line.push(b'\n');
         Ok(self.out.write_all(line)?)
+    }
+}
+
+impl Rows for Text {
+    fn row(&mut self, question: &Position, verdict: Option<&Verdict>) -> Result<()> {
+        self.sum_row(std::slice::from_ref(question), verdict)
     }
 
     fn flush(&mut self) -> Result<()> {
@@ -164,17 +183,19 @@ impl Json {
     }
 }
 
-impl Rows for Json {
-    fn row(&mut self, question: &Position, verdict: Option<&Verdict>) -> Result<()> {
+impl SumRows for Json {
+    fn sum_row(&mut self, parts: &[Position], verdict: Option<&Verdict>) -> Result<()> {
         let line = &mut self.line;
         line.clear();
         line.extend_from_slice(br#"{"position":""#);
         let start = line.len();
-        push_position(line, question)?;
-        if question.iter().any(|value| value.word().is_none()) && line[start..].contains(&b'\'') {
+        push_sum(line, parts)?;
+        if parts.iter().flat_map(|part| part.iter()).any(|value| value.word().is_none())
+            && line[start..].contains(&b'\'')
+        {
             // Only a string can need escapes, and its Python form always holds this quote.
             line.truncate(start - 1);
-            serde_json::to_writer(&mut *line, &question.to_string()).map_err(io::Error::from)?;
+            serde_json::to_writer(&mut *line, &Sum(parts.to_vec()).to_string()).map_err(io::Error::from)?;
             line.pop();
         }
         if verdict.is_none_or(|verdict| verdict.answer.is_some()) {
@@ -199,6 +220,12 @@ impl Rows for Json {
         }
         line.extend_from_slice(b"}\n");
         Ok(self.out.write_all(line)?)
+    }
+}
+
+impl Rows for Json {
+    fn row(&mut self, question: &Position, verdict: Option<&Verdict>) -> Result<()> {
+        self.sum_row(std::slice::from_ref(question), verdict)
     }
 
     fn flush(&mut self) -> Result<()> {

@@ -5,9 +5,13 @@ use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Read, Stdout, Write};
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
+use lastmove_game::Limit;
 
 use super::activity::Activity;
 use super::exit::{Failure, Result};
@@ -92,8 +96,36 @@ impl Input {
     }
 
     /// What to call it in a message.
-    pub fn name(&self) -> &str {
-        &self.name
+    /// Leaves the reading to another thread, so that one can tell whether a read would wait.
+    pub fn in_blocks(self) -> Result<Blocks> {
+        let (Self { name, mut bytes, activity }, (sender, receiver)) = (self, mpsc::sync_channel(1));
+        let read = move || {
+            let mut buffer = vec![0; 1 << 16];
+            loop {
+                let block = bytes.read(&mut buffer).map(|length| buffer[..length].to_vec());
+                let is_last = !block.as_ref().is_ok_and(|block| !block.is_empty());
+                if sender.send(block).is_err() || is_last {
+                    return;
+                }
+            }
+        };
+        thread::Builder::new().stack_size(64 << 10).spawn(read).or(Err(Limit::Memory))?;
+        Ok(Blocks { name, receiver, activity })
+    }
+}
+
+/// An input as it arrives. An empty block is its end.
+pub struct Blocks {
+    pub name: String,
+    receiver: Receiver<io::Result<Vec<u8>>>,
+    activity: Arc<Activity>,
+}
+
+impl Blocks {
+    /// The next block, unless it takes longer than `patience`.
+    pub fn next(&self, patience: Duration) -> Result<Option<Vec<u8>>> {
+        let block = self.activity.wait(|| self.receiver.recv_timeout(patience)).ok().transpose();
+        block.map_err(|error| Failure::input(format!("cannot read {}: {error}", self.name)))
     }
 }
 

@@ -1,8 +1,10 @@
 //! Which move the user's words mean.
 
 use itertools::Itertools;
-use lastmove_game::{Field, Kind, Position, Value, notation};
+use lastmove_game::{Field, Sum};
 use lastmove_solve::Move;
+
+use crate::question::{read_parts, read_sum};
 
 /// The move with this description, or the one that leads to this position. The error is a sentence for the user.
 pub fn typed_move<'a>(typed: &str, moves: &'a [Move], fields: &[Field]) -> Result<&'a Move, String> {
@@ -22,19 +24,6 @@ pub fn typed_move<'a>(typed: &str, moves: &'a [Move], fields: &[Field]) -> Resul
 }
 
 /// Reads one position, or the parts of a sum.
-fn parts(text: &str, fields: &[Field]) -> lastmove_game::Result<Vec<Position>> {
-    notation::position(text, fields).map(|position| vec![position]).or_else(|error| {
-        let part = match fields {
-            [only] => only.kind.clone(),
-            _ => Kind::Record(fields.iter().map(|field| field.kind.clone()).collect()),
-        };
-        let sum = [Field { name: "parts".into(), kind: Kind::Sequence(Box::new(part)) }];
-        let read = notation::position(text.strip_prefix("split").unwrap_or(text), &sum);
-        let Ok([Value::Tuple(parts)]) = read.as_deref() else { return Err(error) };
-        let position = |part: &Value| match part {
-            Value::Tuple(values) if fields.len() != 1 => Position(values.clone()),
-            _ => Position(vec![part.clone()]),
-        };
-        Ok(parts.iter().map(position).collect())
-    })
+fn parts(text: &str, fields: &[Field]) -> lastmove_game::Result<Sum> {
+    read_sum(text, fields, usize::MAX).or_else(|error| read_parts(text, fields, usize::MAX).or(Err(error)))
 }

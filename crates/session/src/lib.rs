@@ -20,22 +20,27 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Answer one question, or many | [`Session::ask`], [`Session::ask_in_batch`] |
+//! | Answer one question, or many | [`Session::ask`], [`Batch`] |
 //! | Say why | [`Session::solve`] |
-//! | Tabulate | [`Session::table`], [`Session::summary`], [`Session::preview`] |
+//! | Tabulate | [`Session::table`], [`Session::summary`], [`Session::preview`], [`Session::plot`] |
 //! | Play | [`Match`], [`suggest_opening`] |
 //! | Find or prove a law | [`find`], [`prove`] |
+//! | Do any of that for many games | [`Family`] |
 //! | Take a problem to a submission | [`Session::check_sample`], [`export`] |
 #![forbid(unsafe_code)]
 
 mod advice;
+mod batch;
 mod choice;
 mod contest;
 mod drawing;
+mod family;
 mod law;
 mod memory;
 mod opening;
 mod play;
+mod plot;
+mod question;
 mod restate;
 mod session;
 mod solution;
@@ -44,9 +49,11 @@ mod validity;
 mod verdict;
 
 pub use advice::Advice;
+pub use batch::{Batch, Settled};
 pub use choice::typed_move;
 pub use contest::export;
 pub use drawing::{Cell, Drawing, Effect};
+pub use family::{Allowance, Family, STACK};
 pub use lastmove_contest::{Comparison, Difference, SampleCase, Standing};
 pub use lastmove_export::{Export, Language};
 pub use lastmove_laws::{Basis, Clues, Evidence, Finding, Judgement, Law, Options, Refutation, Section, Subject};
@@ -55,8 +62,9 @@ pub use law::{Found, Tried, find, find_within, prove};
 pub use memory::default_memory;
 pub use opening::{example, suggest_opening};
 pub use play::{Hint, Match, Mistake, Prospect, Side, Totals};
+pub use question::{read_question, read_sum};
 pub use restate::Restate;
 pub use session::Session;
 pub use solution::{Request, Solution};
-pub use table::{Axis, Preview, axes};
+pub use table::{Axis, Counts, Preview, axes};
 pub use verdict::{Topic, Verdict};

@@ -1,6 +1,7 @@
-use lastmove_game::{Budget, Error, Limit, Position, Result};
+use lastmove_game::{Budget, Error, Goal, Position, Result, Sum};
 use lastmove_laws::{Engine, Options};
 use lastmove_rules::Game;
+use lastmove_solve::Oracle;
 
 use crate::drawing::Illustrator;
 use crate::{Topic, Verdict};
@@ -29,6 +30,12 @@ impl Session {
         self.engine.set_budget(budget);
     }
 
+    /// Whether a law is known that answers such questions, so that they need neither search nor a proof.
+    pub fn has_law(&self, topic: Topic) -> bool {
+        let Topic::Opening(goal) = topic else { return false };
+        self.engine.law(goal).is_some() || goal == Goal::Wins && self.engine.law(Goal::Grundy).is_some()
+    }
+
     /// Answers a question without explaining it. It is an `Error::Input` if `valid` refuses the question.
     pub fn ask(&mut self, question: &Position, topic: Topic) -> Result<Verdict> {
         match topic {
@@ -43,19 +50,23 @@ impl Session {
         }
     }
 
-    /// Answers one of many questions that share a budget. A limit leaves it unknown, and the caller may go on to the
-    /// next, which what is known by then may still settle. Only an interruption is an error.
-    pub fn ask_in_batch(&mut self, question: &Position, topic: Topic) -> Result<Result<Verdict, Limit>> {
-        match self.ask(question, topic) {
-            Err(Error::Limit(limit)) if limit != Limit::Interrupt => {
-                // A limit covers the whole batch, and only that on time stops the budget by itself.
-                if limit == Limit::Memory {
-                    self.budget().stop(limit);
-                }
-                Ok(Err(limit))
+    /// The same for any number of questions that are played side by side. A file's `answer` speaks of one alone.
+    pub fn ask_sum(&mut self, questions: &[Position], topic: Topic) -> Result<Verdict> {
+        match (questions, topic) {
+            ([only], _) => self.ask(only, topic),
+            (_, Topic::Printed) => Err(Error::Input("the file's `answer` speaks of one question, not of a sum".into())),
+            (_, Topic::Opening(goal)) => {
+                let sum = self.joint_opening(questions)?;
+                self.engine.reset_basis();
+                let answer = lastmove_solve::answer(&mut self.engine, &sum, goal)?;
+                Ok(Verdict::of(answer, self.engine.basis()))
             }
-            verdict => verdict.map(Ok),
         }
+    }
+
+    pub(crate) fn joint_opening(&mut self, questions: &[Position]) -> Result<Sum> {
+        questions.iter().try_for_each(|question| self.check_valid(question))?;
+        self.engine.solver().joint_opening(questions)
     }
 
     /// Runs `work` within `slice`, and then returns to the whole budget.

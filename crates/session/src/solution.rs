@@ -97,9 +97,23 @@ impl Session {
         self.explain(verdict, opening, started, request)
     }
 
+    /// The same for any number of questions that are played side by side.
+    pub fn solve_sum(&mut self, questions: &[Position], request: &Request) -> Result<Solution> {
+        if let [only] = questions {
+            return self.solve(only, request);
+        }
+        let opening = self.joint_opening(questions)?;
+        let solution = self.solve_from(opening, request)?;
+        Ok(Solution { law: self.law(Goal::Grundy), ..solution })
+    }
+
     /// The same for a position that play has `reached` from a question, on that question's board.
     pub fn solve_reached(&mut self, question: &Position, reached: Sum, request: &Request) -> Result<Solution> {
         self.engine.opening(question)?;
+        self.solve_from(reached, request)
+    }
+
+    fn solve_from(&mut self, reached: Sum, request: &Request) -> Result<Solution> {
         let ask = |session: &mut Self, goal| lastmove_solve::answer(&mut session.engine, &reached, goal).map(drop);
         let request = &self.within_reach(request, ask)?;
         let (started, goal) = (Instant::now(), goal_in(self.game(), request.goal)?);

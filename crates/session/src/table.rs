@@ -45,6 +45,42 @@ pub struct Preview {
     pub is_reduced: bool,
 }
 
+/// What a table comes to.
+#[derive(Clone, Copy, Debug)]
+pub struct Counts {
+    pub summary: Summary,
+    pub goal: Goal,
+    pub basis: Basis,
+    /// The limit that has left all but the first rows uncounted.
+    pub stopped: Option<Limit>,
+}
+
+impl Counts {
+    /// The numbers that bear on the goal, each with its name.
+    pub fn entries(&self) -> Vec<(&'static str, Option<i128>)> {
+        let summary @ Summary { positions, wins, losses, draws, .. } = self.summary;
+        let counts = [("positions", positions), ("wins", wins), ("losses", losses), ("draws", draws)];
+        let mut entries = counts.map(|(name, count)| (name, Some(count.into()))).to_vec();
+        match self.goal {
+            Goal::Wins => {}
+            Goal::Grundy => entries.extend([
+                ("grundy_sum", summary.grundy_sum.try_into().ok()),
+                ("grundy_max", summary.grundy_max.map(i128::from)),
+            ]),
+            Goal::Score => entries.extend([
+                ("score_sum", Some(summary.score_sum)),
+                ("score_min", summary.score_min.map(i128::from)),
+                ("score_max", summary.score_max.map(i128::from)),
+            ]),
+            Goal::Remoteness => entries.extend([
+                ("remoteness_sum", summary.remoteness_sum.try_into().ok()),
+                ("remoteness_max", summary.remoteness_max.map(i128::from)),
+            ]),
+        }
+        entries
+    }
+}
+
 impl Session {
     /// The questions within `ranges`, such as `a=0..20`, and up to `size`. What those leave open is about a screenful.
     pub fn region(&self, ranges: &[String], size: Option<u64>) -> Result<Region> {
@@ -87,9 +123,14 @@ impl Session {
         Ok(least_sure)
     }
 
-    /// The counts of a table of openings, and much faster where a kernel applies.
-    pub fn summary(&mut self, region: &Region, goal: Goal) -> Result<(Summary, Basis)> {
-        self.engine.summary(region, goal_in(self.game(), goal)?)
+    /// The counts of a table of openings, and much faster where a kernel applies. A limit is no error.
+    pub fn summary(&mut self, region: &Region, goal: Goal) -> Result<Counts> {
+        let (goal, mut counted) = (goal_in(self.game(), goal)?, (Summary::default(), Basis::Search));
+        let stopped = match self.engine.count(region, goal, &mut counted) {
+            Err(Error::Limit(limit)) => Some(limit),
+            ending => ending.map(|()| None)?,
+        };
+        Ok(Counts { summary: counted.0, goal, basis: counted.1, stopped })
     }
 
     /// At most `most_rows` of the table up to `size`. A limit is no error: it gives the rows settled by then.

@@ -5,6 +5,7 @@ use lastmove_rules::Listing;
 
 use crate::moves::{move_to, moves_until_failure};
 use crate::oracle::{answer, within};
+use crate::parts::PartValues;
 use crate::{Answer, Move, Oracle, points};
 
 /// Side questions may take this many moves of search, and [`SIDE_FACTOR`] times all the search so far. A move that
@@ -123,9 +124,15 @@ impl Explanation {
         let work = side_work(oracle);
         let open =
             (0..self.choices.len()).filter(|&at| goal != Goal::Wins || self.choices[at].outcome.is_none()).collect();
+        let values = if goal == Goal::Remoteness { None } else { PartValues::of(oracle, sum)? };
         let failure = share_out(oracle, open, work, |oracle, at| {
             let choice = &mut self.choices[at];
-            let answer = answer(oracle, &choice.play.to, goal)?;
+            let answer = match values.as_ref().map(|values| values.after(oracle, &choice.play)).transpose()?.flatten() {
+                Some(value) => {
+                    Answer { grundy: (goal == Goal::Grundy).then_some(value), ..Outcome::of(value != 0).into() }
+                }
+                None => answer(oracle, &choice.play.to, goal)?,
+            };
             (choice.outcome, choice.grundy) = (Some(answer.outcome.opposite()), answer.grundy);
             choice.remoteness = answer.remoteness;
             Ok(())

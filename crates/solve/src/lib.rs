@@ -26,6 +26,7 @@ mod instance;
 mod moves;
 mod narrowing;
 mod oracle;
+mod parts;
 mod play;
 mod points;
 mod questions;

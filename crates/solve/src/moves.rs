@@ -7,6 +7,7 @@ use lastmove_rules::Listing;
 
 use crate::description::describe;
 use crate::oracle::within;
+use crate::parts::PartValues;
 use crate::search::{longest_listing, stated_in_a_sum};
 use crate::{Oracle, Solver};
 
@@ -137,6 +138,12 @@ pub(crate) fn most_moves(sum: &Sum, budget: &Budget) -> Result<usize, Limit> {
 /// A move that leaves the opponent with `outcome`, among the first `most` of each part. The smaller positions are
 /// tried first, and all get a little work before any gets much, so an endless branch does not hold it up.
 pub(crate) fn move_to(oracle: &mut impl Oracle, sum: &Sum, outcome: Outcome, most: usize) -> Result<Option<Move>> {
+    if outcome == Outcome::Loss
+        && let Some(values) = PartValues::of(oracle, sum)?
+        && let Some(play) = values.winning_move(oracle, sum, most)?
+    {
+        return Ok(Some(play));
+    }
     let most = most.min(most_moves(sum, oracle.solver().budget())?);
     for round in 0..20 {
         // The search that settled `sum` has left such a move in its table, so the first rounds only look there.

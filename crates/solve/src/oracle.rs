@@ -25,6 +25,11 @@ pub trait Oracle {
         Ok(Vec::new())
     }
 
+    /// What a winning move from `sum` leaves, if a proof gives one without listing the moves.
+    fn proved_move(&mut self, _sum: &Sum) -> Result<Option<Sum>> {
+        Ok(None)
+    }
+
     /// Whether a proof shows that all play from `sum` ends, so that every winning move makes progress and nothing
     /// need be searched to choose one.
     fn ends(&mut self, _sum: &Sum) -> bool {

@@ -1,4 +1,4 @@
-use lastmove_game::{Budget, Error, Goal, Limit, Outcome, Position, Result, Sum, abridged};
+use lastmove_game::{Budget, Error, Goal, Limit, Outcome, Position, Result, Span, Sum, abridged};
 use lastmove_rules::{Game, Machine};
 
 use crate::Answer;
@@ -80,6 +80,26 @@ impl Solver {
     pub fn opening(&mut self, question: &Position) -> Result<Sum> {
         self.check_valid(question)?;
         self.start(question)
+    }
+
+    /// What play starts from when valid questions are played side by side. It fails where they are not independent.
+    pub fn joint_opening(&mut self, questions: &[Position]) -> Result<Sum> {
+        let refuse = |cause: &str| Err(Error::Input(format!("this game has no sums, since {cause}")));
+        if self.game().scores() {
+            return refuse("it is played for points");
+        }
+        let mut parts = Vec::new();
+        for question in questions {
+            parts.extend(self.start(question)?.0);
+            if self.game().board().is_some() {
+                return refuse("each of its questions has a board of its own");
+            }
+        }
+        let (game, budget, sum) = (self.game().clone(), self.budget().clone(), Sum(parts));
+        if let Some(mut turns) = TurnWatch::for_sums(&game, Span::default()) {
+            turns.check(&game, self.machine(), &sum, &budget)?;
+        }
+        Ok(sum)
     }
 
     /// Fails with `Error::Input` if `valid` refuses the question.

@@ -59,23 +59,38 @@ impl Solver {
 
     /// The counts of [`Solver::table`], and much faster where a kernel applies.
     pub fn summary(&mut self, region: &Region, goal: Goal) -> Result<Summary> {
+        let mut summary = Summary::default();
+        self.count(region, goal, false, &mut summary).map(|()| summary)
+    }
+
+    /// The same, but after an error `counted` holds the counts of the first rows, unless it held more before. A kernel
+    /// counts all its rows or none, so where a limit is likely it should go `in_stages`.
+    pub fn count(&mut self, region: &Region, goal: Goal, in_stages: bool, counted: &mut Summary) -> Result<()> {
         let region = region.or_default(self.game(), self.budget())?;
         let mut questions = Questions::table(self.game(), &region, self.budget())?;
-        if let Some(ranges) = self.kernel_box(&questions, goal)
-            && let Some(dense) = &mut self.instance.dense
-            && let Some(summary) = dense.summary(ranges, goal, &mut self.instance.search)?
-        {
-            if let Some(first) = questions.next().transpose()? {
-                self.check_turns(|| first.into())?;
+        let mut keep = |summary: Summary| *counted = std::cmp::max_by_key(*counted, summary, |it| it.positions);
+        if let Some(ranges) = self.kernel_box(&questions, goal) {
+            let mut part = if in_stages { stage(&ranges, *ranges[0].start()) } else { ranges.clone() };
+            while let Some(dense) = &mut self.instance.dense
+                && let Some(summary) = dense.summary(part.clone(), goal, &mut self.instance.search)?
+            {
+                if let Some(first) = questions.next().transpose()? {
+                    self.check_turns(|| first.into())?;
+                }
+                keep(summary);
+                if part == ranges {
+                    return Ok(());
+                }
+                part = stage(&ranges, part[0].end() + 1);
             }
-            return Ok(summary);
         }
         let mut summary = Summary::default();
-        self.table(&region, goal, |_, answer| {
+        let ending = self.table(&region, goal, |_, answer| {
             summary.add(answer);
             ControlFlow::Continue(())
-        })?;
-        Ok(summary)
+        });
+        keep(summary);
+        ending
     }
 
     /// In a game for points whose questions are a large box of positions: the box, and the row at which search has paid

@@ -84,6 +84,11 @@ impl TurnWatch {
             Stmt::Let(.., span) => stmt.atoms().contains(&Atom::Const(Const::Op(Op::Split))).then_some(*span),
             _ => None,
         })?;
+        Self::for_sums(game, split)
+    }
+
+    /// The watch of sums that are made at `split`, or by the user. `None` where no turn is possible.
+    pub fn for_sums(game: &Game, split: Span) -> Option<Self> {
         let (mut places, mut suspects) = (Vec::new(), Vec::new());
         for (field, kind) in game.fields().iter().map(|field| &field.kind).enumerate() {
             let items = match kind {

@@ -1,13 +1,13 @@
 //! A solution as one JSON object.
 
 use itertools::Itertools;
-use lastmove_game::{Goal, Limit, Position};
+use lastmove_game::{Goal, Limit, Sum};
 use lastmove_session::{Choice, LineEnd, Solution, Topic};
 use serde_json::{Value, json};
 
 use crate::cli::json::set_number;
 
-pub fn solved(question: &Position, solution: &Solution) -> Value {
+pub fn solved(question: &Sum, solution: &Solution) -> Value {
     let Solution { verdict, goal, explanation, line, .. } = solution;
     let mut object = json!({"position": question.to_string()});
     if let Some(outcome) = verdict.outcome() {
@@ -47,7 +47,7 @@ fn scored(choice: &Choice) -> Value {
     object
 }
 
-pub fn unknown(question: &Position, topic: Topic, limit: Limit) -> Value {
+pub fn unknown(question: &Sum, topic: Topic, limit: Limit) -> Value {
     let mut object = json!({
         "position": question.to_string(),
         "outcome": "unknown",

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::io::{Result, Write};
 
 use itertools::Itertools;
-use lastmove_game::{Answer, Goal, Limit, Outcome, Position, Sum};
+use lastmove_game::{Answer, Goal, Limit, Outcome, Sum};
 use lastmove_rules::{Entry, Game, Listing};
-use lastmove_session::{Basis, Choice, Explanation, Line, LineEnd, Request, Solution};
+use lastmove_session::{Basis, Choice, Explanation, Line, LineEnd, Request, Solution, Topic};
 
 use crate::cli::drawing;
 use crate::cli::streams::{DOUBTFUL, Output, STRONG};
-use crate::cli::words::{aligned, brief, points, style, told};
+use crate::cli::words::{aligned, brief, in_one_line, points, style, told};
 
 /// How many moves of each kind are shown, unless all are asked for.
 pub const SHOWN: usize = 10;
@@ -19,11 +19,11 @@ pub const SHOWN_IF_CUT: usize = 3;
 /// How many moves of the best line are shown unasked, in a game for points.
 pub const SHOWN_OF_LINE: usize = 20;
 
-pub fn write_unknown(out: &mut Output, question: &Position, limit: Limit) -> Result<()> {
+pub fn write_unknown(out: &mut Output, question: &Sum, limit: Limit) -> Result<()> {
     writeln!(out, "{} is {}: {limit}.", brief(question), out.paint(DOUBTFUL, "unknown"))
 }
 
-pub fn write(out: &mut Output, game: &Game, question: &Position, request: &Request, solution: &Solution) -> Result<()> {
+pub fn write(out: &mut Output, game: &Game, question: &Sum, request: &Request, solution: &Solution) -> Result<()> {
     let Solution { verdict, goal, opening, explanation, line, .. } = solution;
     if let Some(lines) = &verdict.printed {
         writeln!(out, "The answer for {} is:", brief(question))?;
@@ -39,7 +39,7 @@ pub fn write(out: &mut Output, game: &Game, question: &Position, request: &Reque
     let (Some(opening), Some(answer)) = (opening, verdict.answer) else { return Ok(()) };
     if verdict.printed.is_some() {
         writeln!(out, "\nPlay starts from {}, which is {}.", brief(opening), standing(out, answer))?;
-    } else if opening.len() == 1 && opening[0] != *question {
+    } else if opening.len() == 1 && opening != question {
         writeln!(out, "Play starts from {}.", brief(opening))?;
     }
     write_number(out, game, *goal, answer, explanation.as_ref())?;
@@ -69,6 +69,19 @@ pub fn write(out: &mut Output, game: &Game, question: &Position, request: &Reque
         None if request.whole_line => writeln!(out, "\nThe game could not be played out within the limits."),
         None => Ok(()),
     }
+}
+
+/// A solution in one line, for a row of a family.
+pub fn row(solution: &Solution) -> String {
+    let Solution { verdict, goal, .. } = solution;
+    let facts = [
+        verdict.printed.as_deref().map(|lines| format!("answer {}", in_one_line(lines))),
+        verdict.outcome().map(|outcome| format!("{outcome:4}")),
+        verdict.number(Topic::Opening(*goal)).map(|number| format!("{} {number}", goal.name())),
+        solution.winning_moves().next().map(told),
+        (verdict.basis == Basis::Trusted).then(|| "(trusted)".into()),
+    ];
+    facts.into_iter().flatten().join("  ").trim_end().to_owned()
 }
 
 /// Such as `a win for the player to move`.

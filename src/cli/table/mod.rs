@@ -2,14 +2,15 @@
 
 mod bfile;
 mod grid;
-mod picture;
 mod summary;
 
+use std::io::Write;
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use lastmove_game::{Error, Field, Kind, Limit, Outcome};
+use lastmove_plot::Wrap;
 use lastmove_session::{Basis, Region, Session, Topic, axes};
 
 use super::exit::Failure;
@@ -67,6 +68,12 @@ enum Format {
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     args.plot.as_deref().map(lastmove_plot::Format::of).transpose()?;
+    if args.summary && args.format == Format::Bfile {
+        return Err(Failure::input("a summary is not a sequence, so it has no b-file"));
+    }
+    if args.summary && args.engine.game.is_family() {
+        return summary::sweep(&args, console);
+    }
     let mut session = console.session(&args.engine)?;
     let (game, region) = (session.game(), session.region(&args.ranges, args.size)?);
     // A loss is a matter of the opening, whatever else the file's `answer` says.
@@ -75,7 +82,9 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         console.note(format!("Strings are spelt with {alphabets}. A range such as alphabet=xyz chooses another."));
     }
     let basis = if args.summary {
-        summary::write(&mut session, &region, args.goal.goal(), args.format, console.output())
+        summary::write(&session.summary(&region, args.goal.goal())?, args.format, console.output())
+    } else if let Some(path) = &args.plot {
+        draw(&args, path, &region, topic, &mut session, console)
     } else {
         let mut rows = rows(&args, &region, topic, &session, console)?;
         tabulate(&args, &region, topic, &mut session, &mut *rows)
@@ -101,18 +110,19 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
 fn rows(args: &Args, region: &Region, topic: Topic, session: &Session, console: &Console) -> Result<Box<dyn Rows>> {
     let (fields, out) = (session.game().question(), console.output());
     let (extents, axes) = (region.words(fields), axes(fields, region));
-    Ok(match (&args.plot, args.format, axes.as_deref()) {
-        (Some(path), _, axes) => {
-            Box::new(picture::Picture::new(args, path, axes.unwrap_or_default(), topic, session, out)?)
+    Ok(match (args.format, axes.as_deref()) {
+        (Format::Json, _) => Box::new(Json::new(out, topic)),
+        (Format::Csv, _) => Box::new(Csv::new(out, fields, topic)?),
+        (Format::Bfile, Some([axis])) => Box::new(bfile::Bfile::new(out, axis.index, topic, args.losses)),
+        (Format::Bfile, _) => {
+            return Err(Failure::input(
+                "a b-file needs one integer field to vary; fix any other at one value, as in k=3",
+            ));
         }
-        (_, Format::Json, _) => Box::new(Json::new(out, topic)),
-        (_, Format::Csv, _) => Box::new(Csv::new(out, fields, topic)?),
-        (_, Format::Bfile, Some([axis])) => Box::new(bfile::Bfile::new(out, axis.index, topic, args.losses)),
-        (_, Format::Bfile, _) => return Err(Failure::input(format!("a b-file needs one integer field{PIN}"))),
-        (_, Format::Text, Some([down, across])) if !args.losses && grid::fits(down, across) => {
+        (Format::Text, Some([down, across])) if !args.losses && grid::fits(down, across) => {
             Box::new(grid::Grid::new(out, down, across, topic, session.budget()))
         }
-        (_, Format::Text, _) => {
+        (Format::Text, _) => {
             let width = |(field, values): (&Field, RangeInclusive<i64>)| match field.kind {
                 Kind::Bool => "False".len(),
                 _ => values.start().to_string().len().max(values.end().to_string().len()),
@@ -123,7 +133,23 @@ fn rows(args: &Args, region: &Region, topic: Topic, session: &Session, console: 
     })
 }
 
-const PIN: &str = " to vary; fix any other at one value, as in k=3";
+/// The file is written only once the table is whole.
+fn draw(
+    args: &Args,
+    path: &Path,
+    region: &Region,
+    topic: Topic,
+    session: &mut Session,
+    console: &Console,
+) -> Result<Option<Basis>> {
+    let wrap = args.wrap.map(|width| width.map_or(Wrap::Detect, |width| Wrap::Width(width.get())));
+    let (plot, basis) = session.plot(region, topic, wrap)?;
+    plot.save(path)?;
+    let mut out = console.output();
+    writeln!(out, "Wrote {}", path.display())?;
+    out.flush()?;
+    Ok(basis)
+}
 
 /// Returns the least sure basis, or `None` if there was no position.
 fn tabulate(
@@ -133,9 +159,8 @@ fn tabulate(
     session: &mut Session,
     rows: &mut dyn Rows,
 ) -> Result<Option<Basis>> {
-    let only_losses = args.losses && args.plot.is_none();
     let basis = session.table(region, topic, |question, verdict| {
-        if only_losses && verdict.outcome() != Some(Outcome::Loss) {
+        if args.losses && verdict.outcome() != Some(Outcome::Loss) {
             return Ok(());
         }
         rows.row(question, Some(&verdict))

@@ -3,43 +3,32 @@
 use std::io::Write;
 
 use itertools::Itertools;
-use lastmove_game::Goal;
-use lastmove_session::{Basis, Region, Session, Summary};
+use lastmove_game::{Budget, Error, Limit};
+use lastmove_rules::Game;
+use lastmove_session::{Basis, Counts, Session};
+use serde_json::{Value, json};
 
-use super::Format;
+use super::{Args, Format};
 use crate::cli::exit::Failure;
-use crate::cli::streams::Output;
-use crate::cli::{Result, json};
+use crate::cli::json::set_number;
+use crate::cli::streams::{DOUBTFUL, Output};
+use crate::cli::sweep::{self, Row};
+use crate::cli::{Console, Exit, Result, options};
 
-/// Returns the least sure basis, or `None` if there was no position.
-pub fn write(
-    session: &mut Session,
-    region: &Region,
-    goal: Goal,
-    format: Format,
-    mut out: Output,
-) -> Result<Option<Basis>> {
-    if format == Format::Bfile {
-        return Err(Failure::input("a summary is not a sequence, so it has no b-file"));
-    }
-    let (summary, basis) = session.summary(region, goal)?;
-    let entries = entries(&summary, if session.game().scores() { Goal::Score } else { goal });
-    let text = |number: Option<i128>, absent: &str| number.map_or(absent.into(), |number| number.to_string());
+/// Returns the least sure basis, or `None` if there was no position. At a limit it prints what was counted, and fails.
+pub fn write(counts: &Counts, format: Format, mut out: Output) -> Result<Option<Basis>> {
+    let (entries, is_partial) = (counts.entries(), counts.stopped.is_some());
     match format {
-        Format::Json => {
-            let mut line = Vec::new();
-            for (index, &(name, number)) in entries.iter().enumerate() {
-                line.push(if index == 0 { b'{' } else { b',' });
-                json::push_entry(&mut line, name, number);
-            }
-            out.write_all(&line)?;
-            writeln!(out, "}}")?;
-        }
+        Format::Json => writeln!(out, "{}", object(counts))?,
         Format::Csv => {
-            writeln!(out, "{}", entries.iter().map(|&(name, _)| name).join(","))?;
-            writeln!(out, "{}", entries.iter().map(|&(_, number)| text(number, "")).join(","))?;
+            let (name, mark) = if is_partial { (",partial", ",True") } else { ("", "") };
+            writeln!(out, "{}{name}", entries.iter().map(|&(name, _)| name).join(","))?;
+            writeln!(out, "{}{mark}", entries.iter().map(|&(_, number)| text(number, "")).join(","))?;
         }
         _ => {
+            if is_partial {
+                writeln!(out, "{}: the first rows only", out.paint(DOUBTFUL, "partial"))?;
+            }
             let width = entries.iter().map(|(name, _)| name.len()).fold("positions  ".len(), usize::max);
             for &(name, number) in &entries {
                 writeln!(out, "{:width$} {}", name.replace('_', " "), text(number, "none"))?;
@@ -47,28 +36,37 @@ pub fn write(
         }
     }
     out.flush()?;
-    Ok((summary.positions > 0).then_some(basis))
+    counts.stopped.map_or(Ok((counts.summary.positions > 0).then_some(counts.basis)), |limit| Err(limit.into()))
 }
 
-fn entries(summary: &Summary, goal: Goal) -> Vec<(&'static str, Option<i128>)> {
-    let Summary { positions, wins, losses, draws, .. } = *summary;
-    let counts = [("positions", positions), ("wins", wins), ("losses", losses), ("draws", draws)];
-    let mut entries = counts.map(|(name, count)| (name, Some(count.into()))).to_vec();
-    match goal {
-        Goal::Wins => {}
-        Goal::Grundy => entries.extend([
-            ("grundy_sum", summary.grundy_sum.try_into().ok()),
-            ("grundy_max", summary.grundy_max.map(i128::from)),
-        ]),
-        Goal::Score => entries.extend([
-            ("score_sum", Some(summary.score_sum)),
-            ("score_min", summary.score_min.map(i128::from)),
-            ("score_max", summary.score_max.map(i128::from)),
-        ]),
-        Goal::Remoteness => entries.extend([
-            ("remoteness_sum", summary.remoteness_sum.try_into().ok()),
-            ("remoteness_max", summary.remoteness_max.map(i128::from)),
-        ]),
+pub fn sweep(args: &Args, console: &Console) -> Result<Exit> {
+    let format = match args.format {
+        Format::Text => options::Format::Text,
+        Format::Json => options::Format::Json,
+        _ => return Err(Failure::input("the rows of a family are text or JSON")),
+    };
+    let work = |game: &Game, budget: &Budget, threads| -> Result<Row, Error> {
+        let mut session = Session::new(game, args.engine.options_for(threads), budget)?;
+        let counts = session.summary(&session.region(&args.ranges, args.size)?, args.goal.goal())?;
+        let entry = |(name, number): (&str, _)| format!("{} {}", name.replace('_', " "), text(number, "none"));
+        let marks = [(counts.stopped.is_some(), " (partial)"), (counts.basis == Basis::Trusted, " (trusted)")];
+        let marks = marks.into_iter().filter_map(|(applies, mark)| applies.then_some(mark)).join("");
+        let text = counts.entries().into_iter().map(entry).join(", ") + &marks;
+        Ok(Row { object: object(&counts), text, exit: counts.stopped.map_or(Exit::Done, |_| Exit::Unsettled) })
+    };
+    let unknown = |limit: Limit| json!({"positions": 0, "partial": true, "reason": limit.to_string()});
+    sweep::run(&args.engine.game, format, console, work, unknown)
+}
+
+fn text(number: Option<i128>, absent: &str) -> String {
+    number.map_or(absent.into(), |number| number.to_string())
+}
+
+fn object(counts: &Counts) -> Value {
+    let mut object = json!({});
+    counts.entries().into_iter().for_each(|(name, number)| set_number(&mut object, name, number));
+    if let Some(limit) = counts.stopped {
+        (object["partial"], object["reason"]) = (true.into(), limit.to_string().into());
     }
-    entries
+    object
 }

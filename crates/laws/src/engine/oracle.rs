@@ -133,7 +133,9 @@ impl Oracle for Engine {
         if self.game().scores() {
             return self.score_of(sum).map(Outcome::of_score);
         }
-        self.consult(sum, Goal::Wins, |engine| engine.outcome_by_law(sum), |solver| solver.sum_outcome(sum))
+        // A law of who wins says nothing of a sum, unless the rules themselves make sums.
+        let goal = if sum.len() > 1 && !self.game().splits() { self.attainable(Goal::Grundy) } else { Goal::Wins };
+        self.consult(sum, goal, |engine| engine.outcome_by_law(sum), |solver| solver.sum_outcome(sum))
     }
 
     fn grundy_of(&mut self, sum: &Sum) -> Result<Option<u64>> {
@@ -156,9 +158,17 @@ impl Oracle for Engine {
         if let (Some(period), Some(heap)) = (self.period(), position[0].word()) {
             return Ok(Vec::from_iter(self.periodic_move(heap, &period)?));
         }
+        Ok(Vec::from_iter(self.proved_move(&position.clone().into())?))
+    }
+
+    fn proved_move(&mut self, sum: &Sum) -> Result<Option<Sum>> {
         self.recover_proof()?;
-        let found = self.proof().map(|proof| proof.winning_move(&position.clone().into(), &self.budget));
-        Ok(found.transpose()?.flatten().into_iter().collect())
+        for proof in self.own.iter().filter_map(|standing| standing.known.as_ref()?.proof.as_ref()) {
+            if let Some(to) = proof.winning_move(sum, &self.budget)? {
+                return Ok(Some(to));
+            }
+        }
+        Ok(None)
     }
 
     fn ends(&mut self, sum: &Sum) -> bool {

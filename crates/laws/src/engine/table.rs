@@ -49,25 +49,31 @@ impl Engine {
 
     /// As [`Solver::summary`].
     pub fn summary(&mut self, region: &Region, goal: Goal) -> Result<(Summary, Basis)> {
-        let goal = self.attainable(goal);
+        let mut counted = (Summary::default(), Basis::Search);
+        self.count(region, goal, &mut counted).map(|()| counted)
+    }
+
+    /// As [`Solver::count`].
+    pub fn count(&mut self, region: &Region, goal: Goal, (counted, weakest): &mut (Summary, Basis)) -> Result<()> {
+        let (goal, in_stages) = (self.attainable(goal), self.budget.has_time_limit());
         if !self.options.search_only && self.suits_a_kernel(region) {
-            match self.solver.summary(region, goal) {
+            match self.solver.count(region, goal, in_stages, counted) {
                 Err(Error::Limit(Limit::Memory)) => self.solver.forget(),
-                summary => return Ok((summary?, Basis::Search)),
+                ending => return ending,
             }
         }
         while !self.has_law(goal) {
-            if let Some(summary) = self.patiently(goal, || reach(region), |solver| solver.summary(region, goal))? {
-                return Ok((summary, Basis::Search));
+            let search = |solver: &mut Solver| solver.count(region, goal, in_stages, counted);
+            if self.patiently(goal, || reach(region), search)?.is_some() {
+                return Ok(());
             }
         }
-        let (mut summary, mut weakest) = (Summary::default(), Basis::Search);
+        *counted = Summary::default();
         self.table(region, goal, |_, answer, basis| {
-            summary.add(answer);
-            weakest = weakest.max(basis);
+            counted.add(answer);
+            *weakest = basis.max(*weakest);
             ControlFlow::Continue(())
-        })?;
-        Ok((summary, weakest))
+        })
     }
 
     /// Whether a tuned kernel counts the region faster than a law, which is asked once for each row.

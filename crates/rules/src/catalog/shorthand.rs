@@ -1,34 +1,36 @@
-//! Game files for octal codes and subtraction sets, written as a user would write them.
+//! Game files for octal and hexadecimal codes and for subtraction sets, written as a user would write them.
 
 use lastmove_game::{Error, Result, Value, notation};
 
 /// The most digits in a code, and the most amounts in a set.
 const LONGEST: usize = 10_000;
 
-/// The game file that `name` stands for, if it has the form of an octal code or a subtraction set.
+/// The game file that `name` stands for, if it has the form of a code or of a subtraction set.
 pub fn expand(name: &str) -> Option<Result<String>> {
     let expanded = match (name.strip_prefix("subtract:"), name.split_once('.')) {
         (Some(amounts), _) => subtraction(amounts),
-        (_, Some((whole, digits)))
-            if name.len() > 1 && (whole.bytes().chain(digits.bytes())).all(|b| b.is_ascii_digit()) =>
-        {
-            octal(whole, digits)
-        }
+        (_, Some((whole, digits))) if name.len() > 1 && is_code(whole, digits) => code(whole, digits),
         _ => return None,
     };
     Some(expanded.map_err(|cause| Error::Input(format!("`{name:.60}` is not a game: {cause}"))))
 }
 
+/// Any other letter before the point would make it the name of a file.
+fn is_code(whole: &str, digits: &str) -> bool {
+    (whole.eq_ignore_ascii_case("c") || whole.bytes().all(|b| b.is_ascii_digit()))
+        && digits.bytes().all(|b| b.is_ascii_hexdigit())
+}
+
 /// In Guy and Smith's code, the digit k places after the point says what taking k stones from a heap may leave:
-/// 1 for nothing, plus 2 for one heap, plus 4 for two.
-fn octal(whole: &str, digits: &str) -> Result<String, String> {
-    let whole = if whole.is_empty() { "0" } else { whole };
-    if !matches!(whole, "0" | "4") || digits.contains(['8', '9']) || digits.len() > LONGEST {
-        return Err(format!("an octal code is 0 or 4, a point, and up to {LONGEST} digits from 0 to 7, as in 0.77"));
+/// 1 for nothing, plus 2 for one heap, plus 4 for two, plus 8 for three.
+fn code(whole: &str, digits: &str) -> Result<String, String> {
+    let (whole, digits) = (if whole.is_empty() { "0".into() } else { whole.to_uppercase() }, digits.to_uppercase());
+    if !matches!(&*whole, "0" | "4" | "8" | "C") || digits.len() > LONGEST {
+        return Err(format!("a code is 0, 4, 8 or C, a point, and up to {LONGEST} digits from 0 to F, as in 0.77"));
     }
-    let amounts = |bit: u8| -> Vec<i64> {
-        let places = (0..).zip(whole.bytes().chain(digits.bytes()));
-        places.filter(|(_, digit)| (digit - b'0') & bit != 0).map(|(take, _)| take).collect()
+    let amounts = |bit: u32| -> Vec<i64> {
+        let places = (0..).zip(whole.chars().chain(digits.chars()).filter_map(|digit| digit.to_digit(16)));
+        places.filter(|(_, digit)| digit & bit != 0).map(|(take, _)| take).collect()
     };
     let rules = [
         (1, "Take a whole heap.", "if n == take:\n            yield 0"),
@@ -38,6 +40,13 @@ fn octal(whole: &str, digits: &str) -> Result<String, String> {
             "Take stones and leave two heaps.",
             "for left in range(1, (n - take) // 2 + 1):\n            yield split(left, n - take - left)",
         ),
+        (
+            8,
+            "Take stones and leave three heaps.",
+            "for left in range(1, (n - take) // 3 + 1):\n            \
+             for middle in range(left, (n - take - left) // 2 + 1):\n                \
+             yield split(left, middle, n - take - left - middle)",
+        ),
     ];
     let mut body = String::new();
     for (bit, comment, rule) in rules.into_iter().filter(|&(bit, ..)| !amounts(bit).is_empty()) {
@@ -46,8 +55,9 @@ fn octal(whole: &str, digits: &str) -> Result<String, String> {
     if body.is_empty() {
         return Err("it allows no move".into());
     }
-    let import = if amounts(4).is_empty() { "" } else { "\nfrom lastmove import split\n" };
-    Ok(file(&format!("The octal game {whole}.{digits}."), import, &body))
+    let import = if amounts(4 | 8).is_empty() { "" } else { "\nfrom lastmove import split\n" };
+    let base = if amounts(8).is_empty() { "octal" } else { "hexadecimal" };
+    Ok(file(&format!("The {base} game {whole}.{digits}."), import, &body))
 }
 
 /// Reads `1,3,4` or `1..5,9`.
@@ -81,11 +91,12 @@ mod tests {
 
     #[test]
     fn only_codes_and_sets_are_shorthand() {
-        assert!(["nim", "1.py", "0.77.py", ".", "7"].into_iter().all(|name| expand(name).is_none()));
-        for name in ["0.8", "1.77", "0.0", "subtract:", "subtract:0", "subtract:1,,2", "subtract:1..1e18"] {
+        assert!(["nim", "1.py", "0.77.py", ".", "7", "a.c"].into_iter().all(|name| expand(name).is_none()));
+        for name in ["2.8", "1.77", "0.0", "subtract:", "subtract:0", "subtract:1,,2", "subtract:1..1e18"] {
             assert!(expand(name).unwrap().is_err(), "{name}");
         }
         assert_eq!(expand("subtract:4,1..2,1"), expand("subtract:1,2,4"));
         assert_eq!(expand(".77"), expand("0.77"));
+        assert_eq!(expand("c.3f"), expand("C.3F"));
     }
 }

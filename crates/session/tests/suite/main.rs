@@ -2,7 +2,7 @@
 
 use lastmove_game::{Budget, Goal, Limit, Outcome, Position, Sum};
 use lastmove_rules::Game;
-use lastmove_session::{Advice, Basis, Match, Options, Request, Session, Side, Topic};
+use lastmove_session::{Advice, Basis, Batch, Match, Options, Request, Session, Side, Topic};
 
 fn session(text: &str, budget: &Budget) -> Session {
     Session::new(&Game::from_text(text).unwrap(), Options::default(), budget).unwrap()
@@ -39,7 +39,9 @@ fn a_limit_leaves_a_question_of_a_batch_unknown_and_an_interruption_ends_the_bat
         let budget = Budget::unlimited();
         let mut session = session("def moves(n): return [n + 1]", &budget);
         budget.stop(limit);
-        (session.ask_in_batch(&Position::ints(&[1]), Topic::Opening(Goal::Wins)), session.advice(limit))
+        let advice = session.advice(limit);
+        let mut batch = Batch::new(&mut session, Topic::Opening(Goal::Wins), None);
+        (batch.ask(Position::ints(&[1]).into()).map(|()| batch.take().unwrap().1), advice)
     };
     assert_eq!(
         ask(Limit::Time),
