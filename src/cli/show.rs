@@ -25,7 +25,11 @@ pub struct Args {
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let text = match args.ir {
         true => console.open(&args.game, &console.budget(&args.game.limits)?)?.listing(),
-        false => catalog::open(&args.game.name)?.text().to_owned(),
+        false => {
+            // A file is shown even if it is refused.
+            let source = catalog::open(&args.game.name)?;
+            source.with_rules().map_or(source, |(whole, _)| whole).text().to_owned()
+        }
     };
     let mut out = console.output();
     out.write_all(text.as_bytes())?;

@@ -14,6 +14,7 @@ mod points;
 mod problems;
 mod program;
 mod ranges;
+mod recursions;
 mod signals;
 mod solve;
 mod structures;

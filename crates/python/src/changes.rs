@@ -191,6 +191,7 @@ pub struct Effects<'a> {
     /// It may change anything that it can get at.
     pub is_unknown: bool,
     pub has_functions: bool,
+    spared: Option<&'a str>,
 }
 
 impl<'a> Effects<'a> {
@@ -198,6 +199,13 @@ impl<'a> Effects<'a> {
     pub fn of_statement(stmt: &'a Stmt, module: &Scan<'a>, foreign: &BTreeSet<&str>) -> Self {
         let mut effects = Self::default();
         effects.add(Body::Statements(std::slice::from_ref(stmt)), None, module, foreign);
+        effects
+    }
+
+    /// The same, where a change to the contents of `spared` is not counted.
+    pub fn apart_from(spared: Option<&'a str>, stmt: &'a Stmt, module: &Scan<'a>) -> Self {
+        let mut effects = Self { spared, ..Self::default() };
+        effects.add(Body::Statements(std::slice::from_ref(stmt)), None, module, &BTreeSet::new());
         effects
     }
 
@@ -213,6 +221,7 @@ impl<'a> Effects<'a> {
         for (name, depth) in scan.changed.iter().copied().chain(handed_over).map(root) {
             let is_parameter = |name| within.is_some_and(|function| function.names().any(|own| own == name));
             match name {
+                Some(_) if name == self.spared => {}
                 Some(name) if is_parameter(name) => self.is_unknown = true,
                 Some(name)
                     if within.is_some() && names.bound.contains_key(name) && !names.globals.contains_key(name) =>

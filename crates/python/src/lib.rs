@@ -28,6 +28,7 @@ mod mentions;
 mod names;
 mod points;
 mod rebinding;
+mod recursion;
 mod scope;
 mod script;
 mod statement;
@@ -44,6 +45,7 @@ use ruff_text_size::Ranged;
 pub use library::names_in;
 use lowering::Lowering;
 pub use names::is_main_guard;
+pub use recursion::Reading;
 
 type Result<T> = std::result::Result<T, Box<Fault>>;
 
@@ -78,12 +80,16 @@ pub fn translate_with_show(
     translation(text, constants, globals, true)
 }
 
-fn translation(
+/// The rules of a file that has no `moves` but a recursive function that describes a game: see [`Reading`].
+pub fn read_recursion(text: &str) -> lastmove_game::Result<Option<Reading>> {
+    with_stack(text, &[], || Ok(recursion::read(text)?))
+}
+
+fn with_stack<T>(
     text: &str,
     constants: &[(String, String)],
-    globals: Option<Vec<Global>>,
-    reads_show: bool,
-) -> lastmove_game::Result<Translation> {
+    work: impl FnOnce() -> lastmove_game::Result<T>,
+) -> lastmove_game::Result<T> {
     if text.len() > LARGEST_FILE {
         return Err(Fault::new(Span::default(), "the game file is larger than 1 MiB, the limit").into());
     }
@@ -91,7 +97,16 @@ fn translation(
     let length = text.len() + constants.iter().map(|(_, value)| value.len()).sum::<usize>();
     let stack = (512 << 10) + 256 * length;
     check_room_for_stack(stack)?;
-    stacker::maybe_grow(stack, stack, || {
+    stacker::maybe_grow(stack, stack, work)
+}
+
+fn translation(
+    text: &str,
+    constants: &[(String, String)],
+    globals: Option<Vec<Global>>,
+    reads_show: bool,
+) -> lastmove_game::Result<Translation> {
+    with_stack(text, constants, || {
         let body = syntax::module(text)?;
         validity::check(text, &body)?;
         let parse = |(name, value): &(String, String)| Ok((name.clone(), syntax::constant(name, value)?));

@@ -18,7 +18,7 @@ use crate::names::{Names, Site, defined_by};
 use crate::symbol::{Body, Definition};
 use crate::{library, mentions};
 
-const ENTRIES: [&str; 7] = ["moves", "result", "start", "valid", "wins", "grundy", "show"];
+pub const ENTRIES: [&str; 7] = ["moves", "result", "start", "valid", "wins", "grundy", "show"];
 /// Each of these is an entry only if the file uses that member of `lastmove`.
 const OTHER_ENTRIES: [(&str, &str); 2] = [("answer", "solve"), ("score", "gain")];
 /// With these a statement can bind any name.

@@ -2,7 +2,8 @@
 
 use lastmove_game::{Fault, Span};
 use ruff_python_ast::token::{TokenKind, Tokens};
-use ruff_python_ast::{Expr, Suite};
+use ruff_python_ast::{Expr, ModModule, Suite};
+use ruff_python_parser::Parsed;
 use ruff_text_size::{Ranged, TextRange};
 
 use crate::Result;
@@ -17,6 +18,10 @@ pub fn span(range: TextRange) -> Span {
 }
 
 pub fn module(text: &str) -> Result<Suite> {
+    parsed(text).map(Parsed::into_suite)
+}
+
+pub fn parsed(text: &str) -> Result<Parsed<ModModule>> {
     let parsed = ruff_python_parser::parse_module(text).map_err(|error| {
         let fault = Fault::new(span(error.location), format!("syntax error: {}", error.error));
         let odd = text[error.location].chars().next().filter(|c| !c.is_ascii() || *c == '\0');
@@ -27,7 +32,7 @@ pub fn module(text: &str) -> Result<Suite> {
         }
     })?;
     check_depth(parsed.tokens())?;
-    Ok(parsed.into_suite())
+    Ok(parsed)
 }
 
 /// Parses the value of `--set name=value`.

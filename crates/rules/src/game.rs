@@ -62,7 +62,9 @@ fn players(data: &Data) -> Option<[String; 3]> {
 impl Game {
     /// Compiles the file and runs its module.
     pub fn compile(source: Source, settings: &Settings, budget: &Budget) -> Result<Self> {
-        let rules = settings.translate(&source, translate, budget)?;
+        let (source, note) = source.with_rules()?;
+        let mut rules = settings.translate(&source, translate, budget)?;
+        rules.program.notes.extend(note);
         let (program, names) = (&rules.program, constant(&rules.program, "PLAYERS", r#"("Alice", "Bob")"#, players)?);
         let misere = constant(program, "MISERE", "True", flag)?.unwrap_or(false) || settings.misere;
         if misere && program.scores {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use lastmove_game::{Error, Fault, Result, Span};
+use lastmove_python::Reading;
 
 /// UTF-8, from UTF-8 or from UTF-16 with a byte order mark.
 pub fn decode(bytes: impl Read) -> impl Read {
@@ -54,6 +55,14 @@ impl Source {
         &self.text
     }
 
+    /// This file or, if its game is a recursion, the same with the rules appended, and a note that says so.
+    pub fn with_rules(&self) -> Result<(Self, Option<String>)> {
+        Ok(match lastmove_python::read_recursion(&self.text)? {
+            Some(Reading { text, note }) => (Self { name: self.name.clone(), text: text.into() }, Some(note)),
+            None => (self.clone(), None),
+        })
+    }
+
     /// The line on which `span` starts, counting from 1.
     pub fn line(&self, span: Span) -> usize {
         1 + self.text.bytes().take(span.start as usize).filter(|&byte| byte == b'\n').count()
@@ -61,6 +70,12 @@ impl Source {
 
     /// The message for a fault in this file, with the line shown and the cause underlined.
     pub fn render(&self, fault: &Fault, colour: bool) -> String {
+        if fault.span.start as usize > self.text.len()
+            && let Ok((whole, Some(_))) = self.with_rules()
+        {
+            return Self { name: format!("{}, with its rules appended", self.name).into(), ..whole }
+                .render(fault, colour);
+        }
         let mut report = annotate_snippets::Group::with_title(Level::ERROR.primary_title(&fault.message));
         let range = fault.span.start as usize..fault.span.end as usize;
         if !fault.span.is_nowhere() && self.text.get(range.clone()).is_some() {
