@@ -55,8 +55,8 @@
 pub mod cli;
 
 pub use lastmove_game::{
-    Bounds, Budget, Error, Fault, Field, Goal, Kind, Limit, Outcome, Position, Result, Sum, Tree, TreeError, Value,
-    notation,
+    Bounds, Budget, Error, Fault, Field, Goal, Kind, Limit, Outcome, Position, Reservation, Result, Sum, Tree,
+    TreeError, Value, notation,
 };
 pub use lastmove_laws::{self as laws, Basis, Engine};
 pub use lastmove_plot as plot;

@@ -1,15 +1,52 @@
-"""What a game file imports, so that editors can check the file and CPython can run it.
+"""Solves two-player games from their rules: `load` compiles one, and its methods ask about it.
 
-The `lastmove` command does not use this module: it compiles the same names to machine code.
+The rest is what a game file imports, so that editors can check the file and CPython can run it. The engine does not use
+those definitions: it compiles the same names to machine code.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from importlib import import_module
 from math import isqrt
-from typing import Annotated, Final, NewType, Protocol, TypeVar
+from typing import TYPE_CHECKING, Annotated, Final, NewType, Protocol, TypeVar
 
+# The library is loaded when it is first used, so a game file runs without the engine.
+_LIBRARY = {
+    "._errors": ("Error", "InputError", "LimitError", "RulesError"),
+    "._game": ("Game", "load"),
+    "._results": ("Finding", "Judgement", "Picture", "Summary", "Verdict"),
+    "._table": ("Row", "Table"),
+}
+
+if TYPE_CHECKING:
+    from ._errors import Error as Error
+    from ._errors import InputError as InputError
+    from ._errors import LimitError as LimitError
+    from ._errors import RulesError as RulesError
+    from ._game import Game as Game
+    from ._game import load as load
+    from ._results import Finding as Finding
+    from ._results import Judgement as Judgement
+    from ._results import Picture as Picture
+    from ._results import Summary as Summary
+    from ._results import Verdict as Verdict
+    from ._table import Row as Row
+    from ._table import Table as Table
+else:
+
+    def __getattr__(name):
+        for module, names in _LIBRARY.items():
+            if name in names:
+                return getattr(import_module(module, __name__), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__():
+        return [*__all__, *(name for names in _LIBRARY.values() for name in names)]
+
+
+# `from lastmove import *` means the same here as it does to the engine.
 __all__ = [
     "DRAW",
     "END",
@@ -144,9 +181,9 @@ class Solution(Protocol):
 def solve(position: object = ...) -> Solution:
     """Solves a position that is written as in a `yield`, or else the opening.
 
-    Only a game file's `answer` may call it, and only while the `lastmove` command runs that.
+    Only a game file's `answer` may call it, and only while the engine runs that.
     """
-    raise RuntimeError("`solve` needs the solver: run this file with `lastmove judge`")
+    raise RuntimeError("only a game's `answer` can call `solve`; to ask about a game, write `load(game).solve(...)`")
 
 
 def divisors(n: int) -> list[int]:

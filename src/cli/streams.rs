@@ -95,7 +95,6 @@ impl Input {
         Ok(Self { name, bytes: Box::new(file), activity })
     }
 
-    /// What to call it in a message.
     /// Leaves the reading to another thread, so that one can tell whether a read would wait.
     pub fn in_blocks(self) -> Result<Blocks> {
         let (Self { name, mut bytes, activity }, (sender, receiver)) = (self, mpsc::sync_channel(1));
