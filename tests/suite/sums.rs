@@ -61,3 +61,9 @@ fn a_hard_line_leaves_time_for_those_after_it() {
     let ran = lastmove("solve g.py --positions - --search --time 6").file("g.py", endless).input("5\n1\n2\n").run();
     assert_eq!(ran.out.split_whitespace().join(" "), "unknown 5 win 1 loss 2");
 }
+
+#[test]
+fn a_summary_that_is_counted_in_stages_is_the_same() {
+    let summary = |limit| lastmove(&format!("table subtract:2,5,7 0..2e6 --summary --grundy --search {limit}")).json();
+    assert_eq!(summary("--time 1000"), summary(""));
+}

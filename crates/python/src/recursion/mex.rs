@@ -73,14 +73,32 @@ impl<'a> Patterns<'a> {
         match body {
             [Stmt::Return(only)] => only.value.as_ref().is_some_and(|value| self.is_expression(value, set)),
             [only] => self.is_returned(only, set),
-            [_, _, last] => self.counted(body, set).is_some_and(|it| self.module.words(last.range()) == ["return", it]),
+            [_, _, last] => self.counted(body, set).is_some_and(|it| self.words(last.range()) == ["return", it]),
             _ => false,
         }
     }
 
+    /// The tokens in `range`, without the brackets of `while (test):` or `return (value)`.
+    fn words(self, range: TextRange) -> Vec<&'a str> {
+        let (all, mut words, mut open) = (self.module.words(range), Vec::new(), Vec::new());
+        for (at, &word) in all.iter().enumerate() {
+            open.extend((word == "(").then_some(words.len()));
+            match open.pop_if(|_| word == ")") {
+                Some(start @ 1..)
+                    if matches!(words[start - 1], "while" | "if" | "return")
+                        && all.get(at + 1).is_none_or(|&next| next == ":") =>
+                {
+                    words.remove(start);
+                }
+                _ => words.push(word),
+            }
+        }
+        words
+    }
+
     /// What `M` stands for, or else `set`, if the code in `range` has one of these patterns.
     fn matched(self, patterns: &[&str], range: TextRange, set: &'a str) -> Option<&'a str> {
-        let words = self.module.words(range);
+        let words = self.words(range);
         let spellings = patterns.iter().flat_map(|pattern| NUMBERS.map(|numbers| pattern.replace("ALL", numbers)));
         spellings.filter(|pattern| pattern.split(' ').count() == words.len()).find_map(|pattern| {
             let mut bound = vec![("S", set)];

@@ -28,7 +28,7 @@ mod rules;
 mod sketch;
 mod steps;
 
-use lastmove_game::{Fault, did_you_mean};
+use lastmove_game::Fault;
 use ruff_text_size::TextRange;
 
 use crate::{Result, syntax};
@@ -48,7 +48,10 @@ pub fn read(text: &str) -> Result<Option<Reading>> {
     let original = Module::new(text, &parsed);
     let recursions = original.recursions();
     if recursions.is_empty() {
-        return Ok(None);
+        let Some(name) = original.inner_recursion().filter(|_| !original.may_mean_moves()) else { return Ok(None) };
+        let cause = format!("the game has no `moves`, and they cannot be read from `{name}`, which is inside a block");
+        let help = "define it at the top level, without `self`; what it reads must be its parameters or constants";
+        return Err(refusal(name.range, cause).help(help).into());
     }
     let renamed = original.with_entries_free(&recursions);
     let Some(parsed) = module::parse(&renamed) else { return Ok(None) };
@@ -72,7 +75,7 @@ pub fn read(text: &str) -> Result<Option<Reading>> {
             let cause = format!("the game has no function `moves`, and both `{first}` and `{second}` describe a game");
             Err(refusal(recursion.definition.range(), cause).help("keep one of them in the file").into())
         }
-        ([], Some((name, recursion, fault))) if !original.defines(|name| did_you_mean(name, ["moves"]).is_some()) => {
+        ([], Some((name, recursion, fault))) if !original.may_mean_moves() => {
             let cause = format!("the game has no `moves`, and they cannot be read from `{name}`: {}", fault.message);
             Err(Fault::new(fault.span, cause).help(sketch::advice(&module, recursion)).into())
         }

@@ -3,9 +3,12 @@
 use std::collections::BTreeSet;
 use std::slice;
 
+use lastmove_game::did_you_mean;
+use ruff_python_ast::helpers::any_over_body;
+use ruff_python_ast::statement_visitor::{self, StatementVisitor};
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::visitor::{self, Visitor};
-use ruff_python_ast::{Expr, ModModule, Stmt};
+use ruff_python_ast::{Expr, Identifier, ModModule, Stmt};
 use ruff_python_parser::Parsed;
 use ruff_text_size::{Ranged, TextRange};
 
@@ -87,8 +90,19 @@ impl<'a> Module<'a> {
         all
     }
 
-    pub fn defines(&self, is_wanted: impl Fn(&str) -> bool) -> bool {
-        self.body.iter().filter_map(defined_by).any(|(name, _)| is_wanted(name))
+    /// In a file with no `moves` at all, a method or an inner function that calls itself.
+    pub fn inner_recursion(&self) -> Option<&'a Identifier> {
+        if !self.sites("moves").is_empty() {
+            return None;
+        }
+        let mut inner = InnerRecursion(None);
+        StatementVisitor::visit_body(&mut inner, self.body);
+        inner.0.filter(|name| self.sites(name).is_empty())
+    }
+
+    /// Whether a function's name looks like a slip of the pen for `moves`.
+    pub fn may_mean_moves(&self) -> bool {
+        self.body.iter().filter_map(defined_by).any(|(name, _)| did_you_mean(name, ["moves"]).is_some())
     }
 
     /// The function that a name means in the body of `within`, if it is defined once and plainly.
@@ -219,6 +233,20 @@ impl<'a> Module<'a> {
         let is_loose = text.contains('\n') || matches!(expr, Expr::Named(_) | Expr::Lambda(_) | Expr::If(_));
         let is_bare_tuple = expr.as_tuple_expr().is_some_and(|tuple| !tuple.parenthesized);
         if is_loose || is_bare_tuple { format!("({text})") } else { text.to_owned() }
+    }
+}
+
+/// The first function that calls itself, by its name or as a method.
+struct InnerRecursion<'a>(Option<&'a Identifier>);
+
+impl<'a> StatementVisitor<'a> for InnerRecursion<'a> {
+    fn visit_stmt(&mut self, stmt: &'a Stmt) {
+        if let (None, Stmt::FunctionDef(def)) = (self.0, stmt) {
+            let is_own =
+                |expr: &Expr| expr.as_call_expr().is_some_and(|call| field::word(&call.func) == Some(&def.name));
+            self.0 = any_over_body(&def.body, is_own).then_some(&def.name);
+        }
+        statement_visitor::walk_stmt(self, stmt);
     }
 }
 
