@@ -8,12 +8,30 @@ use lastmove_reader::{Obstacle, RuleFailure, Rules, SequenceField, WordLayout, r
 use lastmove_rules::{Entry, Game};
 use lastmove_terms::{Factor, Formula, Function, Rewrite, Set, Symbolic, Term, Var, is_theorem};
 
-use crate::heaps;
 use crate::tally::Tallies;
+use crate::{Unproved, branches, heaps};
 
 /// A statement of who wins, or of the Grundy value.
 #[derive(Clone, Debug)]
 pub struct Claim {
+    pub(crate) words: Result<WordClaim, Obstacle>,
+    /// What it says of a whole list or tree, if the question has one.
+    pub(crate) whole: Option<Reading>,
+    spelling: Option<String>,
+}
+
+/// A claim as the reader gives it.
+#[derive(Clone, Debug)]
+pub(crate) struct Reading {
+    pub law: Assertion,
+    pub failures: Vec<RuleFailure>,
+    /// For a tree: a node's value, in terms of its children's.
+    pub node_value: Option<Term>,
+}
+
+/// A claim about the words of a question, or about those of each of its heaps.
+#[derive(Clone, Debug)]
+pub(crate) struct WordClaim {
     pub(crate) law: Assertion,
     pub(crate) failures: Vec<RuleFailure>,
     pub(crate) spelling: Option<String>,
@@ -21,6 +39,8 @@ pub struct Claim {
     pub(crate) outcome_of_heaps: bool,
     /// The same claim about tallies, for when that value is not the Grundy value.
     pub(crate) tallies: Option<Tallies>,
+    /// Whether the prover itself fitted it to the positions.
+    pub(crate) is_fitted: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -43,6 +63,25 @@ impl Assertion {
             (Self::Grundy(value), [a, b]) => Some(Formula::unequal(value.at(a), value.at(b))),
             (Self::Grundy(value), _) => Some(Formula::unequal(xor(value, parts), 0)),
         }
+    }
+
+    /// Enough for the player to move to lose the sum of these parts. Without Grundy values, that is that each part is
+    /// lost, or that there are two equal ones: then every move can be copied in the other.
+    pub fn surely_loses(&self, parts: &[Vec<Term>], misere: bool) -> Formula {
+        let mirrored = || match parts {
+            [a, b] => Formula::all(a.iter().zip(b).map(|(a, b)| Formula::equal(a, b))),
+            _ => Formula::FALSE,
+        };
+        match self.wins(parts, misere) {
+            Some(wins) => !wins,
+            None => Formula::all(parts.iter().map(|part| !self.winning().at(part))) | mirrored(),
+        }
+    }
+
+    /// Enough to win it. Without Grundy values, that is that exactly one part is won.
+    pub fn surely_wins(&self, parts: &[Vec<Term>], misere: bool) -> Formula {
+        let won = || parts.iter().fold(Term::from(0), |count, part| count + self.winning().at(part));
+        self.wins(parts, misere).unwrap_or_else(|| Formula::equal(won(), 1))
     }
 
     /// Where the player to move wins one position.
@@ -130,26 +169,91 @@ fn of_one_heap(law: &Assertion, word: usize) -> Option<Term> {
     is_theorem(&possible.implies(same), &Budget::unlimited()).then_some(value)
 }
 
-impl Claim {
-    /// Reads `Entry::Wins` or `Entry::Grundy`. Only the parameters tie a claim to a game, so `game` may be the prover's
-    /// game with Python appended or, much quicker to compile, a stub with the same parameters and a trivial `moves`.
-    pub fn read(game: &Game, entry: Entry) -> Result<Self, Obstacle> {
-        let missing = || Obstacle::because(format!("the game has no `{}`", entry.name()));
-        let (answer, failures) = read_answer(game.program(), entry)?.ok_or_else(missing)?;
-        if answer.find(&mut |node| node.binder().is_some_and(|binder| matches!(binder.set, Set::Nodes { .. }))) {
-            return Err(Obstacle::because(
-                "of a tree, a law that is proved can use only its size and its root's degree",
-            ));
-        }
+impl Reading {
+    fn new(entry: Entry, answer: Term, failures: Vec<RuleFailure>) -> Self {
         let law = if entry == Entry::Grundy {
             Assertion::Grundy(answer)
         } else {
             Assertion::Wins(Formula::unequal(answer, 0))
         };
+        Self { law, failures, node_value: None }
+    }
+
+    /// The claim of a question with a tree, if it gives each node a value.
+    fn by_branches(game: &Game, entry: Entry) -> Option<Self> {
+        let layout = branches::layout(game.program(), entry).ok().filter(|layout| layout.tree.is_some())?;
+        let read = lastmove_reader::read(game.program(), entry, &layout).ok()??;
+        let failures = read.failures.into_iter().map(RuleFailure::from).collect();
+        Some(Self { node_value: Some(read.node_value?), ..Self::new(entry, read.returned.term()?, failures) })
+    }
+}
+
+impl From<WordClaim> for Claim {
+    fn from(words: WordClaim) -> Self {
+        Self { words: Ok(words), whole: None, spelling: None }
+    }
+}
+
+impl Claim {
+    /// Reads `Entry::Wins` or `Entry::Grundy`. Only the parameters tie a claim to a game, so `game` may be the prover's
+    /// game with Python appended or, much quicker to compile, a stub with the same parameters and a trivial `moves`.
+    pub fn read(game: &Game, entry: Entry) -> Result<Self, Obstacle> {
         let layout = WordLayout::new(game.question())?;
+        let missing = || Obstacle::because(format!("the game has no `{}`", entry.name()));
+        let read = read_answer(game.program(), entry).and_then(|read| read.ok_or_else(missing));
+        let read = read.map(|(answer, failures)| Reading::new(entry, answer, failures));
+        let words = read.clone().and_then(|read| WordClaim::of(read, &layout));
+        let whole = match layout.sequence {
+            Some(_) => read.ok(),
+            None => words.is_err().then(|| Reading::by_branches(game, entry)).flatten(),
+        };
+        match (words, whole) {
+            (Err(obstacle), None) => Err(obstacle),
+            (words, whole) => Ok(Self { words, whole, spelling: None }),
+        }
+    }
+
+    /// The player to move wins exactly where the formula holds.
+    pub fn wins(formula: Formula) -> Self {
+        WordClaim::wins(formula).into()
+    }
+
+    /// The player to move wins exactly where the automaton accepts the words of the position.
+    pub fn winning_set(automaton: &Arc<Automaton>) -> Self {
+        WordClaim::winning_set(automaton).into()
+    }
+
+    /// The Grundy value is the index of the first automaton that accepts, or their number if none does.
+    pub fn grundy_classes(automata: &[Arc<Automaton>]) -> Self {
+        WordClaim::grundy_classes(automata).into()
+    }
+
+    /// How the claim is written in the text of a proof: a Python expression.
+    #[must_use]
+    pub fn spelled(self, python: &str) -> Self {
+        Self { spelling: Some(python.into()), ..self }
+    }
+
+    pub(crate) fn spelling(&self) -> &str {
+        let is_grundy = self.whole.as_ref().is_some_and(|whole| matches!(whole.law, Assertion::Grundy(_)));
+        self.spelling.as_deref().unwrap_or(if is_grundy { "grundy" } else { "wins" })
+    }
+
+    pub(crate) fn about_words(&self) -> Result<WordClaim, Unproved> {
+        Ok(WordClaim { spelling: self.spelling.clone(), ..self.words.clone()? })
+    }
+}
+
+impl WordClaim {
+    fn of(Reading { law, failures, .. }: Reading, layout: &WordLayout) -> Result<Self, Obstacle> {
+        if law.winning().find(&mut |node| node.binder().is_some_and(|binder| matches!(binder.set, Set::Nodes { .. }))) {
+            return Err(Obstacle::because(
+                "of a tree, a law that is proved can use only its size and its root's degree",
+            ));
+        }
         let Some(SequenceField { word, .. }) = layout.sequence else { return Ok(Self { failures, ..Self::new(law) }) };
         let failures = failures.iter().map(|failure| heaps::failure_of_one(failure, word)).collect();
-        let outcomes = entry != Entry::Grundy;
+        let outcomes = matches!(law, Assertion::Wins(_));
         let tallies = Tallies::read(&law.winning()).filter(|_| outcomes && layout.names.len() == 1);
         Ok(match (of_one_heap(&law, word), tallies) {
             (Some(value), tallies) => Self { failures, outcome_of_heaps: outcomes, tallies, ..Self::grundy(value) },
@@ -163,10 +267,9 @@ impl Claim {
     }
 
     fn new(law: Assertion) -> Self {
-        Self { law, failures: Vec::new(), spelling: None, outcome_of_heaps: false, tallies: None }
+        Self { law, failures: Vec::new(), spelling: None, outcome_of_heaps: false, tallies: None, is_fitted: false }
     }
 
-    /// The player to move wins exactly where the formula holds.
     pub fn wins(formula: Formula) -> Self {
         Self::new(Assertion::Wins(formula))
     }
@@ -176,12 +279,10 @@ impl Claim {
         Self::new(Assertion::Grundy(value))
     }
 
-    /// The player to move wins exactly where the automaton accepts the words of the position.
     pub fn winning_set(automaton: &Arc<Automaton>) -> Self {
         Self::wins(Formula::accepts(automaton, (0..automaton.arity()).map(Term::field)))
     }
 
-    /// The Grundy value is the index of the first automaton that accepts, or their number if none does.
     pub fn grundy_classes(automata: &[Arc<Automaton>]) -> Self {
         let class = |rest, (value, automaton): (usize, &Arc<Automaton>)| {
             Term::choose(Self::winning_set(automaton).law.winning(), (value as i128).into(), rest)
@@ -205,11 +306,5 @@ impl Claim {
         } else {
             Self::winning_set(&class(&|value| value != 0))
         }
-    }
-
-    /// How the claim is written in the text of a proof: a Python expression.
-    #[must_use]
-    pub fn spelled(self, python: &str) -> Self {
-        Self { spelling: Some(python.into()), ..self }
     }
 }

@@ -6,8 +6,12 @@ use lastmove_terms::{Decider, Formula, Knowledge, NoVerdict, Symbolic, Term, Var
 
 use crate::Unproved;
 use crate::heaps::LENGTH;
+use crate::lists::tally::has_loop_variable;
 use crate::model::Model;
 use crate::unproved::Result;
+
+/// The greatest upper bound that is tried for a word.
+pub const SMALL: i128 = 9;
 
 /// That some move of the clause leaves a part that satisfies `test`.
 pub fn reaches(clause: &Clause, test: &Formula) -> Formula {
@@ -31,15 +35,14 @@ fn keeps(decider: &mut Decider, clauses: &[Clause], from: &Formula, test: &Formu
 
 /// What might be true of every position: the conditions on the question that `start` passes on, and simple bounds.
 fn candidates(model: &Model) -> Vec<Formula> {
-    let (words, mut all) = (model.layout.terms(), Vec::new());
-    if let Some(part) = model.openings.iter().find_map(|opening| opening.parts.first()) {
-        let marker = Var::fresh();
-        let place = |word: &Term| part.iter().position(|opened| opened == word).map_or(marker.into(), Term::field);
-        let passed = model.question.terms().iter().map(place).collect::<Vec<_>>();
-        all.extend(model.asked.conjuncts().iter().map(|part| part.at(&passed)).filter(|part| !part.mentions(marker)));
-    }
+    let (words, mut all) = (model.layout.terms(), model.passed_on(&model.asked).conjuncts().to_vec());
+    all.retain(|part| !has_loop_variable(part));
     for (at, word) in words.iter().enumerate() {
         all.extend([2, 1, 0, -1].map(|least| Formula::ge(word, least)));
+        // A word that `start` adds is often a flag or a remainder.
+        if model.openings.iter().flat_map(|opening| &opening.parts).all(|part| part[at].as_constant().is_some()) {
+            all.extend([1, 2, 3, 4, SMALL].map(|most| Formula::le(word, most)));
+        }
         let others = words[..at].iter().filter(|_| words.len() <= 4);
         all.extend(others.flat_map(|other| [Formula::le(word, other), Formula::ge(word, other)]));
     }

@@ -4,17 +4,56 @@ use itertools::Itertools;
 use lastmove_automata::Numeration;
 use lastmove_game::{Budget, Field, Kind};
 use lastmove_reader::{Clause, SequenceField, WordLayout};
-use lastmove_terms::{Decider, Factor, Formula, Knowledge, Notation, Set, Subexpression, Symbolic, Term, Var};
+use lastmove_terms::{
+    Decider, Factor, Formula, Function, Knowledge, Notation, Set, Subexpression, Symbolic, Term, Var, numeration,
+};
 
-use crate::claim::Assertion;
+use crate::Section;
+use crate::claim::{Assertion, WordClaim};
 use crate::domain::without_repeats;
-use crate::proof::Argument;
+use crate::effect::effect;
+use crate::obligation::independent_terms;
+use crate::proof::{Argument, WordProof};
 use crate::strategy::{self, Pick, residues};
 use crate::termination::FallingQuantity;
-use crate::{Claim, Proof, Section};
 
 /// The longest formula that is written into a sentence.
-const SHORT: usize = 70;
+pub const SHORT: usize = 70;
+/// The same for a law that is the subject of its sentence.
+const LONG: usize = 400;
+/// The most kinds of move, and quantities of a law, of which a proof speaks one by one.
+const MOST_KINDS: usize = 6;
+const MOST_QUANTITIES: usize = 3;
+
+const TO_WIN_A_SUM: &str =
+    "To win, pick a part whose value has the highest bit of the xor, and move it to the xor of the others.";
+
+/// "a", "a and b" or "a, b and c".
+pub fn and_list(parts: impl IntoIterator<Item = String>) -> String {
+    let mut parts = parts.into_iter().collect_vec();
+    let last = parts.pop().unwrap_or_default();
+    if parts.is_empty() { last } else { format!("{} and {last}", parts.join(", ")) }
+}
+
+/// The sentences that bring in a law which the prover has fitted to the positions.
+pub fn fitted_law(law: &Formula, notation: &Notation<'_>) -> String {
+    let (text, mut tests) = (notation.formula(law), Vec::new());
+    let opening = "The claim is about openings, and an induction needs a law for every position in play.";
+    if text.len() <= LONG {
+        return format!("{opening} Call one winning if `{text}`, and losing otherwise.");
+    }
+    let mut parts = vec![law];
+    while let Some(part) = parts.pop() {
+        match part {
+            Formula::All(inner) | Formula::Any(inner) => parts.extend(inner.iter()),
+            Formula::Not(inner) => parts.push(inner),
+            _ if tests.contains(part) || tests.contains(&!part) => {}
+            _ => tests.push(part.clone()),
+        }
+    }
+    let tests = and_list(tests.iter().map(|test| format!("`{}`", notation.formula(test))).sorted());
+    format!("{opening} Whether one is called winning or losing is read from a table, by which of these hold: {tests}.")
+}
 
 /// What the formula says beyond the types of the fields.
 fn conditions(formula: &Formula, layout: &WordLayout) -> Formula {
@@ -44,6 +83,18 @@ fn members(formula: &Formula, layout: &WordLayout, notation: &Notation<'_>) -> S
     }
 }
 
+/// The terms that a law compares with a constant, or takes a remainder of.
+fn quantities(law: &Formula) -> Vec<Term> {
+    let term = match law {
+        Formula::All(parts) | Formula::Any(parts) => return parts.iter().flat_map(quantities).unique().collect(),
+        Formula::Not(inner) => return quantities(inner),
+        Formula::Zero(term) | Formula::NonNegative(term) | Formula::Divides(_, term) => term,
+        _ => return Vec::new(),
+    };
+    let term = (term - term.offset()) * term.parts().first().map_or(1, |(_, times)| times.signum());
+    vec![term.as_applied(Function::Mod).map_or(term.clone(), |pair| pair[0].clone())]
+}
+
 fn automaton_states(law: &Assertion) -> Option<usize> {
     let mut states = None;
     let mut count = |node: Subexpression<'_>| {
@@ -60,8 +111,7 @@ fn automaton_states(law: &Assertion) -> Option<usize> {
     states
 }
 
-impl Proof {
-    /// The questions that the claim is proved for, such as "for every n >= 1".
+impl WordProof {
     pub fn domain(&self) -> String {
         let model = &self.theorem.model;
         let members = members(&model.asked, &model.question, &Notation(&model.question_names));
@@ -77,39 +127,39 @@ impl Proof {
         }
     }
 
-    /// The editorial. It looks for a formula for the winning move, which takes some milliseconds.
+    /// The argument, up to its lemmas.
     pub fn sections(&self, budget: &Budget) -> Vec<Section> {
         let argument = &self.theorem.argument;
         let mut sections = match argument {
             Argument::Period(why) => vec![Section::new("The period", why)],
             Argument::Induction(measures) => vec![
                 Section::new("The invariant", self.invariant()),
-                Section::new("Why the loser cannot escape", self.no_escape(budget)),
+                self.no_escape(budget),
                 self.strategy(budget),
                 self.ending(measures),
             ],
         };
         sections.extend(self.sums().map(|text| Section::new("Sums", text)));
         sections.extend(self.question().map(|text| Section::new("The question", text)));
-        if !self.lemmas.is_empty() {
-            sections.push(Section::new("Lemmas relied on", "").listing(self.lemmas()));
-        }
-        if let Argument::Induction(_) = argument {
-            sections.push(Section::new("How it was checked", self.method()));
-        }
         sections
     }
 
-    fn method(&self) -> String {
+    /// The digits in which the law was checked.
+    fn numeration(&self) -> Numeration {
+        numeration(&(self.theorem.law.winning() & self.theorem.model.can_move()))
+    }
+
+    pub fn method(&self) -> Option<String> {
         let digits = match self.numeration() {
             Numeration::Base(base) => format!("digits in base {base}"),
             Numeration::Zeckendorf => "Zeckendorf digits".into(),
         };
-        format!("Each step was decided for all integers at once, by automata over their {digits}.")
+        matches!(self.theorem.argument, Argument::Induction(_))
+            .then(|| format!("Each step was decided for all integers at once, by automata over their {digits}."))
     }
 
     /// The claim as its author wrote it. For a mere call of `wins`, what that comes to is better if it is short.
-    fn spelling(claim: &Claim, notation: &Notation<'_>, per_heap: bool) -> String {
+    fn spelling(claim: &WordClaim, notation: &Notation<'_>, per_heap: bool) -> String {
         let own = match &claim.law {
             Assertion::Wins(wins) => notation.formula(wins),
             Assertion::Grundy(value) => notation.term(value),
@@ -130,6 +180,7 @@ impl Proof {
             "position".into()
         };
         let mut text = match (&theorem.law, automaton_states(&theorem.claim.law)) {
+            _ if theorem.claim.is_fitted => fitted_law(&theorem.claim.law.winning(), &notation),
             (Assertion::Wins(_), Some(states)) => format!(
                 "Call a position winning if an automaton of {states} states, learnt from the table, accepts it in {digits}, and losing otherwise."
             ),
@@ -159,21 +210,79 @@ impl Proof {
         text
     }
 
-    fn no_escape(&self, budget: &Budget) -> String {
+    fn no_escape(&self, budget: &Budget) -> Section {
         let (theorem, model) = (&*self.theorem, &*self.theorem.model);
-        let losing = match &theorem.claim.law {
-            Assertion::Grundy(_) => {
-                return "No move keeps the value. So from zero, every move leads to a value that is not zero.".into();
-            }
-            Assertion::Wins(wins) if automaton_states(&theorem.claim.law).is_none() => model.notation().formula(&!wins),
-            _ => String::new(),
+        let section = |text: String, moves: Vec<String>| {
+            Section::new("Why the loser cannot escape", text + if moves.is_empty() { "." } else { ":" }).listing(moves)
         };
-        let mut text = String::new();
-        if (1..=SHORT).contains(&losing.len()) {
-            text += &format!("A losing position has `{losing}`. {}", self.reason(budget).unwrap_or_default());
+        let (is_formula, playing) =
+            (automaton_states(&theorem.claim.law).is_none(), theorem.domain.clone() & !model.rules.over());
+        if let Assertion::Grundy(value) = &theorem.claim.law {
+            let terms = independent_terms(value, &model.rules.clauses);
+            let terms = terms.map_or_else(|| vec![value.clone()], |terms| terms.into_iter().map(|it| it.0).collect());
+            let is_readable = is_formula && model.notation().term(value).len() <= SHORT;
+            let moves = if is_readable { self.effects(&playing, &terms, budget) } else { Vec::new() };
+            return section(
+                "No move keeps the value, so from zero every move leads to a value that is not zero".into(),
+                moves,
+            );
+        }
+        let (mut text, mut moves) = (String::new(), Vec::new());
+        if let Some(losing) = self.losing() {
+            let (reason, quantities) = (self.reason(budget), quantities(&theorem.claim.law.winning()));
+            if reason.is_none() || quantities.len() > 1 {
+                moves = self.effects(&(playing & !theorem.law.winning()), &quantities, budget);
+            }
+            text = format!(
+                "A losing position has `{losing}`. {}",
+                reason.filter(|_| moves.is_empty()).unwrap_or_default()
+            );
         }
         let never_stuck = if model.misere { ", and there always is one" } else { "" };
-        text + &format!("Every move from a losing position leads to a winning one{never_stuck}.")
+        section(text + &format!("Every move from a losing position leads to a winning one{never_stuck}"), moves)
+    }
+
+    /// The test for a losing position, if it is short.
+    fn losing(&self) -> Option<String> {
+        let law = &self.theorem.claim.law;
+        let is_formula = matches!(law, Assertion::Wins(_)) && automaton_states(law).is_none();
+        is_formula.then(|| self.theorem.model.notation().formula(&!law.winning())).filter(|text| text.len() <= SHORT)
+    }
+
+    /// For each kind of move, what it does to the quantities when it is made where `from` holds.
+    fn effects(&self, from: &Formula, quantities: &[Term], budget: &Budget) -> Vec<String> {
+        let (model, mut decider) = (&self.theorem.model, Decider::light(budget));
+        let notation = model.notation();
+        decider.work /= MOST_KINDS as u64;
+        decider.attend_to(from);
+        let describe = |clause: &Clause| {
+            let mut never = |test: Formula| decider.suspect(&(from.clone() & clause.exists(test))) == Ok(None);
+            let subject = match clause.binders.first().map(|binder| &binder.set) {
+                _ if clause.parts.is_empty() => "The move that ends the game".into(),
+                Some(Set::Nodes { leaves, .. }) => {
+                    format!("A move at {}", if *leaves { "a leaf" } else { "an inner node" })
+                }
+                _ => format!("A move to `{}`", self.target(&clause.parts)),
+            };
+            if never(Formula::TRUE) {
+                return Some(match notation.formula(&clause.guard) {
+                    guard if clause.binders.is_empty() && guard.len() <= SHORT => {
+                        format!("{subject} needs `{guard}`, which is false there.")
+                    }
+                    _ => format!("{subject} is not possible there."),
+                });
+            }
+            let [after] = &clause.parts[..] else { return None };
+            let change = |quantity: &Term| {
+                let is_amount = quantity.factors().iter().all(|it| it.as_applied(Function::Xor).is_none());
+                let is_amount = is_amount && quantity.as_applied(Function::Mod).is_none();
+                effect(&format!("`{}`", notation.term(quantity)), quantity, &quantity.at(after), is_amount, &mut never)
+            };
+            let changes = quantities.iter().filter_map(change).collect_vec();
+            (!changes.is_empty()).then(|| format!("{subject} {}.", and_list(changes)))
+        };
+        let is_short = model.rules.clauses.len() <= MOST_KINDS && quantities.len() <= MOST_QUANTITIES;
+        model.rules.clauses.iter().filter(|_| is_short).filter_map(describe).unique().collect()
     }
 
     /// What all moves from a losing position have in common, where that is simple.
@@ -211,15 +320,60 @@ impl Proof {
         })
     }
 
-    fn describe(&self, clause: &Clause, pick: &Pick) -> String {
+    /// What a move leaves, as Python.
+    fn target(&self, parts: &[Vec<Term>]) -> String {
         let model = &self.theorem.model;
-        let notation = model.notation();
-        let position = |words: &[Term]| notation.words(&words[..model.layout.own_words()]);
-        let target = |parts: &[Vec<Term>]| match parts {
+        let position = |words: &[Term]| model.notation().words(&words[..model.layout.own_words()]);
+        match parts {
             [] => "END".into(),
             [only] => position(only),
             _ => format!("split({})", parts.iter().map(|part| position(part)).join(", ")),
-        };
+        }
+    }
+
+    /// One case of a strategy in which the first legal move wins. `open` is where no earlier one is legal.
+    fn case(&self, clause: &Clause, pick: &Pick, open: &Formula, budget: &Budget) -> String {
+        let (model, advice) = (&self.theorem.model, self.describe(clause, pick));
+        let (notation, legal) = (model.notation(), pick.exists(clause, Formula::TRUE));
+        match (pick, model.layout.tree) {
+            (Pick::Top(false), _) if matches!(clause.binders[0].set, Set::Nodes { leaves: true, .. }) => {
+                format!("{advice}: there is one unless every other node is a child of the root")
+            }
+            (Pick::Top(true), Some(tree)) => {
+                let (degree, mut decider) = (Term::field(tree + 1), Decider::light(budget));
+                let has = |least: &i128| {
+                    decider.suspect(&(open.clone() & legal.clone() & Formula::lt(&degree, *least))) == Ok(None)
+                };
+                match (2..=MOST_KINDS as i128).take_while(has).last() {
+                    Some(least) => {
+                        format!("{advice}: in the cases that are left, the root has at least {least} neighbours")
+                    }
+                    None => advice,
+                }
+            }
+            _ => match Knowledge::of([&self.theorem.domain]).simplify(&legal) {
+                test @ (Formula::Zero(_) | Formula::NonNegative(_)) if notation.formula(&test).len() <= SHORT => {
+                    format!("if `{}`, {advice}", notation.formula(&test))
+                }
+                _ => advice,
+            },
+        }
+    }
+
+    /// What the law asks of a winning move in a tree, if that is that the root keeps some neighbours.
+    fn neighbours_to_keep(&self) -> Option<String> {
+        let (degree, losing) = (Term::field(self.theorem.model.layout.tree? + 1), !self.theorem.claim.law.winning());
+        let least =
+            (1..=MOST_KINDS as i128).take_while(|&least| Knowledge::of([&losing]).at_least(&degree, least)).last()?;
+        let neighbours = if least == 1 { "a neighbour".into() } else { format!("{least} neighbours") };
+        Some(format!(
+            "Unless a move ends the game, it has to leave `{}`: the root must keep {neighbours}. ",
+            self.losing()?
+        ))
+    }
+
+    fn describe(&self, clause: &Clause, pick: &Pick) -> String {
+        let target = |parts: &[Vec<Term>]| self.target(parts);
         match (pick, clause.binders.first()) {
             (Pick::Value(value), Some(binder)) => {
                 let part = |part: &Vec<Term>| part.iter().map(|word| word.substitute(binder.var, value)).collect();
@@ -247,7 +401,8 @@ impl Proof {
             }
             _ => ("", "a winning position", "a losing position"),
         };
-        let section = |advice: String| Section::new("The winning move", format!("{opening}From {from}, {advice}"));
+        let aim = self.neighbours_to_keep().unwrap_or_default();
+        let section = |advice: String| Section::new("The winning move", format!("{opening}{aim}From {from}, {advice}"));
 
         let rule = if matches!(theorem.law, Assertion::Tallies(_)) { None } else { strategy::rule(theorem, budget) };
         let Some(rule) = rule else { return section(format!("some move leads to {goal}.")) };
@@ -255,7 +410,13 @@ impl Proof {
         match &moves[..] {
             [only] => section(format!("{only}. That is always legal, and leads to {goal}.")),
             _ if rule.in_order => {
-                section(format!("the first of these that is legal leads to {goal}, and one always is:")).listing(moves)
+                let mut open = theorem.domain.clone() & !theorem.model.rules.over() & theorem.law.winning();
+                let cases = rule.moves.iter().map(|(clause, pick)| {
+                    let case = self.case(clause, pick, &open, budget);
+                    open = open.clone() & !pick.exists(clause, Formula::TRUE);
+                    case
+                });
+                section(format!("the first of these that is legal leads to {goal}, and one always is:")).listing(cases)
             }
             _ => section(format!("at least one of these is legal and leads to {goal}:")).listing(moves),
         }
@@ -297,8 +458,17 @@ impl Proof {
                 "{heaps}The law reads the heaps only through a few tallies, which a move changes by what it changes in one heap. The steps above were shown for all the tallies that any number of heaps can have."
             ));
         }
+        if let Assertion::Grundy(value) = &self.theorem.law
+            && independent_terms(value, &model.rules.clauses).is_some()
+            && !model.has_sums()
+        {
+            return Some(format!("Each move changes one term of the xor. {TO_WIN_A_SUM}"));
+        }
+        if model.has_sums() && matches!(self.theorem.law, Assertion::Wins(_)) {
+            return Some("Parts that are all lost are lost together, and so are two equal parts: the second player copies each move in the other part. Where exactly one part is won, the whole is won.".into());
+        }
         model.has_sums().then(|| format!(
-            "{heaps}By the Sprague-Grundy theorem, games played side by side have the xor of their values, and are lost exactly when that is zero. To win, pick a part whose value has the highest bit of the xor, and move it to the xor of the others."
+            "{heaps}By the Sprague-Grundy theorem, games played side by side have the xor of their values, and are lost exactly when that is zero. {TO_WIN_A_SUM}"
         ))
     }
 

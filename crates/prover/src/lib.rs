@@ -22,19 +22,28 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! | Stage | Modules |
+//! | For | Modules |
 //! |---|---|
-//! | The game and the claim | `model` and `claim`, with `heaps` for a game on many heaps; `sample` holds the model against the compiled rules |
-//! | Proving | `prover`, with `domain`, `termination`, `obligation` and `tally`; `window` for periods |
-//! | Using a proof | `proof` and `winning_move` for answers and winning moves; `editorial`, `strategy` and `section` for its words |
+//! | Every game | `prover` picks the reduction; `claim`, `proof`, `section` and `unproved` are what goes in and comes out |
+//! | A few integers | `words`, with `model`, `domain`, `termination` and `obligation`; `window` for periods |
+//! | A sum of heaps | The same, with `heaps` and `tally` |
+//! | A list or a string | `lists` |
+//! | A law that folds a tree | `branches` |
+//! | The middle of the game | `middle` guesses its law from what `play` finds |
+//! | Beside a proof | `sample` holds the model against the compiled rules; `winning_move` finds a move; `editorial`, `effect` and `strategy` find the words |
 #![forbid(unsafe_code)]
 
+mod branches;
 mod claim;
 mod domain;
 mod editorial;
+mod effect;
 mod heaps;
+mod lists;
+mod middle;
 mod model;
 mod obligation;
+mod play;
 mod proof;
 mod prover;
 #[cfg(test)]
@@ -48,6 +57,7 @@ mod termination;
 mod unproved;
 mod window;
 mod winning_move;
+mod words;
 
 pub use claim::Claim;
 pub use proof::{Proof, Theorem};

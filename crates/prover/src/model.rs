@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use lastmove_game::{Budget, Position, Span, Sum};
+use lastmove_game::{Budget, Kind, Position, Span, Sum};
 use lastmove_ir::{Entry, Program};
 use lastmove_reader::{Clause, Obstacle, RuleFailure, Rules, SequenceField, WordLayout, read_answer};
-use lastmove_terms::{Formula, Knowledge, Notation, Term, Var};
+use lastmove_terms::{Formula, Knowledge, Notation, Symbolic, Term, Var};
 
 use crate::heaps::{self, Rebuilding};
 
@@ -100,6 +100,11 @@ fn read_start(
 impl Model {
     pub fn read(program: &Program, misere: bool, budget: &Budget) -> Result<Self, Obstacle> {
         let (layout, question) = (WordLayout::of(program, Entry::Moves)?, WordLayout::new(&program.question)?);
+        if [&layout, &question].iter().any(|layout| layout.sequence_kind() == Some(&Kind::Str)) {
+            return Err(Obstacle::because(
+                "the prover reads a string only where both the question and the position have one",
+            ));
+        }
         let heaps::OneHeap { rules, rebuildings, drops_zeros } = match layout.sequence {
             Some(_) => heaps::read(program, &layout, budget)?,
             None => heaps::OneHeap {
@@ -158,6 +163,19 @@ impl Model {
         let [opening] = &parts[..] else { return None };
         let place = |asked: &Term| opening.iter().position(|word| word == asked).map(Term::field);
         self.question.terms().iter().map(place).collect::<Option<Vec<_>>>().filter(|all| all.len() == opening.len())
+    }
+
+    /// Something about a question, said of the position that it opens. A word that `start` does not pass on becomes a
+    /// fresh variable. Nothing rests on this: it only suggests what may be true in play.
+    pub fn passed_on(&self, formula: &Formula) -> Formula {
+        let opening = self.openings.iter().find_map(|opening| opening.parts.first());
+        let place = |word: &Term| opening?.iter().position(|opened| opened == word).map(Term::field);
+        formula.at(&self
+            .question
+            .terms()
+            .iter()
+            .map(|word| place(word).unwrap_or_else(|| Var::fresh().into()))
+            .collect::<Vec<_>>())
     }
 
     pub fn can_move(&self) -> Formula {

@@ -1,6 +1,8 @@
 //! What makes a law true, by induction on a game that ends.
 
+use itertools::Itertools;
 use lastmove_game::Span;
+use lastmove_reader::Clause;
 use lastmove_terms::{Decider, Formula, Function, Symbolic, Term, Var, natural_like};
 
 use crate::Unproved;
@@ -8,6 +10,13 @@ use crate::claim::{Assertion, xor};
 use crate::domain::{exclude, exclude_everywhere};
 use crate::model::Model;
 use crate::unproved::Result;
+
+pub const ESCAPES: &str = "this move may lead from a position that the law calls lost to another";
+pub const NO_MOVE_LEFT: &str = "the law may call a position lost in which no move is left, which misère play wins";
+pub const NO_WINNING_MOVE: &str = "a position that the law calls won may have no move to a lost one";
+pub const NEGATIVE_VALUE: &str = "the law may give a negative value";
+pub const KEEPS_VALUE: &str = "this move may keep the value that the law gives";
+pub const MISSES_VALUE: &str = "the moves may miss a value below the one that the law gives";
 
 /// Whether a formula costs enough to be worth building once rather than for each move.
 fn is_involved(formula: &Formula) -> bool {
@@ -17,6 +26,14 @@ fn is_involved(formula: &Formula) -> bool {
 /// Shows that the law, which already agrees with `result`, is true of the whole domain.
 pub fn discharge(model: &Model, domain: &Formula, law: &Assertion, decider: &mut Decider) -> Result<()> {
     let playing = domain.clone() & !model.rules.over();
+    let splits = model.rules.clauses.iter().any(|clause| clause.parts.len() > 1);
+    if matches!(law, Assertion::Grundy(_)) || splits && matches!(law, Assertion::Wins(_)) {
+        if model.misere {
+            return Err(Unproved::because("misère play has no Grundy values"));
+        }
+        let reason = "a game in which `result` can return WIN has no Grundy values";
+        exclude_everywhere(decider, model, domain, &model.rules.won, Span::default(), reason)?;
+    }
     match law {
         Assertion::Wins(wins) if is_involved(wins) => {
             let compiled = decider.compile(wins)?;
@@ -27,13 +44,31 @@ pub fn discharge(model: &Model, domain: &Formula, law: &Assertion, decider: &mut
             tallies.discharge(model, domain, decider)
         }
         Assertion::Tallies(_) => Err(Unproved::because("the law is about many heaps, and the game is not")),
-        Assertion::Grundy(_) if model.misere => Err(Unproved::because("misère play has no Grundy values")),
         Assertion::Grundy(value) => {
-            let reason = "a game in which `result` can return WIN has no Grundy values";
-            exclude_everywhere(decider, model, domain, &model.rules.won, Span::default(), reason)?;
-            values(model, &playing, value, decider)
+            let clauses = &model.rules.clauses;
+            match (values(model, &playing, value, clauses, decider), independent_terms(value, clauses)) {
+                (Err(Unproved::Stuck { .. }), Some(terms)) => {
+                    terms.iter().try_for_each(|(term, own)| values(model, &playing, term, own, decider))
+                }
+                (whole, _) => whole,
+            }
         }
     }
+}
+
+/// The terms of an xor, each with the clauses that change it, if each clause changes exactly one.
+///
+/// Then it is enough that each term is the Grundy value under its own clauses, by the argument of Sprague and Grundy.
+pub fn independent_terms(value: &Term, clauses: &[Clause]) -> Option<Vec<(Term, Vec<Clause>)>> {
+    fn operands(value: &Term) -> Vec<&Term> {
+        value.as_applied(Function::Xor).map_or_else(|| vec![value], |pair| pair.iter().flat_map(operands).collect())
+    }
+    let mut terms = operands(value).into_iter().map(|term| (term.clone(), Vec::new())).collect_vec();
+    for clause in clauses {
+        let [after] = &clause.parts[..] else { return None };
+        terms.iter_mut().filter(|(term, _)| term.at(after) != *term).exactly_one().ok()?.1.push(clause.clone());
+    }
+    (terms.len() > 1).then_some(terms)
 }
 
 fn outcomes(model: &Model, playing: &Formula, wins: &Formula, decider: &mut Decider) -> Result<()> {
@@ -41,36 +76,26 @@ fn outcomes(model: &Model, playing: &Formula, wins: &Formula, decider: &mut Deci
     let (losing, winning) = (playing.clone() & !wins, playing.clone() & wins.clone());
     let mut winning_moves = Vec::new();
     for clause in &model.rules.clauses {
-        let sum = || Unproved::at(clause.span, "a game that splits needs a law for its Grundy values");
-        let to_loss = clause.exists(!law.wins(&clause.parts, model.misere).ok_or_else(sum)?);
-        let reason = "this move may lead from a position that the law calls lost to another";
-        exclude(decider, layout, &(losing.clone() & to_loss.clone()), clause.span, reason)?;
-        winning_moves.push(to_loss);
+        let escape = clause.exists(!law.surely_wins(&clause.parts, model.misere));
+        exclude(decider, layout, &(losing.clone() & escape), clause.span, ESCAPES)?;
+        winning_moves.push(clause.exists(law.surely_loses(&clause.parts, model.misere)));
     }
     if model.misere {
-        let reason = "the law may call a position lost in which no move is left, which misère play wins";
-        exclude(decider, layout, &(losing & !model.can_move()), nowhere, reason)?;
+        exclude(decider, layout, &(losing & !model.can_move()), nowhere, NO_MOVE_LEFT)?;
         winning_moves.push(!model.can_move());
     }
-    let reason = "a position that the law calls won may have no move to a lost one";
-    exclude(decider, layout, &(winning & !Formula::any(winning_moves)), nowhere, reason)
+    exclude(decider, layout, &(winning & !Formula::any(winning_moves)), nowhere, NO_WINNING_MOVE)
 }
 
-fn values(model: &Model, playing: &Formula, value: &Term, decider: &mut Decider) -> Result<()> {
-    let (layout, clauses, nowhere) = (&model.layout, &model.rules.clauses, Span::default());
-    exclude(decider, layout, &(playing.clone() & Formula::lt(value, 0)), nowhere, "the law may give a negative value")?;
+fn values(model: &Model, playing: &Formula, value: &Term, clauses: &[Clause], decider: &mut Decider) -> Result<()> {
+    let (layout, nowhere) = (&model.layout, Span::default());
+    exclude(decider, layout, &(playing.clone() & Formula::lt(value, 0)), nowhere, NEGATIVE_VALUE)?;
     for clause in clauses {
         let same = clause.exists(Formula::equal(xor(value, &clause.parts), value));
-        exclude(
-            decider,
-            layout,
-            &(playing.clone() & same),
-            clause.span,
-            "this move may keep the value that the law gives",
-        )?;
+        exclude(decider, layout, &(playing.clone() & same), clause.span, KEEPS_VALUE)?;
     }
     let (smaller, natural) = natural_like(value, Var::fresh());
     let reached = clauses.iter().map(|clause| clause.exists(Formula::equal(xor(value, &clause.parts), &smaller)));
     let missed = playing.clone() & natural & Formula::lt(&smaller, value) & !Formula::any(reached);
-    exclude(decider, layout, &missed, nowhere, "the moves may miss a value below the one that the law gives")
+    exclude(decider, layout, &missed, nowhere, MISSES_VALUE)
 }

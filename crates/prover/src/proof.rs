@@ -3,15 +3,16 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use lastmove_automata::Numeration;
 use lastmove_game::{Budget, Limit, Position, Sum};
 use lastmove_reader::RuleFailure;
-use lastmove_terms::{Assignment, Formula, Lemma, numeration};
+use lastmove_terms::{Assignment, Formula, Lemma};
 
-use crate::claim::Assertion;
+use crate::branches::TreeProof;
+use crate::claim::{Assertion, WordClaim};
+use crate::lists::{self, ListProof};
 use crate::model::Model;
 use crate::termination::FallingQuantity;
-use crate::{Claim, winning_move};
+use crate::{Section, winning_move};
 
 /// A proved law about positions. Clones are cheap, and can be sent to other threads.
 #[derive(Clone, Debug)]
@@ -21,7 +22,7 @@ pub struct Theorem(pub(crate) Arc<Established>);
 pub(crate) struct Established {
     pub model: Arc<Model>,
     /// The law as it was given.
-    pub claim: Claim,
+    pub claim: WordClaim,
     /// The same with the endings put right. It is true of the domain, and of the endings reached from there.
     pub law: Assertion,
     pub domain: Formula,
@@ -38,10 +39,20 @@ pub(crate) enum Argument {
 
 /// A proved claim about questions. Clones are cheap, and can be sent to other threads.
 #[derive(Clone, Debug)]
-pub struct Proof {
+pub struct Proof(Arc<Reduction>);
+
+#[derive(Debug)]
+enum Reduction {
+    Words(WordProof),
+    List(ListProof),
+    Tree(TreeProof),
+}
+
+#[derive(Debug)]
+pub(crate) struct WordProof {
     pub(crate) theorem: Arc<Established>,
     /// `None` where the theorem itself is the answer.
-    pub(crate) claim: Option<Arc<Claim>>,
+    pub(crate) claim: Option<WordClaim>,
     pub(crate) lemmas: BTreeSet<Lemma>,
 }
 
@@ -76,47 +87,104 @@ impl Established {
     }
 }
 
-impl Proof {
-    pub(crate) fn new(theorem: Theorem, claim: Option<Claim>, lemmas: BTreeSet<Lemma>) -> Self {
-        Self { theorem: theorem.0, claim: claim.map(Arc::new), lemmas }
+impl WordProof {
+    pub fn new(theorem: Theorem, claim: Option<WordClaim>, lemmas: BTreeSet<Lemma>) -> Self {
+        Self { theorem: theorem.0, claim, lemmas }
     }
 
-    /// Whether the proof speaks of this question, given that `valid` accepts it. Without `valid`, negative numbers are
-    /// left out, and so always are negative heaps.
-    pub fn covers(&self, question: &Position) -> bool {
+    fn covers(&self, question: &Position) -> bool {
         let model = &self.theorem.model;
         let assumed = |words: &Vec<i128>| Assignment::new(words).holds(&model.assumed) == Some(true);
         model.assumed == Formula::TRUE
             || model.question.parts(question, &[]).is_some_and(|parts| parts.iter().all(assumed))
     }
+}
 
-    /// The digits in which the law was checked.
-    pub fn numeration(&self) -> Numeration {
-        numeration(&(self.theorem.law.winning() & self.theorem.model.can_move()))
+impl From<WordProof> for Proof {
+    fn from(proof: WordProof) -> Self {
+        Self(Arc::new(Reduction::Words(proof)))
+    }
+}
+
+impl From<ListProof> for Proof {
+    fn from(proof: ListProof) -> Self {
+        Self(Arc::new(Reduction::List(proof)))
+    }
+}
+
+impl From<TreeProof> for Proof {
+    fn from(proof: TreeProof) -> Self {
+        Self(Arc::new(Reduction::Tree(proof)))
+    }
+}
+
+impl Proof {
+    /// Whether the proof speaks of this question, given that `valid` accepts it. Without `valid`, negative numbers are
+    /// left out, and so always are negative heaps and items.
+    pub fn covers(&self, question: &Position) -> bool {
+        match &*self.0 {
+            Reduction::Words(proof) => proof.covers(question),
+            Reduction::List(proof) => proof.covers(question),
+            Reduction::Tree(_) => true,
+        }
     }
 
-    /// The statements of the trusted lemmas that it relies on.
-    pub fn lemmas(&self) -> Vec<&'static str> {
-        self.lemmas.iter().map(|lemma| lemma.statement()).collect()
+    /// The questions that the claim is proved for, such as "for every n >= 1".
+    pub fn domain(&self) -> String {
+        match &*self.0 {
+            Reduction::Words(proof) => proof.domain(),
+            Reduction::List(proof) => proof.domain(),
+            Reduction::Tree(_) => "for every tree".into(),
+        }
+    }
+
+    /// The editorial. It works out what each move does and looks for a winning one, which takes some milliseconds.
+    pub fn sections(&self, budget: &Budget) -> Vec<Section> {
+        let of_folds = || Some(lists::editorial::METHOD.to_owned());
+        let (mut sections, lemmas, method) = match &*self.0 {
+            Reduction::Words(proof) => (proof.sections(budget), &proof.lemmas, proof.method()),
+            Reduction::List(proof) => (proof.sections(budget), &proof.lemmas, of_folds()),
+            Reduction::Tree(proof) => (proof.sections(), &proof.lemmas, of_folds()),
+        };
+        if !lemmas.is_empty() {
+            sections.push(Section::new("Lemmas relied on", "").listing(lemmas.iter().map(|lemma| lemma.statement())));
+        }
+        sections.extend(method.map(|text| Section::new("How it was checked", text)));
+        sections
+    }
+
+    /// The Grundy value of a sum or, for a law of outcomes, 1 for a win and 0 for a loss.
+    fn value(&self, sum: &Sum) -> Option<i128> {
+        match &*self.0 {
+            Reduction::Words(proof) => proof.theorem.total(&proof.theorem.model.parts(sum, &[])?),
+            Reduction::List(proof) => proof.value(sum),
+            Reduction::Tree(proof) => proof.value(sum),
+        }
     }
 
     /// Whether the player to move wins a sum of positions, if the proof speaks of it. It need not be a valid question.
     pub fn wins(&self, sum: &Sum) -> Option<bool> {
-        Some(self.theorem.total(&self.theorem.model.parts(sum, &[])?)? != 0)
+        Some(self.value(sum)? != 0)
     }
 
     /// The Grundy value of a sum, if the proof is one of Grundy values and speaks of it.
     pub fn grundy(&self, sum: &Sum) -> Option<u64> {
-        if !matches!(self.theorem.law, Assertion::Grundy(_)) {
-            return None;
-        }
-        self.theorem.total(&self.theorem.model.parts(sum, &[])?)?.try_into().ok()
+        let gives_values = match &*self.0 {
+            Reduction::Words(proof) => matches!(proof.theorem.law, Assertion::Grundy(_)),
+            Reduction::List(proof) => proof.gives_values(),
+            Reduction::Tree(proof) => proof.gives_values(),
+        };
+        if gives_values { self.value(sum)?.try_into().ok() } else { None }
     }
 
     /// A winning move from what `start` or a move has left, however many moves there are: the whole sum after it.
     /// `None` if it is a loss, if no move was found, or for a tree, whose moves can be listed.
     pub fn winning_move(&self, from: &Sum, budget: &Budget) -> Result<Option<Sum>, Limit> {
-        let found = winning_move::find(&self.theorem, from, budget);
+        let found = match &*self.0 {
+            Reduction::Words(proof) => winning_move::find(&proof.theorem, from, budget),
+            Reduction::List(proof) => proof.winning_move(from),
+            Reduction::Tree(_) => None,
+        };
         budget.check().map(|()| found)
     }
 }

@@ -3,18 +3,23 @@
 //! No proof rests on this. It is there to catch a fault in the reader.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use itertools::Itertools;
-use lastmove_game::{Error, Limit, Outcome, Position, Value};
+use lastmove_game::{Budget, Error, Limit, Outcome, Position, Value};
 use lastmove_reader::RuleFailure;
 use lastmove_reader::{SequenceField, WordLayout};
-use lastmove_rules::{Listing, Machine};
-use lastmove_terms::{Assignment, Formula, small_trees};
+use lastmove_rules::{Game, Listing, Machine};
+use lastmove_terms::{Assignment, Decider, Formula, Var, small_trees};
 
 use crate::Unproved;
 use crate::model::Model;
 
-const MOST_MOVES: usize = 2_000;
+pub const MOST_MOVES: usize = 2_000;
+/// How many small positions are compared, and how many that the decider supplies.
+const COMPARED: usize = 40;
+const MOST_EDGES: usize = 12;
+const PATIENCE: Duration = Duration::from_millis(50);
 
 /// The words of each part of a sum.
 type SumWords = Vec<Vec<i128>>;
@@ -57,8 +62,15 @@ pub fn samples(layout: &WordLayout, within: &Formula, count: usize) -> Vec<Sampl
         .collect()
 }
 
+pub fn machine(game: &Game, budget: &Budget) -> Result<Machine, Unproved> {
+    game.machine(budget).map_err(|error| match error {
+        Error::Limit(limit) => limit.into(),
+        other => Unproved::because(other.to_string()),
+    })
+}
+
 /// Runs the compiled rules. A failure there, where the reader saw none, is a disagreement too.
-fn agree(position: &Position, check: impl FnOnce() -> Result<bool, Error>) -> Result<(), Unproved> {
+pub fn agree(position: &Position, check: impl FnOnce() -> Result<bool, Error>) -> Result<(), Unproved> {
     match check() {
         Ok(true) => Ok(()),
         Err(Error::Limit(limit)) if limit != Limit::Work => Err(limit.into()),
@@ -124,17 +136,53 @@ pub fn compare_rules(model: &Model, domain: &Formula, machine: &mut Machine) -> 
     if !model.layout.board.is_empty() {
         return Ok(());
     }
-    for sample in samples(&model.layout, domain, 40) {
-        let (mut position, mut parts) = (sample.position.clone(), vec![sample]);
-        if let Some(SequenceField { field, word }) = model.layout.sequence {
-            let mut words = parts[0].words.clone();
-            position.0[field] = Value::ints([words[word], words[word] + 2].map(|heap| heap as i64));
-            words[word] += 2;
-            parts.push(Sample { position: position.clone(), at: Assignment::new(&words), words });
-        }
-        compare_moves(model, &position, &mut parts, machine)?;
+    samples(&model.layout, domain, COMPARED).into_iter().try_for_each(|sample| compare_sample(model, sample, machine))
+}
+
+/// Does the same wherever no small position shows a clause at work, or one part of its guard, or an ending: at the
+/// smallest position that does, however large that is.
+pub fn compare_edges(model: &Model, domain: &Formula, machine: &mut Machine, budget: &Budget) -> Result<(), Unproved> {
+    let (layout, rules) = (&model.layout, &model.rules);
+    if !layout.board.is_empty() || layout.tree.is_some() {
+        return Ok(());
     }
-    Ok(())
+    let mut edges = vec![rules.won.clone(), rules.lost.clone()];
+    for clause in &rules.clauses {
+        let parts = clause.guard.conjuncts();
+        // The last of these flips no part.
+        edges.extend((0..=parts.len()).map(|flipped| {
+            let guard = parts.iter().enumerate().map(|(at, part)| if at == flipped { !part } else { part.clone() });
+            Formula::exists(&clause.binders, Formula::all(guard))
+        }));
+    }
+    let (mut small, mut decider) = (samples(layout, domain, COMPARED), Decider::light(budget));
+    decider.work /= MOST_EDGES as u64;
+    edges.retain(|edge| *edge != Formula::FALSE && !small.iter_mut().any(|sample| sample.at.holds(edge) == Some(true)));
+    for edge in edges.into_iter().unique().take(MOST_EDGES) {
+        let Ok(Some(found)) = decider.example(&(domain.clone() & edge)) else { continue };
+        let words = layout.indices().map(|word| found.get(Var(word as u64))).collect_vec();
+        let Some(position) = layout.position(&words) else { continue };
+        // Rules that count up to a large field may never finish. No verdict depends on whether they do.
+        machine.set_budget(&budget.slice(Some(PATIENCE)));
+        let compared = compare_sample(model, Sample { position, at: Assignment::new(&words), words }, machine);
+        machine.set_budget(budget);
+        // A move from there may outgrow 64 bits, which is a fault of the game, with its place, and none of the reader.
+        if matches!(&compared, Err(Unproved::Stuck { obstacle, .. }) if obstacle.span.is_nowhere()) {
+            return compared;
+        }
+    }
+    Ok(budget.check()?)
+}
+
+fn compare_sample(model: &Model, sample: Sample, machine: &mut Machine) -> Result<(), Unproved> {
+    let (mut position, mut parts) = (sample.position.clone(), vec![sample]);
+    if let Some(SequenceField { field, word }) = model.layout.sequence {
+        let mut words = parts[0].words.clone();
+        position.0[field] = Value::ints([words[word], words[word] + 2].map(|heap| heap as i64));
+        words[word] += 2;
+        parts.push(Sample { position: position.clone(), at: Assignment::new(&words), words });
+    }
+    compare_moves(model, &position, &mut parts, machine)
 }
 
 /// Also checks that `asked` leaves out no valid question, and the first moves on a board.
@@ -165,11 +213,19 @@ pub fn compare_openings(model: &Model, machine: &mut Machine) -> Result<(), Unpr
 
 #[cfg(test)]
 mod tests {
-    use lastmove_game::Budget;
-    use lastmove_rules::Game;
-
     use super::*;
     use crate::random;
+
+    #[test]
+    fn a_misread_clause_is_noticed_however_far_out_it_applies() {
+        let rules = |far: &str| format!("def moves(n):\n    if n > 0: yield n - 1\n    if n == 10**12: yield {far}");
+        let (budget, game) = (Budget::unlimited(), Game::from_text(&rules("0")).unwrap());
+        for (far, is_right) in [("0", true), ("1", false)] {
+            let model = Model::read(Game::from_text(&rules(far)).unwrap().program(), false, &budget).unwrap();
+            let compared = compare_edges(&model, &Formula::TRUE, &mut game.machine(&budget).unwrap(), &budget);
+            assert_eq!(compared.is_ok(), is_right);
+        }
+    }
 
     #[test]
     fn the_clauses_of_random_programs_are_their_moves() {

@@ -78,6 +78,9 @@ pub fn guesses(theorem: &Established, clause: &Clause, binder: &Binder) -> Vec<T
         let (slope, rest) = (word.coefficient(binder.var), word.substitute(binder.var, 0));
         all.extend(targets.iter().filter(|_| slope.abs() == 1).map(|target| (target - &rest) * slope));
     }
+    if let Set::Range { start, stop: Some(stop), .. } = &binder.set {
+        all.push((start + stop - 1).binary(Function::Div, 2));
+    }
     all.into_iter().unique().collect()
 }
 
@@ -120,7 +123,7 @@ pub fn rule<'a>(theorem: &'a Established, budget: &Budget) -> Option<Strategy<'a
     // For each candidate: where it is legal, and where it wins.
     let mut candidates = Vec::new();
     for clause in model.rules.clauses.iter().take(32) {
-        let loses = !law.wins(&clause.parts, model.misere)?;
+        let loses = law.surely_loses(&clause.parts, model.misere);
         for pick in picks(theorem, clause) {
             budget.check().ok()?;
             let tests = [Formula::TRUE, loses.clone()].map(|test| pick.exists(clause, test));

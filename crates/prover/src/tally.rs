@@ -14,6 +14,7 @@ use lastmove_terms::{
 use crate::Unproved;
 use crate::heaps::{folded, is_index, is_item, of_one};
 use crate::model::Model;
+use crate::obligation::{NO_MOVE_LEFT, NO_WINNING_MOVE};
 
 const MOST_TALLIES: usize = 4;
 /// The largest modulus or count that a law may mention.
@@ -258,7 +259,7 @@ impl Tallies {
             if decider.suspect(&(lost.clone() & with_heap(&any_list, winning_move.clone())))?.is_some() {
                 return stuck("a move may lead from a position that the law calls lost to another");
             } else if model.misere && decider.suspect(&(lost & exactly(&idle_list, &totals)))?.is_some() {
-                return stuck("the law may call a position lost in which no move is left, which misère play wins");
+                return stuck(NO_MOVE_LEFT);
             } else if decider.suspect(&won)?.is_none() {
                 continue;
             }
@@ -266,7 +267,7 @@ impl Tallies {
             let stranded =
                 if model.misere { with_heap(&list, model.can_move() & !winning_move) } else { exactly(&list, &totals) };
             if decider.suspect(&(won & stranded))?.is_some() {
-                return stuck("a position that the law calls won may have no move to a lost one");
+                return stuck(NO_WINNING_MOVE);
             }
         }
         Ok(())

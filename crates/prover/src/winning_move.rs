@@ -111,9 +111,10 @@ pub fn find(theorem: &Established, from: &Sum, budget: &Budget) -> Option<Sum> {
                 Assertion::Wins(wins) => {
                     let compiled =
                         matches!(method, Method::Automata).then(|| Decider::new(budget).compile(wins).ok()).flatten();
-                    Assertion::Wins(compiled.unwrap_or_else(|| wins.clone()))
-                        .wins(&clause.parts, model.misere)
-                        .map(|wins| !wins)
+                    Some(
+                        Assertion::Wins(compiled.unwrap_or_else(|| wins.clone()))
+                            .surely_loses(&clause.parts, model.misere),
+                    )
                 }
             };
             let mut clauses = model.rules.clauses.iter().enumerate();

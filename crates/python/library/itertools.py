@@ -178,6 +178,15 @@ def product(*iterables: Iterable[Any], repeat: int = 1) -> Iterator[tuple[Any, .
 
 
 def _product(pools: list[tuple[Any, ...]]) -> Iterator[tuple[Any, ...]]:
+    if len(pools) == 1:
+        for first in pools[0]:
+            yield (first,)
+        return
+    if len(pools) == 2:
+        for first in pools[0]:
+            for second in pools[1]:
+                yield first, second
+        return
     if not all(pools):
         return
     places, row = [0] * len(pools), [pool[0] for pool in pools]
@@ -201,6 +210,10 @@ def _size(r: int) -> int:
 
 def _choices(pool: tuple[Any, ...], r: int, gap: int) -> Iterator[tuple[Any, ...]]:
     """The choices of r items whose places rise by at least `gap`."""
+    if r == 1:
+        for only in pool:
+            yield (only,)
+        return
     if r == 2:
         for first in range(len(pool)):
             for second in range(first + gap, len(pool)):

@@ -10,7 +10,8 @@ use crate::Obstacle;
 use crate::interpreter::board_variables;
 
 /// An integer or a truth value is one word, and a record is the words of its items. A tree is its size and its
-/// root's degree. A sequence of integers is one word: its length to the reader, and one of its items to the prover.
+/// root's degree. A sequence of integers, or a string, is one word: its length. To a proof about one heap at a time,
+/// that word is the heap.
 #[derive(Clone, Debug, PartialEq)]
 pub struct WordLayout {
     pub fields: Vec<Field>,
@@ -23,6 +24,9 @@ pub struct WordLayout {
     pub sequence: Option<SequenceField>,
     /// The first word of the tree.
     pub tree: Option<usize>,
+    /// Whether the tree is read as the list of its root's children, whose items are the values that a recursive
+    /// function has there.
+    pub by_branches: bool,
     /// The integers that `start` stores. To the rules of play they are the last words, which no move changes.
     /// `start` itself has no words for them.
     pub board: Vec<GlobalId>,
@@ -44,12 +48,13 @@ impl WordLayout {
             is_bounded: false,
             sequence: None,
             tree: None,
+            by_branches: false,
             board: Vec::new(),
         };
         for (at, field) in fields.iter().enumerate() {
             let (word, alone) = (layout.names.len(), layout.sequence.is_none() && layout.tree.is_none());
             let name = &field.name;
-            if alone && (field.kind == Kind::Heaps || field.kind == Kind::Sequence(Box::new(Kind::Int))) {
+            if alone && [Kind::Heaps, Kind::Str, Kind::Sequence(Box::new(Kind::Int))].contains(&field.kind) {
                 layout.sequence = Some(SequenceField { field: at, word });
                 layout.names.push(format!("len({name})"));
                 layout.know(Formula::ge(Term::field(word), 0));
@@ -75,6 +80,11 @@ impl WordLayout {
             layout.names.extend(layout.board.iter().map(|id| program.globals[id.index()].name.clone()));
         }
         Ok(layout)
+    }
+
+    /// The type of the sequence, if there is one.
+    pub fn sequence_kind(&self) -> Option<&Kind> {
+        self.sequence.map(|sequence| &self.fields[sequence.field].kind)
     }
 
     /// How many words of a position are not the board's.

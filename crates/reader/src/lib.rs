@@ -16,7 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A game on a sequence has no clauses of its own. [`read`] gives what its functions yield, for the prover to reduce.
+//! A game on a sequence or a string has no clauses of its own. [`read`] gives what its functions yield, for the prover to reduce.
 #![forbid(unsafe_code)]
 
 mod interpreter;
@@ -24,7 +24,7 @@ mod layout;
 mod obstacle;
 mod rules;
 
-pub use interpreter::{Behaviour, Container, Event, ItemOrder, Items, Piece, SymbolicValue, read};
+pub use interpreter::{Behaviour, Container, Event, ItemOrder, Items, Piece, SymbolicValue, TreePart, read};
 pub use layout::{SequenceField, WordLayout};
 pub use obstacle::Obstacle;
 pub use rules::{Clause, RuleFailure, Rules, fields_of, push_words, read_answer, read_moves, valid_formula, words_of};

@@ -167,7 +167,17 @@ impl Rules {
         let moves = read_moves(program, layout)?;
         let clauses =
             moves.yields.iter().map(|event| Clause::of(event, layout, board)).collect::<Result<Vec<_>, _>>()?;
-        let mut rules = Self::without_result(clauses.concat(), Vec::new(), moves.names);
+        Self::with_result(program, layout, clauses.concat(), moves)
+    }
+
+    /// The rules that have these clauses for what `moves` does, and the file's `result`.
+    pub fn with_result(
+        program: &Program,
+        layout: &WordLayout,
+        clauses: Vec<Clause>,
+        moves: Behaviour,
+    ) -> Result<Self, Obstacle> {
+        let mut rules = Self::without_result(clauses, Vec::new(), moves.names);
         rules.names.extend((0..).map(Var).zip(layout.names.iter().cloned()));
         if let Some(result) = interpreter::read(program, Entry::Result, layout)? {
             let says = |outcome: Outcome| SymbolicValue::Other(Const::Str(outcome.name().into()));

@@ -55,10 +55,12 @@ impl Assignment {
         match factor {
             Factor::Var(var) => self.vars.iter().rfind(|entry| entry.0 == *var).map(|entry| entry.1),
             Factor::Apply(function, arguments) => match (function, &arguments[..]) {
-                (Function::Item | Function::Depth | Function::Children | Function::Size, [at]) => {
+                (Function::Item, [at]) => {
+                    Some(usize::try_from(self.term(at)?).ok().and_then(|at| self.items.get(at).copied()).unwrap_or(0))
+                }
+                (Function::Depth | Function::Children | Function::Size, [at]) => {
                     let at = usize::try_from(self.term(at)?).ok()?;
                     match function {
-                        Function::Item => self.items.get(at).copied(),
                         Function::Depth => Some(self.nodes.get(at)?[0]),
                         Function::Children => Some(self.nodes.get(at)?[1]),
                         _ => Some(self.nodes.get(at)?[2]),

@@ -10,6 +10,20 @@ use crate::{Binder, Conditional, Factor, Formula, Function, Infix, Python, Scope
 pub struct Notation<'a>(pub &'a HashMap<Var, String>);
 
 impl Notation<'_> {
+    /// Its name is that of the position's sequence.
+    pub const SEQUENCE: Var = Var(u32::MAX as u64 - 16);
+    /// It has a name if that sequence is a string, whose items are written as letters.
+    pub const TEXT: Var = Var(u32::MAX as u64 - 17);
+
+    /// A value that an item of the sequence may have.
+    pub fn item(&self, value: &Term) -> String {
+        let letter = value.as_constant().and_then(|code| char::from_u32(code.try_into().ok()?));
+        match letter.filter(|letter| self.0.contains_key(&Self::TEXT) && letter.is_ascii_graphic() && *letter != '`') {
+            Some(letter) => format!("{letter:?}"),
+            None => self.term(value),
+        }
+    }
+
     pub fn term(&self, term: &Term) -> String {
         self.sum(term).to_string()
     }
@@ -69,6 +83,7 @@ impl Notation<'_> {
             }
             Factor::Apply(function, arguments) => match (function, &arguments[..]) {
                 (_, [a, b]) if let Some(operator) = infix(*function) => self.sum(a).infix(operator, &self.sum(b)),
+                (Function::Item, [index]) => Python::atom(self.var(Self::SEQUENCE)).subscript([Some(self.sum(index))]),
                 (Function::BitLength, [a]) => self.sum(a).method("bit_length", []),
                 (Function::BitCount, [a]) => self.sum(a).method("bit_count", []),
                 _ => self.call(&name(*function), arguments.iter()),
@@ -105,7 +120,8 @@ impl Notation<'_> {
             Infix::Ge if right.offset() == 1 && !right.parts().is_empty() => (left, Infix::Gt, right - 1),
             _ => (left, operator, right),
         };
-        self.sum(&left).infix(operator, &self.sum(&right))
+        let is_letter = left.as_applied(Function::Item).is_some() && right.as_constant().is_some_and(|code| code > 0);
+        self.sum(&left).infix(operator, &if is_letter { Python::atom(self.item(&right)) } else { self.sum(&right) })
     }
 
     fn test(&self, formula: &Formula) -> Python {

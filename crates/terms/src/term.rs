@@ -60,7 +60,7 @@ pub enum Function {
     Isqrt,
     BitLength,
     BitCount,
-    /// The item at this index of the position's sequence.
+    /// The item at this index of the position's sequence. Zero outside it.
     Item,
     /// The depth of this node of the position's tree.
     Depth,

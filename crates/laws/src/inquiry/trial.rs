@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use lastmove_game::{Budget, Outcome, Position, Result, Span};
-use lastmove_prover::{Claim, Proof, Unproved};
+use lastmove_prover::{Claim, Proof, Prover, Unproved};
 use lastmove_reader::Obstacle;
 use lastmove_rules::Entry;
 
@@ -78,8 +78,16 @@ impl Inquiry {
         let mut wrong = self.check(statement, 1)?;
         if wrong.is_empty() {
             let mut trial = self.prove(statement, spelt)?;
+            // Grundy values say more of a game that splits, so they come first there.
+            let splits = self.prover.as_ref().is_some_and(Prover::needs_grundy);
+            if matches!(trial, Trial::Stands) && !splits {
+                trial = self.prove_in_play(statement, spelt)?;
+            }
             if matches!(trial, Trial::Stands) && self.seek_theorem(Effort::Glance)? {
                 trial = self.prove(statement, spelt)?;
+            }
+            if matches!(trial, Trial::Stands) && splits {
+                trial = self.prove_in_play(statement, spelt)?;
             }
             let Trial::Stands = trial else { return Ok(trial) };
             wrong = self.check(statement, 2)?;
@@ -108,6 +116,16 @@ impl Inquiry {
         let wrong = self.survey.mistakes(statement, known, 1)?;
         let otherwise = if wrong.is_empty() { Trial::Stands } else { Trial::Wrong(wrong) };
         Ok(self.noted(result)?.map_or(otherwise, Trial::Proved))
+    }
+
+    /// Asks the prover to find the law of the positions in the middle of the game, and to prove the statement from that.
+    fn prove_in_play(&mut self, statement: &Statement, spelt: &str) -> Result<Trial> {
+        let Some(prover) = &mut self.prover else { return Ok(Trial::Stands) };
+        let Ok(claim) = Claim::read(&statement.game, self.subject.entry()) else { return Ok(Trial::Stands) };
+        match prover.prove_in_play(&claim.spelled(spelt)) {
+            Err(Unproved::Refuted(question)) => Ok(Trial::Refuted(question)),
+            result => Ok(self.noted(result)?.flatten().map_or(Trial::Stands, Trial::Proved)),
+        }
     }
 
     /// How far a statement that has stood is checked, and why it is not proved.

@@ -106,8 +106,9 @@ fn heaps_that_affect_each_other_are_no_sum() {
         "if a[i] > 0 and a[0] != 10**9: yield a[:i] + (a[i] - 1,) + a[i + 1:]",
     ];
     for line in moves {
-        let (reason, _) = obstacle(&format!("def moves(a: Heaps):\n    for i in range(len(a)):\n        {line}\n"));
-        assert!(reason.contains("one heap"), "{line}: {reason}");
+        let rules = format!("def moves(a: Heaps):\n    for i in range(len(a)):\n        {line}\n");
+        let verdict = prove(&game(&format!("{rules}def wins(a): return sum(a) % 2 == 1")), Entry::Wins);
+        assert!(matches!(verdict, Err(Unproved::Stuck { .. })), "{line}");
     }
 }
 

@@ -48,3 +48,20 @@ fn a_winning_move_is_a_formula() {
     says(nim, &["the first of these that is legal", "`(b, b)`", "`(a, a)`", "lowers `a + b`"]);
     assert!(!text(nim).contains("Lemmas"));
 }
+
+#[test]
+fn a_proof_says_what_each_move_does_to_the_law() {
+    let leaves = "def moves(t: Tree): return [END if v == t.root else t.remove(v) for v in t.leaves()]\ndef wins(t): return t.degree(t.root) <= 1 or len(t) % 2 == 0";
+    says(
+        leaves,
+        &[
+            "ends the game needs `t.degree(t.root) <= 1`",
+            "lowers `len(t)` by 1",
+            "the root must keep 2 neighbours",
+            "there is one unless every other node is a child of the root",
+            "the root has at least 3 neighbours",
+        ],
+    );
+    let letters = "def moves(s: str): return [s[:i] + 'b' + s[i + 1:] for i in range(len(s)) if s[i] == 'a']\ndef wins(s): return s.count('a') % 2 == 1";
+    says(letters, &["`C` is the number of letters with `s[i] == 'a'`", "Replacing `s[i]` by `'b'` lowers `C` by 1"]);
+}

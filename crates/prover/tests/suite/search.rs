@@ -13,13 +13,22 @@ pub struct Search {
     values: HashMap<Sum, u64>,
 }
 
+fn rows<T: Copy>(count: usize, items: &[T]) -> Vec<Vec<T>> {
+    (0..count).map(|_| items.iter().copied()).multi_cartesian_product().collect()
+}
+
 fn small_values(kind: &Kind, most: i64) -> Vec<Value> {
     match kind {
         Kind::Bool => vec![Value::Bool(false), Value::Bool(true)],
         Kind::Record(items) => small(items.iter()).map(Value::Tuple).collect(),
-        Kind::Heaps | Kind::Sequence(_) => {
-            (0..=3).flat_map(|count| (0..=4).combinations_with_replacement(count)).map(Value::ints).collect()
+        Kind::Heaps => {
+            (0..=4).flat_map(|count| (0..=4).combinations_with_replacement(count)).map(Value::ints).collect()
         }
+        Kind::Sequence(_) => (0..=4).flat_map(|count| rows(count, &[0, 1, 2, 3])).map(Value::ints).collect(),
+        Kind::Str => (0..=5)
+            .flat_map(|count| rows(count, &['a', 'b', 'c']))
+            .map(|text| Value::Str(text.into_iter().collect()))
+            .collect(),
         Kind::Tree => {
             let parents = (1..=6).flat_map(|size| (0..size).map(|node| 0..1.max(node)).multi_cartesian_product());
             parents.map(|parents| Value::Tree(Tree::from_parents(parents, None))).unique().collect()
@@ -80,6 +89,7 @@ impl Search {
                 (self.machine.start(&question).unwrap(), || format!("at {question}:\n{}", game.source().text()));
             let value = self.value(&opening);
             assert_eq!(proof.wins(&opening), Some(value != 0), "{}", context());
+            assert!(proof.grundy(&opening).is_none_or(|proved| proved == value), "{}", context());
             match entry {
                 Some(Entry::Grundy) => assert_eq!(self.machine.grundy(&question), Ok(value), "{}", context()),
                 Some(_) => assert_eq!(self.machine.wins(&question), Ok(value != 0), "{}", context()),

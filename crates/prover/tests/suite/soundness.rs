@@ -13,7 +13,7 @@ use crate::random::{Writer, rounds};
 use crate::search::Search;
 use crate::{IMPORTS, game, prove, prover};
 
-const SLIPS: [(&str, &str); 22] = [
+pub const SLIPS: [(&str, &str); 22] = [
     (" + 1", ""),
     (" + ", " - "),
     (" - ", " + "),

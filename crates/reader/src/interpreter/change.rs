@@ -85,7 +85,13 @@ pub(super) fn folded(function: Function, binder: &Binder, by: &Term, old: &Term)
 }
 
 /// `newer` is a variable made just before the loop, and `unknowns` stand for the values before the round.
-fn change(unknown: Var, before: &SymbolicValue, after: &SymbolicValue, newer: Var, unknowns: &[Var]) -> Option<Change> {
+pub(super) fn change(
+    unknown: Var,
+    before: &SymbolicValue,
+    after: &SymbolicValue,
+    newer: Var,
+    unknowns: &[Var],
+) -> Option<Change> {
     let is_unknown = |factor: &Factor| matches!(factor, Factor::Var(var) if unknowns.contains(var));
     match (before, after) {
         (SymbolicValue::Int(_), SymbolicValue::Int(after)) => {

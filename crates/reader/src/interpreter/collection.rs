@@ -74,6 +74,8 @@ impl Interpreter<'_> {
         match (op, rest) {
             (Op::Len, []) => self.length(items).map(SymbolicValue::Int),
             (Op::GetItem, [index]) if items.is_sequence() => self.item(items, index).map(|found| found.1),
+            // In a string these look for a whole string, which is an item only if it is one letter.
+            (Op::Contains | Op::Count, [wanted]) if items.class == Container::Text && wanted.code().is_none() => None,
             (Op::Contains, [wanted]) => self.contains(items, wanted).map(SymbolicValue::Bool),
             (Op::Count, [wanted]) if items.is_sequence() && items.order < ItemOrder::Loose => {
                 let equal = self.filtered(items, |this, item| this.equal(item, wanted))?;

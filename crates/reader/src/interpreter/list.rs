@@ -17,8 +17,8 @@ pub struct MutableList {
     pub reads: usize,
     pub edits: usize,
     /// The conditions and the number of loops at the place where it was made.
-    path: Vec<Formula>,
-    depth: usize,
+    pub path: Vec<Formula>,
+    pub depth: usize,
     /// A copy stands for it inside another list, so it must not change.
     shared: bool,
 }
@@ -49,6 +49,9 @@ impl Interpreter<'_> {
             }
             SymbolicValue::List(id) if self.state.lists[*id].items.class == Container::Iterator => {
                 self.stuck("this use of an iterator")
+            }
+            SymbolicValue::List(id) if self.state.lists[*id].items.class == Container::NodeTable => {
+                self.stuck("this use of a dict")
             }
             SymbolicValue::List(id) => {
                 let list = &mut self.state.lists[*id];
@@ -166,7 +169,7 @@ impl Interpreter<'_> {
         if self.state.lists[id].shared { self.stuck("a change to a list that another holds") } else { Ok(Some(result)) }
     }
 
-    fn extend(&mut self, id: usize, now: &Formula, more: &Items) -> Result<()> {
+    pub(super) fn extend(&mut self, id: usize, now: &Formula, more: &Items) -> Result<()> {
         if matches!(more.class, Container::Dict | Container::Split) {
             return self.stuck("the items of this value");
         }

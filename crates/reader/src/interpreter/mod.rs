@@ -4,6 +4,7 @@
 //! round (see [`rounds`]). What a function yields, and how it can fail, is recorded with the condition for getting
 //! there. Anything that the reader cannot follow exactly is an [`Obstacle`].
 
+mod branches;
 mod change;
 mod collection;
 mod digits;
@@ -11,6 +12,7 @@ mod list;
 mod module;
 mod operation;
 mod rounds;
+mod text;
 mod tree;
 mod unordered;
 mod value;
@@ -18,13 +20,14 @@ mod value;
 use std::cell::{Cell, OnceCell};
 use std::collections::{BTreeMap, HashMap};
 
-use lastmove_game::Span;
+use lastmove_game::{Field, Span};
 use lastmove_ir::{Atom, Const, Entry, Expr, Function, GlobalId, Label, Local, Program, Stmt, Types, Use};
 use lastmove_terms::{Binder, Formula, Knowledge, Symbolic, Term, Var};
 
+use self::branches::Recursion;
 use self::list::MutableList;
 pub use self::module::board_variables;
-pub use self::value::{Container, ItemOrder, Items, Piece, SymbolicValue};
+pub use self::value::{Container, ItemOrder, Items, Piece, SymbolicValue, TreePart};
 use crate::{Obstacle, RuleFailure, WordLayout};
 
 type Result<T> = std::result::Result<T, Obstacle>;
@@ -53,6 +56,8 @@ pub struct Behaviour {
     pub returned: SymbolicValue,
     /// What `start` leaves in each variable of the board.
     pub board: Vec<Term>,
+    /// For a tree that is read by its branches: a node's value, in terms of its children's.
+    pub node_value: Option<Term>,
     pub names: HashMap<Var, String>,
     /// The last place that was read.
     pub span: Span,
@@ -63,11 +68,12 @@ pub fn read(program: &Program, entry: Entry, layout: &WordLayout) -> Result<Opti
     if program.entry(entry).is_none() {
         return Ok(None);
     }
-    let (finished, returned) = interpret(program, entry, layout)?;
+    let (mut finished, returned) = interpret(program, entry, layout)?;
+    let node_value = finished.node_value(&returned)?;
     finished.check_other_callers()?;
     let board = finished.board()?;
     let Interpreter { state: State { yields, failures, .. }, names, span, .. } = finished;
-    Ok(Some(Behaviour { yields, failures, returned, board, names, span }))
+    Ok(Some(Behaviour { yields, failures, returned, board, node_value, names, span }))
 }
 
 /// Calls an entry that the file has, with a variable for each word of its arguments.
@@ -88,10 +94,16 @@ fn interpret<'a>(
         depth: 0,
         calls: Vec::new(),
         caches: Vec::new(),
+        recursion: None,
+        is_defining: false,
         state: State { live: true, ..State::default() },
     };
     let mut next = 0;
-    let arguments = layout.fields.iter().map(|field| SymbolicValue::field(&field.kind, &mut next)).collect();
+    let argument = |field: &Field| match SymbolicValue::field(&field.kind, &mut next) {
+        SymbolicValue::Tree { .. } if layout.by_branches => SymbolicValue::Branch(TreePart::Whole, 0.into()),
+        value => value,
+    };
+    let arguments = layout.fields.iter().map(argument).collect();
     let returned = interpreter.call(&program.functions[program.entries[&entry].index()], arguments)?;
     Ok((interpreter, returned))
 }
@@ -110,6 +122,10 @@ struct Interpreter<'a> {
     calls: Vec<&'a Function>,
     /// The global variables that `@cache` keeps its results in.
     caches: Vec<GlobalId>,
+    /// What the values of a node's children are, once one has been used.
+    recursion: Option<Recursion>,
+    /// Whether the root stands for any node.
+    is_defining: bool,
     state: State,
 }
 
@@ -300,8 +316,9 @@ impl<'a> Interpreter<'a> {
             Expr::Global(id) => self.load_global(*id)?,
             Expr::Op(op, atoms) => self.operate(*op, atoms.iter().map(|atom| self.atom(atom)).collect())?,
             Expr::Function(Use::Call, id, atoms) => {
-                self.call(&self.program.functions[id.index()], atoms.iter().map(|atom| self.atom(atom)).collect())?
+                self.call_or_recur(*id, atoms.iter().map(|atom| self.atom(atom)).collect())?
             }
+            Expr::Function(Use::Closure, id, atoms) if let Some(closure) = self.closure(*id, atoms) => closure,
             Expr::Function(..) => return self.stuck("a function or a generator that is kept as a value"),
         };
         self.weigh(&value).map(|()| value)

@@ -1,11 +1,14 @@
 //! Operations on numbers and truth values, and the choice of who handles the others.
 
+use itertools::Itertools;
 use lastmove_ir::{Const, Op};
 use lastmove_terms::{Formula, Function, Set, Term};
 
+use super::branches::same_node;
 use super::digits::is_digit;
+use super::text::{is_text, same_text};
 use super::value::Numeral;
-use super::{Container, Interpreter, Items, Result, SymbolicValue};
+use super::{Container, Interpreter, ItemOrder, Items, Result, SymbolicValue, TreePart};
 
 impl Interpreter<'_> {
     pub(super) fn operate(&mut self, op: Op, mut arguments: Vec<SymbolicValue>) -> Result<SymbolicValue> {
@@ -13,6 +16,7 @@ impl Interpreter<'_> {
             _ if arguments.contains(&SymbolicValue::Missing) => {
                 return self.stuck("a value that a loop has left behind");
             }
+            _ if let Some(done) = self.of_branches(op, &arguments)? => return Ok(done),
             _ if self.hashes_list(op, &arguments) => return self.stuck("a list or a set in a set, or as a key"),
             // Only the code for `@cache` asks for this default. A function without effects may as well be called again.
             (Op::Get, [SymbolicValue::Global(id), _, missing @ SymbolicValue::Other(Const::Unbound)]) => {
@@ -63,6 +67,7 @@ impl Interpreter<'_> {
         }
         let done = match arguments.iter().map(SymbolicValue::term).collect::<Option<Vec<_>>>() {
             _ if let Some(done) = self.of_numeral(op, &arguments) => Some(done),
+            _ if let Some(done) = self.of_text(op, &arguments)? => Some(done),
             Some(terms) if !terms.is_empty() => self.numeric(op.plain(), &arguments, &terms),
             _ if op != Op::Is && matches!(arguments.first(), Some(SymbolicValue::Tree { .. })) => {
                 self.of_tree(op, &arguments)
@@ -123,6 +128,8 @@ impl Interpreter<'_> {
             ),
             (SymbolicValue::Numeral(Numeral::Digit, digit), other)
             | (other, SymbolicValue::Numeral(Numeral::Digit, digit)) => is_digit(digit, other)?,
+            _ if is_text(a) || is_text(b) => same_text(a, b)?,
+            (SymbolicValue::Branch(a, _), SymbolicValue::Branch(b, _)) => same_node(*a, *b)?,
             (SymbolicValue::Missing | SymbolicValue::Numeral(..) | SymbolicValue::Global(_), _)
             | (_, SymbolicValue::Missing | SymbolicValue::Numeral(..) | SymbolicValue::Global(_)) => return None,
             _ if plain(a) || plain(b) => Formula::Constant(a == b),
@@ -246,13 +253,58 @@ impl Interpreter<'_> {
 
 fn describe(op: Op, arguments: &[SymbolicValue]) -> String {
     let float = arguments.iter().any(|value| matches!(value, SymbolicValue::Other(Const::Float(_))));
-    let path = op.signature().path;
     match op {
         _ if float || matches!(op, Op::TrueDiv | Op::Sqrt | Op::Log | Op::Log2 | Op::Log10 | Op::Float) => {
             "floats, which round large numbers (`//`, `math.isqrt` and `bit_length` are exact)".into()
         }
         Op::Str | Op::Format | Op::Repr => "a number turned into text".into(),
-        _ if path.starts_with('_') || path.starts_with("operator.") => "this operation on these values".into(),
-        _ => format!("this use of `{}`", op.signature().name()),
+        _ if arguments.is_empty() => spelling(op),
+        _ => format!("{} on {}", spelling(op), arguments.iter().take(2).map(noun).join(" and ")),
+    }
+}
+
+/// An operation as the file writes it.
+fn spelling(op: Op) -> String {
+    let symbol = match op.plain() {
+        Op::GetItem => return "an index".into(),
+        Op::GetSlice => return "a slice".into(),
+        Op::SetItem | Op::SetSlice => return "an assignment".into(),
+        Op::Unpack | Op::Spread => return "unpacking".into(),
+        Op::Apply => return "a call".into(),
+        Op::Cell | Op::LoadCell | Op::StoreCell => return "a captured variable".into(),
+        Op::Eq | Op::Ne | Op::Lt | Op::Le | Op::Gt | Op::Ge => return "a comparison".into(),
+        Op::DelItem | Op::DelSlice => "del",
+        Op::Contains => "in",
+        Op::Add => "+",
+        Op::Sub => "-",
+        Op::Mul => "*",
+        Op::Mod => "%",
+        Op::And => "&",
+        Op::Or => "|",
+        Op::Xor => "^",
+        _ => op.signature().name().trim_start_matches('_'),
+    };
+    format!("`{symbol}`")
+}
+
+fn noun(value: &SymbolicValue) -> &'static str {
+    match value {
+        SymbolicValue::Int(_) => "an integer",
+        SymbolicValue::Bool(_) => "a truth value",
+        SymbolicValue::Numeral(..) | SymbolicValue::Other(Const::Str(_)) => "a string",
+        SymbolicValue::Other(Const::None) => "`None`",
+        SymbolicValue::Items(items) => match items.class {
+            Container::Text => "a string",
+            Container::Set => "a set",
+            Container::Dict => "a dict",
+            _ if items.order != ItemOrder::Exact => "items in no known order",
+            _ if items.fixed().is_none() => "a sequence whose length varies",
+            _ => "a sequence",
+        },
+        SymbolicValue::List(_) => "a list or a set",
+        SymbolicValue::Tree { .. }
+        | SymbolicValue::Branch(TreePart::Whole | TreePart::Pruned | TreePart::Subtree, _) => "a tree",
+        SymbolicValue::Node(_) | SymbolicValue::Branch(..) => "a node",
+        _ => "this value",
     }
 }

@@ -330,7 +330,15 @@ impl<'a> Interpreter<'a> {
                 *value = value.replace(&last);
             }
             let here = Formula::either(same().map(|jump| jump.when(outer)));
-            let taken = if several { ever.clone() & here.replace(&last) } else { ever.clone() };
+            let elsewhere = Formula::any(jumps.iter().filter(|jump| jump.to != to).map(|jump| jump.when(outer)));
+            let some = |way: &Formula| Formula::exists(std::slice::from_ref(binder), way.clone());
+            // No round leaves in two ways. So a way out that stays open, as the end of a `zip` does, comes last.
+            let taken = match several {
+                false => ever.clone(),
+                true if known.persists(&elsewhere, binder) => some(&here),
+                true if known.persists(&here, binder) => some(&here) & !some(&elsewhere),
+                true => ever.clone() & here.replace(&last),
+            };
             self.state.jumps.push(Jump { to, path: [&before.path, taken.conjuncts()].concat(), locals });
         }
         Ok(leaves)

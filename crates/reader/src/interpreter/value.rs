@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use lastmove_game::Kind;
-use lastmove_ir::{Const, Data, GlobalId};
+use lastmove_ir::{Const, Data, FunctionId, GlobalId};
 use lastmove_terms::{Binder, Conditional, Factor, Formula, Function, Set, Symbolic, Term};
 use num_traits::ToPrimitive;
 
@@ -34,6 +34,10 @@ pub enum SymbolicValue {
     },
     /// A node's depth, its number of children and the size of its subtree.
     Node(Rc<[Term; 3]>),
+    /// A part of a tree that is read by its branches, with the number of its child or edge.
+    Branch(TreePart, Term),
+    /// A function, with what it has captured. None of that depends on the position.
+    Closure(FunctionId, Rc<[SymbolicValue]>),
     Choice(Rc<Conditional<SymbolicValue>>),
 }
 
@@ -43,6 +47,23 @@ pub enum Numeral {
     Binary,
     /// One decimal digit.
     Digit,
+    /// The character with this code.
+    Letter,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TreePart {
+    Whole,
+    /// The root, or any node while a recursive function is being defined.
+    Root,
+    Child,
+    /// The ends of an edge.
+    Upper,
+    Lower,
+    /// The tree without an edge and all below it.
+    Pruned,
+    /// The tree below a child of the root.
+    Subtree,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -65,6 +86,10 @@ pub enum Container {
     View,
     /// What an iterator has yet to give.
     Iterator,
+    /// A string. Its items are letters.
+    Text,
+    /// A dict whose keys are nodes. Its items are the pairs that were stored, in order.
+    NodeTable,
 }
 
 /// How faithful the pieces are.
@@ -134,6 +159,12 @@ impl SymbolicValue {
                 items.pieces[0].value = Self::Int(items.pieces[0].binders[0].term().unary(Function::Item));
                 items.into()
             }
+            Kind::Str => {
+                let mut items = Items::over(Container::Text, Set::range(0, word()));
+                let code = items.pieces[0].binders[0].term().unary(Function::Item);
+                items.pieces[0].value = Self::Numeral(Numeral::Letter, code);
+                items.into()
+            }
             _ => Self::Int(word()),
         }
     }
@@ -192,7 +223,7 @@ impl SymbolicValue {
                     test(&Self::Bool(scope)) || test(&Self::Bool(piece.guard.clone())) || piece.value.holds(test)
                 }),
                 Self::Tree { size, degree, .. } => test(&Self::Int(size.clone())) || test(&Self::Int(degree.clone())),
-                Self::Numeral(_, term) => test(&Self::Int(term.clone())),
+                Self::Numeral(_, term) | Self::Branch(_, term) => test(&Self::Int(term.clone())),
                 Self::Node(terms) => terms.iter().any(|term| test(&Self::Int(term.clone()))),
                 Self::Choice(choice) => {
                     test(&Self::Bool(choice.test.clone())) || choice.then.holds(test) || choice.otherwise.holds(test)
@@ -226,7 +257,8 @@ impl SymbolicValue {
     /// Does not look into lists that can change.
     pub fn replace(&self, pairs: &[(Factor, Term)]) -> Self {
         match self {
-            Self::Missing | Self::Other(_) | Self::Global(_) | Self::List(_) => self.clone(),
+            Self::Missing | Self::Other(_) | Self::Global(_) | Self::List(_) | Self::Closure(..) => self.clone(),
+            Self::Branch(part, term) => Self::Branch(*part, term.replace(pairs)),
             Self::Numeral(kind, term) => Self::Numeral(*kind, term.replace(pairs)),
             Self::Int(term) => Self::Int(term.replace(pairs)),
             Self::Bool(formula) => Self::Bool(formula.replace(pairs)),
@@ -335,7 +367,7 @@ impl Items {
     }
 
     pub fn is_sequence(&self) -> bool {
-        matches!(self.class, Container::Tuple | Container::List | Container::Range)
+        matches!(self.class, Container::Tuple | Container::List | Container::Range | Container::Text)
     }
 
     /// How many items there are, with any repeats.

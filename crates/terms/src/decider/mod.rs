@@ -9,9 +9,13 @@
 //!
 //! So `n % d == 0 and n % 2 == 1 and d % 2 == 0` is shown to be never true, although no automaton divides by a
 //! variable: step 3 puts "if 2 divides d, then 2 divides n" in the place of the first part.
+//!
+//! A formula with too many variables for that is first split up by `cases`, with the help of `inequalities`.
 
 mod approximation;
+mod cases;
 mod exponent;
+mod inequalities;
 mod lemma;
 mod parameter;
 mod translation;
@@ -142,6 +146,10 @@ impl Decider {
     /// One for formulas that are small if they can be decided at all.
     pub fn light(budget: &Budget) -> Self {
         Self { work: Self::FULL / 4, ..Self::new(budget) }
+    }
+
+    pub fn budget(&self) -> &Budget {
+        &self.budget
     }
 
     /// Lets the lemmas on divisors speak of the small moduli in `law`, and of their factors.

@@ -23,4 +23,5 @@ def moves(heaps: Heaps):
 
 
 def wins(heaps: Heaps) -> bool:
-    return any(sum(heap >> bit & 1 for heap in heaps) % (K + 1) != 0 for bit in range(63))
+    bits = max(heaps, default=0).bit_length()
+    return any(sum(heap >> bit & 1 for heap in heaps) % (K + 1) != 0 for bit in range(bits))

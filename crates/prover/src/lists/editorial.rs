@@ -1,0 +1,357 @@
+//! The wording of a proof about a list.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+use lastmove_game::{Budget, Kind};
+use lastmove_terms::{Decider, Factor, Formula, Function, Knowledge, Notation, Symbolic, Term, Var};
+
+use super::ListProof;
+use super::domain::Measure;
+use super::edit::{Added, Edit, Removed};
+use super::game::Shape;
+use super::induction::Pick;
+use super::step::{Goal, Step};
+use super::tally::{ByTally, INDEX, Tally, has_loop_variable, indices, is_bit, item};
+use super::weakening::Region;
+use super::witness::Witness;
+use crate::Section;
+use crate::editorial::{SHORT, and_list, fitted_law};
+use crate::effect::effect;
+use crate::heaps::{LENGTH, is_item};
+
+pub const METHOD: &str = "Each step was reduced to a statement about a few integers: the quantities above, and the items \
+    at the places that it names. That was decided for all integers at once, by elimination where it is linear and by \
+    automata elsewhere.";
+
+/// What the things in a list are called, and how terms about it are written.
+pub struct Wording {
+    names: HashMap<Var, String>,
+    /// The tallies of the law, each of which has a capital letter.
+    tallies: Vec<(Tally, Var)>,
+    /// Such as "item" and "items".
+    one: &'static str,
+    many: &'static str,
+}
+
+/// The items that take part in a tally, and what each adds.
+fn filter_and_term(tally: &Tally) -> (Formula, Term) {
+    let (inner, modulus) = match tally.each.as_applied(Function::Mod) {
+        Some([inner, modulus]) => (inner, Some(modulus)),
+        _ => (&tally.each, None),
+    };
+    match inner.as_factor() {
+        Some(Factor::If(choice)) if !tally.is_extreme() && choice.otherwise == 0.into() => {
+            (choice.test.clone(), modulus.map_or(choice.then.clone(), |modulus| choice.then.modulo(modulus)))
+        }
+        _ if tally.set == indices() => (Formula::TRUE, tally.each.clone()),
+        _ => (tally.takes(&INDEX.into()), tally.each.clone()),
+    }
+}
+
+impl Wording {
+    pub fn new(mut names: HashMap<Var, String>, law: &impl Symbolic, [one, many]: [&'static str; 2]) -> Self {
+        let mut name = |tally: Tally| {
+            let letter = match tally.function {
+                Function::Add if is_bit(&tally.each) => "C",
+                Function::Add => "S",
+                Function::Xor => "X",
+                _ => "M",
+            };
+            let mut numbered =
+                (1..).map(|count| if count == 1 { letter.to_owned() } else { format!("{letter}{count}") });
+            let var = Var::fresh();
+            names.extend(numbered.find(|name| !names.values().contains(name)).map(|name| (var, name)));
+            (tally, var)
+        };
+        let tallies =
+            Tally::all_in(law).into_iter().filter(|it| it.column_modulus().is_none()).map(&mut name).collect();
+        Self { names, tallies, one, many }
+    }
+
+    fn of(shape: &Shape, law: &Formula) -> Self {
+        let nouns = match shape.kind() {
+            Kind::Str => ["letter", "letters"],
+            Kind::Heaps => ["heap", "heaps"],
+            _ => ["item", "items"],
+        };
+        Self::new(shape.names.clone(), law, nouns)
+    }
+
+    pub fn notation(&self) -> Notation<'_> {
+        Notation(&self.names)
+    }
+
+    /// The expression with the letters of its tallies.
+    pub fn lettered<T: Symbolic>(&self, expression: &T) -> T {
+        let letter =
+            |tally: &Tally| self.tallies.iter().find(|it| it.0 == *tally).map_or(tally.term(), |it| it.1.into());
+        expression.rewrite(&mut ByTally(letter))
+    }
+
+    /// Such as "odd heaps" or "heap with `a[i] > 1`": those that a count counts.
+    fn counted(&self, tally: &Tally, noun: &str) -> Option<String> {
+        let (test, each) = filter_and_term(tally);
+        let odd = if each == item(INDEX).modulo(2) { "odd " } else { "" };
+        (tally.function == Function::Add && (each == 1.into() || !odd.is_empty()))
+            .then(|| format!("{odd}{noun}{}", self.with(&test)))
+    }
+
+    fn with(&self, test: &Formula) -> String {
+        if *test == Formula::TRUE { String::new() } else { format!(" with `{}`", self.notation().formula(test)) }
+    }
+
+    /// Such as "the number of odd heaps".
+    fn meaning(&self, tally: &Tally) -> String {
+        let total = match tally.function {
+            Function::Add => "sum",
+            Function::Xor => "xor",
+            Function::Min => "least",
+            _ => "greatest",
+        };
+        let ((test, each), many) = (filter_and_term(tally), self.many);
+        match (tally.column_modulus(), self.counted(tally, many)) {
+            (Some(modulus), _) => {
+                format!("the number of ones in each column of the {many}' binary digits, modulo {modulus}")
+            }
+            (_, Some(counted)) => format!("the number of {counted}"),
+            _ if each == item(INDEX) && test == Formula::TRUE => format!("the {total} of the {many}"),
+            _ => format!("the {total} of all `{}`{}", self.notation().term(&each), self.with(&test)),
+        }
+    }
+
+    /// Such as "`X` is the xor of the heaps", for each tally that has a letter.
+    pub fn definitions(&self) -> Vec<String> {
+        self.tallies.iter().map(|(tally, var)| format!("`{}` is {}", self.names[var], self.meaning(tally))).collect()
+    }
+
+    fn quantity(&self, term: &Term) -> String {
+        let lettered = self.lettered(term);
+        match lettered.as_factor().and_then(Tally::of) {
+            Some(tally) => self.meaning(&tally),
+            None => format!("`{}`", self.notation().term(&lettered)),
+        }
+    }
+
+    /// The item that a witness finds, and why there is one.
+    fn witness(&self, witness: &Witness, is_first: bool) -> String {
+        let (notation, one) = (self.notation(), self.one);
+        let (any, rest) = if is_first { ("any", "") } else { ("any other", " without the first") };
+        let name = |tally: &Tally| self.quantity(&tally.term());
+        match witness {
+            Witness::Any => format!("{any} {one}"),
+            Witness::At(index) => format!("`{}`", notation.term(&item(index))),
+            Witness::Above(tally, 0) if let Some(counted) = self.counted(tally, one) => format!("{any} {counted}"),
+            Witness::Below(tally, 1) if tally.each == item(INDEX).modulo(2) => format!("{any} even {one}"),
+            Witness::Above(tally, level) => format!("{any} {one}{}", self.with(&Formula::gt(&tally.each, *level))),
+            Witness::Below(tally, level) => format!("{any} {one}{}", self.with(&Formula::lt(&tally.each, *level))),
+            Witness::Bit(tally, less) => format!(
+                "{any} {one} whose term in {}{rest} has {} (there is one, since each bit of an xor is a bit of one of its terms)",
+                name(tally),
+                if less.as_constant().is_some() {
+                    "the highest bit of that"
+                } else {
+                    "the highest bit that has to change"
+                },
+            ),
+            Witness::Column(tally, remainder) => format!(
+                "{any} {one} with a one in the highest column whose number of ones{rest} is {} modulo {}",
+                remainder.map_or("not 0".into(), |remainder| remainder.to_string()),
+                tally.column_modulus().unwrap_or(1),
+            ),
+            Witness::Extreme(tally) => format!("{any} {one} that gives {}", name(tally)),
+            Witness::Change { stride, from_end } => format!(
+                "any `i` with `{}` (there is one if `{}` and those two are a multiple of {stride} apart, since the {} \
+                 cannot all be equal on the way)",
+                notation.formula(&Formula::unequal(item(Term::from(INDEX) + 1 - *stride), item(Term::from(INDEX) + 1))),
+                notation.formula(&Formula::unequal(item(0), item(Term::from(LENGTH) - *from_end))),
+                self.many,
+            ),
+        }
+    }
+
+    /// Such as "at any heap".
+    pub fn pick(&self, pick: &Pick) -> String {
+        let place = match pick.offset {
+            0 => "at",
+            1 => "one place after",
+            _ => "one place before",
+        };
+        let each = pick.witnesses.iter().enumerate().map(|(at, it)| format!("{place} {}", self.witness(it, at == 0)));
+        each.format(", and perhaps also ").to_string()
+    }
+
+    /// Such as "Removing `a[i]`".
+    fn step(&self, step: &Step) -> String {
+        let Some(edit) = &step.edit else { return "The move that ends the game".into() };
+        let list = |terms: Vec<Term>| and_list(terms.iter().map(|term| format!("`{}`", self.notation().item(term))));
+        let old = list(edit.removed.iter().map(|old| item(&old.index)).collect());
+        let new = list(edit.added.iter().map(|new| new.value.clone()).collect());
+        match (edit.removed.len(), edit.added.len()) {
+            (0, 0) => format!("A move that changes no {}", self.one),
+            (_, 0) => format!("Removing {old}"),
+            (0, _) if new.len() <= SHORT => format!("Adding {new}"),
+            (0, _) => format!("Adding to the {}", self.many),
+            _ if new.len() <= SHORT => format!("Replacing {old} by {new}"),
+            _ => format!("Changing {old}"),
+        }
+    }
+
+    /// Such as "`len(a) >= 1`, and `a[i] >= 0` for each i".
+    fn region(&self, region: &Region, shape: &Shape, quote: &str) -> Option<String> {
+        let typed = Knowledge::of([&shape.shape()]);
+        let facts = Formula::all(region.facts.conjuncts().iter().filter(|&fact| !typed.shows(fact)).cloned());
+        let is_said = |test: &&Formula| *shape.kind() != Kind::Str || **test != super::is_natural();
+        let each = Formula::all(region.everywhere.iter().filter(is_said).cloned());
+        let parts = [(facts, ""), (each, " for each i")].into_iter().filter(|part| part.0 != Formula::TRUE);
+        let text = parts
+            .map(|(test, scope)| format!("{quote}{}{quote}{scope}", self.notation().formula(&test)))
+            .join(", and ");
+        Some(text).filter(|text| !text.is_empty())
+    }
+}
+
+impl ListProof {
+    pub fn domain(&self) -> String {
+        let question = &self.model.game.question;
+        let names = question.layout.fields.iter().map(|field| &field.name).join(", ");
+        let subject = if question.layout.fields.len() == 1 { names } else { format!("({names})") };
+        match Wording::of(question, &Formula::TRUE).region(&self.model.asked, question, "") {
+            Some(conditions) => format!("for every {subject} with {conditions}"),
+            None => format!("for every {subject}"),
+        }
+    }
+
+    /// The argument, up to the lemmas on integers.
+    pub fn sections(&self, budget: &Budget) -> Vec<Section> {
+        let wording = Wording::of(&self.model.game.position, &self.tallied.winning());
+        let mut sections = vec![
+            self.invariant(&wording),
+            self.no_escape(&wording, budget),
+            self.strategy(&wording),
+            self.ending(&wording),
+        ];
+        if self.is_fitted {
+            let text = format!("At the opening of every question, that law comes to `{}`.", self.spelling);
+            sections.push(Section::new("The question", text));
+        }
+        sections
+    }
+
+    /// What the law looks at.
+    fn quantities(&self) -> Vec<Term> {
+        let law = self.tallied.winning();
+        let tallies = Tally::all_in(&law).iter().map(Tally::term).collect_vec();
+        let rest = law.rewrite(&mut ByTally(|_: &Tally| Var::fresh().into()));
+        let is_plain = |factor: &&Factor| is_item(factor) && !has_loop_variable(&Term::from((*factor).clone()));
+        let items = rest.factors().into_iter().filter(is_plain).cloned().map(Term::from).collect_vec();
+        let words = [vec![LENGTH.into()], self.model.game.position.words()].concat().into_iter();
+        let words = words.filter(|word| word.as_var().is_some_and(|var| rest.mentions(var)));
+        tallies.into_iter().chain(words).chain(items).collect()
+    }
+
+    fn invariant(&self, wording: &Wording) -> Section {
+        let (model, shape) = (&self.model, &self.model.game.position);
+        let mut text = match (self.is_fitted, self.gives_values()) {
+            (true, _) => fitted_law(&wording.lettered(&self.tallied.winning()), &wording.notation()),
+            (_, true) => format!("Give each position the value `{}`.", self.spelling),
+            _ => format!("Call a position winning if `{}`, and losing otherwise.", self.spelling),
+        };
+        let quantities = self.quantities();
+        if !quantities.is_empty() && !self.is_fitted {
+            text += &format!(" That depends only on {}.", and_list(quantities.iter().map(|it| wording.quantity(it))));
+        }
+        if let definitions @ [_, ..] = &wording.definitions()[..] {
+            text += &format!(" Here {}.", and_list(definitions.iter().cloned()));
+        }
+        if model.playing() != Formula::TRUE {
+            text += " Where `result` ends the game, it has the last word.";
+        }
+        if let Some(conditions) = wording.region(&model.domain, shape, "`") {
+            text += &format!(" Play starts with {conditions}, and moves keep it so.");
+        }
+        Section::new("The invariant", text)
+    }
+
+    fn no_escape(&self, wording: &Wording, budget: &Budget) -> Section {
+        let (model, mut decider) = (&self.model, Decider::light(budget));
+        let from = model.playing() & if self.gives_values() { Formula::TRUE } else { !self.tallied.winning() };
+        let mut describe = |step: &Step| {
+            let mut never = |test: Formula| {
+                model.domain.excludes(&(from.clone() & step.is_legal() & test), &mut decider) == Ok(true)
+            };
+            if never(Formula::TRUE) {
+                return Some(format!("{} is not possible there.", wording.step(step)));
+            }
+            let mut changes = |quantity: &Term| {
+                let (old, tally) = (Term::from(Var::fresh()), quantity.as_factor().and_then(Tally::of));
+                if tally.as_ref().and_then(Tally::column_modulus).is_some() {
+                    let Edit { removed, added, .. } =
+                        step.edit.as_ref().filter(|it| it.removed.len() == it.added.len())?;
+                    let falls = |(old, new): (&Removed, &Added)| {
+                        old.counts.clone() & new.present.clone() & Formula::lt(&new.value, item(&old.index))
+                    };
+                    let ones =
+                        if removed.len() == 1 { "a one".into() } else { format!("from 1 to {} ones", removed.len()) };
+                    return (!removed.is_empty() && never(!Formula::all(removed.iter().zip(added).map(falls))))
+                        .then(|| format!("takes {ones} out of the highest column that it changes"));
+                }
+                let is_flag = Knowledge::of([&model.game.position.shape()]).shows(&Formula::le(quantity, 1));
+                let is_amount =
+                    !is_flag && !is_item(quantity.as_factor()?) && tally.is_none_or(|it| it.function != Function::Xor);
+                effect(&wording.quantity(quantity), &old, quantity, is_amount, &mut |test| {
+                    let after = step.may_meet(&Goal::new(test, true));
+                    after.is_ok_and(|after| never(Formula::equal(&old, quantity) & after))
+                })
+            };
+            let changes = self.quantities().iter().filter_map(&mut changes).collect_vec();
+            (!changes.is_empty()).then(|| format!("{} {}.", wording.step(step), and_list(changes)))
+        };
+        let moves = model.steps.iter().filter_map(&mut describe).unique().collect_vec();
+        let text = match (self.gives_values(), model.game.misere) {
+            (true, _) => "No move keeps the value, so from zero every move leads to a value that is not zero",
+            (_, true) => "A losing position always has a move, and each leads to a winning one",
+            _ => "Every move from a losing position leads to a winning one",
+        };
+        Section::new("Why the loser cannot escape", format!("{text}{}", if moves.is_empty() { "." } else { ":" }))
+            .listing(moves)
+    }
+
+    fn strategy(&self, wording: &Wording) -> Section {
+        let (from, goal) = match (self.gives_values(), self.model.game.misere) {
+            (true, _) => ("For each smaller value", "that value"),
+            (_, true) => ("From a winning position that has a move", "a losing position"),
+            _ => ("From a winning position", "a losing position"),
+        };
+        let mut places = self.picks.iter().map(|pick| wording.pick(pick)).collect_vec();
+        let fixed = self.model.steps.iter().filter(|step| step.indices().is_empty());
+        places.extend(fixed.map(|step| wording.step(step)).map(|text| text[..1].to_lowercase() + &text[1..]).unique());
+        match &places[..] {
+            [] => Section::new("The winning move", "No position that has a move is winning."),
+            [only] if !self.picks.is_empty() => {
+                Section::new("The winning move", format!("{from}, {goal} is one move away. Make it {only}."))
+            }
+            _ => {
+                Section::new("The winning move", format!("{from}, one of these moves leads to {goal}:")).listing(places)
+            }
+        }
+    }
+
+    fn ending(&self, wording: &Wording) -> Section {
+        let falls = |measure: &Measure| match measure {
+            Measure::Natural(term) => format!("lowers {}, which is not negative", wording.quantity(term)),
+            Measure::Order { from_last } => format!(
+                "keeps the length, and lowers the {} {} that it changes, so the list falls in a dictionary order",
+                if *from_last { "last" } else { "first" },
+                wording.one,
+            ),
+        };
+        let section = |text: String| Section::new("Why play ends", text);
+        match &self.model.measures[..] {
+            [] => section("Every move ends the game.".into()),
+            [only] => section(format!("Every move {}.", falls(only))),
+            all => section("Every move does one of these, and undoes none that comes before it.".into())
+                .listing(all.iter().map(falls)),
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! The two things that make a law true: that no move does what the law forbids, and that some move does what it needs.
+//!
+//! The first is a statement about one move and a few tallies. The second needs a place in the list. Small positions show
+//! which [`Witness`] finds a good one: for Nim, an item that has the highest bit of the xor. It is then enough to refute
+//! that the position is won and yet no move wins at the places that those witnesses find.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+use lastmove_game::Span;
+use lastmove_terms::{Decider, Factor, Formula, Symbolic, Term, Var};
+
+use super::game::State;
+use super::sample::with_few_columns;
+use super::step::{Goal, Step};
+use super::weakening::Region;
+use super::witness::Witness;
+use crate::Unproved;
+use crate::unproved::Result;
+
+/// The most places that one move is made at, and the most picks in a strategy.
+const MOST_INDICES: usize = 2;
+const MOST_PICKS: usize = 6;
+
+/// Where to move: each witness finds one more item, and the move's indices lie `offset` after theirs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pick {
+    pub witnesses: Vec<Witness>,
+    pub offset: i128,
+}
+
+pub struct Induction<'a> {
+    pub region: &'a Region,
+    pub steps: &'a [Step],
+    pub decider: &'a mut Decider,
+}
+
+/// A small position, and the indices of each move from it that meets the goal.
+struct Example {
+    state: State,
+    good_moves: Vec<Vec<i128>>,
+}
+
+/// What the witnesses find in the examples.
+struct Trials {
+    examples: Vec<Example>,
+    /// For each witness and each number of chosen indices: that [`Trials::tried`] is all that it finds, if anything.
+    lemmas: Vec<Vec<Formula>>,
+    chosen: [Var; MOST_INDICES],
+    tried: Var,
+    found: HashMap<(usize, usize, Vec<i128>), Vec<i128>>,
+}
+
+impl Trials {
+    fn new(examples: Vec<Example>, witnesses: &[Witness]) -> Self {
+        let (chosen, tried) = ([(); MOST_INDICES].map(|()| Var::fresh()), Var::fresh());
+        let lemma = |witness: &Witness, count: usize| {
+            with_few_columns(&witness.finds(&chosen.map(Term::from)[..count], |index| Formula::equal(index, tried)))
+        };
+        let lemmas = witnesses.iter().map(|it| (0..MOST_INDICES).map(|count| lemma(it, count)).collect()).collect();
+        Self { examples, lemmas, chosen, tried, found: HashMap::new() }
+    }
+
+    /// The indices that a witness may find. There are none where its premise fails.
+    fn found(&mut self, example: usize, witness: usize, chosen: &[i128]) -> Vec<i128> {
+        let find = || {
+            let state = &self.examples[example].state;
+            let mut at = state.assignment();
+            self.chosen.iter().zip(chosen).for_each(|(&var, &index)| at.set(var, index));
+            let mut holds = |index: &i128| {
+                at.set(self.tried, *index);
+                at.holds(&self.lemmas[witness][chosen.len()]) == Some(true)
+            };
+            if holds(&-1) { Vec::new() } else { (0..state.items.len() as i128).filter(holds).collect() }
+        };
+        self.found.entry((example, witness, chosen.to_vec())).or_insert_with(find).clone()
+    }
+
+    /// Whether there is a good move, whichever items the witnesses find.
+    fn succeeds(&mut self, example: usize, witnesses: &[usize], offset: i128, chosen: &[i128]) -> bool {
+        let is_chosen = |indices: &Vec<i128>| indices.iter().all(|index| chosen.contains(&(index - offset)));
+        if self.examples[example].good_moves.iter().any(is_chosen) {
+            return true;
+        }
+        let [witness, later @ ..] = witnesses else { return false };
+        let found = self.found(example, *witness, chosen);
+        !found.is_empty()
+            && found.iter().all(|&index| self.succeeds(example, later, offset, &[chosen, &[index]].concat()))
+    }
+}
+
+impl Induction<'_> {
+    /// Shows that no position of the region satisfies the formula.
+    pub fn exclude(&mut self, formula: &Formula, span: Span, reason: &str) -> Result<()> {
+        self.region.exclude(formula, span, reason, self.decider)
+    }
+
+    /// Shows that no move from where `from` holds meets the goal.
+    pub fn avoids(&mut self, from: &Formula, goal: &Goal, reason: &str) -> Result<()> {
+        self.steps.iter().try_for_each(|step| {
+            self.exclude(&(from.clone() & step.is_legal() & step.may_meet(goal)?), step.rule.span, reason)
+        })
+    }
+
+    /// Shows that some move from wherever `from` holds meets the goal, and says where to look for it.
+    pub fn reaches(
+        &mut self,
+        from: &Formula,
+        goal: &Goal,
+        witnesses: &[Witness],
+        samples: &[State],
+        reason: &str,
+    ) -> Result<Vec<Pick>> {
+        let misses: Vec<(Vec<Var>, Formula)> =
+            self.steps.iter().map(|step| step.misses(goal).map(|misses| (step.indices(), misses))).try_collect()?;
+        let examples = self.examples(from, goal, samples);
+        let mut why = Unproved::because(reason);
+        for picks in self.strategies(examples, witnesses) {
+            let each = picks.iter().map(|pick| all_miss(&misses, &pick.witnesses, pick.offset, &[]));
+            let stranded = from.clone() & all_miss(&misses, &[], 0, &[]) & Formula::all(each);
+            match self.exclude(&stranded, Span::default(), reason) {
+                Err(stuck @ Unproved::Stuck { .. }) => why = stuck,
+                settled => return settled.map(|()| picks),
+            }
+        }
+        Err(why)
+    }
+
+    fn examples(&self, from: &Formula, goal: &Goal, samples: &[State]) -> Vec<Example> {
+        let (from, test, mut met) = (with_few_columns(from), with_few_columns(&goal.test), HashMap::new());
+        let indices =
+            self.steps.iter().map(|step| step.indices().into_iter().map(Term::from).collect_vec()).collect_vec();
+        let example = |state: &State| {
+            let (mut at, mut good_moves) = (state.assignment(), Vec::new());
+            if !at.holds(&from)? {
+                return None;
+            }
+            for (Step { rule, .. }, indices) in self.steps.iter().zip(&indices) {
+                at.for_all(&rule.binders, &with_few_columns(&rule.guard), &mut |at| {
+                    let place = at.terms(indices)?;
+                    let is_good = match &rule.target {
+                        _ if good_moves.contains(&place) => false,
+                        None => at.holds(&goal.at_end)?,
+                        Some(target) => {
+                            let mut after = target.state(at)?;
+                            after.words.extend_from_slice(&state.words[after.words.len()..]);
+                            (*met.entry(after).or_insert_with_key(|after| after.assignment().holds(&test)))?
+                        }
+                    };
+                    good_moves.extend(is_good.then_some(place));
+                    Some(())
+                })?;
+            }
+            Some(Example { state: state.clone(), good_moves })
+        };
+        samples.iter().filter_map(example).collect()
+    }
+
+    /// Short lists of picks, of which one succeeds in each example. A fixed place often succeeds by accident in short
+    /// lists, so those without come first.
+    fn strategies(&self, examples: Vec<Example>, witnesses: &[Witness]) -> Vec<Vec<Pick>> {
+        if examples.iter().any(|example| example.good_moves.is_empty()) {
+            return Vec::new();
+        }
+        let depth = self.steps.iter().map(|step| step.indices().len()).max().unwrap_or(0).min(MOST_INDICES);
+        let mut trials = Trials::new(examples, witnesses);
+        let open = (0..trials.examples.len()).filter(|&it| !trials.succeeds(it, &[], 0, &[])).collect_vec();
+        let chains = (1..=depth).flat_map(|length| (0..length).map(|_| 0..witnesses.len()).multi_cartesian_product());
+        let mut candidates = Vec::new();
+        for (offset, chain) in [0, 1, -1].into_iter().cartesian_product(chains) {
+            let solved = open.iter().copied().filter(|&it| trials.succeeds(it, &chain, offset, &[])).collect_vec();
+            let is_enough = solved.len() == open.len();
+            candidates
+                .push((Pick { witnesses: chain.iter().map(|&it| witnesses[it].clone()).collect(), offset }, solved));
+            if is_enough && candidates.len() >= witnesses.len() || self.decider.budget().check().is_err() {
+                break;
+            }
+        }
+        let is_general =
+            |(pick, _): &&(Pick, Vec<usize>)| !pick.witnesses.iter().any(|it| matches!(it, Witness::At(_)));
+        let general = candidates.iter().filter(is_general).cloned().collect_vec();
+        // The examples may lack a case that needs one more pick.
+        let plainest =
+            general.iter().take(witnesses.len()).filter(|(pick, _)| pick.offset == 0 && pick.witnesses.len() == 1);
+        let plainest = plainest.map(|(pick, _)| pick.clone()).take(MOST_PICKS).collect();
+        let covers =
+            [cover(&general, open.clone()), cover(&candidates, open)].into_iter().flatten().dedup().collect_vec();
+        if covers.is_empty() { covers } else { [covers, vec![plainest]].concat() }
+    }
+}
+
+/// Picks, greedily, that between them solve the open examples. Each candidate comes with those that it solves.
+fn cover(candidates: &[(Pick, Vec<usize>)], mut open: Vec<usize>) -> Option<Vec<Pick>> {
+    let mut picks = Vec::new();
+    while !open.is_empty() {
+        let gain = |solved: &[usize]| open.iter().filter(|it| solved.binary_search(it).is_ok()).count();
+        let (pick, solved) = candidates.iter().min_by_key(|(_, solved)| std::cmp::Reverse(gain(solved)))?;
+        if gain(solved) == 0 || picks.len() == MOST_PICKS {
+            return None;
+        }
+        open.retain(|it| solved.binary_search(it).is_err());
+        picks.push(pick.clone());
+    }
+    Some(picks)
+}
+
+/// That no good move is made at the last chosen index and the earlier ones, nor at any that the witnesses add.
+fn all_miss(misses: &[(Vec<Var>, Formula)], witnesses: &[Witness], offset: i128, chosen: &[Term]) -> Formula {
+    let mut facts = Vec::new();
+    for (vars, misses) in misses {
+        for indices in chosen.iter().permutations(vars.len()) {
+            if chosen.last().is_none_or(|last| indices.contains(&last)) {
+                let pairs = vars.iter().zip(indices).map(|(&var, index)| (Factor::Var(var), index + offset));
+                facts.push(misses.replace(&pairs.collect_vec()));
+            }
+        }
+    }
+    if let [witness, later @ ..] = witnesses {
+        let then = |index: &Term| all_miss(misses, later, offset, &[chosen, std::slice::from_ref(index)].concat());
+        facts.push(witness.finds(chosen, then));
+    }
+    Formula::all(facts)
+}

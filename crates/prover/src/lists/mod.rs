@@ -1,0 +1,377 @@
+//! Games on a list or a string, whose moves change a few places of it, and whose laws fold it.
+//!
+//! In staircase Nim the law is that the xor of every other step is not zero. That xor is a *tally*, and a move is an
+//! *edit*: it replaces two neighbours. So the new xor is the old one with one term exchanged, and that no move keeps
+//! it at zero is a statement about a few integers, whatever the length of the list. For a winning move a *witness*
+//! gives the place: a step that has the highest bit of the xor.
+//!
+//! | Stage | Modules |
+//! |---|---|
+//! | Reading | `game` for the rules, `step` and `edit` for a move, `tally` for a law |
+//! | Proving | `domain`, and `induction` with `witness`; `weakening` turns each obligation into one on integers |
+//! | Beside the proof | `sample` and `editorial` |
+
+mod domain;
+mod edit;
+pub mod editorial;
+pub mod game;
+pub mod induction;
+pub mod sample;
+pub mod step;
+pub mod tally;
+pub mod weakening;
+pub mod witness;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use lastmove_game::{Budget, Position, Span, Sum};
+use lastmove_reader::RuleFailure;
+use lastmove_rules::{Game, Machine};
+use lastmove_terms::{Decider, Factor, Formula, Function, Lemma, Rewrite, Symbolic, Term};
+
+use self::domain::Measure;
+pub use self::domain::is_natural;
+use self::game::{ListGame, Move, Shape, State, successors};
+use self::induction::{Induction, Pick};
+use self::sample::Sampler;
+use self::step::{Goal, Step};
+use self::tally::{COLUMN, INDEX, Tally, item, tallied};
+use self::weakening::Region;
+use self::witness::Witness;
+use crate::Unproved;
+use crate::claim::{Assertion, Reading};
+use crate::heaps::LENGTH;
+use crate::middle::{self, Table};
+use crate::obligation::{ESCAPES, KEEPS_VALUE, MISSES_VALUE, NEGATIVE_VALUE, NO_MOVE_LEFT, NO_WINNING_MOVE};
+use crate::play::Play;
+use crate::unproved::Result;
+
+/// How many small positions suggest the winning move, and how many are compared with the compiled rules.
+pub const EXAMPLES: usize = 300;
+const COMPARED: usize = 60;
+/// How many positions a law for the middle of the game is fitted to, if it has no other fields, and their greatest length.
+const FITTED: usize = 600;
+const LONGEST_FITTED: usize = 11;
+
+/// All that is known of a game before any law.
+#[derive(Debug)]
+pub struct ListModel {
+    game: ListGame,
+    asked: Region,
+    openings: Vec<Step>,
+    /// It holds every position that play reaches, the endings included.
+    domain: Region,
+    steps: Vec<Step>,
+    measures: Vec<Measure>,
+    /// Where `result` says `WIN`, and `LOSE`, in tallies.
+    won: Formula,
+    lost: Formula,
+}
+
+pub struct ListProver {
+    model: Arc<ListModel>,
+    machine: Machine,
+    decider: Decider,
+    /// The lemmas on integers that are behind the model.
+    groundwork: BTreeSet<Lemma>,
+    /// Small positions and who wins them, once a law for the middle of the game has needed them.
+    table: Option<Table>,
+}
+
+#[derive(Debug)]
+pub struct ListProof {
+    model: Arc<ListModel>,
+    /// The law of positions as it can be computed, and in tallies. `result` overrides it.
+    law: Assertion,
+    tallied: Assertion,
+    /// Whether that law was fitted to the positions, and is more than the claim.
+    is_fitted: bool,
+    spelling: String,
+    picks: Vec<Pick>,
+    pub lemmas: BTreeSet<Lemma>,
+}
+
+/// The ends of `Heaps` are the least and the greatest, which is what a move can be seen to change.
+struct SortedEnds;
+
+impl Rewrite for SortedEnds {
+    fn factor(&mut self, factor: &Factor) -> Term {
+        match factor.as_applied(Function::Item) {
+            Some([index]) if *index == 0.into() => Tally::over_all(Function::Min, item(INDEX)).term(),
+            Some([index]) if index + 1 == LENGTH.into() => Tally::over_all(Function::Max, item(INDEX)).term(),
+            _ => factor.descend(self),
+        }
+    }
+
+    fn formula(&mut self, formula: &Formula) -> Formula {
+        formula.descend(self)
+    }
+}
+
+fn in_tallies<T: Symbolic>(expression: &T, shape: &Shape, budget: &Budget) -> T {
+    let tallied = tallied(expression, budget);
+    if shape.is_sorted() { tallied.rewrite(&mut SortedEnds) } else { tallied }
+}
+
+impl Assertion {
+    fn in_tallies(&self, shape: &Shape, budget: &Budget) -> Self {
+        match self {
+            Self::Grundy(value) => Self::Grundy(in_tallies(value, shape, budget)),
+            _ => Self::Wins(in_tallies(&self.winning(), shape, budget)),
+        }
+    }
+
+    /// Refuses a law that has a loop which is no tally, before any work is spent on it.
+    fn check_tallies(&self) -> Result<()> {
+        let (law, mut is_whole) = (self.winning(), true);
+        law.find(&mut |node| {
+            is_whole &= node.binder().is_none_or(|binder| {
+                let reads = |place: &Term| place.mentions(binder.var);
+                [INDEX, COLUMN].contains(&binder.var) || !tally::places_read(&law).iter().any(reads)
+            });
+            false
+        });
+        let reason = "the law is not made of sums, counts, xors and extremes of single items";
+        if is_whole { Ok(()) } else { Err(Unproved::because(reason)) }
+    }
+}
+
+fn exclude_failures(region: &Region, failures: &[RuleFailure], decider: &mut Decider) -> Result<()> {
+    failures.iter().try_for_each(|failure| {
+        region.exclude(&failure.when, failure.span, &failure.obstacle().reason, decider).or_else(|_| {
+            region.exclude(&tallied(&failure.when, decider.budget()), failure.span, &failure.obstacle().reason, decider)
+        })
+    })
+}
+
+impl ListModel {
+    fn read(game: ListGame, decider: &mut Decider) -> Result<Self> {
+        let budget = &decider.budget().clone();
+        let read = |moves: &[Move], shape: &Shape| -> Result<Vec<Step>> {
+            moves.iter().map(|rule| Step::read(rule, &shape.shape(), budget)).collect()
+        };
+        let (openings, steps) = (read(&game.openings, &game.question)?, read(&game.moves, &game.position)?);
+        let asked = domain::of_questions(&game.known, game.question.is_sorted(), budget);
+        exclude_failures(&asked, &game.start_failures, decider)?;
+
+        let domain = domain::find(&game, &asked, &openings, &steps, decider)?;
+        exclude_failures(&domain, &game.endings.failures, decider)?;
+        let [won, lost, drawn] = [&game.endings.won, &game.endings.lost, &game.endings.drawn]
+            .map(|it| in_tallies(it, &game.position, budget));
+        domain.exclude(&drawn, Span::default(), "the game may end in a draw", decider)?;
+        let measures = domain::measures(&game, &domain, &steps, decider)?;
+        Ok(Self { game, asked, openings, domain, steps, measures, won, lost })
+    }
+
+    fn playing(&self) -> Formula {
+        !&self.won & !&self.lost
+    }
+
+    fn with_result(&self, law: &Assertion) -> Assertion {
+        law.except(&self.lost, false).except(&self.won, true)
+    }
+
+    /// The formulas in which the rules test a position.
+    fn tests(&self) -> Vec<Formula> {
+        let guards = self.steps.iter().map(Step::is_legal);
+        guards.chain([self.won.clone(), self.lost.clone(), self.domain.formula(), self.asked.formula()]).collect()
+    }
+
+    /// Shows that a law in tallies is true of the whole domain, wherever `result` does not end the game.
+    fn discharge(&self, law: &Assertion, decider: &mut Decider) -> Result<Vec<Pick>> {
+        let (shape, playing, misere) = (&self.game.position, self.playing(), self.game.misere);
+        let mut induction = Induction { region: &self.domain, steps: &self.steps, decider };
+        let sampler = Sampler::new(shape, 8, &[self.tests(), vec![law.winning()]].concat());
+        let samples = sampler.states(&self.domain, EXAMPLES);
+        let sum = Tally::over_all(Function::Add, item(INDEX)).term();
+        let tests = [law.winning(), playing.clone(), Formula::ge(sum, 1)];
+        let witnesses = |less: &Term| Witness::suggested_by(&tests, less);
+
+        if let Assertion::Grundy(value) = &self.with_result(law) {
+            if misere {
+                return Err(Unproved::because("misère play has no Grundy values"));
+            }
+            let reason = "a game in which `result` can return WIN has no Grundy values";
+            induction.exclude(&self.won, Span::default(), reason)?;
+            let other = Term::field(sampler.words);
+            return values(&mut induction, &self.steps, &playing, value, &other, &witnesses(&other), &samples);
+        }
+        let (wins, witnesses) = (law.winning(), witnesses(&0.into()));
+        let (losing, to_loss) = (playing.clone() & !&wins, Goal::new(!self.with_result(law).winning(), !misere));
+        induction.avoids(&losing, &to_loss, ESCAPES)?;
+        let mut winning = playing & wins;
+        if misere {
+            induction.reaches(&losing, &Goal::new(Formula::TRUE, true), &witnesses, &samples, NO_MOVE_LEFT)?;
+            let some_move = |step: &Step| Formula::exists(&step.rule.binders, step.rule.guard.clone());
+            winning = winning & Formula::any(self.steps.iter().map(some_move));
+        }
+        induction.reaches(&winning, &to_loss, &witnesses, &samples, NO_WINNING_MOVE)
+    }
+
+    /// Shows that the claim is what the law says of each opening. Both are in tallies.
+    fn conclude(&self, law: &Assertion, claim: &Assertion, decider: &mut Decider) -> Result<()> {
+        let mut openings = Induction { region: &self.asked, steps: &self.openings, decider };
+        let reason = "the prover cannot show that the claim agrees with the proved law";
+        if let (Assertion::Grundy(value), Assertion::Grundy(claimed)) = (law, claim) {
+            let other = Term::from(lastmove_terms::Var::fresh());
+            let differs = Goal { test: Formula::unequal(value, &other), at_end: Formula::unequal(&other, 0) };
+            return openings.avoids(&Formula::equal(claimed, other), &differs, reason);
+        }
+        let to_loss = Goal::new(!law.winning(), !self.game.misere);
+        openings.avoids(&claim.winning(), &to_loss, reason)?;
+        openings.avoids(&!claim.winning(), &to_loss.opposite(), reason)
+    }
+}
+
+/// Shows that `value` is the Grundy value. The induction has at least all the moves, and `sure` has only real ones.
+/// `other` is the word after those of a position.
+pub fn values(
+    induction: &mut Induction<'_>,
+    sure: &[Step],
+    playing: &Formula,
+    value: &Term,
+    other: &Term,
+    witnesses: &[Witness],
+    samples: &[State],
+) -> Result<Vec<Pick>> {
+    induction.exclude(&(playing.clone() & Formula::lt(value, 0)), Span::default(), NEGATIVE_VALUE)?;
+    let to_other = Goal { test: Formula::equal(value, other), at_end: Formula::equal(other, 0) };
+    induction.avoids(&(playing.clone() & to_other.test.clone()), &to_other, KEEPS_VALUE)?;
+
+    let with_smaller = |(at, state): (usize, &State)| {
+        let smaller = (at as i128).checked_rem(state.assignment().term(value)?)?;
+        Some(State { words: [&state.words[..], &[smaller]].concat(), items: state.items.clone() })
+    };
+    let samples = samples.iter().enumerate().filter_map(with_smaller).collect_vec();
+    let from = playing.clone() & Formula::ge(other, 0) & Formula::lt(other, value);
+    Induction { steps: sure, region: induction.region, decider: induction.decider }.reaches(
+        &from,
+        &to_other,
+        witnesses,
+        &samples,
+        MISSES_VALUE,
+    )
+}
+
+impl ListProver {
+    pub fn new(game: &Game, budget: &Budget) -> Result<Self> {
+        let mut decider = Decider::light(budget);
+        let model = ListModel::read(ListGame::read(game.program(), game.misere())?, &mut decider)?;
+        let (mut machine, ListModel { game, asked, domain, .. }) = (crate::sample::machine(game, budget)?, &model);
+        let positions = Sampler::new(&game.position, 4, &model.tests());
+        sample::compare_rules(game, &positions.states(domain, COMPARED), &mut machine)?;
+        let questions = Sampler::new(&game.question, 4, &model.tests());
+        let any = Region { facts: game.question.shape() & game.assumed.clone(), everywhere: Vec::new(), ..*asked };
+        for region in [asked, &any] {
+            sample::compare_openings(game, asked, &questions.states(region, COMPARED), &mut machine)?;
+        }
+        decider.work = Decider::FULL;
+        let groundwork = std::mem::take(&mut decider.lemmas);
+        Ok(Self { model: Arc::new(model), machine, decider, groundwork, table: None })
+    }
+
+    fn claimed(&mut self, claim: &Reading) -> Result<(Assertion, Assertion)> {
+        let (question, budget) = (&self.model.game.question, self.decider.budget().clone());
+        let law = match &claim.law {
+            Assertion::Grundy(value) => Assertion::Grundy(question.own(value)),
+            law => Assertion::Wins(question.own(&law.winning())),
+        };
+        let tallied = law.in_tallies(question, &budget);
+        tallied.check_tallies()?;
+        self.decider.lemmas.clone_from(&self.groundwork);
+        let failures = claim.failures.iter().map(|failure| question.failure(failure)).collect_vec();
+        exclude_failures(&self.model.asked, &failures, &mut self.decider)?;
+        Ok((law, tallied))
+    }
+
+    /// Tries the claim as the law of all positions.
+    pub fn prove(&mut self, claim: &Reading, spelling: &str) -> Result<ListProof> {
+        let (law, tallied) = self.claimed(claim)?;
+        let game = &self.model.game;
+        let law = match &law {
+            Assertion::Grundy(value) => game.passed_on(value).map(Assertion::Grundy),
+            _ => game.passed_on(&law.winning()).map(Assertion::Wins),
+        };
+        let law =
+            law.ok_or_else(|| Unproved::because("a law about the positions that `start` leads to is needed first"))?;
+        self.attempt(law, &tallied, spelling)
+    }
+
+    /// Fits a law to all positions, from the quantities in the claim and the rules, and proves the claim from that.
+    pub fn prove_in_play(&mut self, claim: &Reading, spelling: &str) -> Result<Option<ListProof>> {
+        let (_, tallied @ Assertion::Wins(_)) = self.claimed(claim)? else { return Ok(None) };
+        let model = self.model.clone();
+        let (shape, claimed) = (&model.game.position, model.game.passed_on(&tallied.winning()));
+        if self.table.is_none() {
+            let sampler = Sampler { longest: LONGEST_FITTED, ..Sampler::new(shape, 3, &model.tests()) };
+            let states = sampler.states(&model.domain, FITTED * (1 + 2 * shape.words().len().min(2)));
+            let rows = states.iter().filter(|state| model.game.ending(state) == Some(None));
+            let rows = rows.filter_map(|state| Some((shape.position(state)?, state.assignment())));
+            self.table = Some(Play::new(&mut self.machine, model.game.misere).table(rows)?);
+        }
+        let quantities = [shape.words(), vec![LENGTH.into()]].concat();
+        let law = self
+            .table
+            .as_ref()
+            .zip(claimed)
+            .and_then(|(table, claimed)| middle::fit(table, &claimed, &model.tests(), &quantities));
+        let Some(law) = law else { return Ok(None) };
+        Ok(Some(ListProof { is_fitted: true, ..self.attempt(Assertion::Wins(law), &tallied, spelling)? }))
+    }
+
+    fn attempt(&mut self, law: Assertion, claim: &Assertion, spelling: &str) -> Result<ListProof> {
+        let (model, decider) = (self.model.clone(), &mut self.decider);
+        let tallied = law.in_tallies(&model.game.position, decider.budget());
+        model.conclude(&model.with_result(&tallied), claim, decider)?;
+        let picks = model.discharge(&tallied, decider)?;
+        let lemmas = std::mem::take(&mut decider.lemmas);
+        Ok(ListProof { model, law, tallied, is_fitted: false, spelling: spelling.into(), picks, lemmas })
+    }
+}
+
+impl ListProof {
+    pub fn covers(&self, question: &Position) -> bool {
+        let game = &self.model.game;
+        let is_assumed = |state: State| {
+            state.items.iter().all(|&item| item >= 0) && state.assignment().holds(&game.assumed) == Some(true)
+        };
+        game.question.state(question).is_some_and(is_assumed)
+    }
+
+    pub fn gives_values(&self) -> bool {
+        matches!(self.law, Assertion::Grundy(_))
+    }
+
+    /// The Grundy value or, for a law of outcomes, 1 for a win and 0 for a loss. `None` is `END`.
+    fn value_of(&self, state: Option<&State>) -> Option<i128> {
+        let Some(state) = state else { return Some(self.model.game.misere.into()) };
+        let (mut at, endings) = (state.assignment(), &self.model.game.endings);
+        if !at.holds(&self.model.domain.formula())? {
+            return None;
+        }
+        match self.law.with_result(endings) {
+            Assertion::Grundy(value) => at.term(&value),
+            law => at.holds(&law.winning()).map(i128::from),
+        }
+    }
+
+    pub fn value(&self, sum: &Sum) -> Option<i128> {
+        match &sum[..] {
+            [] => self.value_of(None),
+            [only] => self.value_of(Some(&self.model.game.position.state(only)?)),
+            _ => None,
+        }
+    }
+
+    /// Looks through the moves, if they are few enough to list.
+    pub fn winning_move(&self, from: &Sum) -> Option<Sum> {
+        let (game, [position]) = (&self.model.game, &from[..]) else { return None };
+        let state = game.position.state(position).filter(|state| game.ending(state) == Some(None))?;
+        self.value_of(Some(&state))?;
+        let after =
+            successors(&game.moves, &state)?.into_iter().find(|after| self.value_of(after.as_ref()) == Some(0))?;
+        after.iter().map(|after| game.position.position(after)).collect::<Option<_>>().map(Sum)
+    }
+}

@@ -1,0 +1,146 @@
+//! Small lists. They suggest where a winning move is, and on them the reader is compared with the compiled rules.
+//!
+//! No proof rests on them.
+
+use itertools::Itertools;
+use lastmove_game::{Kind, Sum};
+use lastmove_reader::RuleFailure;
+use lastmove_rules::{Listing, Machine};
+use lastmove_terms::{Binder, Factor, Formula, Rewrite, Set, Subexpression, Symbolic, Term};
+
+use super::game::{ListGame, Shape, State, successors};
+use super::weakening::Region;
+use crate::heaps::is_item;
+use crate::sample::{MOST_MOVES, agree};
+use crate::unproved::Result;
+
+/// How many positions are drawn for each that is wanted, and after how many failures the lists may be one item longer.
+const DRAWS: usize = 12;
+const PATIENCE: usize = 100;
+
+/// The formula for lists of small items, in which a search through the columns ends.
+pub fn with_few_columns(formula: &Formula) -> Formula {
+    struct FewColumns;
+
+    impl Rewrite for FewColumns {
+        fn factor(&mut self, factor: &Factor) -> Term {
+            factor.descend(self)
+        }
+
+        fn formula(&mut self, formula: &Formula) -> Formula {
+            formula.descend(self)
+        }
+
+        fn bound<T: Symbolic>(&mut self, binder: &Binder, scope: &T) -> (Binder, T) {
+            let set = if binder.set == Set::Powers(2) { Set::Divisors(16.into()) } else { binder.set.rewrite(self) };
+            (Binder { var: binder.var, set }, scope.rewrite(self))
+        }
+    }
+
+    formula.rewrite(&mut FewColumns)
+}
+
+/// Draws positions at random, and the same ones on every run.
+pub struct Sampler {
+    pub words: usize,
+    /// The word that stands for the list, and is left zero.
+    pub list_word: usize,
+    pub alphabet: Vec<i128>,
+    pub longest: usize,
+}
+
+impl Sampler {
+    /// The items are the first `plain` numbers or letters, and those that the formulas compare an item with.
+    pub fn new(shape: &Shape, plain: i128, formulas: &[Formula]) -> Self {
+        let first = if *shape.kind() == Kind::Str { b'a'.into() } else { 0 };
+        let mut alphabet = (first..first + plain).collect_vec();
+        for formula in formulas {
+            formula.find(&mut |node| {
+                if let Subexpression::Formula(Formula::Zero(term) | Formula::NonNegative(term)) = node
+                    && let [(factor, times)] = term.parts()
+                    && is_item(factor)
+                {
+                    let edge = term.offset().saturating_mul(-times.signum());
+                    alphabet.extend([edge, edge.saturating_sub(*times)].into_iter().filter(|&item| item >= 0));
+                }
+                false
+            });
+        }
+        let alphabet = alphabet.into_iter().unique().collect();
+        Self { words: shape.layout.names.len(), list_word: shape.list.word, alphabet, longest: 5 }
+    }
+
+    /// At most `count` positions of the region, the shortest first.
+    pub fn states(&self, region: &Region, count: usize) -> Vec<State> {
+        let (rng, within) = (&mut fastrand::Rng::with_seed(0), with_few_columns(&region.formula()));
+        let (mut states, mut failures, mut longest) = (std::collections::BTreeSet::new(), 0, self.longest);
+        for _ in 0..DRAWS * count {
+            let letters = rng.choose_multiple(self.alphabet.iter().copied(), rng.clone().usize(1..=5));
+            let mut items = (0..rng.usize(..=longest)).map(|_| letters[rng.usize(..letters.len())]).collect_vec();
+            if region.is_sorted {
+                items.sort_unstable();
+            }
+            let mut word = |at| match at == self.list_word {
+                true => 0,
+                false if rng.bool() => rng.i128(0..=1),
+                false => rng.i128(-1..=items.len() as i128 + 1),
+            };
+            let state = State { words: (0..self.words).map(&mut word).collect(), items };
+            failures += 1;
+            if state.assignment().holds(&within) == Some(true) && states.insert((state.items.len(), state)) {
+                failures = 0;
+            } else if failures % PATIENCE == 0 && longest < 4 * self.longest {
+                longest += 1;
+            }
+            if states.len() == count {
+                break;
+            }
+        }
+        states.into_iter().map(|(_, state)| state).collect()
+    }
+}
+
+/// Each sum as a position, or `None` for `END`.
+fn states_of(shape: &Shape, sums: &[Sum]) -> Option<Vec<Option<State>>> {
+    let state = |sum: &Sum| match &sum[..] {
+        [] => Some(None),
+        [only] => shape.state(only).map(Some),
+        _ => None,
+    };
+    Some(sums.iter().map(state).collect::<Option<Vec<_>>>()?.into_iter().sorted().dedup().collect())
+}
+
+pub fn compare_rules(game: &ListGame, states: &[State], machine: &mut Machine) -> Result<()> {
+    for state in states {
+        let (Some(position), Some(ending)) = (game.position.position(state), game.ending(state)) else { continue };
+        let expected = if ending.is_some() { Some(Vec::new()) } else { successors(&game.moves, state) };
+        let Some(expected) = expected else { continue };
+        agree(&position, || {
+            let (listing, moves) = machine.moves(&position, MOST_MOVES)?;
+            let moves = states_of(&game.position, &moves);
+            Ok(match listing {
+                Listing::Over(outcome) => ending == Some(outcome),
+                Listing::Complete => ending.is_none() && moves == Some(expected),
+                Listing::Cut => moves.is_some_and(|moves| moves.iter().all(|it| expected.contains(it))),
+            })
+        })?;
+    }
+    Ok(())
+}
+
+/// Also checks that `asked` leaves out no valid question.
+pub fn compare_openings(game: &ListGame, asked: &Region, states: &[State], machine: &mut Machine) -> Result<()> {
+    let asked = with_few_columns(&asked.formula());
+    for state in states {
+        let (mut at, Some(question)) = (state.assignment(), game.question.position(state)) else { continue };
+        if machine.valid(&question) != Ok(true) || !RuleFailure::none_applies(&game.start_failures, &mut at) {
+            continue;
+        }
+        if let Some((expected, is_asked)) = successors(&game.openings, state).zip(at.holds(&asked)) {
+            agree(&question, || {
+                Ok(is_asked && states_of(&game.position, &[machine.start(&question)?]) == Some(expected))
+            })?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,94 @@
+//! One kind of move, ready for obligations: its loops over the list are tallies, and what it leaves is an edit.
+
+use itertools::Itertools;
+use lastmove_game::Budget;
+use lastmove_terms::{Binder, Formula, Set, Symbolic, Term, Var, power_of};
+
+use super::edit::Edit;
+use super::game::Move;
+use super::tally::{places_read, tallied};
+use crate::Unproved;
+use crate::unproved::Result;
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub rule: Move,
+    /// `None` is `END`.
+    pub edit: Option<Edit>,
+}
+
+/// Something about what a move leaves.
+#[derive(Clone, Debug)]
+pub struct Goal {
+    /// Its variables beyond the words of a position keep their values in a move.
+    pub test: Formula,
+    /// What stands for the test after `END`.
+    pub at_end: Formula,
+}
+
+impl Goal {
+    pub fn new(test: Formula, at_end: bool) -> Self {
+        Self { test, at_end: Formula::Constant(at_end) }
+    }
+
+    pub fn opposite(&self) -> Self {
+        Self { test: !&self.test, at_end: !&self.at_end }
+    }
+}
+
+impl Step {
+    /// `shape` is what holds of every position before the move.
+    pub fn read(rule: &Move, shape: &Formula, budget: &Budget) -> Result<Self> {
+        let mut rule = Move { guard: tallied(&rule.guard, budget), ..rule.clone() };
+        for binder in &mut rule.binders {
+            binder.set = tallied(&binder.set, budget);
+        }
+        let Some(target) = &mut rule.target else { return Ok(Self { rule, edit: None }) };
+        for term in target.words.iter_mut().chain(target.runs.iter_mut().map(|run| &mut run.value)) {
+            *term = tallied(term, budget);
+        }
+        let edit = Edit::read(&rule, shape, budget);
+        budget.check()?;
+        let reason = "the prover cannot show that this changes only a few places of the list";
+        Ok(Self { edit: Some(edit.ok_or_else(|| Unproved::at(rule.span, reason))?), rule })
+    }
+
+    /// That its variables, which are left free, are those of a move.
+    pub fn is_legal(&self) -> Formula {
+        let within = |binder: &Binder| match binder.set {
+            Set::Powers(base) => power_of(base, &binder.term()),
+            _ => binder.constraint(),
+        };
+        Formula::all(self.rule.binders.iter().map(within)) & self.rule.guard.clone()
+    }
+
+    /// A formula about the position before a legal move, which holds if the move meets the goal.
+    pub fn may_meet(&self, goal: &Goal) -> Result<Formula> {
+        let Some(edit) = &self.edit else { return Ok(goal.at_end.clone()) };
+        let reason =
+            "the law depends on the order of the items in a way that the prover cannot follow through this move";
+        edit.after(&goal.test).ok_or_else(|| Unproved::at(self.rule.span, reason))
+    }
+
+    /// The variables that say where in the list the move is made.
+    pub fn indices(&self) -> Vec<Var> {
+        let mut places = places_read(&self.is_legal());
+        if let Some(edit) = &self.edit {
+            places.extend(edit.removed.iter().map(|old| old.index.clone()));
+            places.extend(edit.added.iter().flat_map(|new| places_read(&new.value)));
+        }
+        let is_index = |binder: &&Binder| {
+            matches!(binder.set, Set::Range { .. }) && places.iter().any(|place: &Term| place.mentions(binder.var))
+        };
+        self.rule.binders.iter().filter(is_index).map(|binder| binder.var).collect()
+    }
+
+    /// A formula about its [indices](Self::indices), which holds if no move there meets the goal.
+    pub fn misses(&self, goal: &Goal) -> Result<Formula> {
+        let indices = self.indices();
+        let (fixed, open): (Vec<_>, Vec<_>) =
+            self.rule.binders.iter().cloned().partition(|it| indices.contains(&it.var));
+        let legal = Formula::all(fixed.iter().map(Binder::constraint).collect_vec()) & self.rule.guard.clone();
+        Ok(!Formula::exists(&open, legal & !self.may_meet(&goal.opposite())?))
+    }
+}

@@ -1,0 +1,172 @@
+//! Laws that fold a list, a string or a tree, and laws for the middle of a game.
+
+use itertools::Itertools;
+use lastmove_game::{Position, Value};
+use lastmove_prover::{Claim, Proof, Unproved};
+use lastmove_rules::{Entry, Game};
+
+use crate::random::rounds;
+use crate::search::Search;
+use crate::soundness::SLIPS;
+use crate::{IMPORTS, claiming, game, prover};
+
+fn games() -> impl Iterator<Item = (&'static str, &'static str)> {
+    include_str!("folds.txt").split("\n# ").skip(1).filter_map(|block| block.split_once('\n'))
+}
+
+fn stated(game: &Game) -> Entry {
+    if game.has(Entry::Wins) { Entry::Wins } else { Entry::Grundy }
+}
+
+/// Proves the file's law as it stands, or else by way of a law for the middle of the game.
+fn prove(game: &Game) -> Result<Proof, Unproved> {
+    let (mut prover, claim) = (prover(game)?, Claim::read(game, stated(game))?);
+    prover.prove(&claim).or_else(|why| prover.prove_in_play(&claim)?.ok_or(why))
+}
+
+/// Whether the law is proved. If so, search confirms it.
+fn is_proved_and_true(game: &Game) -> bool {
+    match prove(game) {
+        Ok(proof) => {
+            Search::new(game).confirm(&proof, Some(stated(game)));
+            true
+        }
+        Err(why) => {
+            assert!(!why.to_string().contains("wrongly"), "{why}\n{}", game.source().text());
+            false
+        }
+    }
+}
+
+#[test]
+fn true_laws_are_proved() {
+    let failure = |(name, text)| {
+        let game = game(text);
+        prove(&game)
+            .map(|proof| Search::new(&game).confirm(&proof, Some(stated(&game))))
+            .err()
+            .map(|why| format!("{name}: {why}"))
+    };
+    assert_eq!(games().filter_map(failure).join("\n"), "");
+}
+
+#[test]
+fn no_slip_in_a_law_or_a_rule_proves_a_false_claim() {
+    let more = [("[1:", "[0:"), ("len(a)", "len(a) - 1"), ("any(", "all("), ("not ", ""), ("^", "+"), ("WIN", "LOSE")];
+    let mut mutants = Vec::new();
+    for ((_, text), &(old, new)) in games().cartesian_product(SLIPS.iter().chain(&more)) {
+        let mutant = |(at, _)| format!("{IMPORTS}{}{new}{}", &text[..at], &text[at + old.len()..]);
+        mutants.extend(text.match_indices(old).map(mutant));
+    }
+    fastrand::Rng::with_seed(1).shuffle(&mut mutants);
+    let mutants = mutants.iter().take(rounds(60) as usize).filter_map(|text| Game::from_text(text).ok());
+    let counts = mutants.map(|game| is_proved_and_true(&game)).counts();
+    assert!(counts[&true] > 2 && counts[&false] > 25, "{counts:?}");
+}
+
+/// Each change to the rules of a true law shows only in lists that are too long, or items that are too large, to search.
+#[test]
+fn laws_that_break_far_out_are_not_proved() {
+    let changes = [
+        ("staircase Nim", "q[k - 1] += c", "q[k - 1] += c - (k == 1000)"),
+        ("staircase Nim", "q[k] -= c", "q[k] -= c if c < 10**9 or k % 2 == 0 else 0"),
+        ("staircase Nim", "range(1, len(p))", "range(1, min(len(p), 1000))"),
+        ("staircase Nim", "p[1::2]", "p[1:1000:2]"),
+        ("Moore's Nim", "max(a, default=0).bit_length()", "63"),
+        ("Moore's Nim", "range(a[i])", "range(a[i] // 10**9, a[i])"),
+        ("two heaps are merged", "range(len(a)), 2", "range(len(a) % 1000), 2"),
+        ("a move at either end", "a[:-2]", "a[:-2 - (a[0] == 10**9)]"),
+        ("a field beside the list, and an ending", "len(a) == k:", "len(a) == k or sum(a) == 10**9:"),
+        ("misère play on a row", "(0,)", "(1,)"),
+        ("a letter between two others that differ", "zip(s, s[1:])", "zip(s[:1000], s[1:])"),
+        ("a letter is overwritten", "c == \"a\"", "c == \"a\" or c == \"z\" and i > 1000"),
+        ("a turn and a running total beside the list", "(parity + x) % 2", "(parity + x + (x == 10**9)) % 2"),
+        ("green Hackenbush, by a dict", "value[child] + 1", "min(value[child] + 1, 1000)"),
+        ("green Hackenbush, by a dict", "v != tree.root", "v != tree.root and tree.depth(v) < 1000"),
+        ("green Hackenbush, by recursion", "tree.children(v))", "tree.children(v)[:1000])"),
+        ("a walk down a tree", "tree.children(tree.root)", "tree.children(tree.root)[:1000]"),
+        ("fields that never move together", "if k <= c:", "if k <= c and a != 10**9:"),
+        ("a turn and a running total beside integers", "if a and total:", "if a and total and b != 10**9:"),
+        (
+            "a ring of coins, where the second player copies the first",
+            "range(n - k + 1)",
+            "range(min(n - k + 1, 1000))",
+        ),
+    ];
+    for (name, old, new) in changes {
+        let (_, text) = games().find(|game| game.0 == name).unwrap();
+        assert!(text.contains(old), "{name}");
+        assert!(matches!(prove(&game(&text.replace(old, new))), Err(Unproved::Stuck { .. })), "{name}: {new}");
+    }
+}
+
+/// A game of one or two kinds of edit, each of which lowers the sum or the length.
+fn random_rules(rng: &mut fastrand::Rng) -> String {
+    let edits = [
+        ("range(len(a))", "True", "a[:i] + a[i + 1:]"),
+        ("range(len(a))", "a[i] > 0", "a[:i] + (a[i] - 1,) + a[i + 1:]"),
+        ("range(len(a))", "a[i] > 0", "a[:i] + (0,) + a[i + 1:]"),
+        ("range(len(a))", "a[i] > 1", "a[:i] + (a[i] - 2,) + a[i + 1:]"),
+        ("range(len(a))", "a[i] > 0", "a[:i] + (a[i] // 2,) + a[i + 1:]"),
+        ("range(len(a) - 1)", "True", "a[:i] + a[i + 2:]"),
+        ("range(len(a) - 1)", "True", "a[:i] + (a[i] + a[i + 1],) + a[i + 2:]"),
+        ("range(1, len(a))", "a[i] > 0", "a[:i - 1] + (a[i - 1] + 1, a[i] - 1) + a[i + 1:]"),
+        ("range(min(len(a), 1))", "True", "a[1:]"),
+        ("range(len(a))", "a[i] == max(a)", "a[:i] + a[i + 1:]"),
+    ];
+    let guards = ["True", "True", "True", "a[i] % 2 == 1", "a[i] > 0", "i % 2 == 0", "len(a) > 1", "a[i] >= a[0]"];
+    let (kind, misere) = (["Heaps", "tuple[int, ...]"][rng.usize(..2)], ["False", "False", "True"][rng.usize(..3)]);
+    let mut text = format!("MISERE = {misere}\ndef moves(a: {kind}):\n");
+    for _ in 0..rng.usize(1..=2) {
+        let ((places, test, after), guard) = (edits[rng.usize(..edits.len())], guards[rng.usize(..guards.len())]);
+        text += &format!("    for i in {places}:\n        if {test} and {guard}: yield {after}\n");
+    }
+    text
+}
+
+/// The laws fit the shortest lists only, and so are often false.
+#[test]
+fn what_is_proved_of_random_games_on_lists_agrees_with_search() {
+    let quantities = [
+        "len(a)",
+        "sum(a)",
+        "sum(a[1::2])",
+        "sum(x > 0 for x in a)",
+        "sum(x % 2 for x in a)",
+        "sum(x // 2 for x in a)",
+        "max(a, default=0)",
+        "max(len(a), 1)",
+    ];
+    let laws = quantities.iter().cartesian_product(["% 2 == 1", "% 2 == 0", "% 3 != 0", "% 3 != 1", "> 0"]);
+    let laws = laws.map(|(quantity, test)| format!("{quantity} {test}")).collect_vec();
+    let mut stubs = ["Heaps", "tuple[int, ...]"].map(|kind| {
+        let stub = game(&format!("def moves(a: {kind}): return []"));
+        let stated = laws.iter().map(|law| claiming(&stub, Entry::Wins, law));
+        stated.map(|it| (Claim::read(&it, Entry::Wins).unwrap(), Search::new(&it))).collect_vec()
+    });
+    let (mut accepted, mut refused) = (0, 0);
+    for seed in 0..rounds(80) {
+        let text = random_rules(&mut fastrand::Rng::with_seed(seed));
+        let game = game(&text);
+        // Play may go round in circles, and then there is no prover.
+        let Ok(mut prover) = prover(&game).inspect_err(|why| assert!(!why.to_string().contains("wrongly"), "{text}"))
+        else {
+            continue;
+        };
+        let mut search = Search::new(&game);
+        let shortest = [&[][..], &[0], &[1], &[2], &[0, 1], &[1, 1]];
+        let shortest = shortest.map(|items| Position(vec![Value::ints(items.iter().copied())]));
+        for (claim, law) in &mut stubs[usize::from(!text.contains("Heaps"))] {
+            if shortest.iter().all(|it| law.machine.wins(it) == Ok(search.value(&it.clone().into()) != 0)) {
+                match prover.prove(claim) {
+                    Ok(proof) => {
+                        search.confirm(&proof, None);
+                        accepted += 1;
+                    }
+                    Err(_) => refused += 1,
+                }
+            }
+        }
+    }
+    assert!(accepted > 15 && refused > 15, "{accepted} proved, {refused} not");
+}
