@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use lastmove_game::{Budget, Error, Goal, Outcome, Position, Result, Value, notation};
 use lastmove_rules::Game;
-use lastmove_rules::catalog::BUILT_INS;
+use lastmove_rules::catalog::{BUILT_INS, BuiltIn};
 use lastmove_solve::{Detail, Questions, Region, Solver};
 
 use crate::session::unless_limited;
@@ -29,7 +29,8 @@ struct Interest {
 
 /// The position of a built-in game that its documentation suggests.
 pub fn example(game: &Game) -> Option<&'static str> {
-    BUILT_INS.iter().find(|built_in| built_in.text == game.source().text()).map(|built_in| built_in.example)
+    let is_this = |built_in: &&BuiltIn| built_in.text.lines().eq(game.source().text().lines());
+    BUILT_INS.iter().find(is_this).map(|built_in| built_in.example)
 }
 
 /// A question that is worth playing from, as it is typed. A `seed` of zero prefers a built-in's own example.

@@ -1,6 +1,7 @@
 //! Prints a formula as a person would write it in Python.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use itertools::Itertools;
 use lastmove_game::quote;
@@ -182,7 +183,9 @@ impl Expr {
 
     /// The definitions of the functions that the Python form calls.
     pub(crate) fn helpers(&self) -> impl Iterator<Item = &'static str> {
-        include_str!("helpers.py").split("\n\n\n").map(str::trim_end).filter(|block| {
+        // A checkout may have given the file other line ends.
+        static FILE: LazyLock<String> = LazyLock::new(|| include_str!("helpers.py").replace("\r\n", "\n"));
+        FILE.split("\n\n\n").map(str::trim_end).filter(|block| {
             HELPERS.iter().any(|(name, ops)| block.starts_with(&format!("def {name}(")) && self.uses(ops))
         })
     }
