@@ -15,9 +15,9 @@ use super::{Console, Exit, Result};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  lastmove export divisor --lang cpp > solution.cpp
+  lastmove export divisor --lang cpp --out solution.cpp
   lastmove export wythoff a=0..1e9 b=0..1e9 --lang cpp
-  lastmove export game.py n=1..1e5 --out solution.cpp")]
+  lastmove export game.py n=1..1e5 --lang python")]
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,

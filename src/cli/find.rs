@@ -24,7 +24,7 @@ const LONGEST_FORMULA: usize = 1200;
   lastmove find divisor
   lastmove find 0.77 --grundy
   lastmove find bachet --set K=1..9
-  lastmove find mine.py --python > law.py")]
+  lastmove find mine.py --python")]
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,

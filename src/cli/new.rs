@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use lastmove_contest::Starter;
+use lastmove_contest::{Shell, Starter};
 use lastmove_files::write_files;
 
 use super::exit::Failure;
@@ -37,8 +37,9 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         _ => Starter::Plain,
     };
     write_files(&[(path.clone(), starter.text())], args.force)?;
-    let (mut out, path) = (console.output(), path.display());
-    writeln!(out, "Wrote {path}. Put your rules in it, then try:")?;
+    let mut out = console.output();
+    writeln!(out, "Wrote {}. Put your rules in it, then try:", path.display())?;
+    let path = Shell::NATIVE.word(&path.to_string_lossy());
     match starter.example() {
         Some(example) => writeln!(out, "  lastmove solve {path} {example}\n  lastmove judge {path} sample.in")?,
         None => writeln!(out, "  lastmove table {path}\n  lastmove find {path}")?,

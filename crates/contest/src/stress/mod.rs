@@ -1,5 +1,6 @@
 //! Tests a solution against the truth, and finds the smallest input on which it fails.
 
+mod process;
 mod removal;
 mod shrink;
 mod smaller;
@@ -15,7 +16,7 @@ use lastmove_game::{Bounds, Error, Limit, Position, Result};
 use lastmove_laws::{Basis, Engine};
 
 use crate::questions::{Aim, Patience, Referee, Sampler, Tally, TestFile, Trial, fingerprint, weight};
-use crate::{Case, Difference, Layout};
+use crate::{Case, Difference, Layout, Shell};
 
 use solution::Ending;
 pub use solution::Solution;
@@ -82,13 +83,9 @@ impl Failure {
         self.trials.iter().map(|trial| &trial.case.question)
     }
 
-    /// A command for a POSIX shell that holds the input and runs `solution` on it.
+    /// A command for this system's shell that holds the input and runs `solution` on it.
     pub fn replay(&self, solution: &Solution) -> String {
-        format!(
-            "printf '%s\\n' {} | {}",
-            shlex::try_join(self.input.lines()).unwrap_or_default(),
-            solution.command_line()
-        )
+        Shell::NATIVE.feeding(&solution.command_line(), &self.input)
     }
 
     /// Writes the input to a new file in the temporary folder, and leaves it there.

@@ -4,11 +4,14 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
 
 use lastmove_game::{Budget, Error, Result};
 use wait_timeout::ChildExt;
+
+use super::process::Process;
+use crate::Shell;
 
 const POLL: Duration = Duration::from_millis(5);
 /// How far past the length of the right answer an output may go.
@@ -41,16 +44,16 @@ pub struct Run {
 }
 
 impl Solution {
-    /// The command as a POSIX shell reads it.
+    /// The command as this system's shell reads it.
     pub fn command_line(&self) -> String {
         let words: Vec<_> =
             [&self.program].into_iter().chain(&self.arguments).map(|word| word.to_string_lossy()).collect();
-        shlex::try_join(words.iter().map(|word| &**word)).unwrap_or_default()
+        Shell::NATIVE.command(&words)
     }
 
     /// The same, with a file as its input.
     pub fn reading(&self, path: &Path) -> String {
-        format!("{} < {}", self.command_line(), shlex::try_quote(&path.to_string_lossy()).unwrap_or_default())
+        Shell::NATIVE.reading(&self.command_line(), &path.to_string_lossy())
     }
 
     /// The streams are files, as on most judges. Unlike pipes, they cannot fill or be held open by a stray process.
@@ -63,7 +66,7 @@ impl Solution {
         let (began, most_output) = (Instant::now(), answer_len as u64 + SPARE_OUTPUT);
         let exceeds = |file: &File, most| file.metadata().is_ok_and(|metadata| metadata.len() > most);
         let ending = loop {
-            let status = process.0.wait_timeout(POLL).map_err(failed)?;
+            let status = process.child.wait_timeout(POLL).map_err(failed)?;
             budget.check()?;
             match status {
                 _ if exceeds(&stdout, most_output) || exceeds(&stderr, MOST_ERRORS) => break Ending::Flooded,
@@ -81,9 +84,7 @@ impl Solution {
     fn start(&self, stdin: File, stdout: &File, stderr: &File) -> io::Result<Process> {
         let mut command = Command::new(&self.program);
         command.args(&self.arguments).stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        command.spawn().map(Process)
+        Process::start(&mut command)
     }
 }
 
@@ -96,18 +97,4 @@ fn text(file: &mut File, from: u64, most: u64) -> io::Result<String> {
     file.seek(io::SeekFrom::Start(from))?;
     file.take(most).read_to_end(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
-}
-
-/// Dropping it ends and reaps the child and, on Unix, ends whatever the child started.
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        #[cfg(unix)]
-        if let Ok(group) = self.0.id().try_into() {
-            let _ = nix::sys::signal::killpg(nix::unistd::Pid::from_raw(group), nix::sys::signal::SIGKILL);
-        }
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
 }
