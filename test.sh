@@ -10,9 +10,10 @@ has c++ || missing+=(g++)
 python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
 has npm || missing+=(nodejs npm)
 has "${CHROMIUM:-chromium}" || missing+=(chromium)
+has "${FIREFOX:-firefox}" || has firefox-esr || missing+=(firefox-esr)
 if ((${#missing[@]})); then
     if ! has apt-get; then
-        echo "Please install: ${missing[*]}. CHROMIUM can name a browser that is not on the PATH." >&2
+        echo "Please install: ${missing[*]}. CHROMIUM and FIREFOX can name browsers that are not on the PATH." >&2
         exit 1
     fi
     apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q)

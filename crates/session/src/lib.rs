@@ -52,7 +52,7 @@ pub use advice::Advice;
 pub use batch::{Batch, Settled};
 pub use choice::typed_move;
 pub use contest::export;
-pub use drawing::{Cell, Drawing, Effect};
+pub use drawing::{Cell, Drawing, Edge, Effect, Network, Placement, Role, Way};
 pub use family::{Allowance, Family, STACK};
 pub use lastmove_contest::{Comparison, Difference, SampleCase, Standing};
 pub use lastmove_export::{Export, Language};

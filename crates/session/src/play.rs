@@ -78,7 +78,7 @@ impl Match {
         time_a_move: Option<Duration>,
     ) -> Result<Self> {
         session.check_valid(question)?;
-        let opening = session.engine.opening(question)?;
+        let opening = session.open_for_play(question)?;
         let (budget, question) = (budget.clone(), question.clone());
         Ok(Self { session, budget, time_a_move, question, opening, first, played: Vec::new() })
     }

@@ -3,18 +3,18 @@ use lastmove_laws::{Engine, Options};
 use lastmove_rules::Game;
 use lastmove_solve::Oracle;
 
-use crate::drawing::Illustrator;
+use crate::drawing::Studio;
 use crate::{Topic, Verdict};
 
 /// Answers questions about one game, and keeps what it learns from one question for the next.
 pub struct Session {
     pub(crate) engine: Engine,
-    pub(crate) illustrator: Illustrator,
+    pub(crate) studio: Studio,
 }
 
 impl Session {
     pub fn new(game: &Game, options: Options, budget: &Budget) -> Result<Self> {
-        Ok(Self { engine: Engine::new(game, options, budget)?, illustrator: Illustrator::default() })
+        Ok(Self { engine: Engine::new(game, options, budget)?, studio: Studio::default() })
     }
 
     pub fn game(&self) -> &Game {

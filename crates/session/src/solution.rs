@@ -12,7 +12,7 @@ use tracing::info;
 
 use crate::session::unless_limited;
 use crate::verdict::goal_in;
-use crate::{Drawing, Effect, Restate, Session, Topic, Verdict, typed_move};
+use crate::{Drawing, Effect, Network, Restate, Session, Topic, Verdict, typed_move};
 
 /// Where the budget sets no time, an explanation may take this long, and [`PATIENCE_FACTOR`] times as long as the
 /// answer did.
@@ -62,6 +62,8 @@ pub struct Solution {
     /// If they were asked for: one for each part of the opening, and one for each choice of the explanation.
     pub drawings: Vec<Option<Drawing>>,
     pub effects: Vec<Effect>,
+    /// With the drawings, the graph that the game is played on.
+    pub network: Option<Network>,
 }
 
 impl Solution {
@@ -94,6 +96,9 @@ impl Session {
             (verdict.printed, verdict.basis) = (printed, verdict.basis.max(basis));
         }
         let opening = self.engine.solver().open(question)?;
+        if let Some(opening) = opening.as_ref().filter(|_| request.draw) {
+            self.look_at(question, opening);
+        }
         self.explain(verdict, opening, started, request)
     }
 
@@ -109,7 +114,7 @@ impl Session {
 
     /// The same for a position that play has `reached` from a question, on that question's board.
     pub fn solve_reached(&mut self, question: &Position, reached: Sum, request: &Request) -> Result<Solution> {
-        self.engine.opening(question)?;
+        self.open_for_play(question)?;
         self.solve_from(reached, request)
     }
 
@@ -124,7 +129,7 @@ impl Session {
 
     /// A move of perfect play from a question, or from where play has `reached` since. `None` if the game is over.
     pub fn best_move(&mut self, question: &Position, reached: Option<Sum>) -> Result<Option<Move>> {
-        let from = reached.unwrap_or(self.engine.opening(question)?);
+        let from = reached.unwrap_or(self.open_for_play(question)?);
         let mut best = lastmove_solve::best_move(&mut self.engine, &from)?;
         self.describe(&from, best.as_mut_slice());
         Ok(best)
@@ -132,7 +137,7 @@ impl Session {
 
     /// The move from there that a user's words mean: see [`typed_move`]. It is an `Error::Input` if there is none.
     pub fn typed_move(&mut self, question: &Position, reached: Option<Sum>, typed: &str) -> Result<Move> {
-        let from = reached.unwrap_or(self.engine.opening(question)?);
+        let from = reached.unwrap_or(self.open_for_play(question)?);
         let (listing, mut moves) = lastmove_solve::moves(self.engine.solver(), &from, ALL_MOVES)?;
         let listed = moves.len();
         if listing == Listing::Cut {
@@ -145,9 +150,16 @@ impl Session {
         })
     }
 
-    /// Tells moves by the cells that they change, where the position is drawn as a grid.
+    /// The opening of a question, on whose board and graph the moves that follow are told.
+    pub(crate) fn open_for_play(&mut self, question: &Position) -> Result<Sum> {
+        let opening = self.engine.opening(question)?;
+        self.look_at(question, &opening);
+        Ok(opening)
+    }
+
+    /// Tells moves by the cells or tokens that they change, where the position is drawn as a grid or on a graph.
     pub(crate) fn describe(&mut self, from: &Sum, moves: &mut [Move]) {
-        if self.draw_parts(from).iter().any(Option::is_some) {
+        if self.draw_parts(from).iter().any(Option::is_some) || self.studio.network.is_some() {
             moves.iter_mut().for_each(|play| drop(self.effect(from, play)));
         }
     }
@@ -189,6 +201,7 @@ impl Session {
             line: None,
             drawings: Vec::new(),
             effects: Vec::new(),
+            network: self.studio.network.clone().filter(|_| request.draw),
         };
         if let Some(sum) = &opening {
             info!(target: "lastmove", "the answer is known (basis: {}); judging the moves", solution.verdict.basis.name());

@@ -1,10 +1,15 @@
-// Draws a position for play: a grid's cells, a tree's nodes or a heap's stones to click, or else its text.
+// Draws a position for play: a grid's cells, the nodes of a graph or tree, or a heap's stones to click, or else its text.
 
-/** @import { Choice, Heap, Picture, Target, TreeNode } from "./messages.js" */
+/** @import { Heap, Picture, Target, TreeNode } from "./messages.js" */
 /** @import { Attributes } from "./dom.js" */
+/** @import { Option } from "./sheets.js" */
+/** @import { Turn } from "./turns.js" */
+import { makeClickable } from "./clicks.js";
 import { code, html } from "./dom.js";
-import { drawClickable } from "./grid.js";
+import { drawGraph } from "./graph.js";
+import { cellName, drawGrid } from "./grid.js";
 import { told } from "./move.js";
+import { marksOf, rowsOn } from "./sheets.js";
 import { drawTree } from "./tree.js";
 
 /** @typedef {(target: Target) => Attributes | undefined} Control */
@@ -59,7 +64,11 @@ function rearrange(lines, { parts, clicked }) {
  */
 function drawStones(frames, control) {
   const several = frames[frames.length - 1].parts.length > 1;
-  const lines = frames.reduce(rearrange, []).map(({ name, size, part, heap, was }) => {
+  const all = frames.reduce(rearrange, []);
+  // A split often leaves an empty heap, which gets no line unless it once had stones.
+  const shown =
+    several && all.some(({ size }) => size) ? all.filter(({ size, was, name }) => size || was || name) : all;
+  const lines = shown.map(({ name, size, part, heap, was }) => {
     const stones = Array.from({ length: Math.max(size, was) }, (_, left) =>
       html("span", left < size ? { class: "stone", ...control({ part, heap, left }) } : { class: "stone gone" }),
     );
@@ -74,48 +83,58 @@ function drawStones(frames, control) {
 }
 
 /**
- * @param {Frame[]} frames The positions so far. The last is drawn.
- * @param {Choice[]} choices The moves that may be clicked.
- * @param {(choice: Choice, target?: Target) => Attributes} control
+ * @param {Turn[]} turns The last is drawn.
+ * @param {Option[]} options The moves that may be clicked.
+ * @param {(option: Option, target?: Target) => Attributes} control
  * @returns The board, and the moves that have a control on it.
  */
-export function drawBoard(frames, choices, control) {
+export function drawBoard(turns, options, control) {
   const key = (/** @type {Target} */ { part, node, heap, left }) => [part, node, heap, left].join();
-  const targets = new Map(choices.flatMap((choice) => choice.targets.map((target) => [key(target), choice])));
-  /** @type {Set<Choice>} */
+  const targets = new Map(options.flatMap((option) => option.targets.map((target) => [key(target), option])));
+  /** @type {Set<Option>} */
   const reached = new Set();
   /** @type {Control} */
   const controlAt = (target) => {
-    const choice = targets.get(key(target));
-    if (choice) reached.add(choice);
-    return (
-      choice && {
-        role: "button",
-        tabindex: 0,
-        "aria-label": told(choice),
-        title: told(choice),
-        ...control(choice, target),
-      }
-    );
+    const option = targets.get(key(target));
+    if (!option) return;
+    reached.add(option);
+    return { role: "button", tabindex: 0, "aria-label": told(option), title: told(option), ...control(option, target) };
+  };
+  /** @type {(picture: HTMLElement, own: Option[], spots: (option: Option) => string[]) => HTMLElement} */
+  const clickable = (picture, own, spots) => {
+    const reaches = own.map((option) => ({ option, spots: new Set(spots(option)) }));
+    for (const option of makeClickable(picture, reaches, control)) reached.add(option);
+    return picture;
   };
 
-  const { parts } = frames[frames.length - 1];
+  const frames = turns.map(({ standing, clicked }) => ({ parts: standing.parts, clicked }));
+  const { standing, layout } = turns[turns.length - 1];
+  const { parts, graph } = standing;
   const last = frames.findLast((frame) => frame.parts.length)?.parts ?? [];
   const board = html("div", { class: "board" });
-  const widths = parts.map(({ grid = [] }) => Math.max(0, ...grid.map((row) => row.length))).filter(Boolean);
-  board.style.setProperty("--columns", String(widths.reduce((sum, width) => sum + width + 1, 0)));
-  if (last.length && last.every((part) => part.heaps)) board.append(drawStones(frames, controlAt));
-  else if (!parts.length) board.append(last[0]?.tree ? drawNodes(last[0].tree, frames) : code("END"));
+  if (graph) board.append(clickable(drawGraph(graph), options, ({ nodes }) => nodes));
+  else if (last.length && last.every((part) => part.heaps)) board.append(drawStones(frames, controlAt));
+  else if (!layout.sheets.length) board.append(last[0]?.tree ? drawNodes(last[0].tree, frames) : code("END"));
   else {
     const past = parts.length === 1 ? frames : [];
-    for (const [part, { grid, tree, named, text }] of parts.entries()) {
+    for (const [sheet, { grid, tree, named, text }] of layout.sheets.entries()) {
       if (grid) {
-        const own = choices.filter((choice) => choice.part === part);
-        const drawn = drawClickable(grid, own, control);
-        for (const choice of drawn.reached) reached.add(choice);
-        if (drawn.grid.childElementCount) board.append(drawn.grid);
-      } else board.append(tree ? drawNodes(tree, past, (node) => controlAt({ part, node })) : code(named ?? text));
+        const own = options.filter((option) => option.sheet === sheet);
+        const traces = [...marksOf(grid).map(({ cell }) => cell), ...own.flatMap(({ cells }) => cells)];
+        const drawn = drawGrid(rowsOn(layout, parts, sheet), traces);
+        if (drawn.childElementCount) board.append(clickable(drawn, own, ({ cells }) => cells.map(cellName)));
+      } else {
+        const part = layout.places.findIndex((place) => place.sheet === sheet);
+        board.append(tree ? drawNodes(tree, past, (node) => controlAt({ part, node })) : code(named ?? text));
+      }
     }
+    const grids = [...board.querySelectorAll(".grid")];
+    const columns = grids.reduce((sum, grid) => sum + grid.querySelectorAll("[data-column]").length + 1, 0);
+    board.style.setProperty("--columns", String(columns));
   }
+  // Moves on a graph or in one row may be told by their fields, which the picture does not name.
+  const isRow = parts[0]?.grid?.length === 1 && !standing.choices.some((choice) => choice.cuts_out);
+  if (parts.length === 1 && (graph || isRow))
+    board.append(html("p", { class: "fields" }, code(parts[0].named ?? parts[0].text)));
   return { board, reached };
 }

@@ -36,6 +36,18 @@ function hangingIndents({ doc }) {
   return cm.Decoration.set(indents);
 }
 
+/**
+ * Where Chromium itself types over a selection, it tries to carry the colour over as an inline style, which the
+ * security policy refuses. So the editor makes that change instead.
+ */
+const typingOver = cm.EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || data === null || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 export class Editor {
   #view;
   #extensions;
@@ -61,6 +73,7 @@ export class Editor {
       cm.EditorView.decorations.compute(["doc"], hangingIndents),
       cm.EditorView.contentAttributes.of({ "aria-label": "Rules, in Python" }),
       cm.EditorView.updateListener.of((update) => update.docChanged && onEdit(this.text)),
+      typingOver,
       theme,
     ];
     // In a shadow root CodeMirror adopts its style sheets, and so needs no inline styles from the security policy.

@@ -1,7 +1,8 @@
 // The card beside the table, which says why one position has its outcome.
 
-/** @import { At, Choice, Solution, Standing } from "./messages.js" */
+/** @import { At, Choice, Picture, Solution, Standing } from "./messages.js" */
 import { byId, code, counted, fill, html, input, notice, onSubmit } from "./dom.js";
+import { drawGraph } from "./graph.js";
 import { drawGrid } from "./grid.js";
 import { describe, isBest, told } from "./move.js";
 import { Outlet } from "./server.js";
@@ -10,6 +11,9 @@ import { drawTree } from "./tree.js";
 const VERBS = { win: "wins", loss: "loses", draw: "draws" };
 const ORDER = ["win", "draw", null, "loss"];
 const MOST_SHOWN = 40;
+
+/** @param {Picture} part Whether it is a board, whose cells tell more than the fields that encode it. */
+const hasRows = ({ grid = [] }) => grid.length > 1;
 
 /** @param {Standing} standing */
 function reason({ outcome, score, choices, cut }) {
@@ -37,7 +41,8 @@ function byWorth(a, b) {
 function line(choice, standing, follow) {
   const { outcome, score, grundy, reply } = choice;
   const details = [grundy !== null && `value ${grundy}`, reply && `reply: ${told(reply)}`].filter(Boolean);
-  const words = html("span", {}, describe(choice), details.length > 0 && html("small", {}, details.join(" · ")));
+  const move = hasRows(standing.parts[choice.part]) && choice.ways.length > 0 ? told(choice) : describe(choice);
+  const words = html("span", {}, move, details.length > 0 && html("small", {}, details.join(" · ")));
   const best = score === null ? outcome === "win" : isBest(choice, standing);
   const tag = html("span", { class: `tag ${best ? "best" : ""}` }, score ?? (outcome ? VERBS[outcome] : "unknown"));
   return html("li", {}, html("button", { click: () => follow(choice) }, tag, words));
@@ -49,12 +54,19 @@ function line(choice, standing, follow) {
  * @param {(choice: Choice) => void} follow
  */
 function drawStanding(standing, follow) {
-  const { text, outcome, score, grundy, parts } = standing;
+  const { text, outcome, score, grundy, parts, graph } = standing;
   const choices = standing.choices.toSorted(byWorth).slice(0, MOST_SHOWN);
   const fate = html("b", { class: outcome }, score === null ? VERBS[outcome] : `scores ${score}`);
+  const subject = (parts.length === 1 && parts[0].named) || text;
   return [
-    ...parts.map((part) => (part.grid ? drawGrid(part.grid) : part.tree && drawTree(part.tree))),
-    !parts.some((part) => part.tree) && html("p", { class: text.length > 14 ? "subject long" : "subject" }, code(text)),
+    graph && drawGraph(graph),
+    ...parts.map((part) =>
+      part.grid
+        ? html("div", { class: hasRows(part) && "ruled" }, drawGrid(part.grid))
+        : part.tree && drawTree(part.tree),
+    ),
+    !parts.some((part) => part.tree || hasRows(part)) &&
+      html("p", { class: subject.length > 14 ? "subject long" : "subject" }, code(subject)),
     html("h3", { tabindex: -1 }, "The player to move ", fate),
     html("p", {}, reason(standing), grundy !== null && ` The Grundy value is ${grundy}.`),
     html("ul", { class: "choices" }, ...choices.map((choice) => line(choice, standing, follow))),

@@ -66,12 +66,13 @@ async function compile() {
     byId(`${id}-label`).hidden = outline.scores;
   }
   views.law.outline = views.play.outline = outline;
-  if (signature !== JSON.stringify(outline.fields)) {
-    signature = JSON.stringify(outline.fields);
+  const fields = `(${outline.fields.map(({ name, kind }) => `${name} ${kind}`).join()})`;
+  if (signature !== fields) {
+    signature = fields;
     views.table.reset();
     views.law.reset();
     views.contest.reset(shelf.key);
-    views.play.reset(`${shelf.key} ${signature}`);
+    views.play.reset(shelf.key, signature);
   }
   byId("views").classList.remove("stale", "broken");
   due.add("table").add("law").add("play").add("contest");

@@ -30,9 +30,17 @@ export type Choice = {
  */
 outcome: Outcome | null, score: string | null, grundy: string | null, reply: Move | null, targets: Array<Target>,
 /**
- * The part that is moved in, and the row and column of each cell of its grid that changes.
+ * The part that is moved in.
  */
-part: number, cells: Array<[number, number]>,
+part: number, ways: Array<Way>,
+/**
+ * Whether each way only takes its cells away.
+ */
+cuts_out: boolean,
+/**
+ * On a graph, the nodes at which something changes.
+ */
+nodes: Array<string>,
 /**
  * Where no cells tell the move: what the part becomes.
  */
@@ -70,7 +78,11 @@ export type Formula = {
  */
 lead: string, text: string, };
 
+export type Graph = { nodes: Array<string>, edges: Array<Link>, directed: boolean, layers: Array<Layer>, };
+
 export type Heap = { name: string | null, size: number, };
+
+export type Holds = "tokens" | "nodes" | "edges";
 
 export type Language = "cpp" | "python";
 
@@ -79,6 +91,21 @@ export type LawDetails = { grundy: boolean,
  * Without one, the file's own law is tried.
  */
 claim?: string, };
+
+/**
+ * What one field holds, over all the parts of a position.
+ */
+export type Layer = { field: string, holds: Holds,
+/**
+ * Each is a node, or the two ends of an edge.
+ */
+items: Array<Array<string>>, };
+
+export type Link = { ends: [string, string],
+/**
+ * Such as a weight. It may be empty.
+ */
+label: string, };
 
 /**
  * Where the sample first departs from the rules.
@@ -191,7 +218,7 @@ cell: string | null, notes: Array<string>,
  */
 standing: Standing | null, };
 
-export type Standing = { text: string, parts: Array<Picture>, outcome: Outcome, grundy: string | null, score: string | null, choices: Array<Choice>,
+export type Standing = { text: string, parts: Array<Picture>, graph: Graph | null, outcome: Outcome, grundy: string | null, score: string | null, choices: Array<Choice>,
 /**
  * Whether there are more moves than `choices`.
  */
@@ -250,3 +277,16 @@ export type Verdict = { status: Status, formula: Formula | null, scope: string, 
  * Python that defines the law, with any helpers that the formula calls.
  */
 source: string | null, counterexample: string | null, };
+
+/**
+ * One way to make a move on the grid of its part.
+ */
+export type Way = {
+/**
+ * The row and column of each cell that changes.
+ */
+cells: Array<[number, number]>,
+/**
+ * For each part that is left, the matrix that takes a column and a row of its grid to those of the old one.
+ */
+placements: Array<[number, number, number, number, number, number]>, };

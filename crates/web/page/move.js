@@ -7,6 +7,9 @@ export const points = (count) => `${count} ${/^-?1$/.test(String(count)) ? "poin
 /** @param {Move} move Its words, with what it earns. */
 export const told = (move) => (move.points ? `${move.description}, for ${points(move.points)}` : move.description);
 
+/** @type {(a: Move, b: Move) => boolean} */
+export const isSame = (a, b) => a.text === b.text && a.points === b.points;
+
 /**
  * Whether a move keeps all that its position is worth.
  * @param {Choice} choice
@@ -14,7 +17,7 @@ export const told = (move) => (move.points ? `${move.description}, for ${points(
  */
 export const isBest = (choice, standing) => choice.outcome === standing.outcome && choice.score === standing.score;
 
-/** @param {Move} move Its words, and the position that it leaves where that is short and not already said. */
+/** @param {Choice} move Its words, and the position that it leaves where that is short and not already said. */
 export function describe(move) {
   const { description, text, parts } = move;
   const earned = move.points !== null && html("span", { class: "faint" }, ` for ${points(move.points)}`);

@@ -1,8 +1,9 @@
 // A game against the engine. Its moves are kept for this tab, and played again after a reload or a change of rules.
 
-/** @import { Move, Outline, Target } from "./messages.js" */
-/** @import { Turn } from "./turns.js" */
+/** @import { Outline } from "./messages.js" */
+/** @import { Step, Turn } from "./turns.js" */
 import { byId, fill, html, input, notice, onSubmit } from "./dom.js";
+import { isSame } from "./move.js";
 import { Outlet } from "./server.js";
 import { drawStage } from "./stage.js";
 import { thisTab } from "./storage.js";
@@ -11,11 +12,7 @@ import { isOver, turnAfter } from "./turns.js";
 /** Long enough to see one's own move before the reply. */
 const PAUSE_MS = 500;
 
-/** @typedef {{ move: Move, clicked?: Target }} Step */
 /** @typedef {{ question: string, youStart: boolean, steps: Step[] }} Record */
-
-/** @type {(a: Move, b: Move) => boolean} */
-const isSame = (a, b) => a.text === b.text && a.points === b.points;
 
 export class PlayView {
   /** @type {Outline | undefined} */
@@ -43,11 +40,17 @@ export class PlayView {
     });
   }
 
-  /** @param {string} game Takes up the record of another game, if there is one. */
-  reset(game) {
-    this.#key = `play:${game}`;
+  /**
+   * Takes up the record of another game, or of this one with other fields, if there is one.
+   * @param {string} game
+   * @param {string} signature
+   */
+  reset(game, signature) {
+    this.#key = `play ${signature}:${game}`;
     this.#record = JSON.parse(thisTab.recall(this.#key) ?? "null") ?? undefined;
     input("play-text").value = "";
+    fill(this.#outlet.element);
+    fill(byId("play-news"));
   }
 
   /** @param {string} question The next refresh starts a game from here. */
@@ -127,7 +130,7 @@ export class PlayView {
     if (!solution.standing) return void this.#refused(notice("this position has no opening to play from."));
     if (solution.notes.length) fill(byId("play-notice"), ...solution.notes.map(notice));
     const yours = previous ? !previous.yours : Boolean(this.#record?.youStart);
-    return { ...turnAfter(previous, solution.standing, yours, step?.move), clicked: step?.clicked };
+    return turnAfter(previous, solution.standing, yours, step);
   }
 
   /** @param {Step} step */
@@ -159,7 +162,9 @@ export class PlayView {
   /** Records and draws the turns, and lets the engine move if it is to. */
   #goOn() {
     if (this.#record) {
-      this.#record.steps = this.#turns.flatMap(({ after, clicked }) => (after ? [{ move: after, clicked }] : []));
+      this.#record.steps = this.#turns.flatMap(({ after, key, clicked }) =>
+        after ? [{ move: after, key, clicked }] : [],
+      );
       thisTab.remember(this.#key, JSON.stringify(this.#record));
     }
     this.#draw();
@@ -183,7 +188,7 @@ export class PlayView {
       hint,
       players: this.outline?.players ?? null,
       // While the turns are being played again, what is on screen is about to go.
-      play: (move, clicked) => this.#turns.length > 0 && this.#make({ move, clicked }),
+      play: (step) => this.#turns.length > 0 && this.#make(step),
       playTyped: (typed) => this.#turns.length > 0 && this.#makeTyped(typed),
       showHint: () => this.#turns.length > 0 && this.#draw(true),
       undo: this.#previous() < 0 ? undefined : () => this.#turns.length > 0 && this.#undo(),

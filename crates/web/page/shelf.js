@@ -1,12 +1,13 @@
 // The games to pick from, each with its own saved edits, and the buttons that add, open and download one.
 //
 // A game's text is stored under `draft:` and its key. The key of a built-in is its name, that of "My game" is
-// `my-game`, and that of any other of the user's games is `own:` and its name.
+// `my-game`, and that of any other of the user's games is `own:` and its name. Its sample, its settings and its game in
+// progress are stored likewise, after other words than `draft`.
 
 /** @import { BuiltIn } from "./messages.js" */
 import { byId, download, fill, html, input, notice } from "./dom.js";
 import { Editor } from "./editor.js";
-import { shared } from "./storage.js";
+import { shared, thisTab } from "./storage.js";
 
 const FIRST = "my-game";
 const OWN = "own:";
@@ -110,31 +111,49 @@ export class Shelf {
     this.#onChange(text, true);
   }
 
+  /** @param {string} name The key for a new game of this name or, where that is taken, of one with a number. */
+  #freeKey(name) {
+    let key = OWN + name;
+    for (let copy = 2; this.#text(key) !== undefined; copy++) key = `${OWN}${name} ${copy}`;
+    return key;
+  }
+
   /**
-   * Adds a game under this name or, where that is taken, under one with a number. It never replaces another.
+   * Adds a game, and never replaces another.
    * @param {string} name
    * @param {string} text
    */
   #add(name, text) {
-    let key = OWN + name;
-    for (let copy = 2; this.#text(key) !== undefined; copy++) key = `${OWN}${name} ${copy}`;
-    const stored = this.#store(key, text);
+    const key = this.#freeKey(name);
+    this.#store(key, text);
     this.pick(key);
     this.editor.focus();
-    return stored;
   }
 
   #rename() {
-    const [old, name] = [this.key, prompt("A name for this game", this.#name)?.trim()];
-    // The old name goes only once the text is safe under the new one.
-    if (name && name !== this.#name && this.#add(name, this.editor.text)) this.#store(old, null);
-    this.#list();
+    const name = prompt("A name for this game", this.#name)?.trim();
+    if (!name || name === this.#name) return;
+    const [old, key] = [this.key, this.#freeKey(name)];
+    const copied = [shared, thisTab].flatMap((store) =>
+      store.kindsFor(old).map((kind) => store.remember(`${kind}:${key}`, store.recall(`${kind}:${old}`))),
+    );
+    // The old name goes only once all is safe under the new one.
+    if (this.#store(key, this.editor.text) && copied.every(Boolean)) this.#forget(old);
+    this.pick(key);
   }
 
   #delete() {
     if (!confirm(`Delete “${this.#name}” from this browser?`)) return;
-    this.#store(this.key, null);
+    this.#forget(this.key);
     this.pick(FIRST);
+  }
+
+  /** @param {string} key */
+  #forget(key) {
+    this.#store(key, null);
+    for (const store of [shared, thisTab]) {
+      for (const kind of store.kindsFor(key)) store.remember(`${kind}:${key}`, null);
+    }
   }
 
   async #open() {

@@ -1,18 +1,19 @@
 // Draws a game in progress: the news, the board, the moves that it has no place for, and the moves so far.
 
-/** @import { Choice, Move, Target } from "./messages.js" */
-/** @import { Turn } from "./turns.js" */
+/** @import { Target } from "./messages.js" */
+/** @import { Option } from "./sheets.js" */
+/** @import { Step, Turn } from "./turns.js" */
 import { drawBoard } from "./board.js";
 import { byId, fill, html } from "./dom.js";
-import { cellName, drawGrid } from "./grid.js";
+import { drawGrid } from "./grid.js";
 import { describe, told } from "./move.js";
-import { advice, bestChoices, isOver, rank, review, totals } from "./turns.js";
+import { advice, bestOptions, isOver, rank, review, totals } from "./turns.js";
 
 /**
  * @typedef {object} Controls
  * @property {boolean} hint
  * @property {[string, string] | null} players
- * @property {(move: Move, clicked?: Target) => unknown} play
+ * @property {(step: Step) => unknown} play
  * @property {(typed: string) => unknown} playTyped
  * @property {() => unknown} showHint
  * @property {(() => unknown) | undefined} undo
@@ -40,9 +41,13 @@ function drawTotals(turn) {
   return html("p", { class: "totals", "aria-label": "Points" }, total("You", you), " ", total("Engine", engine));
 }
 
+/** @type {(a: Option, b: Option) => number} In reading order, for moves that have cells. */
+const byPlace = (a, b) => a.sheet - b.sheet || a.cells[0][0] - b.cells[0][0] || a.cells[0][1] - b.cells[0][1];
+
 /** @param {HTMLElement} board */
 function howToClick(board) {
   if (board.querySelector(".square[role]")) return "Click the cells that your move changes.";
+  if (board.querySelector(".graph [role]")) return "Click the nodes that your move changes.";
   if (board.querySelector(".node[role]")) return "Click a ringed node. The root is at the top.";
   return board.querySelector(".stone[role]") ? "Click a ringed stone to take it and those after it." : "";
 }
@@ -93,19 +98,18 @@ function drawHistory(turns, { players, showHint, undo, restart }) {
 export function drawStage(element, turns, controls) {
   const turn = turns[turns.length - 1];
   const { standing, yours } = turn;
-  const choices = yours ? standing.choices : [];
+  const options = yours ? turn.options : [];
   const helps = standing.outcome !== "loss" || standing.score !== null;
-  const hinted = new Set(controls.hint && helps ? bestChoices(standing) : []);
-  /** @type {(choice: Choice, clicked?: Target) => import("./dom.js").Attributes} */
-  const control = (choice, clicked) => {
-    const { description, text, parts, points } = choice;
+  const hinted = new Set(controls.hint && helps ? bestOptions(turn) : []);
+  /** @type {(option: Option, clicked?: Target) => import("./dom.js").Attributes} */
+  const control = (option, clicked) => {
+    const { description, text, parts, points, key } = option;
     return {
-      "data-hint": hinted.has(choice),
-      click: () => controls.play({ description, text, parts, points }, clicked),
+      "data-hint": hinted.has(option),
+      click: () => controls.play({ move: { description, text, parts, points }, key, clicked }),
     };
   };
-  const frames = turns.map(({ standing, clicked }) => ({ parts: standing.parts, clicked }));
-  const { board, reached } = drawBoard(frames, choices, control);
+  const { board, reached } = drawBoard(turns, options, control);
   board.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
@@ -113,14 +117,13 @@ export function drawStage(element, turns, controls) {
   });
 
   // The board cannot show what a move earns.
-  const listed = choices.filter((choice) => !reached.has(choice) || standing.score !== null);
-  const button = (/** @type {Choice} */ choice) => {
-    const grids = (choice.grids ?? []).filter((grid) => grid.join("") !== "").map((grid) => drawGrid(grid));
-    const part = standing.parts.length > 1 ? `part ${choice.part + 1}: ` : "";
-    const cells = choice.cells.length > 0 && choice.cells.length <= 3 && choice.cells.map(cellName).join(", ");
-    const attributes = { ...control(choice), title: cells ? part + cells : null };
-    if (!grids.length || standing.score !== null) return html("button", attributes, describe(choice));
-    return html("button", { ...attributes, class: "leaves", "aria-label": told(choice) }, part, ...grids);
+  const listed = options.filter((option) => !reached.has(option) || option.points !== null);
+  if (listed.every((option) => option.cuts_out)) listed.sort(byPlace);
+  const button = (/** @type {Option} */ option) => {
+    const grids = (option.grids ?? []).filter((grid) => grid.join("") !== "").map((grid) => drawGrid(grid));
+    const part = standing.parts.length > 1 ? `part ${option.part + 1}: ` : "";
+    if (!grids.length || standing.score !== null) return html("button", control(option), describe(option));
+    return html("button", { ...control(option), class: "leaves", "aria-label": told(option) }, part, ...grids);
   };
   const how = howToClick(board);
   const prompts = [how, listed.length > 0 && (how ? "Or choose a move:" : "Choose a move:")];

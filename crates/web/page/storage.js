@@ -33,6 +33,12 @@ class Store {
     }
   }
 
+  /** @param {string} game The kinds of thing that are stored for it, each under its kind, a colon and the game. */
+  kindsFor(game) {
+    const kinds = this.keysAfter("").map((key) => key.split(":")[0]);
+    return [...new Set(kinds)].filter((kind) => this.recall(`${kind}:${game}`) !== null);
+  }
+
   /** @param {string} start Returns the rest of each key that begins so. */
   keysAfter(start) {
     try {

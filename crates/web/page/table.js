@@ -58,16 +58,19 @@ export class TableView {
     this.#explanation = new Explanation(play, (solution) => this.#markMoves(solution));
     for (const id of ["table-grundy", "table-size"]) byId(id).addEventListener("input", () => this.refresh());
     byId("table-wrap").addEventListener("input", () => this.#draw());
-    this.#outlet.element.addEventListener("click", (event) => {
+    this.#outlet.element.addEventListener("click", async (event) => {
       const cell = /** @type {Element} */ (event.target).closest(".cell");
-      if (cell instanceof HTMLElement) this.#select(cell);
+      if (!(cell instanceof HTMLElement)) return;
+      await this.#select(cell);
+      // In a narrow window the explanation is below the table.
+      byId("position-result").querySelector("h3")?.scrollIntoView({ block: "nearest" });
     });
     this.#outlet.element.addEventListener("keydown", (event) => {
       if (!(event.key in ARROWS) || event.altKey || !(event.target instanceof HTMLButtonElement)) return;
       event.preventDefault();
       const cell = neighbour(this.#cells, event.target, ARROWS[event.key]);
       cell.focus();
-      this.#select(cell);
+      void this.#select(cell);
     });
   }
 
@@ -86,10 +89,10 @@ export class TableView {
   }
 
   /** @param {HTMLElement} cell */
-  #select(cell) {
+  async #select(cell) {
     this.#chosen = cell.dataset.position ?? "";
-    void this.#explanation.show(this.#chosen);
     this.#mark();
+    await this.#explanation.show(this.#chosen);
   }
 
   /** The chosen cell, or else the first, is the table's one stop for the Tab key. */

@@ -1,18 +1,25 @@
 // How a game stands for the user, turn by turn.
 
 /** @import { Move, Standing, Target } from "./messages.js" */
-import { isBest, points, told } from "./move.js";
+/** @import { Layout, Option } from "./sheets.js" */
+import { isBest, isSame, points, told } from "./move.js";
+import { layOut, optionsOf } from "./sheets.js";
 
 const RANKS = { loss: 0, draw: 1, win: 2 };
 
 /** @typedef {{ you: bigint, engine: bigint }} Totals */
 
+/** @typedef {{ move: Move, key?: string, clicked?: Target }} Step A move, with the option and the piece chosen. */
+
 /**
  * @typedef {object} Turn
  * @property {Standing} standing
+ * @property {Layout} layout
+ * @property {Option[]} options
  * @property {boolean} yours
  * @property {Totals} earned By the moves so far.
  * @property {Move} [after] The move that led here, which the opening lacks.
+ * @property {string} [key]
  * @property {Target} [clicked]
  */
 
@@ -22,9 +29,23 @@ function add({ you, engine }, yours, points) {
   return yours ? { you: you + more, engine } : { you, engine: engine + more };
 }
 
-/** @type {(previous: Turn | undefined, standing: Standing, yours: boolean, after?: Move) => Turn} */
-export function turnAfter(previous, standing, yours, after) {
-  return { standing, yours, after, earned: add(previous?.earned ?? { you: 0n, engine: 0n }, !yours, after?.points) };
+/**
+ * The option that a step stands for. A move of the engine's has no key, and is made in the first way that it can be.
+ * @type {(turn: Turn, step: Step) => Option | undefined}
+ */
+function optionFor({ standing, layout }, { move, key }) {
+  const alike = optionsOf({ ...standing, choices: standing.choices.filter((choice) => isSame(choice, move)) }, layout);
+  return alike.find((option) => option.key === key) ?? alike[0];
+}
+
+/** @type {(previous: Turn | undefined, standing: Standing, yours: boolean, step?: Step) => Turn} */
+export function turnAfter(previous, standing, yours, step) {
+  const made = previous && step && optionFor(previous, step);
+  const after = step && { ...step.move, description: (made ?? step.move).description };
+  const earned = add(previous?.earned ?? { you: 0n, engine: 0n }, !yours, after?.points);
+  const layout = layOut(standing.parts, previous?.layout, made);
+  const options = optionsOf(standing, layout);
+  return { standing, layout, options, yours, earned, after, key: made?.key, clicked: step?.clicked };
 }
 
 /** @param {Turn} turn */
@@ -49,14 +70,14 @@ export function rank(turn) {
   return yours ? RANKS[standing.outcome] : 2 - RANKS[standing.outcome];
 }
 
-/** @param {Standing} standing */
-export const bestChoices = (standing) => standing.choices.filter((choice) => isBest(choice, standing));
+/** @param {Turn} turn */
+export const bestOptions = ({ options, standing }) => options.filter((option) => isBest(option, standing));
 
 /** @param {Turn} turn The user's. */
 export function advice(turn) {
   const { outcome, score } = turn.standing;
   if (outcome === "loss" && score === null) return "No move helps: against perfect play this position is lost.";
-  const [best] = bestChoices(turn.standing);
+  const [best] = bestOptions(turn);
   const aim = score !== null ? `lets you finish ${margin(lead(turn))}` : outcome === "win" ? "wins" : "keeps the draw";
   return best ? `“${told(best)}” ${aim}.` : `A move ${aim}, but it is not among those listed.`;
 }
@@ -69,7 +90,7 @@ export function review(turns) {
   if (end === RANKS.win) return "You kept the win with every move.";
   if (slip === 0) return `Against perfect play it was ${end === RANKS.loss ? "lost" : "drawn"} from the start.`;
   const { standing } = turns[slip - 1];
-  const [better] = bestChoices(standing);
+  const [better] = bestOptions(turns[slip - 1]);
   const instead = better ? ` “${better.description}” would have ${standing.outcome === "win" ? "won" : "drawn"}.` : "";
   const what = end === RANKS.loss ? "The game was lost" : "The win slipped away";
   return `${what} at move ${slip}, “${turns[slip].after?.description}”.${instead}`;
@@ -80,7 +101,7 @@ function reviewPoints(turns) {
   const best = lead(turns[0]);
   const slip = turns.findIndex((turn) => lead(turn) < best);
   if (slip < 0) return `You made no mistake: the best was to finish ${margin(best)}.`;
-  const [better] = bestChoices(turns[slip - 1].standing);
+  const [better] = bestOptions(turns[slip - 1]);
   const instead = better ? ` With “${better.description}” you could have finished ${margin(best)}.` : "";
   return `Move ${slip}, “${turns[slip].after?.description}”, cost you ${points(best - lead(turns[slip]))}.${instead}`;
 }

@@ -13,6 +13,7 @@
 
 mod assets;
 mod contest;
+mod graph;
 mod guard;
 mod job;
 #[cfg(test)]

@@ -7,6 +7,7 @@ use lastmove_rules::{Entry, Game, Listing};
 use lastmove_session::{Effect, Options, Request, Session};
 use serde::{Deserialize, Serialize};
 
+use crate::graph::Graph;
 use crate::names::{Outcome, digits};
 use crate::picture::{self, Picture};
 use crate::target::{self, Target};
@@ -66,6 +67,7 @@ pub struct Solution {
 struct Standing {
     text: String,
     parts: Vec<Picture>,
+    graph: Option<Graph>,
     outcome: Outcome,
     grundy: Option<String>,
     score: Option<String>,
@@ -95,11 +97,32 @@ struct Choice {
     grundy: Option<String>,
     reply: Option<Move>,
     targets: Vec<Target>,
-    /// The part that is moved in, and the row and column of each cell of its grid that changes.
+    /// The part that is moved in.
     part: usize,
-    cells: Vec<[usize; 2]>,
+    ways: Vec<Way>,
+    /// Whether each way only takes its cells away.
+    cuts_out: bool,
+    /// On a graph, the nodes at which something changes.
+    nodes: Vec<String>,
     /// Where no cells tell the move: what the part becomes.
     grids: Option<Vec<Vec<String>>>,
+}
+
+/// One way to make a move on the grid of its part.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Way {
+    /// The row and column of each cell that changes.
+    cells: Vec<[usize; 2]>,
+    /// For each part that is left, the matrix that takes a column and a row of its grid to those of the old one.
+    placements: Vec<[i32; 6]>,
+}
+
+impl Way {
+    fn of(way: &lastmove_session::Way) -> Self {
+        let cells = way.cells.iter().map(|cell| [cell.row, cell.column]).collect();
+        Self { cells, placements: way.placements.iter().map(|placement| placement.0).collect() }
+    }
 }
 
 impl At {
@@ -124,12 +147,13 @@ impl Move {
 impl Standing {
     /// `None` where there is no opening, or it was not settled.
     fn of(solution: &lastmove_session::Solution, fields: &[Field]) -> Result<Option<Self>> {
-        let lastmove_session::Solution { verdict, opening, has_board, explanation, drawings, effects, .. } = solution;
+        let lastmove_session::Solution { verdict, opening, has_board, explanation, drawings, effects, network, .. } =
+            solution;
         let (Some(sum), Some(answer)) = (opening, verdict.answer) else { return Ok(None) };
         let choices = explanation.as_ref().map_or(&[][..], |explanation| &explanation.choices);
         let plays: Vec<_> = choices.iter().map(|choice| &choice.play).collect();
         let choices = choices.iter().zip(target::assign(sum, fields, &plays)).zip(effects);
-        let choices = choices.map(|((choice, targets), Effect { cells, after })| {
+        let choices = choices.map(|((choice, targets), Effect { ways, cuts_out, nodes, after })| {
             Ok(Choice {
                 play: Move::of(&choice.play)?,
                 outcome: choice.outcome.map(Outcome::from),
@@ -138,18 +162,25 @@ impl Standing {
                 reply: choice.reply.as_ref().map(Move::of).transpose()?,
                 targets,
                 part: choice.play.part,
-                cells: cells.iter().map(|cell| [cell.row, cell.column]).collect(),
+                ways: ways.iter().map(Way::of).collect(),
+                cuts_out: *cuts_out,
+                nodes: nodes.iter().map(i64::to_string).collect(),
                 grids: after
                     .as_ref()
-                    .filter(|_| cells.is_empty())
+                    .filter(|_| ways.is_empty())
                     .map(|after| after.iter().map(picture::grid).collect()),
             })
         });
+        // A file's own picture comes before ours.
+        let network = network.as_ref().filter(|_| drawings.iter().all(Option::is_none));
+        let graph = network.and_then(|network| Graph::of(network, sum, fields));
         // On a board, integers are places rather than heaps of stones.
-        let part = |(part, drawing): (_, &Option<_>)| Picture::of(part, fields, drawing.as_ref(), !has_board);
+        let stones = !has_board && graph.is_none();
+        let part = |(part, drawing): (_, &Option<_>)| Picture::of(part, fields, drawing.as_ref(), stones);
         Ok(Some(Self {
             text: picture::text(sum)?,
             parts: sum.iter().zip(drawings).map(part).collect::<Result<_>>()?,
+            graph,
             outcome: answer.outcome.into(),
             grundy: digits(answer.grundy),
             score: digits(answer.score),

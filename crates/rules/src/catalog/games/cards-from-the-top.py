@@ -21,3 +21,8 @@ def start(pile: tuple[int, ...]):
 def moves(taken: int):
     for end in range(taken + 1, min(taken + K, len(cards)) + 1):
         yield gain(sum(cards[taken:end]), end)
+
+
+def show(taken: int):
+    if len(cards) <= 30:
+        return " ".join(str(card) if i >= taken else " " * len(str(card)) for i, card in enumerate(cards))

@@ -18,5 +18,5 @@ def moves(rows: tuple[int, ...]):
 
 
 def show(rows: tuple[int, ...]):
-    if rows[0] <= 50:
+    if rows[0] <= 60:
         return "X" + "\n".join("o" * length for length in rows)[1:]

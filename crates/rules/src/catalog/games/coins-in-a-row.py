@@ -19,3 +19,8 @@ def moves(left: int, right: int) -> Iterator[Gain]:
     if left < right:
         yield gain(coins[left], (left + 1, right))
         yield gain(coins[right - 1], (left, right - 1))
+
+
+def show(left: int, right: int):
+    if len(coins) <= 30:
+        return " ".join(str(coin) if left <= i < right else " " * len(str(coin)) for i, coin in enumerate(coins))

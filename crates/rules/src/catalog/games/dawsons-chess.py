@@ -14,3 +14,8 @@ def valid(n: int) -> bool:
 def moves(n: int):
     for cell in range(n):
         yield split(max(cell - 1, 0), max(n - cell - 2, 0))
+
+
+def show(n: int):
+    if n <= 60:
+        return "." * n

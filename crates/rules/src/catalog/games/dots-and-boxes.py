@@ -13,7 +13,8 @@ def valid(rows: int, columns: int) -> bool:
 
 def start(rows: int, columns: int):
     """Number the level sides row by row, then the upright ones. A set of sides is a bit for each."""
-    global beside
+    global beside, height, width
+    height, width = rows, columns
     level = (rows + 1) * columns
     beside = [[] for _ in range(level + rows * (columns + 1))]
     for r in range(rows):
@@ -34,3 +35,11 @@ def moves(drawn: int, must_pass: bool):
         if after != drawn:
             completed = sum(after & box == box for box in boxes)
             yield gain(completed, (after, completed > 0))
+
+
+def show(drawn: int, must_pass: bool):
+    level = (height + 1) * width
+    for r in range(height + 1):
+        yield "+" + "".join("-+" if drawn >> (r * width + c) & 1 else ".+" for c in range(width))
+        if r < height:
+            yield " ".join("|" if drawn >> (level + r * (width + 1) + c) & 1 else "." for c in range(width + 1))

@@ -20,7 +20,7 @@ def moves(n: int, limit: int):
 
 
 def show(n: int, limit: int):
-    if n <= 50:
+    if n <= 60:
         return "o" * n
 
 

@@ -18,5 +18,5 @@ def moves(n: int):
 
 
 def show(n: int):
-    if n <= 50:
+    if n <= 60:
         return "i" * n
