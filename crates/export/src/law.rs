@@ -42,10 +42,10 @@ pub fn best<T>(game: &Game, write: &mut impl FnMut(&Claim) -> Option<T>, budget:
     }
     let (found, may_draw) = match find(game, subject, budget)? {
         // Such a law does not tell draws from losses.
-        Finding::Law(law) if law.draws => return Ok(Best::Checked(None)),
+        Finding::Law(law) if law.draws && law.subject == Subject::WINS => return Ok(Best::Checked(None)),
         Finding::Law(law) => {
             let claim = Claim {
-                subject,
+                subject: law.subject,
                 source: Some(law.source),
                 evidence: law.evidence,
                 omits_negatives: law.omits_negatives,

@@ -101,7 +101,7 @@ fn stated(game: &Game, claim: Option<&str>, subject: Subject, budget: &Budget) -
             return Err(Error::Input("the game has no score, since its rules do not call `gain`".into()));
         }
         Some(claim) => with_claim(game, claim, subject.entry(), budget)?,
-        None if subject != Subject::Answer && game.has(subject.entry()) => game.clone(),
+        None if matches!(subject, Subject::Goal(_)) && game.has(subject.entry()) => game.clone(),
         None => {
             let (name, example) = (subject.name(), if subject == Subject::WINS { "n % 2 == 0" } else { "n % 2" });
             let lack = if subject == Subject::Answer { "states no law for its" } else { "has no" };

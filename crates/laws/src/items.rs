@@ -6,7 +6,7 @@
 use itertools::Itertools;
 use lastmove_game::{Budget, Field, Kind, Position, Result, Value};
 
-use crate::fit::{Effort, Features, Fit, FitTable, LoopNames, Periodic, xor_over};
+use crate::fit::{Constants, Effort, Features, Fit, FitTable, LoopNames, Periodic, xor_over};
 use crate::survey::{Survey, SurveyRow};
 use crate::{Expr, Goal, Op};
 
@@ -178,8 +178,9 @@ impl LoneHeaps {
         let periodic = periodic.map(|periodic| periodic.formula(Goal::Grundy, &item));
         let mut table = FitTable::new(&self.fields, self.rows.iter().map(|(question, value)| (&question[..], *value)));
         let limit = periodic.as_ref().map_or(u32::MAX, |fit| fit.cost);
-        let term =
-            table.fit(Goal::Grundy, &Features::new(&self.fields, &questions, &[]), effort, limit, budget)?.or(periodic);
+        let features = Features::new(&self.fields, &questions, &Constants::default());
+        let chosen = table.choose(Goal::Grundy, &features, effort, budget)?;
+        let term = table.fit(Goal::Grundy, &chosen, effort, limit, budget)?.or(periodic);
         let field = |at: usize| Expr::name(&fields[at].name);
         Ok(term.map(|Fit { expr: term, .. }| {
             let of_field = |at| term.replaced(&item, &field(at));

@@ -18,17 +18,38 @@ pub enum Finding {
 ///
 /// It takes about ten seconds at most, unless it is after the Grundy values of an octal game whose period comes late.
 /// A limit is no error: it gives the best that was found by then.
+///
+/// The law may be of [`Subject::Outcome`] in place of `subject`: where who wins leaves draws and losses apart, or where
+/// no formula gives a score whose sign is all that the game asks for.
 pub fn find(game: &Game, subject: impl Into<Subject>, budget: &Budget) -> Result<Finding> {
     let subject = subject.into();
     let mut inquiry = match Inquiry::new(game, subject, budget) {
         Err(Error::Limit(limit)) => return Ok(Finding::Nothing(Clues::stopped(limit))),
         inquiry => inquiry?,
     };
+    let finding = conclude(&mut inquiry, budget)?;
+    let wants_outcome = match &finding {
+        Finding::Law(law) => subject == Subject::WINS && law.draws && !law.evidence.proved,
+        Finding::Nothing(_) if subject == Subject::SCORE => !game.prints_score(),
+        Finding::Nothing(_) => subject == Subject::WINS && inquiry.survey.has_draws(),
+    };
+    drop(inquiry);
+    if wants_outcome
+        && budget.check().is_ok()
+        && let Ok(law @ Finding::Law(_)) = find(game, Subject::Outcome, budget)
+    {
+        return Ok(law);
+    }
+    Ok(finding)
+}
+
+fn conclude(inquiry: &mut Inquiry, budget: &Budget) -> Result<Finding> {
+    let (game, subject) = (&inquiry.game.clone(), inquiry.subject);
     let (found, stopped) = match inquiry.discover(Aim::BEST) {
         Err(Error::Limit(limit)) => (inquiry.take_standing(), Some(limit)),
         found => (found?, None),
     };
-    let Some(found) = found else { return Ok(Finding::Nothing(Clues::of(&inquiry, stopped))) };
+    let Some(found) = found else { return Ok(Finding::Nothing(Clues::of(inquiry, stopped))) };
     let mut evidence = match &found.warrant {
         Warrant::Proof(proof) => Evidence::of(proof, budget),
         Warrant::Period(period) => period::evidence(period, &inquiry.fields[0].name),
@@ -44,7 +65,7 @@ pub fn find(game: &Game, subject: impl Into<Subject>, budget: &Budget) -> Result
         evidence.sections.push(Section::new("The answer", text));
     }
     let period = inquiry.repetition(&found);
-    let draws = subject == Subject::WINS && inquiry.survey.has_draws();
+    let draws = subject.is_about_outcome() && inquiry.survey.has_draws();
     let may_draw = !evidence.proved && inquiry.may_draw();
     let omits_negatives =
         matches!(found.warrant, Warrant::Period(_) | Warrant::Window(..)) && period::omits_negatives(game, budget);
@@ -61,7 +82,7 @@ pub struct Law {
     pub evidence: Evidence,
     /// The period of a one-heap game, where the law has one. It is proved if the law is.
     pub period: Option<Repetition>,
-    /// Whether some questions are draws. The formula is then false for draws and losses alike.
+    /// Whether some questions are draws. A formula of who wins is then false for draws and losses alike.
     pub draws: bool,
     /// Whether some may be, although search may have met none. A proof rules that out.
     pub may_draw: bool,

@@ -53,6 +53,8 @@ impl Refutation {
         let truth = match subject {
             Subject::Answer => printed_answer(game, &counterexample, budget),
             Subject::Goal(Goal::Wins | Goal::Score) if game.scores() => best_play(game, &counterexample, budget),
+            Subject::Outcome if game.scores() => best_play(game, &counterexample, budget),
+            Subject::Outcome => demonstration(game, &counterexample, Goal::Wins, budget),
             Subject::Goal(goal) => demonstration(game, &counterexample, goal, budget),
         };
         steps.extend(truth.unwrap_or_default());

@@ -25,7 +25,10 @@ pub fn parameters(game: &Game) -> Vec<Field> {
 /// The Python that defines a law as `formula`, after `definitions` that it needs.
 pub fn source(subject: Subject, fields: &[Field], formula: &Expr, definitions: Option<&str>) -> String {
     let names = fields.iter().map(|field| &field.name).join(", ");
-    let law = format!("def {}({names}):\n    return {formula}", subject.name());
+    let mut law = format!("def {}({names}):\n    return {formula}", subject.name());
+    if subject == Subject::Outcome {
+        law += &format!("\n\n\ndef wins({names}):\n    return outcome({names}) > 0");
+    }
     let imports = formula.imports();
     let blocks = [imports.trim_end()].into_iter().chain(formula.helpers().map(|it| it as &str)).chain(definitions);
     blocks.chain([law.as_str()]).filter(|block| !block.is_empty()).join("\n\n\n") + "\n"
@@ -52,9 +55,9 @@ impl Statement {
         let mut text = format!(
             "from lastmove import Heaps, Tree, gain as _gain\n{source}\ndef moves({annotated}):\n    return {moves}\n"
         );
-        if subject == Subject::Answer {
+        if !matches!(subject, Subject::Goal(_)) {
             let values = (0..fields.len()).map(|at| format!("_{at}")).join(", ");
-            text += &format!("def {}({values}):\n    return answer({values})\n", subject.entry().name());
+            text += &format!("def {}({values}):\n    return {}({values})\n", subject.entry().name(), subject.name());
         }
         Self::of(Game::compile(Source::new("law", &text), &Settings::default(), budget)?, subject, budget)
     }

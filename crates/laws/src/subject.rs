@@ -1,6 +1,6 @@
 //! What a law speaks of.
 
-use lastmove_game::{Budget, Goal, Result};
+use lastmove_game::{Budget, Goal, Outcome, Result};
 use lastmove_ir::{Tag, Types};
 use lastmove_rules::{Entry, Game};
 
@@ -14,6 +14,8 @@ pub enum Subject {
     Goal(Goal),
     /// The one integer that the file's `answer` prints.
     Answer,
+    /// 1 where the player to move wins, 0 for a draw and -1 for a loss.
+    Outcome,
 }
 
 impl From<Goal> for Subject {
@@ -60,6 +62,7 @@ impl Subject {
         match self {
             Self::Goal(goal) => goal.name(),
             Self::Answer => Entry::Answer.name(),
+            Self::Outcome => "outcome",
         }
     }
 
@@ -68,6 +71,20 @@ impl Subject {
         match self {
             Self::Goal(goal) => goal.lead(),
             Self::Answer => "The answer is",
+            Self::Outcome => "The outcome for the player to move (1 for a win, 0 for a draw, -1 for a loss) is",
+        }
+    }
+
+    pub(crate) fn is_about_outcome(self) -> bool {
+        matches!(self, Self::WINS | Self::Outcome)
+    }
+
+    /// What a law of [`Subject::Outcome`] gives.
+    pub(crate) fn number_of(outcome: Outcome) -> i64 {
+        match outcome {
+            Outcome::Win => 1,
+            Outcome::Draw => 0,
+            Outcome::Loss => -1,
         }
     }
 
@@ -75,7 +92,7 @@ impl Subject {
     pub(crate) fn values_like(self) -> Goal {
         match self {
             Self::Goal(goal) => goal,
-            Self::Answer => Goal::Score,
+            Self::Answer | Self::Outcome => Goal::Score,
         }
     }
 
@@ -83,7 +100,7 @@ impl Subject {
     pub(crate) fn entry(self) -> Entry {
         match self {
             Self::Goal(goal) => Entry::law(goal),
-            Self::Answer => Entry::Grundy,
+            Self::Answer | Self::Outcome => Entry::Grundy,
         }
     }
 }

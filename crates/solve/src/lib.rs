@@ -42,5 +42,5 @@ pub use lastmove_kernels::Summary;
 pub use moves::{Move, moves};
 pub use oracle::{Oracle, answer};
 pub use play::{Line, LineEnd, best_move, line};
-pub use questions::{Questions, Region, mentioned_numbers, trees};
+pub use questions::{Questions, Region, mentioned_numbers, mentioned_strings, trees};
 pub use solver::{Options, Solver};

@@ -42,7 +42,7 @@ pub fn law(game: &Game, claim: &Claim, layout: &Layout, domains: &[Domain]) -> T
     let answer = |arguments: &str| match claim.subject {
         Subject::WINS => format!("{first} if wins({arguments}) else {second}"),
         _ if game.has(Entry::Answer) || game.prints_score() => format!("int({name}({arguments}))"),
-        _ => format!("({second}, {draw}, {first})[max(-1, min(1, score({arguments}))) + 1]"),
+        _ => format!("({second}, {draw}, {first})[max(-1, min(1, {name}({arguments}))) + 1]"),
     };
     program(
         game,

@@ -26,6 +26,9 @@ impl Op {
             Self::OddPart => a.checked_shr(a.trailing_zeros())?,
             Self::Golden => (a + five_squared()?.isqrt()).div_euclid(2),
             Self::TriangularRoot => ((a.checked_mul(8)? + 1).checked_isqrt()? - 1) / 2,
+            Self::XorBelow => [0, a.checked_sub(1)?, 1, a][a.rem_euclid(4) as usize],
+            Self::Digit => char::from_u32(a.try_into().ok()?)?.to_digit(10)?.into(),
+            Self::Ord => a,
             Self::IsPrime => is_prime(a).into(),
             Self::IsSquare => is_square(a)?.into(),
             Self::IsFibonacci => {

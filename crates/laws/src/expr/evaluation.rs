@@ -64,12 +64,14 @@ impl Expr {
             Self::Int(n) => Some(Evaluated::Int(*n)),
             Self::Bool(truth) => Some(Evaluated::Int((*truth).into())),
             Self::Char(c) => Some(Evaluated::Int(u32::from(*c).into())),
+            Self::Text(text) => Some(Evaluated::ints(text.chars().map(|c| u32::from(c).into()))),
             Self::Ints(items) => Some(Evaluated::ints(items.iter().copied())),
             Self::Name(name) => scope.iter().rfind(|entry| entry.0 == *name).map(|entry| entry.1.clone()),
             Self::Op(op, arguments) => match (op, &arguments[..]) {
                 (Op::If, [test, a, b]) => if holds(test, scope)? { a } else { b }.value(scope),
                 (Op::And, [a, b]) => Some(Evaluated::Int((holds(a, scope)? && holds(b, scope)?).into())),
                 (Op::Or, [a, b]) => Some(Evaluated::Int((holds(a, scope)? || holds(b, scope)?).into())),
+                (Op::Tuple, items) => items.iter().map(|it| it.value(scope)).collect::<Option<_>>().map(Evaluated::Seq),
                 (_, [a]) => apply(*op, &[a.value(scope)?]),
                 (_, [a, b]) => apply(*op, &[a.value(scope)?, b.value(scope)?]),
                 (_, [a, b, c]) => apply(*op, &[a.value(scope)?, b.value(scope)?, c.value(scope)?]),
@@ -133,6 +135,9 @@ fn of_sequence(op: Op, items: &[Evaluated], rest: &[Evaluated]) -> Option<Evalua
     let place = |index: i64| if index < 0 { index + items.len() as i64 } else { index };
     let clamp = |index: i64| place(index).clamp(0, items.len() as i64) as usize;
     let numbers = || items.iter().map(Evaluated::int).collect::<Option<Vec<i64>>>();
+    let rows = || -> Option<Vec<&[Evaluated]>> {
+        items.iter().map(|row| if let Seq(cells) = row { Some(&cells[..]) } else { None }).collect()
+    };
     let prefixes = |op: Op| {
         let mut totals = numbers()?;
         for at in 1..totals.len() {
@@ -170,9 +175,15 @@ fn of_sequence(op: Op, items: &[Evaluated], rest: &[Evaluated]) -> Option<Evalua
             let bits = Op::BitLength.of(numbers.iter().copied().max().unwrap_or(0))?.min(63);
             Evaluated::ints((0..bits).map(|bit| numbers.iter().map(|item| item >> bit & 1).sum()))
         }
-        (Op::Cells, []) => {
-            let rows = items.iter().map(|row| if let Seq(cells) = row { Some(&cells[..]) } else { None });
-            Seq(rows.collect::<Option<Vec<_>>>()?.concat().into())
+        (Op::Cells, []) => Seq(rows()?.concat().into()),
+        (Op::Columns, []) => {
+            let rows = rows()?;
+            let width = rows.iter().map(|row| row.len()).min().unwrap_or(0);
+            Seq((0..width).map(|at| Seq(rows.iter().map(|row| row[at].clone()).collect())).collect())
+        }
+        (Op::FinalState, [Seq(symbols)]) => {
+            let (rows, index) = (rows()?, |value: &Evaluated| usize::try_from(value.int()?).ok());
+            symbols.iter().try_fold(Int(0), |state, symbol| rows.get(index(&state)?)?.get(index(symbol)?).cloned())?
         }
         (Op::Len, []) => Int(items.len() as i64),
         (Op::Item, &[Int(index)]) => items.get(usize::try_from(place(index)).ok()?)?.clone(),

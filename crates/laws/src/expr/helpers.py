@@ -9,6 +9,11 @@ def is_fibonacci(n: int) -> bool:
     return any(isqrt(x) ** 2 == x for x in (5 * n * n + 4, 5 * n * n - 4))
 
 
+def xor_below(n: int) -> int:
+    """The xor of 0, 1, ..., n - 1."""
+    return (0, n - 1, 1, n)[n % 4]
+
+
 def digits_of(n: int, base: int) -> list[int]:
     """The digits of n, least significant first."""
     digits = []
@@ -119,6 +124,18 @@ def bit_columns(numbers: list[int]) -> list[int]:
 def cells_of(rows: list[list[int]] | list[str]) -> list[int] | list[str]:
     """The items of all rows."""
     return [cell for row in rows for cell in row]
+
+
+def columns_of(rows: list[list[int]] | list[str]) -> list[list[int]] | list[list[str]]:
+    return [[row[j] for row in rows] for j in range(min((len(row) for row in rows), default=0))]
+
+
+def final_state(transitions: tuple[tuple[int, ...], ...], symbols: list[int]) -> int:
+    """Runs an automaton from state 0. Each state has a row, which gives the next state for each symbol."""
+    state = 0
+    for symbol in symbols:
+        state = transitions[state][symbol]
+    return state
 
 
 def mex(numbers: list[int]) -> int:

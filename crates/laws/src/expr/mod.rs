@@ -19,6 +19,8 @@ pub enum Expr {
     Int(i64),
     Bool(bool),
     Char(char),
+    /// A constant string.
+    Text(Arc<str>),
     /// A constant tuple.
     Ints(Arc<[i64]>),
     /// A field of the question, or the item of an enclosing [`Expr::Each`].
@@ -68,6 +70,11 @@ pub enum Op {
     Golden,
     /// The greatest k with 1 + 2 + ... + k <= a.
     TriangularRoot,
+    /// The xor of the natural numbers below a.
+    XorBelow,
+    /// `int(a)` and `ord(a)`, of a character.
+    Digit,
+    Ord,
 
     IsPrime,
     IsSquare,
@@ -135,6 +142,12 @@ pub enum Op {
     BitColumns,
     /// The items of all rows.
     Cells,
+    /// The columns of a grid.
+    Columns,
+    /// A tuple of the arguments.
+    Tuple,
+    /// The state in which the automaton with the transitions a ends, once it has read the symbols b.
+    FinalState,
     /// These two can only be iterated over.
     Zip,
     Enumerate,
@@ -349,9 +362,14 @@ impl Expr {
 
     /// This expression with `new` in place of each `old`.
     pub(crate) fn replaced(&self, old: &Self, new: &Self) -> Self {
-        let replace = |part: &Self| part.replaced(old, new);
+        self.substituted(&[(old.clone(), new.clone())])
+    }
+
+    /// This expression with the second of each pair in place of the first, all at once.
+    pub(crate) fn substituted(&self, pairs: &[(Self, Self)]) -> Self {
+        let replace = |part: &Self| part.substituted(pairs);
         match self {
-            _ if self == old => new.clone(),
+            _ if let Some((_, new)) = pairs.iter().find(|(old, _)| old == self) => new.clone(),
             Self::Op(op, arguments) => Self::op(*op, arguments.iter().map(replace)),
             Self::Each(each) => Self::Each(Arc::new(Each {
                 term: replace(&each.term),
@@ -376,7 +394,13 @@ impl Expr {
         self.contains(&|part| match part {
             Self::Op(Op::If, arguments) => arguments[1].contains(&is_long) && matches!(arguments[2], Self::Int(_)),
             _ => false,
-        }) || self.contains(&is_long) && !self.uses(&[Op::Mod])
+        }) || self.contains(&is_long) && !self.uses(&[Op::Mod, Op::FinalState])
+    }
+
+    /// Whether its value is `True` or `False`.
+    pub(crate) fn is_truth(&self) -> bool {
+        use Op::{Any, Eq, Ge, Gt, In, Le, Lt, Ne, NotIn};
+        matches!(self, Self::Op(Eq | Ne | Lt | Le | Gt | Ge | In | NotIn | Any, _))
     }
 
     pub(crate) fn uses(&self, ops: &[Op]) -> bool {

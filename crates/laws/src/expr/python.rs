@@ -10,9 +10,10 @@ use lastmove_terms::{Infix, Python};
 use super::{Expr, Op};
 
 /// Every global name that printed Python may use. A field with one of these names is printed under another.
-pub(crate) const RESERVED: &str = "ACCEPTING NEXT Tree abs accepts any bit_columns block_lengths cancelled cells_of diameter \
-    digits_of divided_by_gcd enumerate factors_of gaps_of gcd is_fibonacci is_prime isqrt len max mex mex_up min prefix_maxima \
-    prefix_minima prefix_sums range reduce run_lengths set sorted sum xor xor_up zeckendorf zip";
+pub(crate) const RESERVED: &str = "ACCEPTING NEXT Tree abs accepts any bit_columns block_lengths cancelled cells_of \
+    columns_of diameter digits_of divided_by_gcd enumerate factors_of final_state gaps_of gcd int is_fibonacci is_prime isqrt \
+    len max mex mex_up min ord outcome prefix_maxima prefix_minima prefix_sums range reduce run_lengths set sorted sum xor xor_below \
+    xor_up zeckendorf zip";
 
 const IMPORTS: [(&str, &str, &[Op]); 6] = [
     ("functools", "reduce", &[Op::XorAll, Op::GcdAll]),
@@ -24,7 +25,8 @@ const IMPORTS: [(&str, &str, &[Op]); 6] = [
 ];
 
 /// The functions of `helpers.py`, each with the operations that need it.
-const HELPERS: [(&str, &[Op]); 18] = [
+const HELPERS: [(&str, &[Op]); 21] = [
+    ("xor_below", &[Op::XorBelow]),
     ("is_fibonacci", &[Op::IsFibonacci]),
     ("digits_of", &[Op::Digits]),
     ("zeckendorf", &[Op::Zeckendorf]),
@@ -39,6 +41,8 @@ const HELPERS: [(&str, &[Op]); 18] = [
     ("divided_by_gcd", &[Op::Reduced]),
     ("bit_columns", &[Op::BitColumns]),
     ("cells_of", &[Op::Cells]),
+    ("columns_of", &[Op::Columns]),
+    ("final_state", &[Op::FinalState]),
     ("mex", &[Op::Mex, Op::MexUp]),
     ("diameter", &[Op::Diameter]),
     ("xor_up", &[Op::XorUp]),
@@ -78,6 +82,8 @@ fn function(op: Op) -> &'static str {
         Op::Gcd => "gcd",
         Op::Isqrt => "isqrt",
         Op::IsPrime => "is_prime",
+        Op::Digit => "int",
+        Op::Ord => "ord",
         Op::Len => "len",
         Op::Sorted => "sorted",
         Op::Distinct => "set",
@@ -112,6 +118,7 @@ impl Expr {
             Self::Int(n) => Python::integer(*n),
             Self::Bool(truth) => Python::truth(*truth),
             Self::Char(c) => Python::atom(quote(&c.to_string())),
+            Self::Text(text) => Python::atom(quote(text)),
             Self::Ints(items) => Python::tuple(items.iter().copied().map(Python::integer)),
             Self::Name(name) => Python::atom(&**name),
             Self::Each(_) => Python::list([self.iterable()]),
@@ -142,6 +149,7 @@ impl Expr {
             (Op::Square, [a]) => a.python().infix(Infix::Pow, &Python::integer(2)),
             (Op::Min | Op::Max | Op::Gcd, _) => Python::call(name, self.chain(op).into_iter().map(Self::python)),
 
+            (Op::Tuple, items) => Python::tuple(items.iter().map(Self::python)),
             (Op::Item, [items, index]) => items.python().subscript([Some(index.python())]),
             (Op::Slice, [items, from, to]) => {
                 let from = (*from != Self::Int(0)).then(|| from.python());

@@ -140,7 +140,7 @@ impl Pool<'_> {
     }
 
     fn plain(&mut self, term: &TabulatedTerm) {
-        if is_truth(&term.fit.expr) {
+        if term.fit.expr.is_truth() {
             return self.test(term, 0, |x| x != 0, Expr::clone);
         }
         self.test(term, 2, |x| x & 1 == 0, |x| x.leaves(2, &[0]));
@@ -202,7 +202,7 @@ impl Pool<'_> {
     }
 
     fn comparisons(&mut self, a: &TabulatedTerm, b: &TabulatedTerm) {
-        if a.least > b.greatest || b.least > a.greatest || is_truth(&a.fit.expr) || is_truth(&b.fit.expr) {
+        if a.least > b.greatest || b.least > a.greatest || a.fit.expr.is_truth() || b.fit.expr.is_truth() {
             return;
         }
         let (cost, x, y) = (a.fit.cost + b.fit.cost + 1, &b.values[..], &a.values[..]);
@@ -217,7 +217,7 @@ impl Pool<'_> {
         for truth in [false, true] {
             let rows = self.truths.iter().positions(|&other| other == truth).collect_vec();
             let mut cheapest: HashMap<u64, &TabulatedTerm> = HashMap::new();
-            for term in terms.all.iter().filter(|term| rows.len() >= 8 && !is_truth(&term.fit.expr)) {
+            for term in terms.all.iter().filter(|term| rows.len() >= 8 && !term.fit.expr.is_truth()) {
                 let shape = rows.iter().map(|&row| term.values[row] - term.values[rows[0]]).collect_vec();
                 let other = *cheapest.entry(fingerprint(&shape)).or_insert(term);
                 let offset = other.values[rows[0]] - term.values[rows[0]];
@@ -244,8 +244,4 @@ impl Pool<'_> {
             self.add(cost + 2, |row| x[row] == golden(y[row] - x[row]), on_ray);
         }
     }
-}
-
-fn is_truth(expr: &Expr) -> bool {
-    matches!(expr, Expr::Op(Op::Eq | Op::In | Op::Any, _))
 }

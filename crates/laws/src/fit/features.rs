@@ -4,25 +4,27 @@
 //! [grammar](super::grammar) starts.
 
 use std::cmp::Reverse;
+use std::ops::RangeInclusive;
 
 use itertools::Itertools;
-use lastmove_game::{Budget, Field, Kind, Limit, Position};
+use lastmove_game::{Field, Kind, Position};
 
+use super::Fit;
 use super::grammar::{Grammar, Items, guarded};
-use super::views::{self, View};
-use super::{Effort, Fit, Sample};
+use super::views::{PLAIN_FOLD, View};
 use crate::expr::{Expr, Op};
 use crate::question::letters;
 
 /// The cost of naming a field.
 const FIELD: u32 = 2;
 /// So many of the commonest letters get terms of their own.
-const MOST_LETTERS: usize = 10;
+const MOST_LETTERS: usize = 11;
 /// So many of the rules' constants may appear in terms. Smaller ones are in the grammar for every game.
 const MOST_CONSTANTS: usize = 2;
-const CONSTANTS: std::ops::RangeInclusive<i64> = 4..=1000;
+const CONSTANTS: RangeInclusive<i64> = 4..=1000;
 
 /// Names for the variables of comprehensions that hide no field.
+#[derive(Clone)]
 pub struct LoopNames {
     pub item: String,
     pub inner: String,
@@ -41,31 +43,57 @@ impl LoopNames {
     }
 }
 
+/// The constants of a game's rules.
+#[derive(Default)]
+pub struct Constants {
+    /// Ascending.
+    pub numbers: Vec<i64>,
+    pub strings: Vec<String>,
+}
+
 /// What can be read off some questions. Features that fail on one of them drop out in the fit.
 pub struct Features {
-    grammar: Grammar,
-    found: Vec<Fit>,
-    sources: Vec<View>,
+    pub(super) grammar: Grammar,
+    pub(super) found: Vec<Fit>,
+    pub(super) sources: Vec<View>,
+    /// The digits and primes of the integers, which are sources where there is no other.
+    pub(super) expansions: Vec<View>,
+    /// Each is a substitution, which turns a feature into its twin.
+    pub(super) mirrors: Vec<Vec<(Expr, Expr)>>,
+    /// The constants by which a lone integer may be multiplied.
+    multipliers: Vec<i64>,
 }
 
 impl Features {
-    /// For questions like `examples`, in a game whose rules mention these `constants`.
-    pub fn new(fields: &[Field], examples: &[&Position], constants: &[i64]) -> Self {
-        let commonest = letters(examples.iter().copied()).into_iter().sorted_by_key(|&(_, count)| Reverse(count));
+    /// For questions like `examples`.
+    pub fn new(fields: &[Field], examples: &[&Position], constants: &Constants) -> Self {
+        let letters = letters(examples.iter().copied());
+        let is_set = |text: &&String| {
+            (2..letters.len()).contains(&text.chars().count()) && text.chars().all(|it| letters.contains_key(&it))
+        };
+        let commonest = letters.iter().sorted_by_key(|&(_, count)| Reverse(count));
         let varies = |at: usize| !examples.iter().map(|question| &question[at]).all_equal();
         let varying = fields.iter().enumerate().filter(|(at, _)| varies(*at)).map(|(_, field)| field).collect_vec();
         let numbers = varying.iter().filter(|field| field.kind == Kind::Int).map(|field| Expr::name(&field.name));
+        let among = |range: RangeInclusive<i64>| constants.numbers.iter().copied().filter(move |it| range.contains(it));
+        let sets = constants.strings.iter().filter(is_set).take(MOST_CONSTANTS);
         let grammar = Grammar {
             names: LoopNames::new(fields),
-            letters: commonest.take(MOST_LETTERS).map(|(letter, _)| Expr::Char(letter)).collect(),
+            letters: commonest.take(MOST_LETTERS).map(|(&letter, _)| Expr::Char(letter)).collect(),
+            letter_sets: sets.map(|text| Expr::Text(text.as_str().into())).collect(),
             numbers: numbers.collect(),
-            constants: constants.iter().copied().filter(|it| CONSTANTS.contains(it)).take(MOST_CONSTANTS).collect(),
+            constants: among(CONSTANTS).take(MOST_CONSTANTS).collect(),
         };
-        let mut features = Self { grammar, found: Vec::new(), sources: Vec::new() };
+        // A range of factors mentions the number after its last.
+        let multipliers = among(3..=20).flat_map(|it| [it - 1, it]).chain([2]).unique().take(5);
+        let multipliers = multipliers.filter(|_| varying.len() == 1).collect();
+        let (found, sources, expansions, mirrors) = Default::default();
+        let mut features = Self { grammar, found, sources, expansions, mirrors, multipliers };
         varying.iter().for_each(|field| features.field(&Fit::new(FIELD, Expr::name(&field.name)), &field.kind));
         varying.iter().array_combinations().for_each(|[a, b]| features.side_by_side(a, b));
         features.groups();
         features.remainders();
+        features.find_mirrors(&varying);
         features
     }
 
@@ -74,14 +102,29 @@ impl Features {
         self.found.push(feature);
     }
 
-    /// Those that are worth this effort on a table of which this is a sample, cheapest first.
-    pub(super) fn chosen(&self, sample: Sample, effort: Effort, budget: &Budget) -> Result<Vec<Fit>, Limit> {
-        let mut features = self.found.clone();
-        if !self.sources.is_empty() {
-            features.extend(views::features(&self.grammar, &self.sources, &self.found, sample, effort, budget)?);
+    /// The terms of `x`, an item of such a field, that sort all items into a few classes numbered from 0.
+    pub fn classifiers(&self, kind: &Kind, x: &Expr) -> Vec<Fit> {
+        let of_number = |n: &Expr| {
+            let folded = [(Op::Mod, 3), (Op::Min, 2), (Op::Min, 3), (Op::Mod, 4)].map(|(op, by)| n.with(op, by));
+            let tests = Grammar { numbers: Vec::new(), ..self.grammar.clone() }.item_tests(n);
+            tests.into_iter().chain(folded.map(|class| Fit::new(5, class))).collect_vec()
+        };
+        let Grammar { letters, letter_sets, .. } = &self.grammar;
+        match items_of(kind) {
+            Some(Items::Numbers) => of_number(x),
+            Some(Items::Letters) => {
+                let tests = letters.iter().map(|letter| x.with(Op::Eq, letter));
+                let mut found = tests.chain(letter_sets.iter().map(|set| x.with(Op::In, set))).collect_vec();
+                found.extend(
+                    self.grammar.letter_value(x).into_iter().flat_map(|it| of_number(&it.expr)).map(|it| it.expr),
+                );
+                let spelt =
+                    letters.iter().filter_map(|it| if let Expr::Char(letter) = it { Some(letter) } else { None });
+                found.push(Expr::Text(String::from_iter(spelt.sorted()).into()).with(Op::Index, x));
+                found.into_iter().map(|class| Fit::new(3, class)).collect()
+            }
+            _ => Vec::new(),
         }
-        features.sort_by_key(|feature| feature.cost);
-        Ok(features)
     }
 
     fn add(&mut self, of: &Fit, cost: u32, build: impl FnOnce(&Expr) -> Expr) {
@@ -98,6 +141,9 @@ impl Features {
             }
             _ if let Some(items) = items_of(kind) => {
                 self.sources.push(View::new(field.clone(), items));
+                if let Some(numbers) = self.as_numbers(field).filter(|_| items == Items::Letters) {
+                    self.sources.push(View::new(numbers, Items::Numbers));
+                }
                 if matches!(kind, Kind::Sequence(_)) {
                     self.inversions(field);
                 }
@@ -106,31 +152,45 @@ impl Features {
         }
     }
 
+    /// An integer is a sequence too: of its primes, or of its digits. Those get the plainest folds at once.
     fn number(&mut self, n: &Fit) {
         self.add(n, 0, Expr::clone);
-        let (factors, item) = (n.then(5, |n| n.apply(Op::Factors)), self.grammar.names.item.clone());
-        self.add(&factors, 0, |primes| primes.apply(Op::Len));
-        self.add(&factors, 1, |primes| primes.apply(Op::Distinct).apply(Op::Len));
-        self.add(&factors, 2, |primes| primes.with(Op::Least, 0));
-        self.add(&factors, 2, |primes| primes.with(Op::Greatest, 0));
-        self.add(&factors, 3, |it| it.apply(Op::Distinct).each(&item, |p| it.with(Op::Count, p)).apply(Op::XorAll));
-        let parts = n.then(6, |n| n.apply(Op::Zeckendorf));
-        self.add(&parts, 0, |parts| parts.with(Op::Least, 0));
-        self.add(&parts, 1, |parts| parts.apply(Op::Len));
-        for (cost, base) in [(6, 10), (6, 3), (8, 4), (8, 5)] {
-            let digits = n.then(cost, |n| n.with(Op::Digits, base));
-            self.add(&digits, 0, |digits| digits.apply(Op::Sum));
-            self.add(&digits, 1, |digits| digits.apply(Op::Len));
-            self.add(&digits, 1, |digits| digits.with(Op::Greatest, 0));
-            (0..3).for_each(|digit| self.add(&digits, 2, |digits| digits.with(Op::Count, digit)));
-        }
+        let factors = n.then(4, |n| n.apply(Op::Factors));
         self.add(n, 8, |n| n.with(Op::FloorDiv, factors.expr.with(Op::Least, 1)));
-        // Where moves multiply, the outcome is the same over ranges that grow by a constant factor.
-        for (base, less) in (3..=20).cartesian_product([0, 1]).filter(|_| self.grammar.numbers.len() == 1).collect_vec()
-        {
-            let digits = n.then(8 + less, |n| n.plus(-i64::from(less)).with(Op::Digits, base));
-            self.add(&digits, 1, |digits| digits.with(Op::Item, -1));
-            self.add(&digits, 2, |digits| guarded(digits, 1, digits.with(Op::Item, -1)));
+        let digits = [(5, 10), (5, 3), (7, 4), (7, 5)].map(|(cost, base)| n.then(cost, |n| n.with(Op::Digits, base)));
+        for expansion in [factors, n.then(5, |n| n.apply(Op::Zeckendorf))].into_iter().chain(digits) {
+            let plain = self.grammar.folds(Items::Bag).into_iter().filter(|fold| fold.cost <= PLAIN_FOLD);
+            self.found.extend(plain.map(|fold| expansion.then(fold.cost, &fold.build)));
+            self.expansions.push(View::new(expansion, Items::Numbers));
+        }
+        // Where moves multiply, the outcome is the same over ranges that grow by a product of the rules' constants.
+        let products = self.multipliers.iter().chain(&[1]).array_combinations().map(|[a, b]| a * b);
+        for (base, less) in products.chain([2]).unique().cartesian_product([0, 1]).collect_vec() {
+            let digits = n.then(6 + less, |n| n.plus(-i64::from(less)).with(Op::Digits, base));
+            self.expansions.push(View::new(digits, Items::Numbers));
+        }
+    }
+
+    /// A string as the numbers that its letters stand for.
+    fn as_numbers(&self, text: &Fit) -> Option<Fit> {
+        let item = &self.grammar.names.item;
+        let value = self.grammar.letter_value(&Expr::name(item))?;
+        Some(text.then(value.cost, |text| text.each(item, |_| value.expr)))
+    }
+
+    /// The changes of a question that may swap the players' parts in it.
+    fn find_mirrors(&mut self, fields: &[&Field]) {
+        let swap = |a: Expr, b: Expr| vec![(a.clone(), b.clone()), (b, a)];
+        let is_collection = |field: &&&Field| !field.kind.is_word();
+        for [a, b] in fields.iter().filter(is_collection).array_combinations().filter(|[a, b]| a.kind == b.kind) {
+            self.mirrors.push(swap(Expr::name(&a.name), Expr::name(&b.name)));
+        }
+        let few = self.grammar.letters.iter().filter(|_| self.grammar.letters.len() <= 3);
+        self.mirrors.extend(few.array_combinations().map(|[a, b]| swap(a.clone(), b.clone())));
+        for Field { name, kind } in fields.iter().filter(|field| matches!(field.kind, Kind::Str | Kind::Sequence(_))) {
+            let name = Expr::name(name);
+            let image = if is_grid(kind) { name.apply(Op::Columns) } else { name.stride(-1, -1) };
+            self.mirrors.push(vec![(name, image)]);
         }
     }
 
@@ -195,6 +255,10 @@ impl Features {
         };
         let (a, b) = (Expr::name(&a.name), Expr::name(&b.name));
         self.paired(&Fit::new(FIELD + 1, a.with(Op::Zip, &b)), items, Items::Numbers);
+        let numbers = |text: &Expr| self.as_numbers(&Fit::new(FIELD, text.clone())).filter(|_| items == Items::Letters);
+        if let Some((a, b)) = numbers(&a).zip(numbers(&b)) {
+            self.paired(&a.then(1, |a| a.with(Op::Zip, b.expr)), Items::Numbers, Items::Numbers);
+        }
         self.paired(&Fit::new(FIELD + 4, a.with(Op::Zip, b.stride(-1, -1))), items, Items::Numbers);
     }
 
@@ -254,6 +318,10 @@ impl Features {
             self.sources.push(View::new(collection.then(part.cost, |it| it.each(&inner, |_| part.expr)), order));
         }
     }
+}
+
+fn is_grid(kind: &Kind) -> bool {
+    matches!(kind, Kind::Sequence(row) if matches!(**row, Kind::Str | Kind::Sequence(_)))
 }
 
 /// What the items of a field are, if it is a view as it stands.

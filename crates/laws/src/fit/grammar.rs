@@ -64,9 +64,12 @@ pub struct Fold {
 }
 
 /// What a game brings to the grammar.
+#[derive(Clone)]
 pub struct Grammar {
     pub names: LoopNames,
     pub letters: Vec<Expr>,
+    /// The sets of letters that the rules name, such as the vowels.
+    pub letter_sets: Vec<Expr>,
     /// The integer fields, which may be parameters of a term of each item.
     pub numbers: Vec<Expr>,
     /// The greater constants of the rules.
@@ -109,7 +112,9 @@ impl Grammar {
         terms.extend((3..6).map(|modulus| Fit::new(4, x.with(Op::Mod, modulus))));
         terms.extend([Fit::new(3, x.with(Op::FloorDiv, 2)), Fit::new(5, x.apply(Op::Factors).apply(Op::Len))]);
         terms.extend([Op::BitLength, Op::BitCount, Op::TrailingZeros, Op::Abs].map(|op| Fit::new(5, x.apply(op))));
+        terms.extend([1, 2].map(|less| Fit::new(3 + less as u32, x.plus(-less).with(Op::Max, 0))));
         for k in &self.numbers {
+            terms.push(Fit::new(5, x.with(Op::Sub, k).apply(Op::Abs)));
             terms.extend(
                 [x.with(Op::Mod, k.plus(1)), x.with(Op::Mod, k), x.with(Op::FloorDiv, k)].map(|t| Fit::new(4, t)),
             );
@@ -135,11 +140,28 @@ impl Grammar {
         tests
     }
 
+    /// The number that a letter stands for, where they are digits or a run of the alphabet. One mark among digits,
+    /// such as a blank, counts as 0.
+    pub fn letter_value(&self, x: &Expr) -> Option<Fit> {
+        let (digits, marks): (Vec<_>, Vec<_>) =
+            self.letters.iter().partition(|letter| matches!(letter, Expr::Char('0'..='9')));
+        let is_lower = |letter: &&Expr| matches!(letter, Expr::Char('a'..='z'));
+        match marks[..] {
+            [] if !digits.is_empty() => Some(Fit::new(if digits.len() > 2 { 0 } else { 2 }, x.apply(Op::Digit))),
+            [mark] if digits.len() > 2 => Some(Fit::new(1, x.with(Op::Eq, mark).choose(0, x.apply(Op::Digit)))),
+            [_, _, _, _, ..] if digits.is_empty() && marks.iter().all(is_lower) => {
+                Some(Fit::new(2, x.apply(Op::Ord).plus(1 - i64::from(b'a'))))
+            }
+            _ => None,
+        }
+    }
+
     /// The terms of two items side by side, each with whether it is a test.
     pub fn pair_terms(&self, items: Items) -> Vec<(Fit, bool)> {
         let (x, y) = (Expr::name(&self.names.item), Expr::name(&self.names.inner));
         let of = |cost, op, is_test| (Fit::new(cost, x.with(op, &y)), is_test);
         let mut terms = vec![of(0, Op::Eq, true), of(0, Op::Ne, true), of(1, Op::Lt, true), of(1, Op::Gt, true)];
+        terms.extend([Op::Le, Op::Ge].map(|op| of(1, op, true)));
         if items == Items::Numbers {
             terms.extend([(Fit::new(0, y.with(Op::Sub, &x)), false), of(0, Op::Add, false)]);
             terms.extend([Op::Xor, Op::Min, Op::Max, Op::Mul].map(|op| of(2, op, false)));
@@ -219,9 +241,10 @@ impl Grammar {
             let name = self.names.item.clone();
             let counts = move |view: &Expr| view.apply(Op::Distinct).each(&name, |letter| view.with(Op::Count, letter));
             steps.add(2, StepKind::Derive, Items::Bag, counts);
-            for letter in self.letters.clone() {
+            let tests = self.letters.iter().map(|letter| (3, Op::Eq, letter.clone()));
+            for (cost, op, other) in tests.chain(self.letter_sets.iter().map(|set| (1, Op::In, set.clone()))) {
                 let name = self.names.item.clone();
-                steps.add(3, StepKind::Map, Items::Truths, move |view| view.each(&name, |c| c.with(Op::Eq, &letter)));
+                steps.add(cost, StepKind::Map, Items::Truths, move |view| view.each(&name, |c| c.with(op, &other)));
             }
         }
     }

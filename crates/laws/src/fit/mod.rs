@@ -1,13 +1,20 @@
 //! Fits the cheapest formula to a table.
 //!
 //! Every piece of a formula has a cost, roughly the surprise of meeting it in an editorial. [`features`] lists the
-//! numbers that can be read off a question, with the [`grammar`] for those of sequences. [`terms`] combines them, [`atoms`] turns terms into bit sets over the
-//! table, and [`cases`] and [`values`] search for the cheapest combination that matches every row.
+//! numbers that can be read off a question, with the [`grammar`] for those of sequences. [`terms`] combines them,
+//! [`atoms`] turns terms into bit sets over the table, and [`cases`] and [`values`] search for the cheapest combination
+//! that matches every row.
+//!
+//! That search takes a few hundred features. Two things choose them from far more: [`peeling`] looks through a whole
+//! [`library`] for those that settle one case each, and [`summaries`] for a few on which alone the target depends.
 
 mod atoms;
 mod cases;
 mod features;
 mod grammar;
+mod library;
+mod linear;
+mod peeling;
 mod periodic;
 mod screen;
 mod summaries;
@@ -25,7 +32,7 @@ use lastmove_game::{Budget, Field, Limit, Value};
 use crate::Goal;
 use crate::expr::{Evaluated, Expr, NamesInSight, Op};
 use atoms::Atoms;
-pub use features::{Features, LoopNames};
+pub use features::{Constants, Features, LoopNames};
 pub use periodic::Periodic;
 use terms::Terms;
 
@@ -88,13 +95,6 @@ pub struct FitTable {
     sample: Vec<(NamesInSight, i64)>,
 }
 
-/// A few rows of a table, on which the grammar is enumerated.
-struct Sample {
-    rows: Vec<NamesInSight>,
-    target: Vec<i64>,
-    goal: Goal,
-}
-
 /// A sample has this many rows whose target is zero, as many others, and as many from the end of the table, where the
 /// counterexamples are.
 const SAMPLED: usize = 56;
@@ -114,6 +114,15 @@ impl FitTable {
         Self { rows, target, sample }
     }
 
+    /// The items of `expr` in every row, if they are numbers, with the row's target.
+    pub fn sequences(&mut self, expr: &Expr) -> Option<Vec<(Vec<i64>, i64)>> {
+        let items = |row: &mut NamesInSight| match expr.value(row)? {
+            Evaluated::Seq(items) => items.iter().map(Evaluated::int).collect::<Option<_>>(),
+            _ => None,
+        };
+        self.rows.iter_mut().map(items).zip(&self.target).map(|(items, &target)| Some((items?, target))).collect()
+    }
+
     /// The value of `expr` in every row, if it has one.
     fn column(&mut self, expr: &Expr) -> Option<Vec<i64>> {
         self.rows.iter_mut().map(|row| expr.value(row)?.int()).collect()
@@ -127,28 +136,47 @@ impl FitTable {
         self.column(&name).map(|column| (name, column))
     }
 
-    /// The cheapest formula below `limit` for the target, which is 0 or 1 where the goal is to say who wins.
+    /// The features that are worth this effort, cheapest first.
+    pub fn choose(&self, goal: Goal, features: &Features, effort: Effort, budget: &Budget) -> Result<Vec<Fit>, Limit> {
+        let (mut chosen, mut library) = (features.found.clone(), Terms::empty(budget));
+        if !self.is_fit_for_terms() {
+            return Ok(chosen);
+        }
+        chosen.extend(views::features(features, self.sample(), goal, effort, &mut library, budget)?);
+        if effort == Effort::Exhaustive {
+            let mut sample = self.sample();
+            let plain = library::fill(&mut library, &mut sample, &chosen, &features.mirrors, budget)?;
+            chosen.extend(peeling::suggestions(&library, &plain, &sample.target, goal, budget)?);
+        }
+        chosen.sort_by_key(|feature| feature.cost);
+        Ok(chosen)
+    }
+
+    /// The cheapest formula in these features, below `limit`, for the target. That is 0 or 1 where the goal is to say
+    /// who wins.
     pub fn fit(
         &mut self,
         goal: Goal,
-        features: &Features,
+        features: &[Fit],
         effort: Effort,
         limit: u32,
         budget: &Budget,
     ) -> Result<Option<Fit>, Limit> {
-        if self.rows.is_empty() || !self.target.iter().copied().all(terms::is_moderate) {
-            return Ok(None);
-        }
-        let features = &features.chosen(self.sample(goal), effort, budget)?;
         match goal {
+            _ if !self.is_fit_for_terms() => Ok(None),
             Goal::Wins => self.condition(features, effort, limit, budget),
             _ => self.number(features, effort, limit, budget),
         }
     }
 
-    fn sample(&self, goal: Goal) -> Sample {
+    fn is_fit_for_terms(&self) -> bool {
+        !self.rows.is_empty() && self.target.iter().copied().all(terms::is_moderate)
+    }
+
+    /// A few rows, on which the grammar is enumerated.
+    fn sample(&self) -> Self {
         let (rows, target) = self.sample.iter().cloned().unzip();
-        Sample { rows, target, goal }
+        Self { rows, target, sample: Vec::new() }
     }
 
     /// The cheapest truth value, below `limit`, that is true exactly where the target is not zero.

@@ -3,7 +3,8 @@
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
-use hashbrown::HashSet;
+use hashbrown::HashMap;
+use hashbrown::hash_map::Entry;
 use lastmove_game::{Budget, Limit, Reservation};
 
 use super::{Effort, Fit, FitTable};
@@ -25,7 +26,7 @@ const fn with(cost: u32, op: Op, constant: i64) -> Unary {
     Unary { cost, op, constant: Some(constant) }
 }
 
-pub const UNARY: [Unary; 20] = [
+pub const UNARY: [Unary; 21] = [
     with(2, Op::Add, 1),
     with(2, Op::Sub, 1),
     with(3, Op::Mul, 2),
@@ -46,6 +47,7 @@ pub const UNARY: [Unary; 20] = [
     plain(5, Op::Square),
     plain(6, Op::TriangularRoot),
     plain(6, Op::Golden),
+    plain(6, Op::XorBelow),
 ];
 
 /// Each operation on two terms with its cost, and whether their order matters.
@@ -95,7 +97,8 @@ pub struct TabulatedTerm {
 pub struct Terms {
     /// In order of cost. No term is constant.
     pub all: Vec<TabulatedTerm>,
-    seen: HashSet<u64>,
+    /// The index of each, by the fingerprint of its values.
+    seen: HashMap<u64, usize>,
     memory: Reservation,
 }
 
@@ -116,7 +119,7 @@ impl Terms {
         limit: u32,
         budget: &Budget,
     ) -> Result<Self, Limit> {
-        let mut terms = Self { all: Vec::new(), seen: HashSet::new(), memory: budget.reservation() };
+        let mut terms = Self::empty(budget);
         let most = effort.limits().0;
         // `starts[cost]` is the index of the first term that costs that much.
         let mut starts = vec![0];
@@ -155,15 +158,44 @@ impl Terms {
         Ok(terms)
     }
 
+    /// No terms yet. Whoever [offers](Self::offer) some sorts them afterwards.
+    pub fn empty(budget: &Budget) -> Self {
+        Self { all: Vec::new(), seen: HashMap::new(), memory: budget.reservation() }
+    }
+
+    /// Adds a term, or gives its formula to a costlier one that agrees with it.
+    pub fn offer(&mut self, fit: Fit, values: Vec<i64>) -> Result<(), Limit> {
+        match self.seen.get(&fingerprint(&values)) {
+            Some(&at) => {
+                self.all
+                    .get_mut(at)
+                    .filter(|old| old.fit.cost > fit.cost)
+                    .into_iter()
+                    .for_each(|old| old.fit = fit.clone());
+                Ok(())
+            }
+            None => self.add(fit.cost, Some(values), |_| fit.expr),
+        }
+    }
+
+    /// Puts the cheapest first again.
+    pub fn sort(&mut self) {
+        self.all.sort_by_key(|term| term.fit.cost);
+        self.seen = self.all.iter().enumerate().map(|(at, term)| (fingerprint(&term.values), at)).collect();
+    }
+
+    /// Adds a term, unless it is constant, fails on some row, or agrees with one that is there.
     fn add(
         &mut self,
         cost: u32,
         values: Option<Vec<i64>>,
         expr: impl FnOnce(&[TabulatedTerm]) -> Expr,
     ) -> Result<(), Limit> {
-        let Some(values) = values.filter(|values| self.seen.insert(fingerprint(values))) else { return Ok(()) };
+        let Some(values) = values else { return Ok(()) };
+        let Entry::Vacant(slot) = self.seen.entry(fingerprint(&values)) else { return Ok(()) };
         let (least, greatest) = values.iter().fold((i64::MAX, i64::MIN), |(lo, hi), &x| (lo.min(x), hi.max(x)));
         if least < greatest && is_moderate(least) && is_moderate(greatest) {
+            slot.insert(self.all.len());
             self.memory.resize(self.memory.bytes() + size_of_val(&values[..]))?;
             self.all.push(TabulatedTerm {
                 fit: Fit::new(cost, expr(&self.all)),

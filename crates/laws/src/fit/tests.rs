@@ -5,7 +5,7 @@ use lastmove_rules::Game;
 use lastmove_solve::{Questions, Region};
 
 use super::terms::{BINARY, UNARY};
-use super::{Effort, Features, FitTable, Periodic};
+use super::{Constants, Effort, Features, FitTable, Periodic};
 use crate::statement::{self, Statement};
 use crate::{Expr, Goal, Op, Subject};
 
@@ -27,8 +27,10 @@ fn fitted(parameters: &str, valid: &str, goal: Goal, effort: Effort, law: impl F
         word => Vec::from_iter(word.word()),
     };
     let rows = questions.iter().map(|it| (&it[..], law(&it.iter().flat_map(numbers).collect_vec())));
-    let features = Features::new(&fields, &questions.iter().collect_vec(), &[]);
-    let fit = FitTable::new(&fields, rows).fit(goal, &features, effort, u32::MAX, &Budget::unlimited()).unwrap();
+    let features = Features::new(&fields, &questions.iter().collect_vec(), &Constants::default());
+    let (mut table, budget) = (FitTable::new(&fields, rows), &Budget::unlimited());
+    let chosen = table.choose(goal, &features, effort, budget).unwrap();
+    let fit = table.fit(goal, &chosen, effort, u32::MAX, budget).unwrap();
     fit.map(|fit| fit.expr.to_string())
 }
 
@@ -81,8 +83,9 @@ fn noise_in_two_summaries_is_seen_to_depend_on_them() {
         fastrand::Rng::with_seed(seed as u64).bool().into()
     };
     let mut table = FitTable::new(&fields, questions.iter().map(|it| (&it[..], noise(it[0].items()))));
-    let features = Features::new(&fields, &questions.iter().collect_vec(), &[]);
-    let summaries = table.summaries(Goal::Wins, &features, &Budget::unlimited()).unwrap().unwrap();
+    let features = Features::new(&fields, &questions.iter().collect_vec(), &Constants::default());
+    let chosen = table.choose(Goal::Wins, &features, Effort::Thorough, &Budget::unlimited()).unwrap();
+    let summaries = table.summaries(&chosen, &Budget::unlimited()).unwrap().unwrap();
     assert_eq!(summaries.iter().join("; "), "len(a); sum(a)");
 }
 
@@ -129,10 +132,17 @@ fn features_mean_what_they_print() {
     for (parameters, valid) in kinds {
         let (fields, questions) = questions(parameters, valid, 900);
         let rows = questions.iter().zip((0..2).cycle()).map(|(question, target)| (&question[..], target));
-        let sample = FitTable::new(&fields, rows).sample(Goal::Wins);
-        let features = Features::new(&fields, &questions.iter().collect_vec(), &[5]);
-        let formulas =
-            features.chosen(sample, Effort::Thorough, &Budget::unlimited()).unwrap().into_iter().map(|it| it.expr);
+        let table = FitTable::new(&fields, rows);
+        let features = Features::new(
+            &fields,
+            &questions.iter().collect_vec(),
+            &Constants { numbers: vec![5], strings: vec!["ae".into()] },
+        );
+        let formulas = table
+            .choose(Goal::Wins, &features, Effort::Thorough, &Budget::unlimited())
+            .unwrap()
+            .into_iter()
+            .map(|it| it.expr);
         // Compiling is the slow part, so one formula stands for all with the same operations.
         let outline = |formula: &Expr| formula.to_string().replace(|c: char| c.is_ascii_digit() || c == '-', "");
         let sample = questions.iter().step_by(37).cloned().collect_vec();

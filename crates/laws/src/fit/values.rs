@@ -6,17 +6,26 @@ use lastmove_game::{Budget, Limit};
 
 use super::atoms::Atoms;
 use super::cases::ConditionSearch;
+use super::linear::{Sums, envelope};
 use super::terms::{BINARY, TabulatedTerm, Terms, UNARY};
 use super::{Effort, Fit, cost_of};
 use crate::expr::{Expr, Op};
 
 const MOST_CASES: usize = 5;
+/// So many of the cheapest terms may be the value of a case, and any feature may.
+const CASE_TERMS: usize = 1500;
 
 pub fn fit(terms: &Terms, target: &[i64], effort: Effort, limit: u32, budget: &Budget) -> Result<Option<Fit>, Limit> {
     if let Ok(&value) = target.iter().all_equal_value() {
         return Ok(Some(Fit::new(cost_of(value), Expr::Int(value))));
     }
-    let single = one_term(terms, target, limit, budget)?;
+    let mut single = one_term(terms, target, limit, budget)?;
+    if effort > Effort::Glance {
+        let rows = (0..target.len()).collect_vec();
+        let joined =
+            Sums::new(&terms.all, terms, target, budget)?.solve(&rows).into_iter().chain(envelope(&terms.all, target));
+        single = single.into_iter().chain(joined).filter(|fit| fit.cost < limit).min_by_key(|fit| fit.cost);
+    }
     Ok(by_cases(terms, target, effort, single.as_ref().map_or(limit, |fit| fit.cost), budget)?.or(single))
 }
 
@@ -80,7 +89,14 @@ fn by_cases(terms: &Terms, target: &[i64], effort: Effort, limit: u32, budget: &
             let worth = |(offset, count)| (count * 1000 / (12 + term.fit.cost + 2 * cost_of(offset)), offset);
             counts.into_iter().map(worth).max().unwrap_or_default()
         };
-        let scored = terms.first(1000).iter().chain([&zero]).map(|term| (commonest(term), term));
+        let scored = terms
+            .all
+            .iter()
+            .enumerate()
+            .filter(|(rank, term)| *rank < CASE_TERMS || term.is_feature)
+            .map(|it| it.1)
+            .chain([&zero])
+            .map(|term| (commonest(term), term));
         let best = scored.max_by_key(|((worth, _), term)| (*worth, !term.fit.cost));
         let Some(((_, offset), term)) = best.filter(|_| cases.len() < MOST_CASES) else { return Ok(None) };
         let right = target.iter().zip(&term.values).map(|(wanted, value)| wanted - value == offset).collect_vec();

@@ -7,17 +7,20 @@ use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 use lastmove_game::{Budget, Limit};
 
-use super::grammar::{Grammar, Items, Step, StepKind};
+use super::grammar::{Items, Step, StepKind};
 use super::screen::Screen;
-use super::terms::{fingerprint, is_moderate};
-use super::{Effort, Fit, Sample};
+use super::terms::{Terms, fingerprint, is_moderate};
+use super::{Effort, Features, Fit, FitTable};
+use crate::Goal;
 use crate::expr::{Evaluated, Expr, NamesInSight};
 
 /// Steps and folds are evaluated on this name, which stands for a view whose items are known.
 const KNOWN: &str = "<view>";
 /// The cheapest of this many views take further steps and every fold. The others take only the plainest folds.
 const PARENTS_ONE_IN: usize = 6;
-const PLAIN_FOLD: u32 = 2;
+pub const PLAIN_FOLD: u32 = 2;
+/// The digits and primes of integers get only this share of the views.
+const EXPANSIONS_ONE_IN: usize = 5;
 /// No view or feature costs more.
 const MOST_COST: u32 = 18;
 
@@ -52,12 +55,12 @@ enum Origin<'a> {
     Step(usize, &'a Expr, &'a Step),
 }
 
-impl Sample {
+impl FitTable {
     fn values(&mut self, expr: &Expr) -> Option<Vec<Evaluated>> {
         self.rows.iter_mut().map(|scope| expr.value(scope)).collect()
     }
 
-    fn numbers(&mut self, expr: &Expr) -> Option<Vec<i64>> {
+    pub(super) fn numbers(&mut self, expr: &Expr) -> Option<Vec<i64>> {
         self.values(expr)?.iter().map(|value| value.int().filter(|&n| is_moderate(n))).collect()
     }
 
@@ -80,16 +83,22 @@ fn limits(effort: Effort) -> (usize, usize) {
     }
 }
 
-/// The features of these sources that are worth fitting. `numbers` are those that the question has besides.
+/// The folds of views that are worth fitting. In an exhaustive fit, all of them also go into `library`.
 pub fn features(
-    grammar: &Grammar,
-    sources: &[View],
-    numbers: &[Fit],
-    mut sample: Sample,
+    features: &Features,
+    mut sample: FitTable,
+    goal: Goal,
     effort: Effort,
+    library: &mut Terms,
     budget: &Budget,
 ) -> Result<Vec<Fit>, Limit> {
+    let Features { grammar, found: numbers, sources, expansions, .. } = features;
     let ((most_views, most_cheap), known) = (limits(effort), Expr::name(KNOWN));
+    let (sources, most_views) = match sources[..] {
+        [] if effort == Effort::Exhaustive => (expansions, most_views / EXPANSIONS_ONE_IN),
+        [] => return Ok(Vec::new()),
+        _ => (sources, most_views),
+    };
     let most_views = most_views + sources.len();
     let most_parents = sources.len().max(most_views / PARENTS_ONE_IN);
     let folds =
@@ -103,8 +112,7 @@ pub fn features(
         plain.map(|(_, fold)| source.fit.then(fold.cost, &fold.build))
     });
     let yardsticks = numbers.iter().cloned().chain(plainest).sorted_by_key(|fit| fit.cost);
-    let mut screen =
-        Screen::new(sample.target.clone(), sample.goal, yardsticks.filter_map(|fit| sample.numbers(&fit.expr)));
+    let mut screen = Screen::new(sample.target.clone(), goal, yardsticks.filter_map(|fit| sample.numbers(&fit.expr)));
 
     let (mut parents, mut seen_views) = (Vec::<TabulatedView>::new(), HashSet::new());
     let (mut cheap, mut costs_seen) = (Vec::new(), HashMap::new());
@@ -148,6 +156,9 @@ pub fn features(
                     *least = cost.min(*least);
                     screen.offer(&column, cost, feature);
                     cheap.extend(is_parent.then(feature));
+                    if effort == Effort::Exhaustive {
+                        library.offer(feature(), column)?;
+                    }
                 }
             }
             parents.extend(is_parent.then_some(TabulatedView { view, rows }));

@@ -1,13 +1,15 @@
 //! Fits formulas to the survey, adding the rows on which each one fails.
 
+use hashbrown::HashSet;
 use itertools::Itertools;
-use lastmove_game::{Result, are_words};
+use lastmove_game::{Field, Result, are_words};
+use lastmove_solve::mentioned_strings;
 
 use super::{Aim, Discovery, Inquiry, Trial, Warrant};
-use crate::fit::{Effort, Features, Fit, FitTable, Periodic, information};
+use crate::fit::{Constants, Effort, Features, Fit, FitTable, Periodic, information};
 use crate::statement::{self, Statement};
 use crate::survey::{Contradiction, landmarks};
-use crate::{Expr, words};
+use crate::{Expr, Goal, Op, Subject, words};
 
 /// A formula that costs no more than this is taken as it is. A costlier one may have a shorter form, or be an accident.
 const PLAIN: u32 = 18;
@@ -23,6 +25,30 @@ const FIRST_NUMBERS: usize = 1024;
 /// How many rows from all over the survey join those in a thorough fit, and after each formula that fails.
 const SCATTERED_ROWS: usize = 256;
 const SCATTERED_AFTER_FAILURE: usize = 96;
+/// How many rows from beyond the listing join an exhaustive fit.
+const FAR_ROWS: usize = 256;
+/// A special case up to this size needs no evidence from far beyond it.
+const PLAIN_BOUND: i64 = 4;
+
+/// What one formula is to say of the survey's values.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Part {
+    Whole,
+    /// Whether it is this one.
+    Is(i64),
+    /// Whether it is no loss, where it is not this one.
+    Besides(i64),
+}
+
+impl Part {
+    fn target(self, value: i64) -> Option<i64> {
+        match self {
+            Self::Whole => Some(value),
+            Self::Is(wanted) => Some((value == wanted).into()),
+            Self::Besides(other) => (value != other).then_some((value >= 0).into()),
+        }
+    }
+}
 
 impl Inquiry {
     /// Fits formulas below `limit` until one is proved, one stands, or none fits.
@@ -40,6 +66,14 @@ impl Inquiry {
             .take(if self.survey.is_one_number() { FIRST_NUMBERS } else { FIRST_ROWS })
             .collect();
         self.also_fit(first, if aim.effort == Effort::Glance { 0 } else { SCATTERED_ROWS });
+        if aim.effort == Effort::Exhaustive {
+            // Many terms agree on all small questions.
+            self.survey.reach(if self.survey.is_one_number() { 0 } else { 4 })?;
+            let listed: HashSet<usize> = self.survey.listed.iter().copied().collect();
+            let far = (0..self.survey.rows.len()).filter(|row| !listed.contains(row)).collect_vec();
+            let count = FAR_ROWS.min(far.len() / 3);
+            self.also_fit(fastrand::Rng::with_seed(0).choose_multiple(far, count), 0);
+        }
         for _ in 0..MOST_FITS {
             let mut best = self.fit(aim.effort, extra, limit)?;
             let plain = if self.can_prove() { PLAIN } else { PLAIN / 2 };
@@ -60,12 +94,13 @@ impl Inquiry {
             let found = Discovery { formula, source, statement: Some(statement), warrant: Warrant::Checked };
             if stands {
                 let is_list = found.formula.is_list_with_default() && !self.survey.is_exhaustive();
-                if is_list {
-                    let text =
-                        "From some point on they are all alike, but a list of the others is no law without a proof.";
-                    self.near_miss = Some(text.to_owned());
+                let text = "From some point on they are all alike, but a list of the others is no law without a proof.";
+                let doubt = is_list.then(|| text.to_owned()).or_else(|| self.case_at_the_edge(&found.formula));
+                if doubt.is_none() && !self.is_convincing(cost) && cost <= PLAIN {
+                    self.near_miss = Some(format!("`{}` fits them all, but they are too few to go by.", found.formula));
                 }
-                self.standing = Some(found).filter(|_| aim.checked && !is_list && self.is_convincing(cost));
+                self.standing = Some(found).filter(|_| aim.checked && doubt.is_none() && self.is_convincing(cost));
+                self.near_miss = doubt.or(self.near_miss.take());
                 return trial.map(|_| None);
             }
             let wrong = match trial? {
@@ -132,30 +167,110 @@ impl Inquiry {
         self.survey.valueless.is_none() && is_tested && f64::from(cost) <= 10.0 + bits / 2.5
     }
 
+    /// A test of a field, or of its length, against a constant that search has not gone well beyond. What looks like
+    /// a lone exception there may be the start of a pattern.
+    fn case_at_the_edge(&self, formula: &Expr) -> Option<String> {
+        let field = |(at, field): (usize, &Field)| {
+            let (name, most) =
+                (Expr::name(&field.name), self.survey.rows.iter().map(|row| row.question[at].measure()).max()?);
+            let measure = if field.kind.is_word() { name } else { name.apply(Op::Len) };
+            let is_far = |constant: &i64| *constant > PLAIN_BOUND && *constant > most / 2;
+            let is_at_edge = |part: &Expr| match part {
+                Expr::Op(_, sides) if part.is_truth() && sides[0] == measure => match &sides[..] {
+                    [_, Expr::Int(constant)] => is_far(constant),
+                    [_, Expr::Ints(constants)] => constants.iter().any(is_far),
+                    _ => false,
+                },
+                _ => false,
+            };
+            formula.contains(&is_at_edge).then(|| {
+                format!(
+                    "`{formula}` fits them all, but search reached only {measure} = {most}, too near its special case."
+                )
+            })
+        };
+        self.fields.iter().enumerate().filter(|_| !self.survey.is_exhaustive()).find_map(field)
+    }
+
     fn fit(&mut self, effort: Effort, extra: Option<&Fit>, limit: u32) -> Result<Option<Fit>> {
         if self.survey.valueless.is_some() {
             return Ok(None);
         }
-        let rows = self.fitted.iter().map(|&at| &self.survey.rows[at]).collect_vec();
-        let questions = rows.iter().map(|row| &row.question).collect_vec();
-        let mut features = Features::new(&self.fields, &questions, &landmarks::of_play(&self.game));
-        extra.into_iter().for_each(|learnt| features.push(learnt.clone()));
         let periodic = self.periodic().map(|periodic| self.formula_of(&periodic));
         let periodic = periodic.filter(|fit| fit.cost < limit && (effort > Effort::Glance || fit.cost < 40));
-        let mut table = FitTable::new(&self.fields, rows.iter().map(|row| (&row.question[..], row.value)));
         let limit = periodic.as_ref().map_or(limit, |fit| fit.cost + 1);
-        Ok(table.fit(self.subject.values_like(), &features, effort, limit, &self.budget)?.or(periodic))
+        let found = match self.subject {
+            Subject::Outcome => self.fit_outcomes(effort, extra, limit)?,
+            _ => self.fit_part(Part::Whole, effort, extra, limit)?,
+        };
+        match found.or(periodic) {
+            None if effort == Effort::Exhaustive => self.learn_over_items(),
+            found => Ok(found),
+        }
+    }
+
+    /// Three outcomes are two conditions: one picks out the draws or the wins, and the other parts the rest.
+    fn fit_outcomes(&mut self, effort: Effort, extra: Option<&Fit>, limit: u32) -> Result<Option<Fit>> {
+        let either = |test: &Expr, then: i64, otherwise: Expr| match test {
+            Expr::Bool(true) => Expr::Int(then),
+            Expr::Bool(false) => otherwise,
+            _ => test.choose(then, otherwise),
+        };
+        for (first, second) in [(0, 1), (1, 0)] {
+            if let Some(one) = self.fit_part(Part::Is(first), effort, extra, limit)?
+                && let Some(other) =
+                    self.fit_part(Part::Besides(first), effort, extra, limit.saturating_sub(one.cost))?
+            {
+                return Ok(Some(
+                    one.then(other.cost, |one| either(one, first, either(&other.expr, second, Expr::Int(-1)))),
+                ));
+            }
+        }
+        Ok(None)
+    }
+
+    fn fit_part(&mut self, part: Part, effort: Effort, extra: Option<&Fit>, limit: u32) -> Result<Option<Fit>> {
+        let goal = if part == Part::Whole { self.subject.values_like() } else { Goal::Wins };
+        let (mut table, mut features, budget) = (self.table(part), self.features(), &self.budget);
+        extra.into_iter().for_each(|learnt| features.push(learnt.clone()));
+        let has_summaries = effort == Effort::Exhaustive && !are_words(&self.fields);
+        let fit = |table: &mut FitTable, chosen: &[Fit]| -> Result<Option<Fit>> {
+            let summarised = if has_summaries { table.fit_summaries(goal, chosen, budget)? } else { None };
+            let limit = summarised.as_ref().map_or(limit, |fit| fit.cost);
+            Ok(table.fit(goal, chosen, effort, limit, budget)?.or(summarised))
+        };
+        // An exhaustive choice takes seconds, and the last one often serves for a few more rows.
+        if let Some(chosen) = self.promising.get(&part).filter(|_| effort == Effort::Exhaustive)
+            && let Some(found) = fit(&mut table, chosen)?
+        {
+            return Ok(Some(found));
+        }
+        let chosen = table.choose(goal, &features, effort, budget)?;
+        let found = fit(&mut table, &chosen);
+        if effort == Effort::Exhaustive {
+            self.promising.insert(part, chosen);
+        }
+        found
+    }
+
+    fn table(&self, part: Part) -> FitTable {
+        let rows = self.fitted.iter().map(|&at| &self.survey.rows[at]);
+        FitTable::new(&self.fields, rows.filter_map(|row| Some((&row.question[..], part.target(row.value)?))))
+    }
+
+    pub(super) fn features(&self) -> Features {
+        let questions = self.fitted.iter().map(|&at| &self.survey.rows[at].question).collect_vec();
+        let constants =
+            Constants { numbers: landmarks::of_play(&self.game), strings: mentioned_strings(self.game.program()) };
+        Features::new(&self.fields, &questions, &constants)
     }
 
     /// A few summaries on which alone the fitted rows depend, if their questions hold collections and are not all alike.
     pub fn summaries(&self) -> Option<Vec<Expr>> {
-        let rows = self.fitted.iter().map(|&at| &self.survey.rows[at]).collect_vec();
-        if are_words(&self.fields) || rows.iter().map(|row| row.value).all_equal() {
+        if are_words(&self.fields) || self.fitted.iter().map(|&at| self.survey.rows[at].value).all_equal() {
             return None;
         }
-        let features = Features::new(&self.fields, &rows.iter().map(|row| &row.question).collect_vec(), &[]);
-        let mut table = FitTable::new(&self.fields, rows.iter().map(|row| (&row.question[..], row.value)));
-        table.summaries(self.subject.values_like(), &features, &self.budget).ok()?
+        self.table(Part::Whole).summaries(self.promising.get(&Part::Whole)?, &self.budget).ok()?
     }
 
     /// The listed values as a repeating sequence, if they are one.

@@ -1,5 +1,6 @@
 //! The search for a game's law: tabulate, fit, check, prove, and fit again on what went wrong.
 
+mod automaton;
 mod fitting;
 mod theorems;
 mod trial;
@@ -7,8 +8,9 @@ mod window;
 
 use std::sync::Arc;
 
+use hashbrown::HashMap;
 use lastmove_automata::Automaton;
-use lastmove_game::{Budget, Field, Result, are_words};
+use lastmove_game::{Budget, Field, Result};
 use lastmove_kernels::Period;
 use lastmove_prover::{Proof, Prover, Theorem, Unproved};
 use lastmove_reader::Obstacle;
@@ -84,6 +86,8 @@ pub struct Inquiry {
     fitted: Vec<usize>,
     /// The rows on which earlier formulas were wrong.
     counterexamples: Vec<usize>,
+    /// The features that the last exhaustive fit chose.
+    promising: HashMap<fitting::Part, Vec<Fit>>,
     budget: Budget,
 }
 
@@ -105,10 +109,13 @@ impl Inquiry {
             tries: 0,
             fitted: Vec::new(),
             counterexamples: Vec::new(),
+            promising: HashMap::new(),
             budget: budget.clone(),
         };
         if subject == Subject::Answer {
             inquiry.obstacle = Some(Obstacle::because("the prover does not read what `answer` prints"));
+        } else if subject == Subject::Outcome {
+            inquiry.obstacle = Some(Obstacle::because("the prover does not read a formula of three outcomes"));
         } else {
             inquiry.prover = inquiry.noted(Prover::new(game, budget))?;
         }
@@ -138,7 +145,7 @@ impl Inquiry {
     /// The best law: a certified period, a proved formula, a proved automaton, or a checked formula.
     pub fn discover(&mut self, aim: Aim) -> Result<Option<Discovery>> {
         // Periods and the xor of heaps say nothing of a score or an answer.
-        let is_about_last_move = self.subject != Subject::Answer && !self.game.scores();
+        let is_about_last_move = matches!(self.subject, Subject::Goal(_)) && !self.game.scores();
         if is_about_last_move && self.certify(EARLY_HEAPS, 1)? && aim.heaps > EARLY_HEAPS {
             // If a limit comes first, these questions are the clues.
             self.survey.reach(1)?;
@@ -196,17 +203,23 @@ impl Inquiry {
         self.refine(aim, of_heaps.transpose()?.flatten().as_ref(), u32::MAX)
     }
 
-    /// Where nothing stands, looks again with longer terms, or for one number with a longer listing.
+    /// Where nothing stands, looks again with longer terms, and for one number with a longer listing. That goes on for
+    /// as long as the user has allowed.
     fn persist(&mut self, aim: Aim) -> Result<Option<Discovery>> {
-        if !are_words(&self.fields) {
-            return self.seek_formula(Aim { effort: Effort::Exhaustive, ..aim });
-        }
+        let exhaustive = Aim { effort: Effort::Exhaustive, ..aim };
         if self.standing.is_some() || !self.survey.is_one_number() {
-            return Ok(None);
+            return self.seek_formula(exhaustive);
         }
         self.survey.reach(usize::MAX)?;
+        let mut has_more = self.periodic().is_none() && self.survey.persist()?;
         if self.periodic().is_none() {
-            self.survey.persist()?;
+            let proved = self.seek_formula(exhaustive)?;
+            if proved.is_some() || self.standing.is_some() {
+                return Ok(proved);
+            }
+        }
+        while has_more && self.budget.has_time_limit() && self.periodic().is_none() {
+            has_more = self.survey.persist()?;
         }
         if self.periodic().is_some() { self.seek_formula(aim) } else { Ok(None) }
     }

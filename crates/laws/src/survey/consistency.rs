@@ -49,7 +49,7 @@ impl Survey {
     /// A question at which `statement` contradicts itself. [`Survey::agreement`] says how far it did not.
     pub fn contradiction(&mut self, statement: &mut Statement) -> Result<Option<Contradiction>> {
         let game = self.solver.game().clone();
-        let is_about_moves = self.subject == Subject::GRUNDY || self.subject == Subject::WINS && !game.splits();
+        let is_about_moves = self.subject == Subject::GRUNDY || self.subject.is_about_outcome() && !game.splits();
         self.agreement = Agreement::default();
         if !is_about_moves || game.has(Entry::Start) || game.scores() || self.rows.is_empty() || self.is_exhaustive() {
             return Ok(None);
@@ -107,9 +107,21 @@ impl Survey {
             |after, text| Ok(Step::Contradicts(Contradiction { question: question.clone(), after, text }));
 
         if moves.is_empty() {
-            let wins = self.solver.sum_outcome(&question.clone().into())? == Outcome::Win;
-            if wins != (said != 0) {
+            let outcome = self.solver.sum_outcome(&question.clone().into())?;
+            let is_right = match self.subject {
+                Subject::Outcome => said == i128::from(Subject::number_of(outcome)),
+                _ => (outcome == Outcome::Win) == (said != 0),
+            };
+            if !is_right {
                 return contradiction(None, format!("At {at} the game is over, and the claim names the wrong winner."));
+            }
+        } else if self.subject == Subject::Outcome {
+            let best = values.iter().flatten().map(|value| -value).max().unwrap_or(said);
+            if best > said || best < said && is_whole {
+                return contradiction(
+                    move_to(-best),
+                    format!("At {at} the claim gives {said}, but by its best move {best}."),
+                );
             }
         } else if self.subject == Subject::GRUNDY {
             if let Some(after) = move_to(said) {
@@ -130,7 +142,8 @@ impl Survey {
             return contradiction(None, format!("At {at} the claim is true, but it is true again after every move."));
         }
 
-        let loss = move_to(0).and_then(|after| after.0.into_iter().exactly_one().ok());
+        let lost = if self.subject == Subject::Outcome { -1 } else { 0 };
+        let loss = move_to(lost).and_then(|after| after.0.into_iter().exactly_one().ok());
         if !is_whole && (loss.is_none() || self.subject == Subject::GRUNDY) {
             return Ok(Step::Undecided);
         }
@@ -142,7 +155,7 @@ impl Survey {
 
     /// What the law says of the parts that a move leaves, if it speaks of them all.
     fn said_of(&mut self, statement: &mut Statement, after: &Sum) -> Result<Option<i128>> {
-        if self.subject == Subject::WINS && after.len() != 1 {
+        if self.subject.is_about_outcome() && after.len() != 1 {
             return Ok(None);
         }
         let mut xor = 0;

@@ -93,7 +93,7 @@ impl Survey {
         let by_search = crate::Options { search_only: true, threads: Some(1), ..Default::default() };
         let answering = match subject {
             Subject::Goal(Goal::Remoteness) => return Err(Error::Input("there are no laws of the remoteness".into())),
-            Subject::Goal(_) => None,
+            Subject::Goal(_) | Subject::Outcome => None,
             Subject::Answer if game.has(Entry::Answer) => Some(Engine::new(game, by_search, budget)?),
             Subject::Answer => return Err(Error::Input("the game has no `answer` that calls `solve`".into())),
         };
@@ -135,9 +135,12 @@ impl Survey {
         self.is_whole && self.is_complete
     }
 
-    /// Lists on for some seconds, for a law that the rounds were too short to show.
-    pub fn persist(&mut self) -> Result<()> {
-        self.within(LAST_MILLISECONDS, |survey| survey.list(MOST_LISTED)).map(drop)
+    /// Lists on for some seconds, for a law that the rounds were too short to show. It says whether it is worth
+    /// listing on again.
+    pub fn persist(&mut self) -> Result<bool> {
+        let known = self.listed.len();
+        let is_done = self.within(LAST_MILLISECONDS, |survey| survey.list(MOST_LISTED))?.is_some();
+        Ok(!is_done && self.listed.len() > known)
     }
 
     pub fn listed_rows(&self) -> impl Iterator<Item = &SurveyRow> {
@@ -241,9 +244,13 @@ impl Survey {
             let integer = |line: &String| line.parse().ok().filter(|n: &i64| n.to_string() == *line);
             return Ok((None, engine.printed(question)?.iter().exactly_one().ok().and_then(integer)));
         }
-        let goal = self.subject.values_like();
+        let goal = match self.subject {
+            Subject::Outcome if !self.solver.game().scores() => Goal::Wins,
+            subject => subject.values_like(),
+        };
         let answer = self.solver.answer(question, goal)?;
         let value = match goal {
+            _ if self.subject == Subject::Outcome => Some(Subject::number_of(answer.outcome)),
             Goal::Grundy => answer.grundy.and_then(|value| value.try_into().ok()),
             Goal::Score => answer.score,
             _ => Some((answer.outcome == Outcome::Win).into()),

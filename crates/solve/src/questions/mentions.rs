@@ -56,6 +56,16 @@ pub fn mentioned_numbers(program: &Program, entries: &[Entry]) -> Vec<i64> {
     numbers.sorted().dedup().collect()
 }
 
+/// The strings that the rules of play mention.
+pub fn mentioned_strings(program: &Program) -> Vec<String> {
+    let strings =
+        constants(program, &[Entry::Moves, Entry::Result, Entry::Start]).into_iter().filter_map(|it| match it {
+            Const::Str(text) => Some(text.to_string()),
+            _ => None,
+        });
+    strings.unique().collect()
+}
+
 /// The characters that the rules mention or test for. Rules that only compare characters get `abc`.
 pub fn letters(program: &Program) -> Alphabet {
     let mut found = BTreeSet::from_iter(spans(program));

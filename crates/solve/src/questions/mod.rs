@@ -17,7 +17,7 @@ use lastmove_game::{Budget, Error, Field, Graph, Limit, Position, Result};
 use lastmove_rules::{Entry, Game, Machine};
 
 use domain::Domain;
-pub use mentions::mentioned_numbers;
+pub use mentions::{mentioned_numbers, mentioned_strings};
 pub use region::Region;
 use shells::Shells;
 use space::Space;
