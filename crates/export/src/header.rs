@@ -23,6 +23,7 @@ pub fn of_law(game: &Game, claim: &Claim) -> Vec<String> {
     let mut lines = opening(game, if *proved { "a proved law" } else { "a law that is NOT PROVED, only checked" });
     let statement = match claim.subject.name() {
         "wins" => "The first player wins exactly when `wins` is true".into(),
+        "outcome" => "The first player wins, draws or loses where `outcome` returns 1, 0 or -1".into(),
         name => format!("The {name} is what `{name}` returns"),
     };
     lines.push(format!("{statement}: {}.", claim.evidence.scope()));

@@ -5,7 +5,7 @@ use lastmove_game::{Budget, Error, Result};
 use lastmove_laws::{Evidence, Finding, Judgement, Subject, find, prove};
 use lastmove_rules::{Entry, Game, Settings, Source};
 
-use crate::board;
+use crate::{board, stand_in};
 
 /// A law, and the reason to believe it.
 #[derive(Clone, Debug)]
@@ -27,7 +27,9 @@ pub enum Best<T> {
 /// Offers `write` the file's own law if it can be proved, and then one that is found and proved.
 pub fn best<T>(game: &Game, write: &mut impl FnMut(&Claim) -> Option<T>, budget: &Budget) -> Result<Best<T>> {
     let subject = Subject::sought(game, budget);
-    if game.has(Entry::Answer) && subject != Subject::Answer {
+    let suffices =
+        |subject| !game.has(Entry::Answer) || subject == Subject::Answer || stand_in::suffices(game, subject);
+    if !suffices(subject) {
         return Ok(Best::Checked(None));
     }
     let mut own = None;
@@ -43,6 +45,7 @@ pub fn best<T>(game: &Game, write: &mut impl FnMut(&Claim) -> Option<T>, budget:
     let (found, may_draw) = match find(game, subject, budget)? {
         // Such a law does not tell draws from losses.
         Finding::Law(law) if law.draws && law.subject == Subject::WINS => return Ok(Best::Checked(None)),
+        Finding::Law(law) if !suffices(law.subject) => (None, false),
         Finding::Law(law) => {
             let claim = Claim {
                 subject: law.subject,

@@ -13,6 +13,7 @@ mod names;
 mod plan;
 mod python;
 mod snippets;
+mod stand_in;
 mod trial;
 mod variables;
 
@@ -21,9 +22,10 @@ use std::collections::HashSet;
 use itertools::Itertools;
 use lastmove_contest::Layout;
 use lastmove_game::{Bounds, Budget, Error, Fault, Result, Span, check_room_for_stack};
-use lastmove_laws::Evidence;
-use lastmove_rules::Game;
+use lastmove_laws::{Evidence, Subject};
+use lastmove_rules::{Entry, Game};
 
+use domain::Domain;
 pub use law::Claim;
 use plan::Plan;
 pub use trial::{Cost, Reach};
@@ -110,6 +112,9 @@ pub fn program(game: &Game, claim: &Claim, language: Language, bounds: &Bounds, 
     let (layout, header) = (Layout::of(game)?, header::of_law(game, claim));
     let refused = |cause| Error::Input(format!("cannot export this law: {cause}"));
     let domains = domain::of(game, claim, bounds).map_err(refused)?;
+    if game.has(Entry::Answer) && claim.subject != Subject::Answer {
+        return searching(&stand_in::of(game, claim, budget)?, language, header, &layout, &domains, false);
+    }
     match language {
         Language::Python => {
             let length = game.source().text().len() + claim.source.as_ref().map_or(0, String::len);
@@ -126,15 +131,28 @@ pub fn program(game: &Game, claim: &Claim, language: Language, bounds: &Bounds, 
 
 /// The program that reads the game's input and searches its rules.
 pub fn solver(game: &Game, language: Language, reach: &Reach) -> Result<String> {
-    let (layout, plan, header) = (Layout::of(game)?, Plan::of(game.program()), header::of_search(game, reach));
+    searching(game, language, header::of_search(game, reach), &Layout::of(game)?, &[], true)
+}
+
+/// `is_own` says that the rules are those of the game file.
+fn searching(
+    game: &Game,
+    language: Language,
+    header: Vec<String>,
+    layout: &Layout,
+    domains: &[Domain],
+    is_own: bool,
+) -> Result<String> {
+    let plan = Plan::of(game.program());
     match language {
         Language::Python => {
             let refused = |cause| Error::Input(format!("cannot export these rules: {cause}"));
-            let code =
-                with_stack_for(game.source().text().len(), || python::search(game, &plan, &layout).map_err(refused))?;
+            let code = with_stack_for(game.source().text().len(), || {
+                python::search(game, &plan, layout, domains).map_err(refused)
+            })?;
             Ok(header::comment("#", header) + &code)
         }
-        Language::Cpp => finished(header, cpp::search(game, &plan, &layout), true),
+        Language::Cpp => finished(header, cpp::search(game, &plan, layout, domains), is_own),
     }
 }
 

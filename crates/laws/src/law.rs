@@ -53,7 +53,7 @@ fn conclude(inquiry: &mut Inquiry, budget: &Budget) -> Result<Finding> {
     let mut evidence = match &found.warrant {
         Warrant::Proof(proof) => Evidence::of(proof, budget),
         Warrant::Period(period) => period::evidence(period, &inquiry.fields[0].name),
-        Warrant::Window(evidence, _) => evidence.clone(),
+        Warrant::Computed(evidence, _) => evidence.clone(),
         Warrant::Checked => inquiry.evidence(),
     };
     if let Some(shorter) = inquiry.standing.as_ref().filter(|_| evidence.proved) {
@@ -68,7 +68,7 @@ fn conclude(inquiry: &mut Inquiry, budget: &Budget) -> Result<Finding> {
     let draws = subject.is_about_outcome() && inquiry.survey.has_draws();
     let may_draw = !evidence.proved && inquiry.may_draw();
     let omits_negatives =
-        matches!(found.warrant, Warrant::Period(_) | Warrant::Window(..)) && period::omits_negatives(game, budget);
+        matches!(found.warrant, Warrant::Period(_) | Warrant::Computed(..)) && period::omits_negatives(game, budget);
     let (formula, source) = (found.formula, found.source);
     Ok(Finding::Law(Law { subject, formula, source, evidence, period, draws, may_draw, omits_negatives }))
 }

@@ -82,7 +82,7 @@ pub fn law(game: &Game, law: &Program, entry: Entry, layout: &Layout, domains: &
 }
 
 /// The program that searches the game's own rules.
-pub fn search(game: &Game, plan: &Plan, layout: &Layout) -> Source {
+pub fn search(game: &Game, plan: &Plan, layout: &Layout, domains: &[Domain]) -> Source {
     let mut unit = Unit::new(game.program(), &search::ENTRIES, None);
     let mut written = unit.write();
     if written.notes.has_long_constant {
@@ -97,8 +97,8 @@ pub fn search(game: &Game, plan: &Plan, layout: &Layout) -> Source {
     let params = game.question().iter().map(|field| of_kind(&field.kind)).collect_vec();
     let task =
         Task { setting_up: setting_up(&unit), params: &params, answer: &|arguments| format!("answer_to({arguments})") };
-    let main = reader::main(layout, &[], task);
-    Ok((arithmetic_notes(layout, &[], &unit, true), assembled(&unit, [&before, &after, &main], used)))
+    let main = reader::main(layout, domains, task);
+    Ok((arithmetic_notes(layout, domains, &unit, true), assembled(&unit, [&before, &after, &main], used)))
 }
 
 fn narrow(bounds: &mut Bounds, domain: &Domain) {

@@ -8,10 +8,11 @@ use lastmove_rules::Game;
 
 use super::{Frame, check_pops_no_set, program};
 use crate::Translation;
+use crate::domain::Domain;
 use crate::excerpt::{self, Module};
 use crate::plan::{Plan, Reset};
 
-pub fn search(game: &Game, plan: &Plan, layout: &Layout) -> Translation<String> {
+pub fn search(game: &Game, plan: &Plan, layout: &Layout, domains: &[Domain]) -> Translation<String> {
     let entries =
         [Entry::Moves, Entry::Result, Entry::Start, Entry::Answer].into_iter().filter(|&entry| game.has(entry));
     let entries = entries.collect_vec();
@@ -26,7 +27,7 @@ pub fn search(game: &Game, plan: &Plan, layout: &Layout) -> Translation<String> 
         game,
         layout,
         &rules,
-        &Frame { roots: &roots, domains: &[], links: links(game, plan, is_rerun), answer: &answer, is_rerun },
+        &Frame { roots: &roots, domains, links: links(game, plan, is_rerun), answer: &answer, is_rerun },
     )
 }
 

@@ -181,6 +181,36 @@ fn a_program_stops_at_an_input_that_its_law_does_not_speak_of() {
     assert!(!run(&build(&source, Language::Cpp, folder.path()), "1 é").status.success());
 }
 
+/// Take up to three stones, with an `answer` that prints this.
+fn answering(printed: &str) -> Game {
+    game(&format!(
+        "from lastmove import solve\ndef moves(n):\n    yield from range(max(n - 3, 0), n)\n\
+         def answer(n):\n    return {printed}"
+    ))
+}
+
+#[test]
+#[ignore = "needs a C++ compiler and Python"]
+fn a_law_answers_the_solve_in_an_answer() {
+    let (folder, game) = (tempfile::tempdir().unwrap(), answering("f'{n} wins' if solve().wins else solve().outcome"));
+    for language in LANGUAGES {
+        let exported = export(&game, language, &bounds(&game, &[]), Leeway::default(), &Budget::unlimited());
+        let Ok(Export::Law(source)) = exported else { panic!("{exported:?}") };
+        let solution = build(&source, language, folder.path());
+        assert_eq!(run(&solution, "2 1000000000000000000 1000000000001").stdout, b"loss\n1000000000001 wins\n");
+        assert!(!run(&solution, "1 -1").status.success());
+    }
+}
+
+#[test]
+fn a_law_does_not_stand_in_where_an_answer_asks_for_more() {
+    for printed in ["f'{solve().remoteness} moves'", "f'{solve(n + 1).wins}'", "f'{solve().wins} {list(moves(n))}'"] {
+        let game = answering(printed);
+        let exported = export(&game, Language::Python, &bounds(&game, &[]), Leeway::default(), &Budget::unlimited());
+        assert!(matches!(exported, Ok(Export::Solver(..))), "{printed}: {exported:?}");
+    }
+}
+
 #[test]
 #[ignore = "needs Python"]
 fn a_recursive_law_that_fails_makes_the_program_fail() {

@@ -90,7 +90,7 @@ impl Known {
         let (form, basis, proof) = match &found.warrant {
             Warrant::Proof(proof) => (file(), Basis::Proof, Some(proof.clone())),
             Warrant::Period(period) => (Form::Period(period.clone()), Basis::Proof, None),
-            Warrant::Window(..) => (file(), Basis::Proof, None),
+            Warrant::Computed(..) => (file(), Basis::Proof, None),
             Warrant::Checked => (file(), Basis::Trusted, None),
         };
         let text = match (found.formula.to_string(), &form) {

@@ -198,7 +198,7 @@ impl Expr {
     }
 
     /// This comprehension, if it has one term for each item of a sequence.
-    fn as_plain_map(&self) -> Option<&Each> {
+    pub(crate) fn as_plain_map(&self) -> Option<&Each> {
         match self {
             Self::Each(each) if each.filter.is_none() && each.second.is_none() => Some(each),
             _ => None,

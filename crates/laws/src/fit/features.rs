@@ -194,13 +194,14 @@ impl Features {
         }
     }
 
-    /// One integer field divided by a modulus that is made of others.
+    /// One integer field divided by a modulus that is made of others. Where that can be 0, nothing is divided out.
     fn remainders(&mut self) {
         for n in self.grammar.numbers.clone().into_iter().take(4) {
             let others = self.grammar.numbers.iter().filter(|&k| *k != n).take(3).cloned().collect_vec();
             let sums = others.iter().array_combinations().map(|[a, b]| a.with(Op::Add, b));
             for modulus in others.iter().map(|k| k.plus(1)).chain(sums) {
                 self.found.push(Fit::new(6, n.with(Op::Mod, &modulus)));
+                self.found.push(Fit::new(7, modulus.with(Op::Ne, 0).choose(n.with(Op::Mod, &modulus), &n)));
                 self.found.push(Fit::new(8, n.plus(-1).with(Op::Mod, &modulus)));
                 self.found.push(Fit::new(8, n.with(Op::FloorDiv, &modulus)));
             }

@@ -3,7 +3,7 @@
 //! Every piece of a formula has a cost, roughly the surprise of meeting it in an editorial. [`features`] lists the
 //! numbers that can be read off a question, with the [`grammar`] for those of sequences. [`terms`] combines them,
 //! [`atoms`] turns terms into bit sets over the table, and [`cases`] and [`values`] search for the cheapest combination
-//! that matches every row.
+//! that matches every row. [`shortening`] then takes out of it what does nothing.
 //!
 //! That search takes a few hundred features. Two things choose them from far more: [`peeling`] looks through a whole
 //! [`library`] for those that settle one case each, and [`summaries`] for a few on which alone the target depends.
@@ -17,6 +17,7 @@ mod linear;
 mod peeling;
 mod periodic;
 mod screen;
+mod shortening;
 mod summaries;
 mod terms;
 #[cfg(test)]
@@ -162,11 +163,12 @@ impl FitTable {
         limit: u32,
         budget: &Budget,
     ) -> Result<Option<Fit>, Limit> {
-        match goal {
-            _ if !self.is_fit_for_terms() => Ok(None),
-            Goal::Wins => self.condition(features, effort, limit, budget),
-            _ => self.number(features, effort, limit, budget),
-        }
+        let found = match goal {
+            _ if !self.is_fit_for_terms() => None,
+            Goal::Wins => self.condition(features, effort, limit, budget)?,
+            _ => self.number(features, effort, limit, budget)?,
+        };
+        found.map(|fit| self.shortened(goal, fit, budget)).transpose()
     }
 
     fn is_fit_for_terms(&self) -> bool {

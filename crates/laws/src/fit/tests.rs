@@ -4,8 +4,9 @@ use lastmove_game::{Budget, Field, Kind, Position, Value};
 use lastmove_rules::Game;
 use lastmove_solve::{Questions, Region};
 
+use super::shortening::tidied;
 use super::terms::{BINARY, UNARY};
-use super::{Constants, Effort, Features, FitTable, Periodic};
+use super::{Constants, Effort, Features, Fit, FitTable, Periodic};
 use crate::statement::{self, Statement};
 use crate::{Expr, Goal, Op, Subject};
 
@@ -73,6 +74,42 @@ fn steps_compose_into_terms_that_no_rule_names() {
     assert!(found(Goal::Score, records).contains("prefix_maxima(a)"));
     let longest_odd_run = |a: &[i64]| a.split(|x| x % 2 == 0).map(<[i64]>::len).max().unwrap_or(0) as i64;
     assert_eq!(found(Goal::Score, longest_odd_run), "max(run_lengths([x % 2 for x in a], 1), default=0)");
+}
+
+#[test]
+fn a_modulus_may_be_zero_on_some_questions() {
+    let rest = |p: &[i64]| p[0].checked_rem(p[1] + p[2]).unwrap_or(p[0]);
+    let found = fitted("n, p, q", "min(n, p, q) >= 0", Goal::Grundy, Effort::Thorough, rest);
+    assert_eq!(found.unwrap(), "n % (p + q) if p + q != 0 else n");
+}
+
+#[test]
+fn a_part_that_does_nothing_in_its_case_is_left_out() {
+    let (fields, questions) = questions("n", "n >= 0", 50);
+    let law = |n: i64| if n % 2 == 0 { n } else { 7 };
+    let mut table = FitTable::new(&fields, questions.iter().map(|it| (&it[..], law(it[0].measure()))));
+    let n = Expr::name("n");
+    let padded = n.leaves(2, &[0]).and(&n.with(Op::Ge, 0)).choose(n.with(Op::Sub, n.with(Op::Mod, 2)), 7);
+    let short = table.shortened(Goal::Score, Fit::new(9, padded), &Budget::unlimited()).unwrap();
+    assert_eq!(short.expr.to_string(), "n if n % 2 == 0 else 7");
+}
+
+#[test]
+fn views_are_respelt_without_a_change_of_meaning() {
+    let (fields, questions) = questions("s: str", "set(s) <= set('ab')", 200);
+    let mut table = FitTable::new(&fields, questions.iter().filter(|it| it[0].measure() > 0).map(|it| (&it[..], 0)));
+    let s = Expr::name("s");
+    let marks = s.each("x", |x| x.with(Op::Eq, Expr::Char('a')));
+    let spellings = [
+        (marks.slice(0, -2).apply(Op::Sum), "s[:-2].count('a')"),
+        (marks.stride(0, 2).apply(Op::Len), "len(s[::2])"),
+        (s.each("x", |x| x.apply(Op::Ord)).stride(-1, -1).with(Op::Item, 0), "ord(s[-1])"),
+        (s.apply(Op::Sorted).with(Op::Count, Expr::Char('b')).with(Op::Eq, 0), "'b' not in s"),
+    ];
+    for (long, short) in spellings {
+        assert_eq!(tidied(&long).to_string(), short);
+        assert_eq!(table.column(&tidied(&long)).unwrap(), table.column(&long).unwrap(), "{long}");
+    }
 }
 
 #[test]

@@ -2,11 +2,13 @@
 
 use hashbrown::HashSet;
 use itertools::Itertools;
-use lastmove_game::{Field, Result, are_words};
+use lastmove_game::{Field, Kind, Result, are_words};
+use lastmove_ir::Bounds;
 use lastmove_solve::mentioned_strings;
 
 use super::{Aim, Discovery, Inquiry, Trial, Warrant};
 use crate::fit::{Constants, Effort, Features, Fit, FitTable, Periodic, information};
+use crate::question::extremes;
 use crate::statement::{self, Statement};
 use crate::survey::{Contradiction, landmarks};
 use crate::{Expr, Goal, Op, Subject, words};
@@ -29,6 +31,20 @@ const SCATTERED_AFTER_FAILURE: usize = 96;
 const FAR_ROWS: usize = 256;
 /// A special case up to this size needs no evidence from far beyond it.
 const PLAIN_BOUND: i64 = 4;
+/// The cost of a field's parity, and the questions that it needs. Search may settle no more of a game on a square board.
+const PARITY: u32 = 4;
+const FEWEST_FOR_PARITY: usize = 5;
+/// Many folds agree on all lists below this length, so a formula that took much finding needs so many that are not.
+const LONG: u64 = 4;
+const FEWEST_LONG: usize = 60;
+/// A longer formula is not spelt out in a sentence.
+const LONGEST_QUOTED: usize = 200;
+
+/// A formula as the subject of a sentence.
+fn quoted(formula: &Expr) -> String {
+    let text = formula.to_string();
+    if text.len() <= LONGEST_QUOTED { format!("`{text}`") } else { "A long formula".to_owned() }
+}
 
 /// What one formula is to say of the survey's values.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -85,7 +101,14 @@ impl Inquiry {
             let Some(Fit { cost, expr: formula }) = best else { break };
             let source = statement::source(self.subject, &self.fields, &formula, None);
             let mut statement = Statement::compile(&source, self.subject, &self.fields, &self.budget)?;
-            let trial = self.judge(&mut statement, &formula, cost, aim);
+            // A formula that took much finding may be an accident, so no limit leaves it standing before this attack.
+            let is_suspect = aim.checked && (cost > PLAIN || aim.effort == Effort::Exhaustive);
+            let wrong = if is_suspect { self.attack_cases(&mut statement, &formula)? } else { Vec::new() };
+            let trial = if wrong.is_empty() {
+                self.judge(&mut statement, &formula, cost, aim)
+            } else {
+                Ok(Trial::Wrong(wrong))
+            };
             // A limit leaves the formula standing on what was checked before it.
             let stands = match &trial {
                 Ok(trial) => matches!(trial, Trial::Stands),
@@ -96,10 +119,13 @@ impl Inquiry {
                 let is_list = found.formula.is_list_with_default() && !self.survey.is_exhaustive();
                 let text = "From some point on they are all alike, but a list of the others is no law without a proof.";
                 let doubt = is_list.then(|| text.to_owned()).or_else(|| self.case_at_the_edge(&found.formula));
-                if doubt.is_none() && !self.is_convincing(cost) && cost <= PLAIN {
-                    self.near_miss = Some(format!("`{}` fits them all, but they are too few to go by.", found.formula));
+                let doubt = doubt.or_else(|| self.too_few_long(&found.formula).filter(|_| is_suspect));
+                let is_convincing = self.is_convincing(&found.formula, cost);
+                if doubt.is_none() && !is_convincing && cost <= PLAIN {
+                    self.near_miss =
+                        Some(format!("{} fits them all, but they are too few to go by.", quoted(&found.formula)));
                 }
-                self.standing = Some(found).filter(|_| aim.checked && doubt.is_none() && self.is_convincing(cost));
+                self.standing = Some(found).filter(|_| aim.checked && doubt.is_none() && is_convincing);
                 self.near_miss = doubt.or(self.near_miss.take());
                 return trial.map(|_| None);
             }
@@ -110,8 +136,8 @@ impl Inquiry {
             };
             if cost <= PLAIN / 2 && self.survey.listed.len() >= 100 {
                 let (formula, at) =
-                    (found.formula, words::assignment(&self.fields, &self.survey.rows[wrong[0]].question));
-                let text = format!("`{formula}` fits the small ones, but search shows that it is wrong at {at}.");
+                    (quoted(&found.formula), words::assignment(&self.fields, &self.survey.rows[wrong[0]].question));
+                let text = format!("{formula} fits the small ones, but search shows that it is wrong at {at}.");
                 self.near_miss.get_or_insert(text);
             }
             self.counterexamples.extend(&wrong);
@@ -127,7 +153,7 @@ impl Inquiry {
             match self.try_statement(statement, &formula.to_string())? {
                 Trial::Stands if aim.checked => match self.attack(statement)? {
                     (rows, Some(Contradiction { question, text, .. })) if rows.is_empty() => {
-                        self.near_miss = Some(format!("`{formula}` fits them all, but it is no law. {text}"));
+                        self.near_miss = Some(format!("{} fits them all, but it is no law. {text}", quoted(formula)));
                         return Ok(Trial::Refuted(question));
                     }
                     (rows, _) => wrong = rows,
@@ -159,16 +185,32 @@ impl Inquiry {
 
     /// Whether a formula of this cost says far more than it takes to write, much of it about questions that played
     /// no part in choosing it. One as slight as a threshold is no accident, even where search settles few questions.
-    fn is_convincing(&self, cost: u32) -> bool {
+    fn is_convincing(&self, formula: &Expr, cost: u32) -> bool {
         let rows = &self.survey.rows;
         let bits = information(rows.iter().map(|row| row.value).counts().into_values().map(|count| count as u32));
-        let is_slight = cost <= PLAIN / 2 && rows.len() >= FEWEST_ROWS;
+        let is_parity = cost <= PARITY && formula.uses(&[Op::Mod]);
+        let is_slight = cost <= PLAIN / 2 && rows.len() >= if is_parity { FEWEST_FOR_PARITY } else { FEWEST_ROWS };
         let is_tested = self.survey.is_whole || is_slight || rows.len() >= self.fitted.len() * 3 / 2;
         self.survey.valueless.is_none() && is_tested && f64::from(cost) <= 10.0 + bits / 2.5
     }
 
+    /// A list that `valid` lets be long, but that was short in nearly all questions.
+    fn too_few_long(&self, formula: &Expr) -> Option<String> {
+        let allowed = Bounds::of_question(self.game.program());
+        let lacks_long = |&(at, field): &(usize, &Field)| {
+            let lengths = self.survey.rows.iter().map(|row| extremes(&row.question[at..=at]).1);
+            (field.kind.item().is_some() || field.kind == Kind::Str)
+                && *allowed[at].length.words().end() > LONG as i64
+                && formula.contains(&|part| *part == Expr::name(&field.name))
+                && lengths.filter(|&length| length >= LONG).count() < FEWEST_LONG
+        };
+        let (_, field) = self.fields.iter().enumerate().filter(|_| !self.survey.is_exhaustive()).find(lacks_long)?;
+        let (formula, name) = (quoted(formula), &field.name);
+        Some(format!("{formula} fits them all, but search settled too few in which {name} has {LONG} items or more."))
+    }
+
     /// A test of a field, or of its length, against a constant that search has not gone well beyond. What looks like
-    /// a lone exception there may be the start of a pattern.
+    /// a lone exception there may be the start of a pattern, and a period that was not seen twice may be none.
     fn case_at_the_edge(&self, formula: &Expr) -> Option<String> {
         let field = |(at, field): (usize, &Field)| {
             let (name, most) =
@@ -183,11 +225,19 @@ impl Inquiry {
                 },
                 _ => false,
             };
-            formula.contains(&is_at_edge).then(|| {
-                format!(
-                    "`{formula}` fits them all, but search reached only {measure} = {most}, too near its special case."
-                )
-            })
+            let is_unrepeated = |part: &Expr| match part.as_op(Op::Mod) {
+                Some([term, Expr::Int(period)]) if *period >= PLAIN_BOUND && *period > most / 2 => {
+                    let rest = term.replaced(&measure, &Expr::Int(0));
+                    rest != *term && !rest.contains(&|part| matches!(part, Expr::Name(_)))
+                }
+                _ => false,
+            };
+            let lack = match () {
+                () if formula.contains(&is_at_edge) => "too near its special case",
+                () if formula.contains(&is_unrepeated) => "too little to see it repeat",
+                () => return None,
+            };
+            Some(format!("{} fits them all, but search reached only {measure} = {most}, {lack}.", quoted(formula)))
         };
         self.fields.iter().enumerate().filter(|_| !self.survey.is_exhaustive()).find_map(field)
     }

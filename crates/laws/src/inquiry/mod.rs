@@ -2,6 +2,7 @@
 
 mod automaton;
 mod fitting;
+mod tabulation;
 mod theorems;
 mod trial;
 mod window;
@@ -48,8 +49,8 @@ impl Aim {
 pub enum Warrant {
     Proof(Proof),
     Period(Arc<Period>),
-    /// A period that the prover's window theorem makes last.
-    Window(Evidence, Repetition),
+    /// A period that was computed up to the last valid question, or until the prover's window theorem makes it last.
+    Computed(Evidence, Repetition),
     Checked,
 }
 
@@ -203,12 +204,20 @@ impl Inquiry {
         self.refine(aim, of_heaps.transpose()?.flatten().as_ref(), u32::MAX)
     }
 
-    /// Where nothing stands, looks again with longer terms, and for one number with a longer listing. That goes on for
-    /// as long as the user has allowed.
+    /// Where nothing stands, looks again with longer terms and more questions. That goes on for as long as the user has
+    /// allowed, and search finds more.
     fn persist(&mut self, aim: Aim) -> Result<Option<Discovery>> {
         let exhaustive = Aim { effort: Effort::Exhaustive, ..aim };
-        if self.standing.is_some() || !self.survey.is_one_number() {
-            return self.seek_formula(exhaustive);
+        while self.standing.is_some() || !self.survey.is_one_number() {
+            let proved = self.seek_formula(exhaustive)?;
+            // Where there are draws, the time that is left goes to a law of three outcomes.
+            let may_go_on = self.budget.has_time_limit() && !self.survey.has_draws();
+            if proved.is_some() || self.standing.is_some() || !may_go_on || !self.survey.widen()? {
+                return Ok(proved);
+            }
+        }
+        if let Some(proved) = self.by_tabulation()? {
+            return Ok(Some(proved));
         }
         self.survey.reach(usize::MAX)?;
         let mut has_more = self.periodic().is_none() && self.survey.persist()?;
@@ -234,7 +243,7 @@ impl Inquiry {
             _ => self.formula_of(seen).expr == found.formula,
         };
         let sure = match (self.periodic().filter(is_sure), &found.warrant) {
-            (_, Warrant::Window(_, repetition)) => return Some(*repetition),
+            (_, Warrant::Computed(_, repetition)) => return Some(*repetition),
             (None, Warrant::Proof(_)) if self.subject == Subject::GRUNDY => self.windowed().ok()??.0,
             (seen, _) => seen?,
         };

@@ -11,7 +11,7 @@ use super::Inquiry;
 use crate::fit::Effort;
 use crate::statement::Statement;
 use crate::survey::Contradiction;
-use crate::{Evidence, Section, Subject, words};
+use crate::{Evidence, Expr, Section, Subject, words};
 
 /// How long search gets for one question at which a law is in doubt.
 const SUSPECT_MILLISECONDS: u64 = 100;
@@ -63,6 +63,15 @@ impl Inquiry {
             self.survey.within(SUSPECT_MILLISECONDS, |survey| survey.ask_if_valid(suspect.clone()))?;
         }
         Ok((self.survey.mistakes(statement, known, usize::MAX)?, Some(contradiction)))
+    }
+
+    /// The rows on which a formula is wrong, among the small questions or else within its own rarer cases.
+    pub fn attack_cases(&mut self, statement: &mut Statement, formula: &Expr) -> Result<Vec<usize>> {
+        let wrong = self.check(statement, 2)?;
+        if !wrong.is_empty() || self.survey.is_exhaustive() {
+            return Ok(wrong);
+        }
+        self.survey.attack_cases(statement, formula, &self.fields, MOST_MISTAKES)
     }
 
     /// The first wrong row once a limit has cut a round short. The rows that came in last are not compared yet, and

@@ -27,7 +27,7 @@ impl Inquiry {
             return Ok(None);
         }
         self.standing.take_if(|standing| standing.formula == formula);
-        let warrant = Warrant::Window(evidence, periodic.repetition());
+        let warrant = Warrant::Computed(evidence, periodic.repetition());
         Ok(Some(Discovery { formula, source, statement: Some(statement), warrant }))
     }
 

@@ -3,18 +3,23 @@
 //! Each new question is an answered one with a field or two changed. That keeps to a strict `valid`, which random
 //! questions would almost never pass, and it stays near what search can still settle.
 
+use std::slice;
+use std::time::{Duration, Instant};
+
 use fastrand::Rng;
 use itertools::Itertools;
 use lastmove_game::{Error, Kind, Outcome, Place, Position, Result, Tree, Value};
 use lastmove_rules::{Entry, Game};
 
 use super::{Survey, structures};
-use crate::question::{is_natural, letters};
+use crate::question::{extremes, is_natural, letters};
 
 /// The time is cut into this many parts, so that one question that is too hard costs only one of them.
 const ATTEMPTS: u64 = 16;
 /// The most moves that are tried in looking for a winning one.
 const MOST_MOVES: usize = 2000;
+/// A question that is no smaller in any way than one that was slow is drawn again, up to so many times.
+const REDRAWS: usize = 12;
 const FEW_LETTERS: usize = 6;
 
 impl Survey {
@@ -37,7 +42,12 @@ impl Survey {
                     if known >= count || survey.valueless.is_some() {
                         break;
                     }
-                    survey.descend(parents[grower.rng.usize(..parents.len())], &mut grower)?;
+                    let (question, began) = (survey.offspring(&parents, &mut grower), Instant::now());
+                    let (dimensions, answered) = (Dimensions::of(&question), survey.descend(question, &mut grower));
+                    if 2 * began.elapsed() > Duration::from_millis(time / ATTEMPTS) {
+                        grower.slow.push(dimensions);
+                    }
+                    answered?;
                     parents.extend(known..survey.rows.len());
                 }
                 Ok(())
@@ -46,11 +56,23 @@ impl Survey {
         Ok(())
     }
 
-    /// Answers one changed copy of a row and, since losses are rare and tell the most, the loss that it moves to.
-    fn descend(&mut self, parent: usize, grower: &mut Grower) -> Result<()> {
+    /// A changed copy of one of these rows, if possible one that search is likely to settle.
+    fn offspring(&self, parents: &[usize], grower: &mut Grower) -> Position {
+        let mut redraws = 0..REDRAWS;
+        loop {
+            let parent = &self.rows[parents[grower.rng.usize(..parents.len())]].question;
+            let question = grower.changed_question(parent, self.solver.game());
+            let dimensions = Dimensions::of(&question);
+            if !grower.slow.iter().any(|slow| dimensions.covers(slow)) || redraws.next().is_none() {
+                return question;
+            }
+        }
+    }
+
+    /// Answers a question and, since losses are rare and tell the most, the loss that it moves to.
+    fn descend(&mut self, question: Position, grower: &mut Grower) -> Result<()> {
         self.solver.budget().check()?;
         let game = self.solver.game().clone();
-        let question = grower.changed_question(&self.rows[parent].question, &game);
         let known = self.rows.len();
         let is_new_win = self
             .ask_if_valid(question.clone())?
@@ -86,13 +108,28 @@ impl Survey {
         let alphabets = places.iter().filter_map(|place| self.region.bounds.at(place).alphabet.as_ref());
         let seen = letters(self.rows.iter().map(|row| &row.question)).into_keys();
         let letters = alphabets.flat_map(|alphabet| alphabet.iter().copied()).chain(seen).sorted().dedup().collect();
-        Grower { rng: Rng::with_seed(self.rows.len() as u64), letters }
+        Grower { rng: Rng::with_seed(self.rows.len() as u64), letters, slow: Vec::new() }
+    }
+}
+
+/// The greatest number and the greatest length in each field of a question.
+struct Dimensions(Vec<(u64, u64)>);
+
+impl Dimensions {
+    fn of(question: &Position) -> Self {
+        Self(question.iter().map(|value| extremes(slice::from_ref(value))).collect())
+    }
+
+    fn covers(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).all(|(own, other)| own.0 >= other.0 && own.1 >= other.1)
     }
 }
 
 pub(super) struct Grower {
     pub rng: Rng,
     letters: Vec<char>,
+    /// The questions that took search long, or were beyond it.
+    slow: Vec<Dimensions>,
 }
 
 impl Grower {

@@ -1,5 +1,6 @@
 //! The questions that search has answered for the finder, gathered in ever larger rounds.
 
+mod cases;
 mod consistency;
 mod growth;
 pub mod landmarks;
@@ -141,6 +142,14 @@ impl Survey {
         let known = self.listed.len();
         let is_done = self.within(LAST_MILLISECONDS, |survey| survey.list(MOST_LISTED))?.is_some();
         Ok(!is_done && self.listed.len() > known)
+    }
+
+    /// Lists and grows for some seconds more, and says whether that has added a quarter to the rows.
+    pub fn widen(&mut self) -> Result<bool> {
+        let known = self.rows.len();
+        self.persist()?;
+        self.grow(MOST_LISTED.saturating_sub(known).min(known), LAST_MILLISECONDS)?;
+        Ok(4 * (self.rows.len() - known) > known)
     }
 
     pub fn listed_rows(&self) -> impl Iterator<Item = &SurveyRow> {

@@ -41,3 +41,16 @@ fn values_may_grow_by_a_saltus() {
     let law = law_of("def moves(n):\n    return [n - k for k in range(1, n + 1) if k not in (2, 3, 5, 7)]", 500);
     assert_eq!(law.period.map(|it| (it.period, it.saltus)), Some((10, 3)));
 }
+
+#[test]
+fn a_list_of_exceptions_is_proved_by_computing_every_valid_question() {
+    let rules = "from lastmove import split
+def valid(n):
+    return 1 <= n <= 6000
+def moves(n):
+    return [split(k, n - k) for k in range(1, (n + 1) // 2)]";
+    let law = find(&compile(rules), Goal::Wins).unwrap();
+    assert_eq!(law.evidence.scope(), "proved for every n from 1 to 6,000");
+    let formula = law.formula.to_string();
+    assert!(formula.starts_with("n not in (1, 2, 4, 7, 10, 20,") && formula.ends_with("932, 1222)"), "{formula}");
+}
