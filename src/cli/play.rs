@@ -116,7 +116,9 @@ impl Dialogue {
         }
         let drawings = self.state.drawings();
         let now = self.state.position();
-        for (index, part) in now.iter().enumerate() {
+        // A split often leaves a part with nothing in it.
+        let is_blank = |index: usize| now.len() > 1 && drawings[index].as_ref().is_some_and(|drawn| drawn.width() == 0);
+        for (index, part) in now.iter().enumerate().filter(|&(index, _)| !is_blank(index)) {
             if now.len() > 1 {
                 write!(self.out, "part {}: ", index + 1)?;
             }

@@ -10,6 +10,7 @@ use lastmove_rules::{Entry, Listing};
 use lastmove_solve::{Detail, Explanation, Line, Move, Oracle};
 use tracing::info;
 
+use crate::drawing::Sheets;
 use crate::session::unless_limited;
 use crate::verdict::goal_in;
 use crate::{Drawing, Effect, Network, Restate, Session, Topic, Verdict, typed_move};
@@ -244,12 +245,18 @@ impl Session {
         if request.draw {
             *drawings = self.draw_parts(sum);
             for choice in explanation.iter_mut().flat_map(|explanation| &mut explanation.choices) {
-                effects.push(self.effect(sum, &mut choice.play));
-                choice.reply.iter_mut().for_each(|reply| drop(self.effect(&choice.play.to, reply)));
+                let (mut sheets, effect) = (Sheets::of(drawings), self.effect(sum, &mut choice.play));
+                sheets.follow(&mut choice.play, &effect);
+                effects.push(effect);
+                if let Some(reply) = &mut choice.reply {
+                    let effect = self.effect(&choice.play.to, reply);
+                    sheets.follow(reply, &effect);
+                }
             }
-            let mut from = sum;
+            let (mut from, mut sheets) = (sum, Sheets::of(drawings));
             for play in line.iter_mut().flat_map(|line| &mut line.moves) {
-                self.effect(from, play);
+                let effect = self.effect(from, play);
+                sheets.follow(play, &effect);
                 from = &play.to;
             }
         }

@@ -49,7 +49,9 @@ everywhere("a click plays the least move over a cell, or waits for a second cell
   await visit(page, "domineering", "Play");
   await playFrom(page, "3 3");
   await page.getByText("You play first (Vertical).").waitFor();
-  await move(page, "b2", "b3");
+  await press(button(page, "b2"));
+  await page.getByText("Several moves change that").waitFor();
+  await move(page, "b3");
   assert.equal((await history(page))[0], "# at b2, b3");
 });
 

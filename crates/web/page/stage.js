@@ -137,6 +137,11 @@ export function drawStage(element, turns, controls) {
     board,
     yours && standing.cut && html("p", { class: "footnote" }, "There are more moves than can be listed."),
     yours && standing.cut && drawTypedMove(controls.playTyped),
+    html(
+      "p",
+      { class: "second-click" },
+      "Several moves change that. Click another part of yours, or the same to go back.",
+    ),
     html("p", { class: "footnote" }, prompts.filter(Boolean).join(" ")),
     html("div", { class: "row moves" }, ...listed.map(button)),
   );

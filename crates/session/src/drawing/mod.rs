@@ -2,6 +2,7 @@
 
 mod network;
 mod pieces;
+mod sheets;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -15,6 +16,7 @@ use lastmove_solve::{Move, Oracle};
 use crate::Session;
 pub use network::{Edge, Network, Role};
 pub use pieces::Placement;
+pub(crate) use sheets::Sheets;
 
 /// The most rows, and the most columns.
 const LARGEST_SIDE: usize = 60;
@@ -107,6 +109,14 @@ impl Drawing {
         cells.filter(|&cell| self.at(cell) != after.at(cell)).collect()
     }
 
+    /// Such as `K a1 → b2`, if the only change is that one mark has gone to an empty cell.
+    fn describe_step(&self, after: &Self, cells: &[Cell]) -> Option<String> {
+        let &[a, b] = cells else { return None };
+        let (from, to) = if self.at(a) == '.' { (b, a) } else { (a, b) };
+        let is_step = self.at(to) == '.' && after.at(from) == '.' && after.at(to) == self.at(from);
+        (is_step && self.at(from) != ' ').then(|| format!("{} {from} → {to}", self.at(from)))
+    }
+
     /// Such as `X at b2`, for the `cells` in which this drawing differs from the one before.
     fn describe(&self, cells: &[Cell]) -> String {
         let phrase = |mark: char| {
@@ -119,6 +129,11 @@ impl Drawing {
         };
         cells.iter().map(|&cell| self.at(cell)).unique().map(phrase).join("; ")
     }
+}
+
+/// A move's words, after its part where there are several.
+fn in_part(part: usize, parts: usize, words: String) -> String {
+    if parts > 1 { format!("part {}: {words}", part + 1) } else { words }
 }
 
 /// Where drawings come from, once one has been asked for.
@@ -178,7 +193,7 @@ impl Session {
             (None, None) => (Effect::default(), None),
         };
         if let Some(words) = words {
-            play.description = if from.len() > 1 { format!("part {}: {words}", play.part + 1) } else { words };
+            play.description = in_part(play.part, from.len(), words);
         }
         effect
     }
@@ -196,13 +211,13 @@ impl Session {
         }
         // One row has no names for its cells, and a move that ends the game has words of its own.
         let told = ways.first().filter(|way| before.rows.len() > 1 && !after.is_empty() && !way.cells.is_empty());
-        let words = told.map(|way| left.describe(&way.cells));
+        let words = told.map(|way| before.describe_step(left, &way.cells).unwrap_or_else(|| left.describe(&way.cells)));
         (Effect { ways, cuts_out, nodes: Vec::new(), after: Some(after) }, words)
     }
 
     /// The ways to cut `pieces` out of `before`. Rules that yield a move more often than it can be made by shifting its
-    /// pieces have turned them. A lone piece that they yield once, and that fits where it is, has not moved, unless it
-    /// is the end of a row that can break.
+    /// pieces have turned them, as have those whose cut hangs together only then. A lone piece that they yield once, and
+    /// that fits where it is, has not moved, unless it is the end of a row that can break.
     fn cuts(&mut self, part: &Position, before: &Drawing, leaves: &Sum, pieces: &[Drawing]) -> Vec<Way> {
         let sorted = |leaves: &Sum| leaves.iter().cloned().sorted().collect_vec();
         self.studio.repeats.take_if(|(counted, _)| counted != part);
@@ -212,8 +227,12 @@ impl Session {
         });
         let repeats = counts.get(&sorted(leaves)).copied().unwrap_or(1);
         let shifted = pieces::ways(before, pieces, false);
-        if shifted.len() < repeats {
-            return pieces::ways(before, pieces, true);
+        let scatter = shifted.first().map_or(0, pieces::scatter);
+        if shifted.len() < repeats || scatter > 1 {
+            let turned = pieces::ways(before, pieces, true);
+            if shifted.len() < repeats || turned.first().is_some_and(|way| pieces::scatter(way) < scatter) {
+                return turned;
+            }
         }
         let has_two_ends = before.rows.len() == 1 && counts.keys().any(|leaves| leaves.len() > 1);
         let unmoved = shifted.iter().find(|way| way.placements == [Placement::UNMOVED]);

@@ -44,6 +44,20 @@ impl Placement {
         Self([a, b, c, d, to[0] - x, to[1] - y])
     }
 
+    /// The place of a piece that lies at `inner` within this one.
+    pub(super) fn after(self, inner: Self) -> Self {
+        let [a, b, c, d, ..] = self.0;
+        let [p, q, r, s, x, y] = inner.0;
+        let [e, f] = self.apply([x, y]);
+        Self([a * p + c * q, b * p + d * q, a * r + c * s, b * r + d * s, e, f])
+    }
+
+    /// `None` if it falls above or to the left of the drawing.
+    pub(super) fn cell(self, Cell { row, column }: Cell) -> Option<Cell> {
+        let [column, row] = self.apply([column as i32, row as i32]);
+        Some(Cell { row: row.try_into().ok()?, column: column.try_into().ok()? })
+    }
+
     fn apply(self, [x, y]: Point) -> Point {
         let [a, b, c, d, e, f] = self.0;
         [a * x + c * y + e, b * x + d * y + f]
@@ -71,6 +85,11 @@ pub fn ways(whole: &Drawing, pieces: &[Drawing], may_turn: bool) -> Vec<Way> {
     };
     let ways = distinct.min_set_by_key(|(taken, _)| regions(taken.clone())).into_iter().map(way);
     ways.sorted_by(|a, b| a.cells.cmp(&b.cells)).collect()
+}
+
+/// How many separate regions a way takes.
+pub fn scatter(way: &Way) -> usize {
+    regions(way.cells.iter().map(|cell| [cell.column as i32, cell.row as i32]).collect())
 }
 
 type Marks = Vec<(Point, char)>;
