@@ -59,7 +59,11 @@ pub fn prove(game: &Game, claim: Option<&str>, subject: impl Into<Subject>, budg
         Trial::Stands => match &survey.valueless {
             Some(question) => (question.clone(), survey.is_complete && size(question) <= survey.frontier),
             None if survey.rows.is_empty() => return Ok(Judgement::Holds(Evidence::unchecked(Limit::Work))),
-            None => return Ok(Judgement::Holds(inquiry.evidence())),
+            None => {
+                let mut evidence = inquiry.evidence();
+                evidence.sections.extend(inquiry.partial_proof(&statement));
+                return Ok(Judgement::Holds(evidence));
+            }
         },
         Trial::Refuted(question) => (question, true),
         Trial::Wrong(rows) => {

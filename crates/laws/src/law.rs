@@ -56,6 +56,9 @@ fn conclude(inquiry: &mut Inquiry, budget: &Budget) -> Result<Finding> {
         Warrant::Computed(evidence, _) => evidence.clone(),
         Warrant::Checked => inquiry.evidence(),
     };
+    if let Some(statement) = found.statement.as_ref().filter(|_| !evidence.proved) {
+        evidence.sections.extend(inquiry.partial_proof(statement));
+    }
     if let Some(shorter) = inquiry.standing.as_ref().filter(|_| evidence.proved) {
         let text = format!("`{}` agrees with search too, but it is not proved.", shorter.formula);
         evidence.sections.push(Section::new("A shorter form", text));

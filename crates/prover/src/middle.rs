@@ -110,6 +110,13 @@ pub fn fit(table: &Table, claim: &Formula, rules: &[Formula], fields: &[Term]) -
     let mut tests = Tests::default();
     fields.iter().for_each(|field| tests.add_bounds(&(field - 1), 0));
     tests.add_those_of(claim, 0);
+    // A field that the claim does not know may hold part of what it counts.
+    let claimed = tests.0.iter().filter(|test| !fields.contains(&test.quantity) && test.rank <= 2);
+    let claimed = claimed.map(|test| test.quantity.clone()).unique().collect_vec();
+    let is_new = |field: &&Term| field.as_var().is_some_and(|var| !claim.mentions(var));
+    for (quantity, field) in claimed.iter().cartesian_product(fields.iter().filter(is_new)) {
+        [quantity + field, quantity - field].iter().for_each(|term| tests.add_bounds(term, SHIFT));
+    }
     rules.iter().for_each(|formula| tests.add_those_of(formula, 1));
     let is_of_position = |term: &Term| !has_loop_variable(term) && term.substitute(INDEX, 0) == *term;
     let tests = tests.0.into_iter().filter(|test| is_of_position(&test.quantity)).sorted_by_key(|test| test.rank);

@@ -9,7 +9,9 @@ use lastmove_terms::{Assignment, Formula, Lemma};
 
 use crate::branches::TreeProof;
 use crate::claim::{Assertion, WordClaim};
-use crate::lists::{self, ListProof};
+use crate::lists::ListProof;
+use crate::lists::editorial::{DECIDED, REDUCED};
+use crate::lists::short::ShortProof;
 use crate::model::Model;
 use crate::termination::FallingQuantity;
 use crate::{Section, winning_move};
@@ -45,6 +47,7 @@ pub struct Proof(Arc<Reduction>);
 enum Reduction {
     Words(WordProof),
     List(ListProof),
+    Short(Box<ShortProof>),
     Tree(TreeProof),
 }
 
@@ -112,6 +115,12 @@ impl From<ListProof> for Proof {
     }
 }
 
+impl From<ShortProof> for Proof {
+    fn from(proof: ShortProof) -> Self {
+        Self(Arc::new(Reduction::Short(proof.into())))
+    }
+}
+
 impl From<TreeProof> for Proof {
     fn from(proof: TreeProof) -> Self {
         Self(Arc::new(Reduction::Tree(proof)))
@@ -125,6 +134,7 @@ impl Proof {
         match &*self.0 {
             Reduction::Words(proof) => proof.covers(question),
             Reduction::List(proof) => proof.covers(question),
+            Reduction::Short(proof) => proof.covers(question),
             Reduction::Tree(_) => true,
         }
     }
@@ -134,16 +144,18 @@ impl Proof {
         match &*self.0 {
             Reduction::Words(proof) => proof.domain(),
             Reduction::List(proof) => proof.domain(),
+            Reduction::Short(proof) => proof.domain(),
             Reduction::Tree(_) => "for every tree".into(),
         }
     }
 
     /// The editorial. It works out what each move does and looks for a winning one, which takes some milliseconds.
     pub fn sections(&self, budget: &Budget) -> Vec<Section> {
-        let of_folds = || Some(lists::editorial::METHOD.to_owned());
+        let of_folds = || Some(format!("{REDUCED} {DECIDED}"));
         let (mut sections, lemmas, method) = match &*self.0 {
             Reduction::Words(proof) => (proof.sections(budget), &proof.lemmas, proof.method()),
             Reduction::List(proof) => (proof.sections(budget), &proof.lemmas, of_folds()),
+            Reduction::Short(proof) => (proof.sections(), &proof.lemmas, Some(DECIDED.to_owned())),
             Reduction::Tree(proof) => (proof.sections(), &proof.lemmas, of_folds()),
         };
         if !lemmas.is_empty() {
@@ -158,6 +170,7 @@ impl Proof {
         match &*self.0 {
             Reduction::Words(proof) => proof.theorem.total(&proof.theorem.model.parts(sum, &[])?),
             Reduction::List(proof) => proof.value(sum),
+            Reduction::Short(proof) => proof.wins(sum).map(i128::from),
             Reduction::Tree(proof) => proof.value(sum),
         }
     }
@@ -172,6 +185,7 @@ impl Proof {
         let gives_values = match &*self.0 {
             Reduction::Words(proof) => matches!(proof.theorem.law, Assertion::Grundy(_)),
             Reduction::List(proof) => proof.gives_values(),
+            Reduction::Short(_) => false,
             Reduction::Tree(proof) => proof.gives_values(),
         };
         if gives_values { self.value(sum)?.try_into().ok() } else { None }
@@ -183,6 +197,7 @@ impl Proof {
         let found = match &*self.0 {
             Reduction::Words(proof) => winning_move::find(&proof.theorem, from, budget),
             Reduction::List(proof) => proof.winning_move(from),
+            Reduction::Short(proof) => proof.winning_move(from),
             Reduction::Tree(_) => None,
         };
         budget.check().map(|()| found)

@@ -4,7 +4,8 @@ use lastmove_game::{Budget, Kind, Limit};
 use lastmove_rules::Game;
 
 use crate::branches::TreeProver;
-use crate::lists::ListProver;
+use crate::lists::game::ListGame;
+use crate::lists::{ListProver, short};
 use crate::unproved::Result;
 use crate::words::WordProver;
 use crate::{Claim, Proof, Theorem, Unproved, Window};
@@ -25,6 +26,18 @@ enum FoldProver {
     Tree(TreeProver),
 }
 
+/// The rules, if the only field is a list that `valid` keeps short.
+fn short_game(game: &Game, budget: &Budget) -> Result<Option<ListGame>> {
+    let Some(read) = short::read(game).filter(|read| short::is_bounded(read, budget)) else { return Ok(None) };
+    short::compare(&read, game, budget).map(|()| Some(read))
+}
+
+/// For a claim of who wins on a list, the greatest length up to which it is proved for items of any size.
+pub fn longest_proved(game: &Game, claim: &Claim, budget: &Budget) -> Option<usize> {
+    let read = short::read(game).filter(|read| short::compare(read, game, budget).is_ok())?;
+    short::longest_proved(&read, claim.whole.as_ref()?, budget)
+}
+
 impl Prover {
     /// Reads the rules and compares them with the compiled ones on small positions. If this fails, so would every proof.
     pub fn new(game: &Game, budget: &Budget) -> Result<Self> {
@@ -35,6 +48,7 @@ impl Prover {
             Some(why @ Unproved::Limit(_)) => Err(why),
             Some(why) => match prover.folds() {
                 Some(Ok(_)) => Ok(prover),
+                _ if short_game(game, budget)?.is_some() => Ok(prover),
                 Some(Err(closer)) if game.fields().iter().all(|field| field.kind != Kind::Tree) => Err(closer),
                 _ => budget.check().map_err(Unproved::from).and(Err(why)),
             },
@@ -76,6 +90,12 @@ impl Prover {
             Some(Err(why)) => Err(why),
             Some(Ok(FoldProver::List(prover))) => prover.prove(whole, spelling).map(Proof::from),
             Some(Ok(FoldProver::Tree(prover))) => prover.prove(whole, spelling).map(Proof::from),
+        };
+        let proof = match proof {
+            Err(Unproved::Stuck { .. }) if let Some(game) = short_game(&self.game, &self.budget)? => {
+                short::prove(game, whole, spelling, &self.budget).map(Proof::from)
+            }
+            proof => proof,
         };
         self.budget.check()?;
         proof.map_err(|why| if is_about_words { stuck } else { why })

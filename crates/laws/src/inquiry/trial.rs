@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use lastmove_game::{Budget, Outcome, Position, Result, Span};
-use lastmove_prover::{Claim, Proof, Prover, Unproved};
+use lastmove_game::{Budget, Kind, Outcome, Position, Result, Span};
+use lastmove_prover::{Claim, Proof, Prover, Unproved, longest_proved};
 use lastmove_reader::Obstacle;
 use lastmove_rules::Entry;
 
@@ -135,6 +135,19 @@ impl Inquiry {
             Err(Unproved::Refuted(question)) => Ok(Trial::Refuted(question)),
             result => Ok(self.noted(result)?.flatten().map_or(Trial::Stands, Trial::Proved)),
         }
+    }
+
+    /// What is proved of a statement about a list that has no whole proof.
+    pub fn partial_proof(&self, statement: &Statement) -> Option<Section> {
+        let claim = Claim::read(&statement.game, Entry::Wins).ok().filter(|_| self.subject == Subject::WINS)?;
+        let (length, list) = (longest_proved(&self.game, &claim, &self.budget)?, &self.game.question()[0]);
+        let items = if list.kind == Kind::Str { "any letters" } else { "items of any size from zero up" };
+        let text = format!(
+            "It is proved for `len({}) <= {length}`, with {items}. That says nothing of longer ones, and no question is \
+             answered by it.",
+            list.name
+        );
+        Some(Section::new("What is proved", text))
     }
 
     /// How far a statement that has stood is checked, and why it is not proved.

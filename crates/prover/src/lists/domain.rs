@@ -6,7 +6,7 @@ use lastmove_terms::{Decider, Factor, Formula, Function, Knowledge, Set, Symboli
 
 use super::game::ListGame;
 use super::step::{Goal, Step};
-use super::tally::{INDEX, Tally, everywhere, has_loop_variable, indices, is_inside, item, tallied};
+use super::tally::{INDEX, Tally, everywhere, has_loop_variable, indices, is_inside, item, places_read, tallied};
 use super::weakening::Region;
 use crate::Unproved;
 use crate::domain::without_repeats;
@@ -137,14 +137,14 @@ pub fn measures(game: &ListGame, region: &Region, steps: &[Step], decider: &mut 
     let playing = tallied(&!game.endings.over(), decider.budget());
     let mut open = steps.iter().filter(|step| step.edit.is_some()).collect_vec();
     let mut candidates = vec![LENGTH.into(), Tally::over_all(Function::Add, item(INDEX)).term()];
-    candidates.extend(game.position.words());
+    let with_words = game.position.words().into_iter().flat_map(|word| [&candidates[1] + &word, word]).collect_vec();
+    candidates.extend(with_words);
     // A move often uses up the kind of item that it needs.
     for step in &open {
         for (var, test) in step.indices().into_iter().cartesian_product(step.rule.guard.conjuncts()) {
             let count = Tally::over_all(Function::Add, test.substitute(var, INDEX).into());
             let is_of_one = count.is_symmetric() && count.each.bound().is_empty() && !has_loop_variable(&count.each);
-            candidates
-                .extend((is_of_one && super::tally::places_read(&count.each) == [INDEX.into()]).then(|| count.term()));
+            candidates.extend((is_of_one && places_read(&count.each) == [INDEX.into()]).then(|| count.term()));
         }
     }
     let mut never = |step: &Step, what: Option<Formula>| match what {

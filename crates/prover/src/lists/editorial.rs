@@ -12,7 +12,7 @@ use super::edit::{Added, Edit, Removed};
 use super::game::Shape;
 use super::induction::Pick;
 use super::step::{Goal, Step};
-use super::tally::{ByTally, INDEX, Tally, has_loop_variable, indices, is_bit, item};
+use super::tally::{ByTally, INDEX, Tally, has_loop_variable, indices, is_bit, is_inside, item};
 use super::weakening::Region;
 use super::witness::Witness;
 use crate::Section;
@@ -20,9 +20,9 @@ use crate::editorial::{SHORT, and_list, fitted_law};
 use crate::effect::effect;
 use crate::heaps::{LENGTH, is_item};
 
-pub const METHOD: &str = "Each step was reduced to a statement about a few integers: the quantities above, and the items \
-    at the places that it names. That was decided for all integers at once, by elimination where it is linear and by \
-    automata elsewhere.";
+pub const REDUCED: &str = "Each step speaks only of a few integers: the quantities above, and the items that it names.";
+pub const DECIDED: &str =
+    "Each was decided for all integers at once, by elimination where it is linear and else by automata.";
 
 /// What the things in a list are called, and how terms about it are written.
 pub struct Wording {
@@ -45,7 +45,7 @@ fn filter_and_term(tally: &Tally) -> (Formula, Term) {
             (choice.test.clone(), modulus.map_or(choice.then.clone(), |modulus| choice.then.modulo(modulus)))
         }
         _ if tally.set == indices() => (Formula::TRUE, tally.each.clone()),
-        _ => (tally.takes(&INDEX.into()), tally.each.clone()),
+        _ => (Knowledge::of([&is_inside(&INDEX.into())]).simplify(&tally.takes(&INDEX.into())), tally.each.clone()),
     }
 }
 
@@ -240,7 +240,7 @@ impl ListProof {
 
     /// What the law looks at.
     fn quantities(&self) -> Vec<Term> {
-        let law = self.tallied.winning();
+        let law = Knowledge::of([&self.model.domain.facts]).simplify(&self.tallied.winning());
         let tallies = Tally::all_in(&law).iter().map(Tally::term).collect_vec();
         let rest = law.rewrite(&mut ByTally(|_: &Tally| Var::fresh().into()));
         let is_plain = |factor: &&Factor| is_item(factor) && !has_loop_variable(&Term::from((*factor).clone()));

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
-use lastmove_game::{Kind, Outcome, Position, Span, Value};
+use lastmove_game::{Kind, Outcome, Position, Span, Sum, Value};
 use lastmove_ir::{Entry, Program};
 use lastmove_reader::{
     Container, Event, ItemOrder, Obstacle, Piece, RuleFailure, Rules, SequenceField, SymbolicValue, WordLayout,
@@ -90,9 +90,6 @@ impl Shape {
     pub fn new(layout: WordLayout) -> Result<Self, Obstacle> {
         let list = layout.sequence.ok_or_else(|| Obstacle::because("the question or the position has no list"))?;
         let mut names: HashMap<Var, String> = (0..).map(Var).zip(layout.names.iter().cloned()).collect();
-        if !layout.board.is_empty() {
-            return Err(Obstacle::because("the prover cannot follow a list together with a board"));
-        }
         let own =
             [(LENGTH, &*layout.names[list.word]), (Notation::SEQUENCE, &layout.fields[list.field].name), (INDEX, "i")];
         names.extend(own.map(|(var, name)| (var, name.to_owned())));
@@ -129,7 +126,12 @@ impl Shape {
         RuleFailure { when: self.own(&failure.when), ..failure.clone() }
     }
 
-    pub fn state(&self, position: &Position) -> Option<State> {
+    pub fn board<'s>(&self, state: &'s State) -> &'s [i128] {
+        &state.words[self.layout.own_words()..]
+    }
+
+    /// A position does not know its board, so there is no state unless the words of that are given.
+    pub fn state(&self, position: &Position, board: &[i128]) -> Option<State> {
         let items = match position.get(self.list.field)? {
             Value::Str(text) => text.chars().map(|letter| u32::from(letter).into()).collect(),
             Value::Tuple(items) => items.iter().map(|item| item.word().map(i128::from)).collect::<Option<_>>()?,
@@ -137,7 +139,7 @@ impl Shape {
         };
         let mut rest = position.clone();
         rest.0[self.list.field] = Value::ints([0]);
-        Some(State { words: self.layout.parts(&rest, &[])?.pop()?, items })
+        Some(State { words: self.layout.parts(&rest, board)?.pop()?, items })
     }
 
     pub fn position(&self, state: &State) -> Option<Position> {
@@ -151,7 +153,7 @@ impl Shape {
     }
 
     /// The position that `value` is, said in the terms of `source`. It is `Some(None)` for `END`.
-    fn target(&self, value: &SymbolicValue, source: &Self) -> Option<Option<Target>> {
+    fn target(&self, value: &SymbolicValue, board: &[Term], source: &Self) -> Option<Option<Target>> {
         if matches!(value, SymbolicValue::Items(items) if items.class == Container::Split && items.pieces.is_empty()) {
             return Some(None);
         }
@@ -178,7 +180,7 @@ impl Shape {
                 value: source.own(&value),
             })
         };
-        let words = words.iter().map(|word| source.own(word)).collect();
+        let words = words.iter().chain(board).map(|word| source.own(word)).collect();
         Some(Some(Target {
             words,
             runs: items.pieces.iter().map(run).collect::<Option<_>>()?,
@@ -191,14 +193,14 @@ impl Shape {
     }
 
     /// The moves from `source` to positions of this shape.
-    fn moves(&self, events: &[Event<SymbolicValue>], source: &Self) -> Result<Vec<Move>, Obstacle> {
+    fn moves(&self, events: &[Event<SymbolicValue>], board: &[Term], source: &Self) -> Result<Vec<Move>, Obstacle> {
         let mut moves = Vec::new();
         for event in events {
             let strange = || Obstacle::new(event.span, "the prover cannot follow what list this move leaves");
             for (case, value) in event.what.cases().ok_or_else(strange)? {
                 let guard = source.own(&(event.guard.clone() & case));
                 if guard != Formula::FALSE {
-                    let target = self.target(&value, source).ok_or_else(strange)?;
+                    let target = self.target(&value, board, source).ok_or_else(strange)?;
                     moves.push(Move { binders: source.binders(&event.binders), guard, target, span: event.span });
                 }
             }
@@ -238,7 +240,8 @@ impl ListGame {
         let mut position = Shape::new(WordLayout::of(program, Entry::Moves)?)?;
         let question = Shape::new(WordLayout::new(&program.question)?)?;
         let behaviour = read_moves(program, &position.layout)?;
-        let moves = position.moves(&behaviour.yields, &position)?;
+        let board = &position.layout.terms()[position.layout.own_words()..];
+        let moves = position.moves(&behaviour.yields, board, &position)?;
         let mut endings = Rules::with_result(program, &position.layout, Vec::new(), behaviour)?;
         for ending in [&mut endings.won, &mut endings.lost, &mut endings.drawn] {
             *ending = position.own(ending);
@@ -283,7 +286,7 @@ impl ListGame {
                 Vec::new(),
             ));
         };
-        let openings = position.moves(&start.yields, question)?;
+        let openings = position.moves(&start.yields, &start.board, question)?;
         if openings.iter().any(|opening| !opening.binders.is_empty()) {
             return Err(Obstacle::new(start.span, "the prover cannot follow what position `start` gives"));
         }
@@ -311,6 +314,14 @@ impl ListGame {
             }
         }
         Some(None)
+    }
+
+    /// A move to a position that passes the test, if the moves are few enough to list. `None` is `END`.
+    pub fn move_to(&self, from: &Sum, test: impl Fn(Option<&State>) -> bool) -> Option<Sum> {
+        let [position] = &from[..] else { return None };
+        let state = self.position.state(position, &[]).filter(|state| self.ending(state) == Some(None))?;
+        let after = successors(&self.moves, &state)?.into_iter().find(|after| test(after.as_ref()))?;
+        after.iter().map(|after| self.position.position(after)).collect::<Option<_>>().map(Sum)
     }
 
     /// Something about a question, said of the position that it opens. It is `None` unless `start` passes on each

@@ -9,6 +9,7 @@
 //! |---|---|
 //! | Reading | `game` for the rules, `step` and `edit` for a move, `tally` for a law |
 //! | Proving | `domain`, and `induction` with `witness`; `weakening` turns each obligation into one on integers |
+//! | Without edits or tallies | `short`, for one short length at a time |
 //! | Beside the proof | `sample` and `editorial` |
 
 mod domain;
@@ -17,6 +18,7 @@ pub mod editorial;
 pub mod game;
 pub mod induction;
 pub mod sample;
+pub mod short;
 pub mod step;
 pub mod tally;
 pub mod weakening;
@@ -29,11 +31,11 @@ use itertools::Itertools;
 use lastmove_game::{Budget, Position, Span, Sum};
 use lastmove_reader::RuleFailure;
 use lastmove_rules::{Game, Machine};
-use lastmove_terms::{Decider, Factor, Formula, Function, Lemma, Rewrite, Symbolic, Term};
+use lastmove_terms::{Decider, Factor, Formula, Function, Lemma, Rewrite, Symbolic, Term, Var};
 
 use self::domain::Measure;
 pub use self::domain::is_natural;
-use self::game::{ListGame, Move, Shape, State, successors};
+use self::game::{ListGame, Move, Shape, State};
 use self::induction::{Induction, Pick};
 use self::sample::Sampler;
 use self::step::{Goal, Step};
@@ -179,6 +181,21 @@ impl ListModel {
         guards.chain([self.won.clone(), self.lost.clone(), self.domain.formula(), self.asked.formula()]).collect()
     }
 
+    /// Small positions in play, and who wins them.
+    fn table(&self, machine: &mut Machine) -> Result<Table> {
+        let (game, shape, mut table) = (&self.game, &self.game.position, Table::new());
+        let sampler = |shape| Sampler { longest: LONGEST_FITTED, ..Sampler::new(shape, 3, &self.tests()) };
+        let states = sampler(shape).states(&self.domain, FITTED * (1 + 2 * shape.words().len().min(2)));
+        let questions = sampler(&game.question).states(&self.asked, COMPARED);
+        sample::on_each_board(game, states, &questions, machine, |states, machine| {
+            let rows = states.iter().filter(|state| game.ending(state) == Some(None));
+            let rows = rows.filter_map(|state| Some((shape.position(state)?, state.assignment())));
+            table.extend(Play::new(machine, game.misere).table(rows)?);
+            Ok(())
+        })?;
+        Ok(table)
+    }
+
     /// Shows that a law in tallies is true of the whole domain, wherever `result` does not end the game.
     fn discharge(&self, law: &Assertion, decider: &mut Decider) -> Result<Vec<Pick>> {
         let (shape, playing, misere) = (&self.game.position, self.playing(), self.game.misere);
@@ -215,7 +232,7 @@ impl ListModel {
         let mut openings = Induction { region: &self.asked, steps: &self.openings, decider };
         let reason = "the prover cannot show that the claim agrees with the proved law";
         if let (Assertion::Grundy(value), Assertion::Grundy(claimed)) = (law, claim) {
-            let other = Term::from(lastmove_terms::Var::fresh());
+            let other = Term::from(Var::fresh());
             let differs = Goal { test: Formula::unequal(value, &other), at_end: Formula::unequal(&other, 0) };
             return openings.avoids(&Formula::equal(claimed, other), &differs, reason);
         }
@@ -260,13 +277,14 @@ impl ListProver {
         let mut decider = Decider::light(budget);
         let model = ListModel::read(ListGame::read(game.program(), game.misere())?, &mut decider)?;
         let (mut machine, ListModel { game, asked, domain, .. }) = (crate::sample::machine(game, budget)?, &model);
-        let positions = Sampler::new(&game.position, 4, &model.tests());
-        sample::compare_rules(game, &positions.states(domain, COMPARED), &mut machine)?;
-        let questions = Sampler::new(&game.question, 4, &model.tests());
+        let [positions, questions] =
+            [&game.position, &game.question].map(|shape| Sampler::new(shape, 4, &model.tests()));
+        let (states, valid) = (positions.states(domain, COMPARED), questions.states(asked, COMPARED));
+        sample::on_each_board(game, states, &valid, &mut machine, |states, machine| {
+            sample::compare_rules(game, states, machine)
+        })?;
         let any = Region { facts: game.question.shape() & game.assumed.clone(), everywhere: Vec::new(), ..*asked };
-        for region in [asked, &any] {
-            sample::compare_openings(game, asked, &questions.states(region, COMPARED), &mut machine)?;
-        }
+        sample::compare_openings(game, asked, &[valid, questions.states(&any, COMPARED)].concat(), &mut machine)?;
         decider.work = Decider::FULL;
         let groundwork = std::mem::take(&mut decider.lemmas);
         Ok(Self { model: Arc::new(model), machine, decider, groundwork, table: None })
@@ -305,11 +323,7 @@ impl ListProver {
         let model = self.model.clone();
         let (shape, claimed) = (&model.game.position, model.game.passed_on(&tallied.winning()));
         if self.table.is_none() {
-            let sampler = Sampler { longest: LONGEST_FITTED, ..Sampler::new(shape, 3, &model.tests()) };
-            let states = sampler.states(&model.domain, FITTED * (1 + 2 * shape.words().len().min(2)));
-            let rows = states.iter().filter(|state| model.game.ending(state) == Some(None));
-            let rows = rows.filter_map(|state| Some((shape.position(state)?, state.assignment())));
-            self.table = Some(Play::new(&mut self.machine, model.game.misere).table(rows)?);
+            self.table = Some(model.table(&mut self.machine)?);
         }
         let quantities = [shape.words(), vec![LENGTH.into()]].concat();
         let law = self
@@ -337,7 +351,7 @@ impl ListProof {
         let is_assumed = |state: State| {
             state.items.iter().all(|&item| item >= 0) && state.assignment().holds(&game.assumed) == Some(true)
         };
-        game.question.state(question).is_some_and(is_assumed)
+        game.question.state(question, &[]).is_some_and(is_assumed)
     }
 
     pub fn gives_values(&self) -> bool {
@@ -360,18 +374,13 @@ impl ListProof {
     pub fn value(&self, sum: &Sum) -> Option<i128> {
         match &sum[..] {
             [] => self.value_of(None),
-            [only] => self.value_of(Some(&self.model.game.position.state(only)?)),
+            [only] => self.value_of(Some(&self.model.game.position.state(only, &[])?)),
             _ => None,
         }
     }
 
-    /// Looks through the moves, if they are few enough to list.
     pub fn winning_move(&self, from: &Sum) -> Option<Sum> {
-        let (game, [position]) = (&self.model.game, &from[..]) else { return None };
-        let state = game.position.state(position).filter(|state| game.ending(state) == Some(None))?;
-        self.value_of(Some(&state))?;
-        let after =
-            successors(&game.moves, &state)?.into_iter().find(|after| self.value_of(after.as_ref()) == Some(0))?;
-        after.iter().map(|after| game.position.position(after)).collect::<Option<_>>().map(Sum)
+        self.value(from)?;
+        self.model.game.move_to(from, |after| self.value_of(after) == Some(0))
     }
 }

@@ -17,6 +17,7 @@ use crate::unproved::Result;
 /// How many positions are drawn for each that is wanted, and after how many failures the lists may be one item longer.
 const DRAWS: usize = 12;
 const PATIENCE: usize = 100;
+const MOST_BOARDS: usize = 10;
 
 /// The formula for lists of small items, in which a search through the columns ends.
 pub fn with_few_columns(formula: &Formula) -> Formula {
@@ -101,13 +102,37 @@ impl Sampler {
 }
 
 /// Each sum as a position, or `None` for `END`.
-fn states_of(shape: &Shape, sums: &[Sum]) -> Option<Vec<Option<State>>> {
+fn states_of(shape: &Shape, sums: &[Sum], board: &[i128]) -> Option<Vec<Option<State>>> {
     let state = |sum: &Sum| match &sum[..] {
         [] => Some(None),
-        [only] => shape.state(only).map(Some),
+        [only] => shape.state(only, board).map(Some),
         _ => None,
     };
     Some(sums.iter().map(state).collect::<Option<Vec<_>>>()?.into_iter().sorted().dedup().collect())
+}
+
+/// Visits the positions board by board, with the machine on each. Only a question makes a board, so the positions whose
+/// board none of these questions makes are left out.
+pub fn on_each_board(
+    game: &ListGame,
+    states: Vec<State>,
+    questions: &[State],
+    machine: &mut Machine,
+    mut visit: impl FnMut(&[State], &mut Machine) -> Result<()>,
+) -> Result<()> {
+    if game.position.layout.board.is_empty() {
+        return visit(&states, machine);
+    }
+    let made = |question: &State| {
+        let opening = successors(&game.openings, question)?.pop()??;
+        Some((game.position.board(&opening).to_vec(), game.question.position(question)?))
+    };
+    for (board, question) in questions.iter().filter_map(made).unique_by(|made| made.0.clone()).take(MOST_BOARDS) {
+        if machine.start(&question).is_ok() {
+            visit(&states.iter().filter(|state| game.position.board(state) == board).cloned().collect_vec(), machine)?;
+        }
+    }
+    Ok(())
 }
 
 pub fn compare_rules(game: &ListGame, states: &[State], machine: &mut Machine) -> Result<()> {
@@ -117,7 +142,7 @@ pub fn compare_rules(game: &ListGame, states: &[State], machine: &mut Machine) -
         let Some(expected) = expected else { continue };
         agree(&position, || {
             let (listing, moves) = machine.moves(&position, MOST_MOVES)?;
-            let moves = states_of(&game.position, &moves);
+            let moves = states_of(&game.position, &moves, game.position.board(state));
             Ok(match listing {
                 Listing::Over(outcome) => ending == Some(outcome),
                 Listing::Complete => ending.is_none() && moves == Some(expected),
@@ -137,8 +162,10 @@ pub fn compare_openings(game: &ListGame, asked: &Region, states: &[State], machi
             continue;
         }
         if let Some((expected, is_asked)) = successors(&game.openings, state).zip(at.holds(&asked)) {
+            let board =
+                expected.iter().flatten().flat_map(|opening| game.position.board(opening)).copied().collect_vec();
             agree(&question, || {
-                Ok(is_asked && states_of(&game.position, &[machine.start(&question)?]) == Some(expected))
+                Ok(is_asked && states_of(&game.position, &[machine.start(&question)?], &board) == Some(expected))
             })?;
         }
     }

@@ -1,12 +1,12 @@
 //! Laws that fold a list, a string or a tree, and laws for the middle of a game.
 
 use itertools::Itertools;
-use lastmove_game::{Position, Value};
-use lastmove_prover::{Claim, Proof, Unproved};
+use lastmove_game::{Budget, Position, Value};
+use lastmove_prover::{Claim, Proof, Unproved, longest_proved};
 use lastmove_rules::{Entry, Game};
 
 use crate::random::rounds;
-use crate::search::Search;
+use crate::search::{Search, rows};
 use crate::soundness::SLIPS;
 use crate::{IMPORTS, claiming, game, prover};
 
@@ -85,6 +85,9 @@ fn laws_that_break_far_out_are_not_proved() {
         ("green Hackenbush, by a dict", "v != tree.root", "v != tree.root and tree.depth(v) < 1000"),
         ("green Hackenbush, by recursion", "tree.children(v))", "tree.children(v)[:1000])"),
         ("a walk down a tree", "tree.children(tree.root)", "tree.children(tree.root)[:1000]"),
+        ("a short list, all of whose items move at once", "(1, 3)", "(1, 3, 1000)"),
+        ("a short list, all of whose items move at once", "range(x)", "range(x // 10**9, x)"),
+        ("a short list that loses a layer", "x > 1", "1 < x != 10**9"),
         ("fields that never move together", "if k <= c:", "if k <= c and a != 10**9:"),
         ("a turn and a running total beside integers", "if a and total:", "if a and total and b != 10**9:"),
         (
@@ -98,6 +101,37 @@ fn laws_that_break_far_out_are_not_proved() {
         assert!(text.contains(old), "{name}");
         assert!(matches!(prove(&game(&text.replace(old, new))), Err(Unproved::Stuck { .. })), "{name}: {new}");
     }
+}
+
+#[test]
+fn a_list_may_have_a_board_beside_it() {
+    let text = "
+def valid(a, k): return 0 <= k <= len(a)
+def start(a: Heaps, k):
+    global keep
+    keep = k
+    return a
+def result(a):
+    if len(a) == keep: return WIN
+def moves(a: Heaps): return [a[:i] + a[i + 1:] for i in range(len(a))]
+def wins(a, k): return (len(a) - k) % 2 == 0
+";
+    assert!(prove(&game(text)).is_ok());
+    for (old, new) in [("keep = k", "keep = k % 1000"), ("keep = k", "keep = 0"), ("== 0", "== 1")] {
+        assert!(matches!(prove(&game(&text.replace(old, new))), Err(Unproved::Stuck { .. })), "{new}");
+    }
+}
+
+#[test]
+fn a_law_without_a_whole_proof_is_proved_for_the_lengths_at_which_it_is_true() {
+    let longest = |law: &str| {
+        let layers = "def moves(a: Heaps): return [tuple(x - 1 for x in a if x > 1)] if any(a) else []";
+        let game = claiming(&game(layers), Entry::Wins, law);
+        longest_proved(&game, &Claim::read(&game, Entry::Wins).unwrap(), &Budget::unlimited())
+    };
+    assert_eq!(longest("max(a, default=0) % 2 == 1"), Some(4));
+    assert_eq!(longest("max(a, default=0) % 2 == 1 or len(a) == 3 and a[0] == 10**9"), Some(2));
+    assert_eq!(longest("sum(a) % 2 == 1"), None);
 }
 
 /// A game of one or two kinds of edit, each of which lowers the sum or the length.
@@ -163,7 +197,21 @@ fn what_is_proved_of_random_games_on_lists_agrees_with_search() {
                         search.confirm(&proof, None);
                         accepted += 1;
                     }
-                    Err(_) => refused += 1,
+                    Err(_) => {
+                        let longest = longest_proved(&game, claim, &Budget::unlimited());
+                        for items in (0..longest.map_or(0, |it| it + 1)).flat_map(|length| rows(length, &[0, 1, 2, 3]))
+                        {
+                            let items =
+                                if text.contains("Heaps") { items.into_iter().sorted().collect() } else { items };
+                            let list = Position(vec![Value::ints(items)]);
+                            assert_eq!(
+                                law.machine.wins(&list),
+                                Ok(search.value(&list.clone().into()) != 0),
+                                "{list}\n{text}"
+                            );
+                        }
+                        refused += 1;
+                    }
                 }
             }
         }

@@ -13,7 +13,7 @@ pub struct Search {
     values: HashMap<Sum, u64>,
 }
 
-fn rows<T: Copy>(count: usize, items: &[T]) -> Vec<Vec<T>> {
+pub fn rows<T: Copy>(count: usize, items: &[T]) -> Vec<Vec<T>> {
     (0..count).map(|_| items.iter().copied()).multi_cartesian_product().collect()
 }
 

@@ -197,8 +197,8 @@ impl<'a> Approximation<'a> {
         let mut facts = known.map_or(Formula::TRUE, |(lemma, facts)| self.lemma(lemma, facts));
         if let Some([a, m]) = factor.as_applied(Function::Mod) {
             let [a, m] = [a, m].map(|term| term.rewrite(&mut ByUnknowns(found)));
-            for [_, b, other] in self.remainders.iter().filter(|earlier| earlier[0] == m) {
-                facts = facts & lemma::remainders(&m, (&a, unknown), (b, other));
+            for [modulus, b, other] in &self.remainders {
+                facts = facts & Formula::equal(modulus, &m).implies(lemma::remainders(&m, (&a, unknown), (b, other)));
             }
             self.remainders.push([m, a, unknown.clone()]);
         }
