@@ -171,7 +171,11 @@ fn a_program_stops_at_an_input_that_its_law_does_not_speak_of() {
     ];
     for (game, language) in games.iter().cartesian_product(LANGUAGES) {
         let exported = |ranges| export(game, language, &bounds(game, ranges), Leeway::default(), &Budget::unlimited());
-        assert!(exported(&[("n", -5..=5)]).unwrap_err().to_string().contains("from 0"));
+        assert!(matches!(exported(&[("n", -5..=5)]), Ok(Export::Solver(..))));
+        let evidence = Evidence { proved: true, extent: None, sections: Vec::new() };
+        let claim = Claim { subject: Subject::WINS, source: None, evidence, omits_negatives: true };
+        let refused = program(game, &claim, language, &bounds(game, &[("n", -5..=5)]), &Budget::unlimited());
+        assert!(refused.unwrap_err().to_string().contains("from 0"));
         let Ok(Export::Law(source)) = exported(&[]) else { panic!("this game has a law") };
         let solution = build(&source, language, folder.path());
         assert_eq!(run(&solution, "1 2").stdout, b"First\n");
