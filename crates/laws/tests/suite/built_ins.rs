@@ -1,7 +1,7 @@
 //! A built-in's law answers with no proof at run time, because these tests prove it.
 
 use lastmove_game::{Outcome, Position, Value};
-use lastmove_laws::{Basis, Engine, Goal, Options, prove};
+use lastmove_laws::{Basis, Engine, Goal, Judgement, Options, prove};
 use lastmove_rules::catalog::{self, BUILT_INS};
 use lastmove_rules::{Entry, Game, Settings};
 use lastmove_solve::{Solver, trees};
@@ -50,4 +50,19 @@ fn a_changed_built_in_does_not_answer_by_its_old_law() {
     let mut engine = Engine::new(&game, Options::default(), &budget()).unwrap();
     assert_eq!(engine.law(Goal::Wins), None);
     assert_eq!(engine.outcome(&question(&game, "1")), Ok(Outcome::Win));
+}
+
+#[test]
+fn the_proof_of_a_law_on_a_list_says_what_the_law_is() {
+    let laws = [
+        (
+            "staircase-nim",
+            "winning if `X != 0`, and losing otherwise. Here `X` is the xor of all `steps[i]` with `i % 2 == 0`",
+        ),
+        ("moores-nim", "the number of ones is no multiple of 3"),
+    ];
+    for (name, words) in laws {
+        let judgement = prove(&built_in(name, &Settings::default()), None, Goal::Wins, &budget()).unwrap();
+        assert!(matches!(&judgement, Judgement::Holds(it) if it.steps()[0].contains(words)), "{judgement:?}");
+    }
 }

@@ -83,3 +83,18 @@ fn the_text_of_a_law_is_that_of_the_definition_in_force() {
     assert_eq!(text("def wins(n):\n    return n % 4 > 0\nOLD = '''\ndef wins(n):\n    return 1\n'''"), "n % 4 > 0");
     assert_eq!(text("def wins(n):\n    rest = n % 4\n    return rest > 0"), "the function in the game file");
 }
+
+#[test]
+fn a_start_that_splits_is_proved_from_the_values_of_its_parts() {
+    let text =
+        "from lastmove import split\ndef start(n): return split(n, 2 * n, 3 * n)\ndef moves(h): return range(h)\n";
+    assert!(is_proved(&judged(text, "n & 2 * n != 0", Goal::Wins)));
+    assert!(!is_proved(&judged(text, "n & 2 * n != 0 or n == 2**40", Goal::Wins)));
+}
+
+#[test]
+fn a_checked_law_of_a_list_says_for_which_lengths_it_is_proved() {
+    let text = "from lastmove import Heaps\ndef moves(a: Heaps): return [tuple(x - 1 for x in a if x > 1)] if any(a) else []\n";
+    let Judgement::Holds(evidence) = judged(text, "max(a, default=0) % 2 == 1", Goal::Wins) else { panic!("refuted") };
+    assert!(!evidence.proved && evidence.steps().concat().contains("proved for `len(a) <= 4`"), "{evidence:?}");
+}

@@ -16,6 +16,7 @@ use super::tally::{ByTally, INDEX, Tally, has_loop_variable, indices, is_bit, is
 use super::weakening::Region;
 use super::witness::Witness;
 use crate::Section;
+use crate::claim::Assertion;
 use crate::editorial::{SHORT, and_list, fitted_law};
 use crate::effect::effect;
 use crate::heaps::{LENGTH, is_item};
@@ -250,15 +251,38 @@ impl ListProof {
         tallies.into_iter().chain(words).chain(items).collect()
     }
 
+    /// What a mere call of `wins` or `grundy` comes to, if that is short.
+    fn law_in_words(&self, wording: &Wording) -> Option<String> {
+        if !["wins(", "grundy("].iter().any(|call| self.spelling.starts_with(call)) {
+            return None;
+        }
+        let wins = self.tallied.winning();
+        if let Formula::Exists(search) = &wins
+            && let Formula::Divides(modulus, count) = !&search.body
+            && count.as_factor().and_then(Tally::of).is_some_and(|tally| tally.column_modulus().is_some())
+        {
+            let (many, modulus) = (wording.many, wording.notation().term(&modulus));
+            return Some(format!(
+                "in some column of the {many}' binary digits the number of ones is no multiple of {modulus}"
+            ));
+        }
+        let text = match &self.tallied {
+            Assertion::Grundy(value) => wording.notation().term(&wording.lettered(value)),
+            _ => wording.notation().formula(&wording.lettered(&wins)),
+        };
+        (text.len() <= SHORT).then(|| format!("`{text}`"))
+    }
+
     fn invariant(&self, wording: &Wording) -> Section {
         let (model, shape) = (&self.model, &self.model.game.position);
+        let law = self.law_in_words(wording).unwrap_or_else(|| format!("`{}`", self.spelling));
         let mut text = match (self.is_fitted, self.gives_values()) {
             (true, _) => fitted_law(&wording.lettered(&self.tallied.winning()), &wording.notation()),
-            (_, true) => format!("Give each position the value `{}`.", self.spelling),
-            _ => format!("Call a position winning if `{}`, and losing otherwise.", self.spelling),
+            (_, true) => format!("Give each position the value {law}."),
+            _ => format!("Call a position winning if {law}, and losing otherwise."),
         };
         let quantities = self.quantities();
-        if !quantities.is_empty() && !self.is_fitted {
+        if !quantities.is_empty() && !self.is_fitted && law.contains(&self.spelling) {
             text += &format!(" That depends only on {}.", and_list(quantities.iter().map(|it| wording.quantity(it))));
         }
         if let definitions @ [_, ..] = &wording.definitions()[..] {
