@@ -174,6 +174,8 @@ impl Lister {
                 _ => {}
             }
             for index in 0..moves.len().min(limit) {
+                // Each move sorts all the parts, of which there can be thousands.
+                self.budget.check()?;
                 let (more_dropped, mut all) = read_sum(moves.get(index).bytes);
                 all.extend_from_slice(&parts[..at]);
                 all.extend_from_slice(&parts[at + 1..]);
