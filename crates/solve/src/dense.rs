@@ -23,8 +23,10 @@ const LEAST_SEARCH: u64 = 1 << 14;
 const TUNED_SHARE: u64 = 256;
 /// Without one, when search has listed one move for this many of the table's.
 const PLAIN_SHARE: u64 = 32;
-/// Or for this many while it settles each question quickly, since the questions may end at any time.
-const SETTLED_SHARE: u64 = 8;
+/// Or for this many, if it would have to visit most of the table anyway.
+const DENSE_SHARE: u64 = 512;
+/// While it settles each question quickly, the questions may end at any time. So it lists this many times as many.
+const SETTLED_DELAY: u64 = 4;
 /// A smaller table is filled sooner than its best order is found.
 const LEAST_ORDERED: u64 = 1 << 12;
 
@@ -52,6 +54,8 @@ struct Shelf {
     /// The work of the search when they did.
     since: u64,
     reach: Reach,
+    /// As [`reach::Guess::is_dense`].
+    is_dense: bool,
 }
 
 /// How far play goes beyond the questions.
@@ -126,7 +130,7 @@ impl Dense {
     /// `settled` this question already.
     pub fn offer(&mut self, sum: &Sum, goal: Goal, settled: bool, search: &mut Search) -> Result<()> {
         let goal = if sum.len() > 1 { Goal::Grundy } else { goal };
-        let Shelf { tried, since, reach, .. } =
+        let Shelf { tried, since, reach, is_dense, .. } =
             if goal == Goal::Grundy { &mut self.values } else { &mut self.outcomes };
         let spent = search.work - *since;
         if spent < LEAST_SEARCH || goal == Goal::Grundy && self.misere {
@@ -134,9 +138,9 @@ impl Dense {
         }
         let Some(mut own) = hull(sum) else { return Ok(()) };
         if *reach == Reach::Beyond {
-            let guessed = briefly(search, |machine, game| reach::guess(machine, game.fields(), sum))?;
-            *tried = tried.take().filter(|_| guessed.is_none());
-            *reach = Reach::Guessed(guessed.unwrap_or_else(|| own.clone()));
+            let guess = briefly(search, |machine, game| reach::guess(machine, game.fields(), sum))?;
+            *tried = tried.take().filter(|_| guess.beyond.is_none());
+            (*reach, *is_dense) = (Reach::Guessed(guess.beyond.unwrap_or_else(|| own.clone())), guess.is_dense);
         }
         if let Reach::Guessed(ranges) = reach {
             own = joined(&own, ranges);
@@ -155,12 +159,15 @@ impl Dense {
         if spent >= size / TUNED_SHARE && self.kernels.is_tuned(search.budget()) {
             return self.tabulate(region, goal, search);
         }
-        if spent < moves / if settled { SETTLED_SHARE } else { PLAIN_SHARE } {
+        // An outcome stops at a winning move, but a Grundy value needs every position that play reaches.
+        let may_need_all = goal == Goal::Grundy && (*is_dense || *reach == Reach::Unknown);
+        let share = if may_need_all { DENSE_SHARE } else { PLAIN_SHARE };
+        if spent / if settled { SETTLED_DELAY } else { 1 } < moves / share {
             return Ok(());
         }
         if *reach == Reach::Unknown {
-            let guessed = briefly(search, |machine, game| reach::guess(machine, game.fields(), sum))?;
-            *reach = guessed.map_or(Reach::Near, Reach::Guessed);
+            let guess = briefly(search, |machine, game| reach::guess(machine, game.fields(), sum))?;
+            (*reach, *is_dense) = (guess.beyond.map_or(Reach::Near, Reach::Guessed), guess.is_dense);
             return self.offer(sum, goal, settled, search);
         }
         let time = LEAST_TABLE_TIME + TIME_A_MOVE * moves.try_into().unwrap_or(u32::MAX);
@@ -226,8 +233,8 @@ impl Dense {
     }
 }
 
-/// Makes a guess, or none if that fails or takes too long.
-fn briefly<T>(search: &mut Search, guess: impl FnOnce(&mut Machine, &Game) -> Result<Option<T>>) -> Result<Option<T>> {
+/// Makes a guess, or takes the default if that fails or takes too long.
+fn briefly<T: Default>(search: &mut Search, guess: impl FnOnce(&mut Machine, &Game) -> Result<T>) -> Result<T> {
     let (game, budget) = (search.game().clone(), search.budget().clone());
     search.set_budget(&budget.slice(Some(GUESS_TIME)));
     let guessed = guess(search.machine(), &game).unwrap_or_default();

@@ -4,21 +4,19 @@
 
 use std::cmp::Ordering;
 
-use hashbrown::HashSet;
-
 /// With more fields, a box is hardly ever dense.
 pub const MOST_FIELDS: usize = 8;
 
 /// The fields that a move raises and those that it lowers, as bits.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Drift {
     pub up: u8,
     pub down: u8,
 }
 
-/// Those of the moves seen so far.
+/// Those of the moves seen so far, which are few.
 #[derive(Default)]
-pub struct Drifts(HashSet<Drift>);
+pub struct Drifts(Vec<Drift>);
 
 impl Drifts {
     pub fn note(&mut self, from: &[i64], to: &[i64]) {
@@ -30,7 +28,9 @@ impl Drifts {
                 Ordering::Equal => {}
             }
         }
-        self.0.insert(drift);
+        if !self.0.contains(&drift) {
+            self.0.push(drift);
+        }
     }
 
     /// What any of the moves does.

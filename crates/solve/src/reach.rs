@@ -16,6 +16,8 @@ use crate::drift::Drifts;
 /// How many moves the sample has, and the most that are listed from any other position.
 const SAMPLE: usize = 1 << 12;
 const MOST_MOVES: usize = 1 << 8;
+/// A dense sample holds one in this many of the positions in its box.
+const DENSE: u64 = 4;
 /// How many positions are tried, to see which way moves go.
 const PROBES: usize = 32;
 /// No table has a side this long.
@@ -39,10 +41,18 @@ pub fn joined(a: &[RangeInclusive<i64>], b: &[RangeInclusive<i64>]) -> Ranges {
     a.iter().zip(b).map(|(a, b)| *a.start().min(b.start())..=*a.end().max(b.end())).collect()
 }
 
-/// The box of all play from a sum. `None` if play seems to stay between that and zero.
-pub fn guess(machine: &mut Machine, fields: &[Field], from: &Sum) -> Result<Option<Ranges>> {
+/// What play from a sum seems to reach.
+#[derive(Default)]
+pub struct Guess {
+    /// The box around it. `None` if it stays between the sum and zero.
+    pub beyond: Option<Ranges>,
+    /// Whether it reaches most positions on its way.
+    pub is_dense: bool,
+}
+
+pub fn guess(machine: &mut Machine, fields: &[Field], from: &Sum) -> Result<Guess> {
     let sample = sample(machine, from)?;
-    let (Some(own), Some(seen)) = (hull(from), hull(&sample)) else { return Ok(None) };
+    let (Some(own), Some(seen)) = (hull(from), hull(&sample)) else { return Ok(Guess::default()) };
     let (mut ranges, mut goes_beyond) = (own.clone(), false);
     for field in 0..fields.len() {
         let mut ends = [*own[field].start().min(&0), *own[field].end().max(&0)];
@@ -55,7 +65,9 @@ pub fn guess(machine: &mut Machine, fields: &[Field], from: &Sum) -> Result<Opti
         }
         ranges[field] = ends[0]..=ends[1];
     }
-    Ok(goes_beyond.then_some(ranges))
+    let sides = seen.iter().map(|range| range.end().abs_diff(*range.start()).saturating_add(1));
+    let is_dense = sides.fold(1, u64::saturating_mul) / DENSE <= sample.len() as u64;
+    Ok(Guess { beyond: goes_beyond.then_some(ranges), is_dense })
 }
 
 /// An order of the fields in which the moves of some positions of `region` all lead to earlier ones.
