@@ -86,7 +86,7 @@ fn cost(game: &Game, question: &Position, budget: &Budget) -> Result<Option<Cost
     let (fixed, fields) = (game.program().fixed_fields(), game.fields());
     let changing = (0..fields.len()).filter(|at| !fixed.contains(at)).map(|at| fields[at].clone()).collect_vec();
     let each = if are_words(&changing) { WORD_MOVE } else { OTHER_MOVE };
-    let (own, before) = (budget.slice(Some(PATIENCE)), budget.memory_used());
+    let (own, before) = (budget.slice_with_room(Some(PATIENCE), MOST_BYTES), budget.memory_used());
     let mut solver = Solver::with_options(game, Options { threads: 1, kernels: false }, &own)?;
     let counted = solver.counting((MOST_SECONDS / each) as u64, |solver| {
         if !game.has(Entry::Answer) {
@@ -106,7 +106,6 @@ fn cost(game: &Game, question: &Position, budget: &Budget) -> Result<Option<Cost
     let (at, bytes) = (size(game.question(), question), budget.memory_used().saturating_sub(before));
     match counted {
         Err(Error::Limit(_)) => Ok(None),
-        Ok(_) if bytes > MOST_BYTES => Ok(None),
         counted => Ok(counted?.map(|((), moves)| Cost { seconds: moves as f64 * each, bytes, at })),
     }
 }

@@ -32,7 +32,7 @@ pub struct Budget(Arc<Shared>);
 struct Shared {
     /// Zero while work may go on, else a [`Limit`].
     stop: AtomicU8,
-    memory: Arc<Memory>,
+    memory: Memory,
     steps: Arc<AtomicUsize>,
     slices: Mutex<Vec<Weak<Shared>>>,
     /// Dropping this wakes and ends the timer's thread.
@@ -41,10 +41,10 @@ struct Shared {
     whole: Option<Budget>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Memory {
     limit: usize,
-    used: AtomicUsize,
+    used: Arc<AtomicUsize>,
 }
 
 impl Budget {
@@ -52,8 +52,7 @@ impl Budget {
     pub const LEAST_STACK: usize = 8 << 20;
 
     pub fn new(time: Option<Duration>, memory: usize) -> Self {
-        let memory = Arc::new(Memory { limit: memory, used: AtomicUsize::new(0) });
-        Self::start(time, memory, Arc::default(), None)
+        Self::start(time, Memory { limit: memory, used: Arc::default() }, Arc::default(), None)
     }
 
     pub fn unlimited() -> Self {
@@ -63,7 +62,14 @@ impl Budget {
     /// A part of this budget: it stops when this one does, or after `time`, and draws on the same memory.
     /// Stopping the slice leaves this budget running.
     pub fn slice(&self, time: Option<Duration>) -> Self {
-        let slice = Self::start(time, self.0.memory.clone(), self.0.steps.clone(), Some(self.clone()));
+        self.slice_with_room(time, usize::MAX)
+    }
+
+    /// A slice that may take at most `bytes` more than are in use now.
+    pub fn slice_with_room(&self, time: Option<Duration>, bytes: usize) -> Self {
+        let limit = self.memory_used().saturating_add(bytes).min(self.memory_limit());
+        let slice =
+            Self::start(time, Memory { limit, ..self.0.memory.clone() }, self.0.steps.clone(), Some(self.clone()));
         let mut slices = self.0.slices.lock().unwrap_or_else(PoisonError::into_inner);
         slices.retain(|slice| slice.strong_count() > 0);
         slices.push(Arc::downgrade(&slice.0));
@@ -73,7 +79,7 @@ impl Budget {
         slice
     }
 
-    fn start(time: Option<Duration>, memory: Arc<Memory>, steps: Arc<AtomicUsize>, whole: Option<Self>) -> Self {
+    fn start(time: Option<Duration>, memory: Memory, steps: Arc<AtomicUsize>, whole: Option<Self>) -> Self {
         let (slices, timer) = Default::default();
         let budget = Self(Arc::new(Shared { stop: AtomicU8::new(0), memory, steps, slices, timer, whole }));
         if let Some(time) = time {
@@ -170,7 +176,7 @@ pub fn check_room_for_stack(bytes: usize) -> Result<(), Limit> {
 /// Memory counted against a [`Budget`].
 #[derive(Debug)]
 pub struct Reservation {
-    memory: Arc<Memory>,
+    memory: Memory,
     bytes: usize,
 }
 
@@ -181,8 +187,9 @@ impl Reservation {
 
     /// Changes the amount held. On failure it stays as it was.
     pub fn resize(&mut self, bytes: usize) -> Result<(), Limit> {
-        let Memory { limit, used } = &*self.memory;
-        let after = |used: usize| (used - self.bytes).checked_add(bytes).filter(|after| after <= limit);
+        let Memory { limit, used } = &self.memory;
+        let after =
+            |used: usize| (used - self.bytes).checked_add(bytes).filter(|after| after <= limit || bytes <= self.bytes);
         used.fetch_update(Relaxed, Relaxed, after).map_err(|_| Limit::Memory)?;
         self.bytes = bytes;
         Ok(())
@@ -213,6 +220,17 @@ impl Drop for Reservation {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_slice_with_little_room_counts_against_the_whole() {
+        let whole = Budget::new(None, 100);
+        let _before = whole.reserve(30).unwrap();
+        let slice = whole.slice_with_room(None, 20);
+        let mut held = slice.reserve(20).unwrap();
+        assert_eq!((held.resize(21), whole.memory_used()), (Err(Limit::Memory), 50));
+        let _after = whole.reserve(50).unwrap();
+        assert_eq!((held.resize(5), whole.memory_used()), (Ok(()), 85));
+    }
 
     #[test]
     fn a_slice_stops_with_the_whole_but_not_the_reverse() {
