@@ -51,6 +51,8 @@ impl Writer<'_> {
         if values.is_within(Interval::WORD) {
             return true;
         }
+        // It is as good as a constant, such as the `10**20` that stands for infinity.
+        self.notes.has_long_constant |= values.meet(Interval::WORD).is_empty();
         *(if values.is_bounded() { &mut self.notes.may_outgrow_a_word } else { &mut self.notes.has_unbounded }) = true;
         self.unit.is_wide
     }

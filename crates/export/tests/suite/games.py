@@ -152,3 +152,11 @@ def answer(n):
     )
     yield int(text[1:6], 2), text.endswith(("b", "x")), text[1:3].isdigit(), chr(97 + n % 26), int(n**0.5), round(n / 4)
     yield pow(n + 1, -1, 101), n.bit_count(), math.ceil(-n / 3), divmod(-n, 7), n >> 70, isinstance(a[0] > 0, int)
+
+
+# game
+def moves(n):
+    nearest = 10**20
+    for k in range(2, n):
+        nearest = min(nearest, n % k + k)
+    return [n - 1, n - nearest] if nearest < n else []

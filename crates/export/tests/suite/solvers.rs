@@ -1,10 +1,11 @@
 //! Programs that search, compared with what `judge` prints.
 
 use std::path::Path;
+use std::process::Command;
 
 use lastmove_contest::{Case, Layout};
 use lastmove_export::{Language, Reach, solver};
-use lastmove_game::{Bounds, Budget, Position};
+use lastmove_game::{Bounds, Budget, Position, notation};
 use lastmove_laws::{Engine, Options};
 use lastmove_rules::{Game, Settings, Source};
 use lastmove_solve::{Questions, Region};
@@ -60,4 +61,33 @@ fn the_contest_games_search_as_judge_does() {
             assert_agrees(&game, Language::Cpp, 3);
         }
     }
+}
+
+/// The programs are those that the compiler is tested with. Most hold something that C++ refuses.
+#[test]
+#[ignore = "needs a C++ compiler and Python"]
+fn a_random_program_prints_what_judge_does_or_stops() {
+    let (folder, budget, mut agreed) = (tempfile::tempdir().unwrap(), Budget::unlimited(), 0);
+    for seed in 0..16 {
+        let written = Command::new("python3")
+            .args(["-B", "-c", &format!("import programs; print(programs.answering({seed}))")])
+            .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../rules/tests/suite/cpython"))
+            .output();
+        let game = Game::from_text(&String::from_utf8(written.unwrap().stdout).unwrap()).unwrap();
+        let Ok(source) = solver(&game, Language::Cpp, &Reach::Untried("this is a test".into())) else { continue };
+        let (solution, layout) = (build(&source, Language::Cpp, folder.path()), Layout::of(&game).unwrap());
+        let mut engine = Engine::new(&game, Options { search_only: true, ..Options::default() }, &budget).unwrap();
+        for question in ["0, 'a', ()", "3, 'abba', (2, 0, 1)", "-2, 'b_a1', (5, 5, -1, 300)"] {
+            let question = notation::position(question, game.question()).unwrap();
+            let Ok(expected) = engine.printed(&question) else { continue };
+            let ran = run(&solution, &layout.write(&[Case::from(question.clone())]));
+            let (output, errors) = (String::from_utf8_lossy(&ran.stdout), String::from_utf8_lossy(&ran.stderr));
+            assert!(!errors.contains("runtime error"), "seed {seed} at {question}: {errors}");
+            if ran.status.success() {
+                assert_eq!(output, expected.join("\n") + "\n", "seed {seed} at {question}");
+                agreed += u32::from(expected.len() > 1);
+            }
+        }
+    }
+    assert!(agreed >= 9, "only {agreed} answers were compared");
 }

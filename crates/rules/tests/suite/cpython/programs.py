@@ -97,6 +97,23 @@ def program(seed):
     return HEADER + "\n".join(statements(rng, "statement", 6, 1, 2)) + "\n" + ending
 
 
+def answering(seed):
+    """A program that prints its values as a contest's answer, in ASCII."""
+    answer = """
+from lastmove import solve
+
+def moves(n, s: str, t: tuple[int, ...]):
+    return []
+
+def answer(n, s, t):
+    yield solve().wins
+    for _, text, _ in computed(n, s, t):
+        yield text
+"""
+    computed = program(seed).replace("def moves(", "def computed(").replace("é", "e")
+    return computed.replace(", counts)), t", ", list(counts.items()))), t") + answer
+
+
 def module(seed):
     """A program whose own statements bind, rebind and delete the names that it and its rules use."""
     rng = random.Random(seed)
