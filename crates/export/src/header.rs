@@ -36,7 +36,7 @@ pub fn of_law(game: &Game, claim: &Claim) -> Vec<String> {
 
 pub fn of_search(game: &Game, reach: &Reach) -> Vec<String> {
     let mut lines = opening(game, "the rules, which it searches exactly");
-    lines.push(format!("When it was written, {reach}."));
+    lines.push(format!("What to expect: {reach}."));
     lines
 }
 

@@ -46,21 +46,25 @@ fn every_kind_of_play_and_of_value_is_exported() {
     }
 }
 
-/// Compiling is what takes the time, so only some of the games are also written in C++.
+/// Compiling is what takes the time, so only some of the C++ is run.
 #[test]
 #[ignore = "needs a C++ compiler and Python"]
 fn the_contest_games_search_as_judge_does() {
     let folders = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/games/contests").read_dir().unwrap();
     let mut files: Vec<_> = folders.map(|folder| folder.unwrap().path().join("game.py")).collect();
     files.sort();
+    let mut refused = Vec::new();
     for (at, file) in files.iter().filter(|file| file.exists()).enumerate() {
         let game = Game::compile(Source::read(file).unwrap(), &Settings::default(), &Budget::unlimited()).unwrap();
         assert_agrees(&game, Language::Python, 3);
-        // `groupby` is refused in C++.
-        if at % 6 == 0 && !game.source().text().contains("groupby") {
-            assert_agrees(&game, Language::Cpp, 3);
+        match solver(&game, Language::Cpp, &Reach::Untried("this is a test".into())) {
+            Ok(_) if at % 6 == 0 => assert_agrees(&game, Language::Cpp, 3),
+            Ok(_) => {}
+            Err(error) => refused.push(format!("{}: {error}", file.display())),
         }
     }
+    // A few use `groupby` or store an endless generator.
+    assert!(10 * refused.len() <= files.len(), "{refused:#?}");
 }
 
 /// The programs are those that the compiler is tested with. Most hold something that C++ refuses.
