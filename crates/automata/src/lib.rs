@@ -5,16 +5,16 @@
 //! projection. See Shallit, *The Logical Approach to Automatic Sequences*, for the theory.
 //!
 //! ```
-//! use lastmove_automata::{Formula, Linear, Numeration, Solver, Var};
+//! use lastmove_automata::{AutomataSolver, Automatic, Linear, Numeration, Var};
 //! use lastmove_game::Budget;
 //!
 //! // The largest number that is no sum of sixes, nines and twenties is 43.
 //! let [n, a, b, c] = [0, 1, 2, 3].map(Var);
-//! let sum = Formula::eq(n, Linear::from(a) * 6 + Linear::from(b) * 9 + Linear::from(c) * 20);
-//! let naturals = Formula::all([a, b, c].map(|x| Formula::ge(x, 0)));
-//! let payable = Formula::exists([a, b, c], Formula::all([naturals, sum]));
-//! let unpayable_from = |least| Formula::all([Formula::ge(n, least), !payable.clone()]);
-//! let mut solver = Solver::new(Numeration::BINARY, &Budget::unlimited());
+//! let sum = Automatic::eq(n, Linear::from(a) * 6 + Linear::from(b) * 9 + Linear::from(c) * 20);
+//! let naturals = Automatic::all([a, b, c].map(|x| Automatic::ge(x, 0)));
+//! let payable = Automatic::exists([a, b, c], Automatic::all([naturals, sum]));
+//! let unpayable_from = |least| Automatic::all([Automatic::ge(n, least), !payable.clone()]);
+//! let mut solver = AutomataSolver::new(Numeration::BINARY, &Budget::unlimited());
 //! assert_eq!(solver.witness(&unpayable_from(44))?, None);
 //! assert_eq!(solver.witness(&unpayable_from(38))?.map(|found| found.get(n)), Some(43));
 //! # Ok::<(), lastmove_automata::Undecided>(())
