@@ -220,6 +220,7 @@ impl<'a> Lowering<'a> {
                 Op::ToList => return self.whole(items.clone(), span),
                 Op::ToSet => return self.collect(items.clone(), Op::ToSet, Op::SetAdd, span),
                 Op::ToTuple => return self.whole(items.clone(), span).map(|list| self.op(Op::Seal, [list], span)),
+                Op::Next => return self.first(items.clone(), span),
                 _ => {}
             }
         }

@@ -51,6 +51,23 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
+    /// What [`Op::Next`] gives for an iterator that nothing else reads, by a loop that stops at its first item.
+    pub fn first(&mut self, items: Symbol<'a>, span: Span) -> Result<Atom> {
+        let found = self.op(Op::List, [], span);
+        self.labelled(span, |this, done| {
+            let found = found.clone();
+            let take = Consumer::new(move |this, item, _| {
+                let item = this.atom(item, span)?;
+                this.op(Op::Append, [found.clone(), item], span);
+                this.leave(done);
+                Ok(())
+            });
+            this.each(items, &take, span)
+        })?;
+        let found = self.op(Op::Iter, [found], span);
+        Ok(self.op(Op::Next, [found], span))
+    }
+
     pub fn each_of(&mut self, expr: &'a Expr, consumer: &Consumer<'a>, frame: &Frame<'a>) -> Result<()> {
         let items = self.iterable(expr, frame)?;
         self.each(items, consumer, frame.span(expr))

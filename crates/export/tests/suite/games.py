@@ -9,7 +9,7 @@ import math
 from collections import Counter, defaultdict, deque
 from copy import deepcopy
 from functools import cache
-from itertools import accumulate, combinations, product
+from itertools import accumulate, combinations, count, product
 
 from lastmove import DRAW, END, LOSE, WIN, Tree, gain, solve, split
 
@@ -159,4 +159,11 @@ def moves(n):
     nearest = 10**20
     for k in range(2, n):
         nearest = min(nearest, n % k + k)
-    return [n - 1, n - nearest] if nearest < n else []
+    options = [n - 1, n - nearest] if nearest < n else []
+    options.append(next(k for k in count() if k not in options))
+    options.append(next((k // 2 for k in options if k % 3 == 2), n))
+    return [option for option in options if option < n]
+
+
+def answer(n):
+    return solve().grundy, moves(n)

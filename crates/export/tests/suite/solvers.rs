@@ -56,14 +56,15 @@ fn the_contest_games_search_as_judge_does() {
     let mut refused = Vec::new();
     for (at, file) in files.iter().filter(|file| file.exists()).enumerate() {
         let game = Game::compile(Source::read(file).unwrap(), &Settings::default(), &Budget::unlimited()).unwrap();
-        assert_agrees(&game, Language::Python, 3);
-        match solver(&game, Language::Cpp, &Reach::Untried("this is a test".into())) {
-            Ok(_) if at % 6 == 0 => assert_agrees(&game, Language::Cpp, 3),
-            Ok(_) => {}
-            Err(error) => refused.push(format!("{}: {error}", file.display())),
+        for language in LANGUAGES {
+            match solver(&game, language, &Reach::Untried("this is a test".into())) {
+                Ok(_) if language == Language::Python || at % 6 == 0 => assert_agrees(&game, language, 3),
+                Ok(_) => {}
+                Err(error) => refused.push(format!("{}: {error}", file.display())),
+            }
         }
     }
-    // A few use `groupby` or store an endless generator.
+    // A few use `groupby`, store an endless generator or pop from a set.
     assert!(10 * refused.len() <= files.len(), "{refused:#?}");
 }
 
