@@ -73,6 +73,26 @@ impl<'a> Lowering<'a> {
         Ok(self.op(Op::Cache, settings, span))
     }
 
+    /// Passes on the parameters of a closure, but not the optional ones that were left out: a default that is given makes
+    /// another key.
+    pub fn call_as_given(
+        &mut self,
+        callee: &Symbol<'a>,
+        (required, optional): (&[Atom], &[Atom]),
+        span: Span,
+        frame: &Frame<'a>,
+    ) -> Result<Symbol<'a>> {
+        let with_all = |this: &mut Self| {
+            let optional = optional.iter().map(|param| this.op(Op::Default, [param.clone(), Atom::NONE], span));
+            let given: Vec<_> = required.iter().cloned().chain(optional).map(Symbol::Atom).collect();
+            this.call(callee.clone(), given.into(), span, frame)
+        };
+        let Some((last, others)) = optional.split_last() else { return with_all(self) };
+        self.maybe_missing.extend(last.temp());
+        let is_left_out = self.op(Op::Is, [last.clone(), Atom::Const(Const::Unbound)], span);
+        self.choose(is_left_out, span, |this| this.call_as_given(callee, (required, others), span, frame), with_all)
+    }
+
     /// Calls a function unless its cache has the result. As in CPython, the key is the arguments as they are given.
     pub fn call_cached(
         &mut self,

@@ -105,13 +105,17 @@ impl<'a> Lowering<'a> {
         self.define_function(id, span, |this, params| {
             let mut params = this.atoms(params, span)?;
             let spread = params.pop_if(|_| rest);
+            let frame = Frame { calls, ..Frame::new(scope, Some(span)) };
+            if matches!(&callee, Symbol::Function(function) if function.cache.is_some() && !rest) {
+                return this.call_as_given(&callee, params.split_at(arity.required as usize), span, &frame);
+            }
             let argument = |(param, default): (Atom, &Option<Atom>)| match default {
                 Some(default) => this.op(Op::Default, [param, default.clone()], span).into(),
                 None => param.into(),
             };
             let positional = params.into_iter().zip(defaults).map(argument).collect();
             let given = Arguments { positional, spread, keywords: Vec::new() };
-            this.call(callee.clone(), given, span, &Frame { calls, ..Frame::new(scope, Some(span)) })
+            this.call(callee.clone(), given, span, &frame)
         })?;
         let closure = self.compute(Expr::Function(Use::Closure, id, Vec::new()), span);
         Ok(match &callee {

@@ -51,7 +51,7 @@ pub struct Lowering<'a> {
     labels: u32,
     used_labels: HashSet<Label>,
     /// The only temps that can be [`ir::Const::Unbound`].
-    maybe_missing: HashSet<Temp>,
+    pub maybe_missing: HashSet<Temp>,
 }
 
 /// Takes the place of what the first of the module's statements to assign to a constant gives it, in every branch.
