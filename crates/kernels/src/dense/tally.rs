@@ -221,7 +221,7 @@ impl Tally {
     fn add<C: Cell, const FIELDS: usize>(&mut self, moves: Moves, known: Known<C, FIELDS>) -> Result<(), Halt> {
         if !self.reached.is_empty() {
             let reached = &mut self.reached[..];
-            return self.other_moves.scan(moves, known, |number| {
+            return self.other_moves.scan(moves, known, move |number| {
                 reached.get_mut(number as usize).into_iter().for_each(|seen| *seen = true);
                 false
             });
@@ -260,14 +260,13 @@ impl OtherMoves {
                 |(first, step): (usize, usize), round: usize| known.cells[first.wrapping_add(step.wrapping_mul(round))];
             match progression.walks[..] {
                 [walk] => {
-                    for round in 0..progression.count {
-                        match cell(walk, round) {
-                            cell if cell >= C::of(LOSS) => {
-                                self.note_round(cell.entry(), progression, round, known.counting)
-                            }
-                            cell if reach(cell.into()) => return Ok(()),
-                            _ => {}
+                    let mut next = 0;
+                    while let Some(round) = walk_numbers(known.cells, walk, next..progression.count, &mut reach) {
+                        if cell(walk, round) < C::of(LOSS) {
+                            return Ok(());
                         }
+                        self.note_round(cell(walk, round).entry(), progression, round, known.counting);
+                        next = round + 1;
                     }
                 }
                 [left, right] => {
@@ -339,4 +338,19 @@ impl OtherMoves {
             (Some(outcome), _) => self.best = Some(outcome.opposite()),
         }
     }
+}
+
+/// Gives `reach` the numbers along a walk, and returns the round at which it has enough or a cell holds no number. As a
+/// function of its own, the loop has all the registers.
+#[inline(never)]
+fn walk_numbers<C: Cell>(
+    cells: &[C],
+    (first, step): (usize, usize),
+    mut rounds: Range<usize>,
+    reach: &mut impl FnMut(Entry) -> bool,
+) -> Option<usize> {
+    rounds.find(|&round| {
+        let cell = cells[first.wrapping_add(step.wrapping_mul(round))];
+        cell >= C::of(LOSS) || reach(cell.into())
+    })
 }

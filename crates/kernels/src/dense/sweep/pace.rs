@@ -6,7 +6,9 @@
 use std::time::Duration;
 
 /// How many batches are shared in a row.
-const SPELL: u32 = 32;
+const SPELL: u32 = 16;
+/// Positions often gain moves as the table goes on, so sharing is tried again after at most this many batches.
+const LONGEST_WAIT: u32 = 256;
 
 #[derive(Default)]
 pub struct Pace {
@@ -37,7 +39,7 @@ impl Pace {
         self.gains += u32::from(took < self.alone);
         self.left -= 1;
         if self.left == 0 {
-            self.wait = if 2 * self.gains > SPELL { self.wait / 2 } else { self.wait.saturating_mul(2).max(SPELL) };
+            self.wait = if 2 * self.gains > SPELL { 0 } else { (2 * self.wait + 1).min(LONGEST_WAIT) };
         }
     }
 }
