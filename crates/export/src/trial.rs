@@ -19,6 +19,9 @@ const OTHER_MOVE: f64 = 400e-9;
 /// A judge allows less than these.
 const MOST_SECONDS: f64 = 4.0;
 const MOST_BYTES: usize = 1 << 30;
+/// Once questions at the limits have cost this much, they are no easy ones, and only the few greatest are still tried.
+const ENOUGH_SECONDS: f64 = 0.05;
+const ALWAYS_TRIED: usize = 2;
 /// Rules can also be slow with few moves.
 const PATIENCE: Duration = Duration::from_secs(15);
 
@@ -68,11 +71,15 @@ pub fn reach(game: &Game, layout: &Layout, bounds: &Bounds, budget: &Budget) -> 
         Err(Error::Limit(_)) => return Ok(Reach::Short { at: "the limits".into(), reached: None }),
         questions => questions?,
     };
-    let mut reached: Option<Cost> = None;
-    for question in smaller.iter().chain(&greatest) {
+    let (mut reached, mut spent): (Option<Cost>, _) = (None, 0.0);
+    for (left, question) in (0..smaller.len() + greatest.len()).rev().zip(smaller.iter().chain(&greatest)) {
+        if spent > ENOUGH_SECONDS && left >= ALWAYS_TRIED {
+            continue;
+        }
         let Some(cost) = cost(game, question, budget)? else {
             return Ok(Reach::Short { at: size(game.question(), question), reached });
         };
+        spent += if left < greatest.len() { cost.seconds } else { 0.0 };
         reached = Some(reached.filter(|before| before.seconds > cost.seconds.max(0.05)).unwrap_or(cost));
     }
     Ok(match reached.filter(|_| !greatest.is_empty()) {

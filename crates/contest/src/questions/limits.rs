@@ -11,6 +11,8 @@ use crate::Layout;
 
 /// How far towards the limits the smaller questions go, counted in digits.
 const SCALES: [f64; 6] = [0.15, 0.3, 0.45, 0.6, 0.75, 0.9];
+/// How many random questions are at the limits. Many come in a style, such as sorted or of two letters, that is easy.
+const DRAWS: usize = 10;
 const PATIENCE: Patience = Patience { each: Duration::from_millis(200), total: Some(Duration::from_secs(1)) };
 
 impl Layout {
@@ -19,7 +21,7 @@ impl Layout {
         let (mut sampler, _) = Sampler::new(Referee::new(engine, self, bounds, PATIENCE)?, 1, 1)?;
         let aim = |scale| Aim { scale, ..Aim::default() };
         // The corner has every value at its greatest, which can be far easier than a random input of that size.
-        let greatest = sampler.boundaries().into_iter().take(1).chain([aim(1.0), aim(1.0)]).collect_vec();
+        let greatest = sampler.boundaries().into_iter().take(1).chain(vec![aim(1.0); DRAWS]).collect_vec();
         let mut draw = |aims: &[Aim]| -> Result<Vec<Position>> {
             let drawn: Vec<_> = aims.iter().map(|aim| sampler.draw(aim, &TestFile::default())).try_collect()?;
             Ok(drawn.into_iter().flatten().unique().sorted_by_key(weight).collect())
