@@ -1,6 +1,6 @@
 //! From claims to proofs, by whichever reduction to integers suits the game.
 
-use lastmove_game::{Budget, Kind, Limit};
+use lastmove_game::{Budget, Kind, Limit, Position, Value};
 use lastmove_rules::Game;
 
 use crate::branches::TreeProver;
@@ -36,6 +36,13 @@ fn short_game(game: &Game, budget: &Budget) -> Result<Option<ListGame>> {
 pub fn longest_proved(game: &Game, claim: &Claim, budget: &Budget) -> Option<usize> {
     let read = short::read(game).filter(|read| short::compare(read, game, budget).is_ok())?;
     short::longest_proved(&read, claim.whole.as_ref()?, budget)
+}
+
+/// For a claim of who wins on a list of integers, a short list at which its proof fails. Search can tell if it is false.
+pub fn doubtful_list(game: &Game, claim: &Claim, budget: &Budget) -> Option<Position> {
+    let kind = &game.fields().first().filter(|field| field.kind.item() == Some(&Kind::Int))?.kind;
+    let items = short::doubt(&short::read(game)?, claim.whole.as_ref()?, budget)?;
+    Some(Position(vec![kind.collect(items.into_iter().map(Value::Int).collect())]))
 }
 
 impl Prover {

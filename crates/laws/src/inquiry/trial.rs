@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use lastmove_game::{Budget, Kind, Outcome, Position, Result, Span};
-use lastmove_prover::{Claim, Proof, Prover, Unproved, longest_proved};
+use lastmove_prover::{Claim, Proof, Prover, Unproved, doubtful_list, longest_proved};
 use lastmove_reader::Obstacle;
 use lastmove_rules::Entry;
 
@@ -54,6 +54,9 @@ impl Inquiry {
             self.survey.grow_from(self.counterexamples.clone(), FRESH_ROWS, FRESH_MILLISECONDS)?;
             wrong = self.survey.mistakes(statement, known, MOST_MISTAKES)?;
         }
+        if wrong.is_empty() {
+            wrong = self.attack_short_lists(statement)?;
+        }
         if !wrong.is_empty() {
             return Ok((wrong, None));
         }
@@ -63,6 +66,16 @@ impl Inquiry {
             self.survey.within(SUSPECT_MILLISECONDS, |survey| survey.ask_if_valid(suspect.clone()))?;
         }
         Ok((self.survey.mistakes(statement, known, usize::MAX)?, Some(contradiction)))
+    }
+
+    /// Has search look at a list where the proof for each short length fails.
+    fn attack_short_lists(&mut self, statement: &mut Statement) -> Result<Vec<usize>> {
+        let claim = Claim::read(&statement.game, Entry::Wins).ok().filter(|_| self.subject == Subject::WINS);
+        let known = self.survey.rows.len();
+        if let Some(suspect) = claim.and_then(|claim| doubtful_list(&self.game, &claim, &self.budget)) {
+            self.survey.within(SUSPECT_MILLISECONDS, |survey| survey.ask_if_valid(suspect.clone()))?;
+        }
+        self.survey.mistakes(statement, known, 1)
     }
 
     /// The rows on which a formula is wrong, among the small questions or else within its own rarer cases.

@@ -191,6 +191,15 @@ pub fn longest_proved(game: &ListGame, claim: &Reading, budget: &Budget) -> Opti
     induction.lengths.last().copied().filter(|&longest| longest > 1).map(|longest| longest.min(proved))
 }
 
+/// The items of a short list at which the law fails to follow from the moves, if the proof stops for that reason.
+pub fn doubt(game: &ListGame, claim: &Reading, budget: &Budget) -> Option<Vec<i64>> {
+    let mut induction = ShortInduction::new(game, claim, Decider::light(budget)).ok()?;
+    (0..=LONGEST).try_for_each(|length| induction.questions(length)).err()?;
+    let (items, failure) = induction.failure?;
+    let witness = induction.decider.suspect(&failure).ok()??;
+    items.iter().map(|item| witness.get(item.as_var()?).try_into().ok()).collect()
+}
+
 struct ShortInduction<'a> {
     game: &'a ListGame,
     wins: Formula,
@@ -199,6 +208,8 @@ struct ShortInduction<'a> {
     lengths: BTreeSet<usize>,
     least: i128,
     decider: Decider,
+    /// The items of a list, and what was not ruled out for them, where the law did not follow from the moves.
+    failure: Option<(Vec<Term>, Formula)>,
 }
 
 impl<'a> ShortInduction<'a> {
@@ -207,8 +218,8 @@ impl<'a> ShortInduction<'a> {
             return Err(Unproved::because("of such short lists, the prover can show only who wins"));
         };
         let claim_failures = claim.failures.iter().map(|failure| game.question.failure(failure)).collect();
-        let mut induction =
-            Self { game, wins: game.question.own(wins), claim_failures, lengths: BTreeSet::new(), least: 1, decider };
+        let (wins, lengths) = (game.question.own(wins), BTreeSet::new());
+        let mut induction = Self { game, wins, claim_failures, lengths, least: 1, decider, failure: None };
         // Where no question has a zero and no move makes one, the law need not be right about zeros.
         let (items, list) = induction.list(2);
         let has_zero = |items: &[Term]| Formula::any(items.iter().map(|item| Formula::equal(item, 0)));
@@ -237,6 +248,11 @@ impl<'a> ShortInduction<'a> {
 
     fn exclude(&mut self, formula: &Formula, span: Span, reason: &str) -> Result<()> {
         if self.decider.refutes(formula)? { Ok(()) } else { Err(Unproved::at(span, reason)) }
+    }
+
+    /// The same for a way in which the law could be false at the list of these items.
+    fn exclude_at(&mut self, items: &[Term], formula: Formula, span: Span, reason: &str) -> Result<()> {
+        self.exclude(&formula, span, reason).inspect_err(|_| self.failure = Some((items.to_vec(), formula)))
     }
 
     fn exclude_failures(&mut self, failures: &[RuleFailure], items: &[Term], within: &Formula) -> Result<()> {
@@ -330,12 +346,12 @@ impl<'a> ShortInduction<'a> {
 
         let to_loss = moves.iter().map(|rule| rule.exists(!self.law(rule.after.as_deref()))).collect_vec();
         for (rule, to_loss) in moves.iter().zip(&to_loss) {
-            self.exclude(&(playing.clone() & !&wins & to_loss.clone()), rule.span, ESCAPES)?;
+            self.exclude_at(&items, playing.clone() & !&wins & to_loss.clone(), rule.span, ESCAPES)?;
         }
         let is_stuck =
             Formula::Constant(game.misere) & !Formula::any(moves.iter().map(|rule| rule.exists(Formula::TRUE)));
-        self.exclude(&(playing.clone() & !&wins & is_stuck.clone()), nowhere, NO_MOVE_LEFT)?;
-        self.exclude(&(playing & wins & !is_stuck & !Formula::any(to_loss)), nowhere, NO_WINNING_MOVE)?;
+        self.exclude_at(&items, playing.clone() & !&wins & is_stuck.clone(), nowhere, NO_MOVE_LEFT)?;
+        self.exclude_at(&items, playing & wins & !is_stuck & !Formula::any(to_loss), nowhere, NO_WINNING_MOVE)?;
         self.lengths.insert(length);
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use lastmove_game::{Budget, Position, Value};
-use lastmove_prover::{Claim, Proof, Unproved, longest_proved};
+use lastmove_prover::{Claim, Proof, Unproved, doubtful_list, longest_proved};
 use lastmove_rules::{Entry, Game};
 
 use crate::random::rounds;
@@ -132,6 +132,19 @@ fn a_law_without_a_whole_proof_is_proved_for_the_lengths_at_which_it_is_true() {
     assert_eq!(longest("max(a, default=0) % 2 == 1"), Some(4));
     assert_eq!(longest("max(a, default=0) % 2 == 1 or len(a) == 3 and a[0] == 10**9"), Some(2));
     assert_eq!(longest("sum(a) % 2 == 1"), None);
+}
+
+#[test]
+fn a_proof_that_fails_for_a_short_length_names_the_list() {
+    let doubt = |law: &str| {
+        let layers = "def moves(a: Heaps): return [tuple(x - 1 for x in a if x > 1)] if any(a) else []";
+        let game = claiming(&game(layers), Entry::Wins, law);
+        let list = doubtful_list(&game, &Claim::read(&game, Entry::Wins).unwrap(), &Budget::unlimited());
+        list.map(|list| list.to_string())
+    };
+    assert_eq!(doubt("max(a, default=0) % 2 == 1"), None);
+    let rare = "max(a, default=0) % 2 == 1 or len(a) == 2 and a[0] == 1 and a[1] == 7654";
+    assert_eq!(doubt(rare).as_deref(), Some("(1, 7654)"));
 }
 
 /// A game of one or two kinds of edit, each of which lowers the sum or the length.
