@@ -70,15 +70,20 @@ impl<'a> Heaps<'a> {
             }
             memory::grow(&mut self.values, (len - start).min(STRIDES.end), &mut self.memory)?;
             self.advance(len, budget)?;
-            let fresh = self.values[start..].iter().fold(0, |all, &value| all | usize::from(value));
-            if fresh >= self.bound {
-                self.bound = (fresh + 1).next_power_of_two();
-                // The new bit may belong in the mask.
-                self.review = if self.sparse.is_some() { 0 } else { self.review };
-            }
+            self.raise_bound(start);
             budget.advance(self.values.len() - start);
         }
         Ok(())
+    }
+
+    /// Takes in the values from heap `start` on.
+    fn raise_bound(&mut self, start: usize) {
+        let fresh = self.values[start..].iter().fold(0, |all, &value| all | usize::from(value));
+        if fresh >= self.bound {
+            self.bound = (fresh + 1).next_power_of_two();
+            // The new bit may belong in the mask.
+            self.review = if self.sparse.is_some() { 0 } else { self.review };
+        }
     }
 
     /// Computes at least one more value.
@@ -97,7 +102,8 @@ impl<'a> Heaps<'a> {
             batch = (FIRST_REVIEW * filter::BATCH / start).clamp(1, filter::BATCH);
         }
         let end = len.min(self.values.len() + batch);
-        filter::extend(self.isa, self.rules, &mut self.values, end, budget)?;
+        self.raise_bound(start);
+        filter::extend(self.isa, self.rules, &mut self.values, end, self.bound, budget)?;
         if let Some(sparse) = &mut self.sparse
             && !sparse.catch_up(&self.values)?
         {

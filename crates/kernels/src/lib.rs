@@ -24,7 +24,7 @@
 //!
 //! | Layer | Modules |
 //! |---|---|
-//! | Arrays and vectors | `memory`, `grid`, `lanes`, `decline` |
+//! | Arrays and vectors | `memory`, `grid`, `lanes`, `sets`, `decline` |
 //! | What a table holds | `cells`, `solution`, `summary`, `recurrence`, `valid`, `asked` |
 //! | The methods | `steps`, `slides`, `breaking`, `divisors`, `dense` |
 //! | What they apply to, and give | `class`, `period`, `table` |
@@ -43,6 +43,7 @@ mod lanes;
 mod memory;
 mod period;
 mod recurrence;
+mod sets;
 mod slides;
 mod solution;
 mod steps;

@@ -10,6 +10,7 @@ use lastmove_game::{Limit, Reservation};
 
 use crate::lanes::{Bytes, Isa, Lanes, WIDTH, vectorised};
 use crate::memory;
+use crate::sets::{self, Marks, Sets};
 
 /// An entry that offers nothing to those after it.
 pub const ABSENT: u8 = u8::MAX;
@@ -42,12 +43,15 @@ pub struct Recurrence {
     len: usize,
     /// By ascending distance.
     offsets: Vec<Offset>,
+    /// How many words of its sets the last block needed.
+    words: usize,
+    marks: Marks,
     memory: Reservation,
 }
 
 impl Recurrence {
     pub fn new(memory: Reservation) -> Self {
-        Self { padded: vec![ABSENT; 2 * WIDTH], len: 0, offsets: Vec::new(), memory }
+        Self { padded: vec![ABSENT; 2 * WIDTH], len: 0, offsets: Vec::new(), words: 0, marks: Marks::new(4), memory }
     }
 
     pub fn add(&mut self, offset: Offset) -> Result<(), Limit> {
@@ -63,7 +67,7 @@ impl Recurrence {
 
     /// Reads rows behind the block that starts at entry `first`.
     pub fn behind(&self, first: usize) -> Rows<'_> {
-        Rows(&self.padded[..first + 2 * WIDTH])
+        Rows::behind(&self.padded, first)
     }
 
     pub fn push(&mut self, code: u8) -> Result<(), Limit> {
@@ -93,17 +97,27 @@ impl Recurrence {
 
     /// Whether all `count` entries could be computed.
     #[inline(always)]
-    fn push_block(&mut self, lanes: impl Lanes, count: usize) -> bool {
+    fn push_block<L: Lanes>(&mut self, lanes: L, count: usize) -> bool {
         let within = |reach: usize| self.offsets.partition_point(|offset| (offset.distance as usize) < reach);
         let (near, far) = self.offsets[..within(self.len + WIDTH)].split_at(within(WIDTH));
-        let rows = self.behind(self.len);
+        let rows = Rows::behind(&self.padded, self.len);
         let mut block = Block { far: [[0; WIDTH]; 4], near, window: [0; 2 * WIDTH], done: 0, count };
         for (wide, &code) in block.window.iter_mut().zip(rows.at(WIDTH as u32)) {
             *wide = if code == ABSENT { NO_BYTE } else { code.into() };
         }
-        // Each word of the sets costs a pass, so it waits for an entry that needs it.
+        let marked = self.words > L::MOST_PASSES;
+        if marked {
+            self.marks.insert(rows.offered(far, 0));
+            for (word, sets) in block.far.iter_mut().enumerate() {
+                *sets = self.marks.take(lanes, word);
+            }
+        }
         for word in 0..4 {
-            block.far[word] = reached(lanes, rows, far, word as u8 * 64);
+            // A pass waits for an entry that needs it.
+            if !marked {
+                block.far[word] = sets::in_registers(lanes, rows.offered(far, word as u8 * 64));
+            }
+            self.words = word + 1;
             match word {
                 0 => block.resolve::<1>(),
                 1 => block.resolve::<2>(),
@@ -127,6 +141,25 @@ impl Recurrence {
 pub struct Rows<'a>(&'a [u8]);
 
 impl<'a> Rows<'a> {
+    fn behind(padded: &'a [u8], first: usize) -> Self {
+        Self(&padded[..first + 2 * WIDTH])
+    }
+
+    /// What each offset offers to the entries of the block, xored with `first`.
+    #[inline(always)]
+    fn offered(self, offsets: &[Offset], first: u8) -> impl Iterator<Item = Bytes> {
+        offsets.iter().map(
+            #[inline(always)]
+            move |offset| {
+                let (mut members, key) = (*self.at(offset.distance), offset.key ^ first);
+                for member in &mut members {
+                    *member = if *member == ABSENT { ABSENT } else { *member ^ key };
+                }
+                members
+            },
+        )
+    }
+
     /// For each entry of the block, the one `distance` before it.
     #[inline(always)]
     #[allow(unsafe_code)]
@@ -138,29 +171,9 @@ impl<'a> Rows<'a> {
     }
 }
 
-/// For each lane, which of the 64 bytes from `first` the offsets reach.
-#[inline(always)]
-fn reached(lanes: impl Lanes, rows: Rows, offsets: &[Offset], first: u8) -> [u64; WIDTH] {
-    let mut planes = [[0; WIDTH]; 8];
-    for offset in offsets {
-        let (mut members, key) = (*rows.at(offset.distance), offset.key ^ first);
-        for member in &mut members {
-            *member = if *member == ABSENT { ABSENT } else { *member ^ key };
-        }
-        lanes.insert(&mut planes, &members);
-    }
-    let mut sets = [[0; 8]; WIDTH];
-    for (lane, set) in sets.iter_mut().enumerate() {
-        for (byte, plane) in set.iter_mut().zip(&planes) {
-            *byte = plane[lane];
-        }
-    }
-    sets.map(u64::from_le_bytes)
-}
-
 struct Block<'a> {
     /// For each word and lane, what the long offsets reach.
-    far: [[u64; WIDTH]; 4],
+    far: [Sets; 4],
     near: &'a [Offset],
     /// The entries of the block before, then those of this one.
     window: [u16; 2 * WIDTH],

@@ -1,12 +1,14 @@
 //! Subtraction games: the same steps, finitely many or not, from every heap.
 //!
-//! Outcomes come from the [`sieve`]. Values are a [`Recurrence`] for as long as they fit a byte, and a plain loop after.
+//! Outcomes come from the [`sieve`]. Values are a [`Recurrence`] for as long as they fit a byte, and come from
+//! [`batches`] after.
 
+mod batches;
 mod sieve;
 
-use lastmove_game::{Budget, Limit, Reservation};
+use lastmove_game::{Budget, Limit};
 
-use crate::cells::{Cell, Cells, Play};
+use crate::cells::{Cell, Cells, Play, widened};
 use crate::grid::pieces;
 use crate::lanes::{Isa, WIDTH};
 use crate::memory;
@@ -49,41 +51,28 @@ impl Steps {
         }
         let small = recurrence.codes()[floor..].iter().take_while(|&&value| u8::fits(value.into())).count();
         let small = &recurrence.codes()[floor..][..small];
-        if stopped.is_some() || floor + small.len() == len {
-            let mut values = memory::room(floor + small.len(), &mut memory)?;
-            values.resize(floor, 0);
-            values.extend_from_slice(small);
-            return Ok(Solution { cells: Cells::Bytes(values), memory, method: "steps, 64 heaps at once", stopped });
+        let mut bytes = memory::room(floor + small.len(), &mut memory)?;
+        bytes.resize(floor, 0);
+        bytes.extend_from_slice(small);
+        if stopped.is_some() || bytes.len() == len {
+            return Ok(Solution { cells: Cells::Bytes(bytes), memory, method: "steps, 64 heaps at once", stopped });
         }
-        let mut values = memory::filled(0, floor, &mut memory)?;
-        let stopped = self.extend_plainly(&mut values, small, len, &mut memory, budget).err();
-        Ok(Solution { cells: Cells::Words(values), memory, method: "steps", stopped })
+        drop(recurrence);
+
+        let method = "steps, in batches of heaps";
+        let mut shorts = widened(bytes, &mut memory)?;
+        let stopped = batches::extend(isa, self, &mut shorts, len, &mut memory, budget).err();
+        if stopped.is_some() || shorts.len() == len {
+            return Ok(Solution { cells: Cells::Shorts(shorts), memory, method, stopped });
+        }
+        let mut words = widened(shorts, &mut memory)?;
+        let stopped = batches::extend(isa, self, &mut words, len, &mut memory, budget).err();
+        Ok(Solution { cells: Cells::Words(words), memory, method, stopped })
     }
 
-    /// Goes on from the `small` values, once one no longer fits a byte.
-    fn extend_plainly(
-        &self,
-        values: &mut Vec<u32>,
-        small: &[u8],
-        len: usize,
-        memory: &mut Reservation,
-        budget: &Budget,
-    ) -> Result<(), Limit> {
-        memory::grow(values, small.len(), memory)?;
-        values.extend(small.iter().copied().map(u32::from));
-        let mut scratch = budget.reservation();
-        let mut seen_at = memory::filled(u32::MAX, self.steps.len() + 1, &mut scratch)?;
-        for heap in values.len()..len {
-            budget.check()?;
-            let steps = &self.steps[..self.steps.partition_point(|&step| step as usize <= heap - self.floor)];
-            steps.iter().for_each(|&step| seen_at[values[heap - step as usize] as usize] = heap as u32);
-            memory::grow(values, 1, memory)?;
-            values.push(seen_at.iter().take_while(|&&at| at == heap as u32).count() as u32);
-            if heap % 1024 == 0 {
-                budget.advance(1024);
-            }
-        }
-        Ok(())
+    /// How many of the steps are at most `most`.
+    fn steps_up_to(&self, most: usize) -> usize {
+        self.steps.partition_point(|&step| step as usize <= most)
     }
 }
 
@@ -119,5 +108,29 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn batches_match_the_plain_loop_and_stop_at_a_full_cell() {
+        let (mut rng, budget) = (fastrand::Rng::with_seed(4), Budget::unlimited());
+        let mut full = 0;
+        for _ in 0..40 {
+            let (largest, gap) = (1 << rng.u32(6..13), 1 << rng.u32(..4));
+            let steps = (1..largest).filter(|_| rng.u32(..gap) == 0).collect();
+            let (rules, len) = (Steps { floor: rng.usize(..50), steps }, rng.usize(100..5000));
+            let expected = plain(&rules, len, Play::Values);
+            let small = expected.iter().take_while(|&&value| u8::fits(value)).count();
+            full += usize::from(small < len);
+            for isa in Isa::all() {
+                let (mut bytes, mut memory) = (vec![0u8; rules.floor], budget.reservation());
+                batches::extend(isa, &rules, &mut bytes, len, &mut memory, &budget).unwrap();
+                assert_eq!(bytes.len(), small);
+
+                let mut words: Vec<u32> = widened(bytes, &mut memory).unwrap();
+                batches::extend(isa, &rules, &mut words, len, &mut memory, &budget).unwrap();
+                assert_eq!(words, expected, "{rules:?} {isa:?}");
+            }
+        }
+        assert!(full >= 3, "only {full} games outgrew a byte");
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! The values not yet seen are a bit table in registers. After the first few hundred splits almost every value is
 //! one already seen, so a vector of them is tested against the table and only the new ones are written back.
+//! A processor that cannot do that quickly marks every split's value in an array.
 
 use std::ops::Range;
 
@@ -26,28 +27,46 @@ const SPLITS_PER_TASK: usize = 1 << 19;
 /// What a heap costs besides its splits.
 const OVERHEAD_IN_SPLITS: usize = 1024;
 
-/// Computes the values up to heap `end`, or declines at one that nears 16 bits.
+/// The least value that is not computed, as tables keep their marks just above.
+const TOO_LARGE: u16 = u16::MAX - BitTable::SPAN + 1;
+
+/// Computes the values up to heap `end`, or declines at one that nears 16 bits. Those so far are below `bound`, which
+/// is a power of two.
 pub fn extend(
     isa: Isa,
     rules: &TakeAndBreak,
     values: &mut Vec<u16>,
     end: usize,
+    mut bound: usize,
     budget: &Budget,
 ) -> Result<(), Decline> {
     let start = values.len();
-    // Splits whose parts are all known do not wait for the heaps of this batch.
-    let early = |heap| {
-        budget.check()?;
-        Ok(vectorised!(isa, |lanes| Mex::begin(lanes, rules, values, heap)))
-    };
-    let splits_per_heap = start * rules.breaks.len() + OVERHEAD_IN_SPLITS;
-    let heaps_per_task = SPLITS_PER_TASK / splits_per_heap + 1;
-    let begun: Result<Vec<Mex>, Limit> = (start..end).into_par_iter().with_min_len(heaps_per_task).map(early).collect();
-    for mex in begun? {
+    if let Isa::Portable(_) = isa {
+        for seen in each_heap(rules, start..end, budget, |heap| Seen::begin(rules, values, heap, bound))? {
+            let value = seen.finish(rules, values, start, bound).ok_or(Decline::ValueTooLarge)?;
+            bound = bound.max((usize::from(value) + 1).next_power_of_two());
+            values.push(value);
+        }
+        return Ok(());
+    }
+    let begin = |heap| vectorised!(isa, |lanes| Mex::begin(lanes, rules, values, heap));
+    for mex in each_heap(rules, start..end, budget, begin)? {
         let value = vectorised!(isa, |lanes| mex.finish(lanes, rules, values, start));
         values.push(value.ok_or(Decline::ValueTooLarge)?);
     }
     Ok(())
+}
+
+/// Begins the heaps of a batch on every thread. Splits whose parts are all known do not wait for the batch.
+fn each_heap<T: Send>(
+    rules: &TakeAndBreak,
+    heaps: Range<usize>,
+    budget: &Budget,
+    begin: impl Fn(usize) -> T + Sync,
+) -> Result<Vec<T>, Limit> {
+    let splits_per_heap = heaps.start * rules.breaks.len() + OVERHEAD_IN_SPLITS;
+    let heaps = heaps.into_par_iter().with_min_len(SPLITS_PER_TASK / splits_per_heap + 1);
+    heaps.map(|heap| budget.check().map(|()| begin(heap))).collect()
 }
 
 /// Whether some move from `heap` has this value.
@@ -59,11 +78,11 @@ pub fn reaches(lanes: impl Lanes, rules: &TakeAndBreak, values: &[u16], heap: us
     for cut in &rules.breaks {
         let splits = Splits::new(values, heap.saturating_sub(cut.taken), cut.smaller_parts(heap));
         for (smaller, larger) in splits.rows() {
-            let mut differ = [0; ROW];
-            for (differ, split) in differ.iter_mut().zip(xors(smaller, larger, value)) {
-                *differ = if split == 0 { 0 } else { u16::MAX };
+            let mut found = [0; ROW];
+            for (found, split) in found.iter_mut().zip(xors(smaller, larger, value)) {
+                *found = if split == 0 { u16::MAX } else { 0 };
             }
-            if lanes.zeros(bytemuck::cast_ref(&differ)) != 0 {
+            if !lanes.all_zero(bytemuck::cast_ref(&found)) {
                 return true;
             }
         }
@@ -110,9 +129,8 @@ impl Mex {
         }
     }
 
-    /// The last span is left out, as tables keep their marks there.
     fn next_span(&mut self) -> Option<()> {
-        self.base = Some(self.base + BitTable::SPAN).filter(|&base| base < u16::MAX - BitTable::SPAN)?;
+        self.base = Some(self.base + BitTable::SPAN).filter(|&base| base < TOO_LARGE)?;
         self.missing = BitTable::FULL;
         Some(())
     }
@@ -122,9 +140,7 @@ impl Mex {
     fn strike_splits(&mut self, lanes: impl Lanes, rules: &TakeAndBreak, values: &[u16], from: usize) {
         let mut run = 8 * ROW;
         for cut in &rules.breaks {
-            let (rest, parts) = (self.heap.saturating_sub(cut.taken), cut.smaller_parts(self.heap));
-            let mut start = parts.start.max((rest + 1).saturating_sub(values.len()));
-            let end = parts.end.min((rest + 1).saturating_sub(from));
+            let (rest, Range { mut start, end }) = cut.with_larger_part(self.heap, from..values.len());
             while start < end {
                 // Runs end on a whole vector, so that the smaller parts are read from whole cache lines.
                 let stop = end.min((start + run) / ROW * ROW);
@@ -150,6 +166,50 @@ impl Mex {
         }
         new_values[..count].iter().for_each(|&value| self.missing.remove(value));
         splits.remainder().for_each(|value| self.missing.remove(value ^ self.base));
+    }
+}
+
+/// The search for one heap's value, with a byte for each value.
+struct Seen {
+    heap: usize,
+    marks: Vec<u8>,
+}
+
+impl Seen {
+    /// Marks the splits into heaps that `values` holds.
+    fn begin(rules: &TakeAndBreak, values: &[u16], heap: usize, bound: usize) -> Self {
+        let mut seen = Self { heap, marks: vec![0; bound] };
+        seen.mark_splits(rules, values, 0);
+        seen
+    }
+
+    /// Marks the other moves, given that [`Seen::begin`] knew `known` heaps.
+    fn finish(mut self, rules: &TakeAndBreak, values: &[u16], known: usize, bound: usize) -> Option<u16> {
+        self.marks.resize(bound, 0);
+        self.mark_splits(rules, values, known);
+        rules.unbroken(values, self.heap).for_each(|value| self.marks[usize::from(value)] = 1);
+        let least = memchr::memchr(0, &self.marks).unwrap_or(bound);
+        u16::try_from(least).ok().filter(|&least| least < TOO_LARGE)
+    }
+
+    /// Marks the splits whose larger part lies in `from..values.len()`.
+    fn mark_splits(&mut self, rules: &TakeAndBreak, values: &[u16], from: usize) {
+        // The mask changes no value, and shows the compiler that no index needs a check.
+        let mask = self.marks.len().checked_sub(1).expect("the bound is positive");
+        let marks = &mut self.marks[..=mask];
+        for cut in &rules.breaks {
+            let (rest, parts) = cut.with_larger_part(self.heap, from..values.len());
+            if parts.is_empty() {
+                continue;
+            }
+            let splits = Splits::new(values, rest, parts);
+            for (smaller, larger) in splits.rows() {
+                for value in xors(smaller, larger, 0) {
+                    marks[usize::from(value) & mask] = 1;
+                }
+            }
+            splits.remainder().for_each(|value| marks[usize::from(value)] = 1);
+        }
     }
 }
 

@@ -26,6 +26,13 @@ impl Break {
     pub fn smaller_parts(self, heap: usize) -> Range<usize> {
         1..heap.saturating_sub(self.taken + usize::from(self.unequal)) / 2 + 1
     }
+
+    /// What is left of `heap` to split, and the smaller parts that go with a `larger` part in this range.
+    pub fn with_larger_part(self, heap: usize, larger: Range<usize>) -> (usize, Range<usize>) {
+        let (rest, parts) = (heap.saturating_sub(self.taken), self.smaller_parts(heap));
+        let beside = |larger| (rest + 1).saturating_sub(larger);
+        (rest, parts.start.max(beside(larger.end))..parts.end.min(beside(larger.start)))
+    }
 }
 
 impl TakeAndBreak {

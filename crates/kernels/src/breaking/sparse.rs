@@ -204,12 +204,16 @@ impl<'a> Sparse<'a> {
                 *open = u8::from(rare < rarer);
             }
             for group in groups {
-                if lanes.zeros(&open) == u64::MAX {
+                if lanes.all_zero(&open) {
                     break;
                 }
-                for distance in group.distances {
-                    for (open, code) in open.iter_mut().zip(rows.at(distance)) {
-                        *open = (code ^ group.code).min(*open);
+                let mut codes = [&[0; WIDTH]; GROUP];
+                for (codes, distance) in codes.iter_mut().zip(group.distances) {
+                    *codes = rows.at(distance);
+                }
+                for (lane, open) in open.iter_mut().enumerate() {
+                    for codes in codes {
+                        *open = (codes[lane] ^ group.code).min(*open);
                     }
                 }
             }

@@ -41,6 +41,13 @@ const SINGLETONS: [Bytes; 8] = {
 };
 
 impl Lanes for Avx512 {
+    const MOST_PASSES: usize = 8;
+
+    #[inline(always)]
+    fn all_zero(self, bytes: &Bytes) -> bool {
+        self.zeros(bytes) == u64::MAX
+    }
+
     #[inline(always)]
     fn zeros(self, bytes: &Bytes) -> u64 {
         // SAFETY: `self` vouches for the instructions, and any 64 bytes are a vector.
@@ -78,6 +85,13 @@ impl Lanes for Avx512 {
 }
 
 impl Lanes for Avx2 {
+    const MOST_PASSES: usize = 2;
+
+    #[inline(always)]
+    fn all_zero(self, bytes: &Bytes) -> bool {
+        self.zeros(bytes) == u64::MAX
+    }
+
     #[inline(always)]
     fn zeros(self, bytes: &Bytes) -> u64 {
         // SAFETY: `self` vouches for the instructions, and any 64 bytes are two vectors.
