@@ -1,12 +1,15 @@
+//! Programs that apply a law, compared with the law as lastmove compiles it and with search.
+
 use std::io::{Seek, Write};
 use std::path::Path;
 use std::process::{Command, Output};
+use std::time::Duration;
 
 use fastrand::Rng;
 use itertools::Itertools;
 use lastmove_contest::{Case, Effort, Layout, Order, Package, Solution, Suite, prints_a_name, stress};
 use lastmove_export::{Claim, Export, Language, Leeway, Reach, export, program, solver};
-use lastmove_game::{Budget, Kind, Outcome, Position, Tree, Value, notation};
+use lastmove_game::{Budget, Error, Kind, Outcome, Position, Tree, Value, notation};
 use lastmove_laws::{Evidence, Subject};
 use lastmove_rules::{Game, Settings, Source, catalog};
 
@@ -82,7 +85,7 @@ fn all_that_cpp_lacks_is_refused_in_one_run() {
     let evidence = Evidence { proved: false, extent: None, sections: Vec::new() };
     let claim = Claim { subject: Subject::WINS, source: None, evidence, omits_negatives: false };
     let written = program(&game, &claim, Language::Cpp, &bounds(&game, &[]), &Budget::unlimited());
-    let Err(lastmove_game::Error::Rules(fault)) = written else { panic!("{written:?}") };
+    let Err(Error::Rules(fault)) = written else { panic!("{written:?}") };
     assert!(fault.message.contains("float") && fault.others[0].message.contains("ASCII"), "{fault:?}");
     assert_eq!([fault.span, fault.others[0].span].map(|span| game.source().line(span)), [4, 5]);
     assert!(translated(&game, Language::Python).is_ok());
@@ -310,12 +313,29 @@ def wins(long):
     }
 }
 
-/// Exports the game, if its law is proved, and stresses it up to 64 bits. Returns whether it was.
-fn stress_exports(source: Source, far: &[(String, String)]) -> bool {
+/// How long a law is sought for a game that need not have one. Giving up by itself takes `find` ten times as long.
+const GLANCE: Duration = Duration::from_secs(1);
+
+/// The program in each language, if a law is proved in the time given.
+fn proved_programs(game: &Game, time: Option<Duration>) -> Option<Vec<String>> {
+    let exported = |language| {
+        match export(game, language, &bounds(game, &[]), Leeway::default(), &Budget::unlimited().slice(time)) {
+            Ok(Export::Law(source)) => Some(source),
+            Ok(_) | Err(Error::Limit(_)) => None,
+            // The rules may be refused, where there is no law. `solvers` tests those that are not.
+            Err(_) if solver(game, language, &Reach::Untried(String::new())).is_err() => None,
+            Err(error) => panic!("{}: {error}", game.source().name()),
+        }
+    };
+    LANGUAGES.into_iter().map(exported).collect()
+}
+
+/// Exports the game and stresses it up to 64 bits, if a law is proved. One must be, if it `has_theorem`.
+fn stress_exports(source: Source, far: &[(String, String)], has_theorem: bool) {
     let game = Game::compile(source, &Settings::default(), &Budget::unlimited()).unwrap();
-    if !prints_a_name(&game) {
-        return false;
-    }
+    let programs = prints_a_name(&game).then(|| proved_programs(&game, (!has_theorem).then_some(GLANCE))).flatten();
+    let Some(programs) = programs else { return assert!(!has_theorem, "{}", game.source().name()) };
+    eprintln!("PROVED {}", game.source().name());
     let outcome = |name: &str| Outcome::of(name == Outcome::Win.name());
     let far = far
         .iter()
@@ -324,15 +344,7 @@ fn stress_exports(source: Source, far: &[(String, String)]) -> bool {
     let integers = game.question().iter().filter(|field| !matches!(field.kind, Kind::Str | Kind::Tree | Kind::Bool));
     let ranges = integers.map(|field| (field.name.as_str(), 0..=i64::MAX)).collect_vec();
     let folder = tempfile::tempdir().unwrap();
-    for language in LANGUAGES {
-        let exported = export(&game, language, &bounds(&game, &[]), Leeway::default(), &Budget::unlimited());
-        // The rules may be refused, where there is no law. `solvers` tests those that are not.
-        if exported.is_err() && solver(&game, language, &Reach::Untried(String::new())).is_err() {
-            return false;
-        }
-        let Export::Law(source) = exported.unwrap_or_else(|error| panic!("{}: {error}", game.source().name())) else {
-            return false;
-        };
+    for (language, source) in LANGUAGES.into_iter().zip(programs) {
         let solution = build(&source, language, folder.path());
         assert_answers(&solution, &game, &far, &source);
         let effort = Effort { runs: 6, cases: 200, seed: 1 };
@@ -341,18 +353,17 @@ fn stress_exports(source: Source, far: &[(String, String)]) -> bool {
                 .unwrap();
         assert!(report.failure.is_none(), "{:?}\n{source}", report.failure);
     }
-    true
 }
 
 #[test]
 #[ignore = "needs a C++ compiler and Python"]
 fn every_proved_built_in_exports() {
     for built_in in catalog::BUILT_INS {
-        assert!(stress_exports(built_in.source(), &[]) || built_in.proved.is_empty(), "{}", built_in.name);
+        stress_exports(built_in.source(), &[], !built_in.proved.is_empty());
     }
-    assert!(
-        ["0.77", "0.45", "subtract:2,5,7"].into_iter().all(|name| stress_exports(catalog::named(name).unwrap(), &[]))
-    );
+    for name in ["0.77", "0.45", "subtract:2,5,7"] {
+        stress_exports(catalog::named(name).unwrap(), &[], true);
+    }
 }
 
 #[test]
@@ -364,8 +375,7 @@ fn every_proved_test_game_exports() {
             let about: serde_json::Value =
                 serde_json::from_slice(&std::fs::read(folder.join("about.json")).unwrap()).unwrap();
             let far: Vec<(String, String)> = serde_json::from_value(about["far"].clone()).unwrap();
-            let is_proved = stress_exports(Source::read(&folder.join("game.py")).unwrap(), &far);
-            assert!(is_proved || kind != "theorems", "{}", folder.display());
+            stress_exports(Source::read(&folder.join("game.py")).unwrap(), &far, kind == "theorems");
         }
     }
 }
