@@ -16,7 +16,7 @@ pub fn read_sum(words: &[String], game: &Game, budget: &Budget) -> Result<Sum> {
 fn text(words: &[String], game: &Game) -> Result<String> {
     let fields = game.question();
     if words.is_empty() {
-        let names: Vec<_> = fields.iter().map(|field| format!("{}: {}", field.name, field.kind)).collect();
+        let names: Vec<_> = fields.iter().map(ToString::to_string).collect();
         let example = example(game).map(|example| format!(", such as {example}")).unwrap_or_default();
         return Err(Error::Input(format!("give a position ({}) after the game{example}", names.join(", "))));
     }

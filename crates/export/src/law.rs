@@ -85,7 +85,7 @@ impl Claim {
         let Some(source) = &self.source else {
             return Ok((game.clone(), stated_by(self.subject).unwrap_or(Entry::Answer)));
         };
-        let fields = game.question().iter().map(|field| format!("{}: {}", field.name, field.kind)).join(", ");
+        let fields = game.question().iter().join(", ");
         let names = game.question().iter().map(|field| &field.name).join(", ");
         let mut text = format!("from lastmove import Heaps, Tree\n{source}\ndef moves({fields}):\n    return []\n");
         // Only `grundy` returns any number in any game.

@@ -58,7 +58,7 @@ fn rules(game: &Game, claim: &Claim) -> Translation<String> {
     }
 
     let names = game.question().iter().map(|field| &field.name).join(", ");
-    let fields = game.question().iter().map(|field| format!("{}: {}", field.name, field.kind)).join(", ");
+    let fields = game.question().iter().join(", ");
     let (opening, ending) = match claim.subject {
         Subject::WINS => (format!("1 if {law}({names}) else -1"), "'win' if value > 0 else 'loss'".to_owned()),
         Subject::Outcome => (format!("{law}({names})"), "('loss', 'draw', 'win')[value + 1]".to_owned()),

@@ -1,3 +1,5 @@
+//! The characters of which strings are listed and generated.
+
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 use std::ops::Deref;

@@ -1,3 +1,5 @@
+//! The errors of every crate, and the places in a game file that they point at.
+
 use crate::Limit;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -1,3 +1,5 @@
+//! What a question asks for.
+
 /// What is to be found out about a position, by search, in a table or by a law.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Goal {

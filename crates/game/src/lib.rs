@@ -20,6 +20,7 @@ pub mod numbers;
 mod operator;
 mod outcome;
 pub mod period;
+mod pieces;
 mod place;
 mod position;
 pub mod shape;

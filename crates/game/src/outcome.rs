@@ -1,3 +1,5 @@
+//! What a question is answered with.
+
 use std::fmt;
 
 /// How perfect play ends for the player to move.

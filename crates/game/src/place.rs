@@ -1,3 +1,5 @@
+//! Addresses of the parts of a position.
+
 use crate::{Field, Kind, Position, Value};
 
 /// A field, or a place inside one. The items of a collection share one place, so `pairs[i][1]` is a whole column.

@@ -1,9 +1,11 @@
+//! Positions, the values in their fields, and the types of those.
+
 use std::fmt;
 use std::ops::Deref;
 
 use crate::{Tree, quote};
 
-/// One parameter of `moves` or `start`.
+/// One parameter of `moves` or `start`. It prints with its annotation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Field {
     pub name: String,
@@ -218,6 +220,12 @@ fn list<T: fmt::Display>(f: &mut fmt::Formatter<'_>, open: &str, items: &[T], cl
         write!(f, "{}{item}", if i == 0 { "" } else { ", " })?;
     }
     f.write_str(close)
+}
+
+impl fmt::Display for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.name, self.kind)
+    }
 }
 
 impl fmt::Display for Kind {

@@ -37,7 +37,7 @@ pub fn abridged(text: &str, most: usize) -> String {
     [&text[..head], GAP, &text[tail..]].concat()
 }
 
-/// Asks about the [`nearest`] of `names`, if there is one.
+/// Asks about the one of `names` that `typed` is most likely a slip for, if there is one.
 ///
 /// ```
 /// assert_eq!(lastmove_game::did_you_mean("colums", ["rows", "columns"]).unwrap(), "did you mean `columns`?");
@@ -47,8 +47,7 @@ pub fn did_you_mean<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -
     nearest(typed, names).map(|name| format!("did you mean `{name}`?"))
 }
 
-/// The one of `names` that `typed` is most likely a slip for.
-pub fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed: String = typed.to_lowercase().chars().take(64).collect();
     let slips = |name: &'a str| {
         let distance = strsim::damerau_levenshtein(&typed, &name.to_lowercase());

@@ -1,9 +1,12 @@
+//! Rooted trees, built from edges in linear time and compared by shape.
+
 use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
+use crate::pieces::Pieces;
 use crate::shape;
 
 /// A rooted tree with its user's labels. Trees of the same shape are equal, whatever their labels.
@@ -217,17 +220,9 @@ fn peel(len: usize, edges: impl Iterator<Item = [u64; 2]>, root: u32) -> Option<
 
 /// Names the first thing wrong with edges that are no tree.
 fn diagnose(len: usize, edges: &[(u32, u32)], root: u32, label: impl Fn(u32) -> i64) -> TreeError {
-    fn leader(leaders: &mut [u32], mut v: u32) -> u32 {
-        while leaders[v as usize] != v {
-            leaders[v as usize] = leaders[leaders[v as usize] as usize];
-            v = leaders[v as usize];
-        }
-        v
-    }
-    let mut leaders: Vec<u32> = (0..len as u32).collect();
+    let mut pieces = Pieces::new(len);
     for (edge, &(a, b)) in edges.iter().enumerate() {
-        let (x, y) = (leader(&mut leaders, a), leader(&mut leaders, b));
-        if x == y {
+        if !pieces.join(a as usize, b as usize) {
             let (u, v) = (label(a), label(b));
             let repeated = edges[..edge].iter().any(|&other| other == (a, b) || other == (b, a));
             return match (a == b, repeated) {
@@ -236,10 +231,9 @@ fn diagnose(len: usize, edges: &[(u32, u32)], root: u32, label: impl Fn(u32) -> 
                 _ => TreeError::Cycle { edge, u, v },
             };
         }
-        leaders[x as usize] = y;
     }
-    let whole = leader(&mut leaders, root);
-    let node = (0..len as u32).find(|&v| leader(&mut leaders, v) != whole).unwrap_or(root);
+    let whole = pieces.leader(root as usize);
+    let node = (0..len as u32).find(|&v| pieces.leader(v as usize) != whole).unwrap_or(root);
     TreeError::Disconnected { node: label(node), root: label(root) }
 }
 

@@ -49,7 +49,7 @@ impl Statement {
 
     /// Compiles `source` in a file of its own, where no name of the user's can change its meaning.
     pub fn compile(source: &str, subject: Subject, fields: &[Field], budget: &Budget) -> Result<Self> {
-        let annotated = fields.iter().map(|field| format!("{}: {}", field.name, field.kind)).join(", ");
+        let annotated = fields.iter().join(", ");
         // `score` is read only in a game for points, and `answer` only where it calls `solve`.
         let moves = if subject == Subject::SCORE { "[_gain(0)]" } else { "[]" };
         let mut text = format!(

@@ -21,7 +21,6 @@ mod typed;
 use cursor::Cursor;
 use term::Term;
 
-pub use crate::text::nearest;
 use crate::{Error, Field, Kind, Limit, Position, Result, Value, did_you_mean};
 
 /// Reads a position with these fields: the Python form, or a typed one such as `3 4 5` or `a=3 b=5`.

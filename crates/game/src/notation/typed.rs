@@ -186,6 +186,6 @@ impl Cursor<'_> {
 }
 
 fn layout(fields: &[Field]) -> String {
-    let fields: Vec<_> = fields.iter().map(|field| format!("{}: {}", field.name, field.kind)).collect();
+    let fields: Vec<_> = fields.iter().map(Field::to_string).collect();
     format!("a position is ({})", fields.join(", "))
 }

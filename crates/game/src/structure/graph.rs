@@ -1,7 +1,10 @@
+//! Checks that a list of edges is the kind of graph that its annotation promises.
+
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
 use super::span;
+use crate::pieces::Pieces;
 use crate::{Position, Value};
 
 /// A kind of graph whose nodes are consecutive integers.
@@ -88,7 +91,7 @@ impl Graph {
             }));
         }
 
-        let mut pieces = Pieces((0..indices.len()).collect());
+        let mut pieces = Pieces::new(indices.len());
         for (at, &[u, v]) in links.iter().enumerate() {
             if !pieces.join(u, v) && self.is_forest() {
                 return Err(blame(at, "which closes a cycle"));
@@ -98,33 +101,13 @@ impl Graph {
             return Err(blame(at, "which lies on a cycle"));
         }
         if self.is_connected() {
-            let mut piece = |node: i64| indices.get(&node).map(|&index| pieces.root(index));
+            let mut piece = |node: i64| indices.get(&node).map(|&index| pieces.leader(index));
             let home = piece(self.first);
             if let Some(apart) = nodes.clone().skip(1).find(|&node| home.is_none() || piece(node) != home) {
                 return Err((None, format!("is not connected: no path joins the nodes {} and {apart}", self.first)));
             }
         }
         Ok(())
-    }
-}
-
-/// Disjoint sets with path halving, which alone makes each step logarithmic on average.
-struct Pieces(Vec<usize>);
-
-impl Pieces {
-    fn root(&mut self, mut node: usize) -> usize {
-        while self.0[node] != node {
-            self.0[node] = self.0[self.0[node]];
-            node = self.0[node];
-        }
-        node
-    }
-
-    /// Whether they were apart.
-    fn join(&mut self, u: usize, v: usize) -> bool {
-        let (u, v) = (self.root(u), self.root(v));
-        self.0[u] = v;
-        u != v
     }
 }
 

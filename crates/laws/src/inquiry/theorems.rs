@@ -79,7 +79,7 @@ impl Inquiry {
             return Ok(false);
         }
         let names = fields.iter().map(|field| &field.name).join(", ");
-        let typed = fields.iter().map(|field| format!("{}: {}", field.name, field.kind)).join(", ");
+        let typed = fields.iter().join(", ");
         let mut python = format!(
             "\ndef start({typed}):\n    return {names}\ndef valid({typed}):\n    return min({names}, 0) == 0\n"
         );
