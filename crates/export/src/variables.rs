@@ -1,7 +1,7 @@
 //! The variables in which an exported reader keeps the slots of a layout, and the lengths in terms of them.
 
-use lastmove_contest::layout::{Layout, Length, Measure, Operator, Part, Slot};
-use lastmove_game::Kind;
+use lastmove_contest::layout::{Layout, Length, Measure, Part, Slot};
+use lastmove_game::{Kind, Operator};
 
 /// How a language spells the parts of a [`Length`]. Each is given and returned as a name, a call, or in brackets.
 pub trait Arithmetic {

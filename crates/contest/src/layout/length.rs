@@ -1,6 +1,6 @@
 //! The length of a collection, as an expression in what the input has held before it.
 
-use lastmove_game::{Kind, Value};
+use lastmove_game::{Kind, Operator, Value};
 use ruff_python_ast::{self as ast, Expr};
 use ruff_text_size::Ranged;
 
@@ -34,18 +34,6 @@ pub enum Measure {
     /// `min(x)`
     Min,
     /// `max(x)`
-    Max,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    FloorDivide,
-    Modulo,
-    Power,
-    Min,
     Max,
 }
 
@@ -118,22 +106,6 @@ impl Measure {
     }
 }
 
-impl Operator {
-    fn apply(self, a: i64, b: i64) -> Option<i64> {
-        let operator = match self {
-            Self::Add => lastmove_game::Operator::Add,
-            Self::Subtract => lastmove_game::Operator::Subtract,
-            Self::Multiply => lastmove_game::Operator::Multiply,
-            Self::FloorDivide => lastmove_game::Operator::FloorDivide,
-            Self::Modulo => lastmove_game::Operator::Modulo,
-            Self::Power => lastmove_game::Operator::Power,
-            Self::Min => lastmove_game::Operator::Min,
-            Self::Max => lastmove_game::Operator::Max,
-        };
-        operator.apply(a, b)
-    }
-}
-
 /// The lengths that `text`, from after a slot's colon, gives in terms of the slots that `layout` has so far.
 pub(super) fn parse(text: &str, layout: &Layout) -> Result<Vec<Dimension>, String> {
     if text.len() > LONGEST_TEXT {
@@ -166,19 +138,21 @@ impl Parser<'_> {
                 Ok(Length::Number(0).join(Operator::Subtract, self.length(&minus.operand)?))
             }
             Expr::BinOp(binary) => {
-                let (left, right) = (self.length(&binary.left)?, self.length(&binary.right)?);
-                let scale = |bits| Length::Number(2).join(Operator::Power, bits);
-                Ok(match binary.op {
-                    ast::Operator::Add => left.join(Operator::Add, right),
-                    ast::Operator::Sub => left.join(Operator::Subtract, right),
-                    ast::Operator::Mult => left.join(Operator::Multiply, right),
-                    ast::Operator::FloorDiv => left.join(Operator::FloorDivide, right),
-                    ast::Operator::Mod => left.join(Operator::Modulo, right),
-                    ast::Operator::Pow => left.join(Operator::Power, right),
-                    ast::Operator::LShift => left.join(Operator::Multiply, scale(right)),
-                    ast::Operator::RShift => left.join(Operator::FloorDivide, scale(right)),
-                    _ => return Err(self.unsupported(expr)),
-                })
+                let operator = match binary.op {
+                    ast::Operator::Add => Operator::Add,
+                    ast::Operator::Sub => Operator::Subtract,
+                    ast::Operator::Mult => Operator::Multiply,
+                    ast::Operator::FloorDiv => Operator::FloorDivide,
+                    ast::Operator::Mod => Operator::Modulo,
+                    ast::Operator::Pow => Operator::Power,
+                    ast::Operator::LShift => Operator::ShiftLeft,
+                    ast::Operator::RShift => Operator::ShiftRight,
+                    ast::Operator::BitAnd => Operator::And,
+                    ast::Operator::BitOr => Operator::Or,
+                    ast::Operator::BitXor => Operator::Xor,
+                    ast::Operator::Div | ast::Operator::MatMult => return Err(self.unsupported(expr)),
+                };
+                Ok(self.length(&binary.left)?.join(operator, self.length(&binary.right)?))
             }
             Expr::Subscript(item) if let Length::Number(index) = self.length(&item.slice)? => {
                 self.measure(&item.value, Measure::Item(index), expr)
@@ -225,7 +199,7 @@ impl Parser<'_> {
 
     fn unsupported(self, expr: &Expr) -> String {
         format!(
-            "cannot use `{}` in a length; use integers, + - * // % ** << >>, len, sum, min, max, abs and x[0]",
+            "cannot use `{}` in a length; use integers, + - * // % ** << >> & | ^, len, sum, min, max, abs and x[0]",
             &self.text[expr.range()]
         )
     }

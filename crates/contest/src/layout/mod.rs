@@ -14,7 +14,7 @@ use lastmove_game::{Field, Kind, Result, Structures};
 use lastmove_rules::Game;
 
 pub use format::Format;
-pub use length::{Length, Measure, Operator};
+pub use length::{Length, Measure};
 pub use output::{Output, Piece};
 
 /// Where each field of a question stands in a judge's input, and how an answer is printed.

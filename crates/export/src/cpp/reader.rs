@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use itertools::Itertools;
-use lastmove_contest::layout::{Cases, Layout, Measure, Operator, Part, Piece, Template};
-use lastmove_game::Kind;
+use lastmove_contest::layout::{Cases, Layout, Measure, Part, Piece, Template};
+use lastmove_game::{Kind, Operator};
 
 use super::code::{Held, braced, string};
 use super::runtime::spelling;
@@ -191,11 +191,16 @@ impl Arithmetic for Reader {
             Operator::Add => return format!("({left} + {right})"),
             Operator::Subtract => return format!("({left} - {right})"),
             Operator::Multiply => return format!("({left} * {right})"),
+            Operator::And => return format!("({left} & {right})"),
+            Operator::Or => return format!("({left} | {right})"),
+            Operator::Xor => return format!("({left} ^ {right})"),
             Operator::Min => return format!("min<long long>({operands})"),
             Operator::Max => return format!("max<long long>({operands})"),
             Operator::FloorDivide => "floor_div",
             Operator::Modulo => "floor_mod",
             Operator::Power => "power",
+            Operator::ShiftLeft => "checked_shl",
+            Operator::ShiftRight => "shift_right",
         };
         format!("static_cast<long long>({helper}({operands}))")
     }

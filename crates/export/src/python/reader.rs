@@ -1,8 +1,8 @@
 //! The `main` that reads a judge's input and prints an answer for each case.
 
 use itertools::Itertools;
-use lastmove_contest::layout::{Cases, Layout, Measure, Operator, Part, Piece, Template};
-use lastmove_game::{Kind, quote};
+use lastmove_contest::layout::{Cases, Layout, Measure, Part, Piece, Template};
+use lastmove_game::{Kind, Operator, quote};
 
 use crate::domain::Domain;
 use crate::variables::{Arithmetic, Variables, bare};
@@ -138,6 +138,11 @@ impl Arithmetic for Python {
             Operator::FloorDivide => "//",
             Operator::Modulo => "%",
             Operator::Power => "**",
+            Operator::ShiftLeft => "<<",
+            Operator::ShiftRight => ">>",
+            Operator::And => "&",
+            Operator::Or => "|",
+            Operator::Xor => "^",
             Operator::Min => return format!("min({}, {})", bare(left), bare(right)),
             Operator::Max => return format!("max({}, {})", bare(left), bare(right)),
         };

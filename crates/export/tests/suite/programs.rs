@@ -241,7 +241,7 @@ fn every_layout_is_read_and_printed_as_judge_does() {
         ("UNTIL = ''", "s: str", "len(s) > 1", "ab\nc\n\n"),
         ("INPUT = '{n} {m} {spare} {g:n,m}'", "g: tuple[str, ...]", "g[-1][-1] == 'x'", "2\n2 1 0 a x\n1 3 0 xxa"),
         (
-            "INPUT = '{len} {g:len,1 << len - 1} {a:len(g[0]) * (len + 1) // 2 % 5} {s:sum(a) - a[-1]}'",
+            "INPUT = '{len} {g:len,1 << len - 1} {a:len(g[0]) * (len + 1) // 2 % 5} {s:(sum(a) - a[-1] << 1 >> 1 | 8) & 7 ^ 0}'",
             "g: tuple[tuple[int, ...], ...], a: tuple[int, ...], s: str",
             "s == 'abc'",
             "2\n2 1 2 3 4 1 2 9 abc\n1 7 5",
