@@ -19,8 +19,9 @@ const OTHER_MOVE: f64 = 400e-9;
 /// A judge allows less than these.
 const MOST_SECONDS: f64 = 4.0;
 const MOST_BYTES: usize = 1 << 30;
-/// Once questions at the limits have cost this much, they are no easy ones, and only the few greatest are still tried.
-const ENOUGH_SECONDS: f64 = 0.05;
+/// A cost that is not worth telling from none.
+const SLIGHT_SECONDS: f64 = 0.05;
+/// Once questions at the limits have cost more than that together, only this many of the greatest are still tried.
 const ALWAYS_TRIED: usize = 2;
 /// Rules can also be slow with few moves.
 const PATIENCE: Duration = Duration::from_secs(15);
@@ -44,6 +45,13 @@ pub enum Reach {
     Untried(String),
 }
 
+impl Cost {
+    /// The one to quote, of this and that of a smaller question. Where both are slight, that is this.
+    fn after(self, earlier: Option<Self>) -> Self {
+        earlier.filter(|earlier| earlier.seconds > self.seconds.max(SLIGHT_SECONDS)).unwrap_or(self)
+    }
+}
+
 impl Display for Cost {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "about {:.1} s and {} MB at {}", self.seconds.max(0.1), (self.bytes >> 20) + 4, self.at)
@@ -61,6 +69,7 @@ impl Display for Reach {
     }
 }
 
+/// Tries questions of growing size, so that a failure can say how far search gets, and then several at the limits.
 pub fn reach(game: &Game, layout: &Layout, bounds: &Bounds, budget: &Budget) -> Result<Reach> {
     if *bounds == Bounds::default() {
         return Ok(Reach::Untried("no ranges were given".into()));
@@ -71,16 +80,20 @@ pub fn reach(game: &Game, layout: &Layout, bounds: &Bounds, budget: &Budget) -> 
         Err(Error::Limit(_)) => return Ok(Reach::Short { at: "the limits".into(), reached: None }),
         questions => questions?,
     };
-    let (mut reached, mut spent): (Option<Cost>, _) = (None, 0.0);
-    for (left, question) in (0..smaller.len() + greatest.len()).rev().zip(smaller.iter().chain(&greatest)) {
-        if spent > ENOUGH_SECONDS && left >= ALWAYS_TRIED {
+    let short = |question, reached| Ok(Reach::Short { at: size(game.question(), question), reached });
+    let mut reached = None;
+    for question in &smaller {
+        let Some(cost) = cost(game, question, budget)? else { return short(question, reached) };
+        reached = Some(cost.after(reached));
+    }
+    let (optional, mut spent) = (greatest.len().saturating_sub(ALWAYS_TRIED), 0.0);
+    for (at, question) in greatest.iter().enumerate() {
+        if at < optional && spent > SLIGHT_SECONDS {
             continue;
         }
-        let Some(cost) = cost(game, question, budget)? else {
-            return Ok(Reach::Short { at: size(game.question(), question), reached });
-        };
-        spent += if left < greatest.len() { cost.seconds } else { 0.0 };
-        reached = Some(reached.filter(|before| before.seconds > cost.seconds.max(0.05)).unwrap_or(cost));
+        let Some(cost) = cost(game, question, budget)? else { return short(question, reached) };
+        spent += cost.seconds;
+        reached = Some(cost.after(reached));
     }
     Ok(match reached.filter(|_| !greatest.is_empty()) {
         Some(cost) => Reach::Fits(cost),

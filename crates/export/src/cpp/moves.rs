@@ -4,7 +4,8 @@ use itertools::Itertools;
 use lastmove_ir::{Atom, Const, Entry, Op};
 
 use super::code::{Code, Held, Level, string};
-use super::function::{Writer, of_kind};
+use super::function::Writer;
+use super::parameters::of_kind;
 use super::search::column;
 use super::unit::Unit;
 
@@ -27,10 +28,6 @@ impl Unit {
 }
 
 impl Writer<'_> {
-    pub fn word(&self, code: &Code) -> String {
-        self.unit.word(code)
-    }
-
     /// The position, if that is plainly what the value is.
     fn position(&self, value: &Code) -> Option<String> {
         let width = self.unit.program.fields.len();
@@ -67,7 +64,7 @@ impl Writer<'_> {
                 let after = parts
                     .get(1)
                     .map_or("Sum{}".into(), |after| self.position(after).unwrap_or_else(|| self.sum(after)));
-                format!("Move({after}, {})", self.word(&parts[0]))
+                format!("Move({after}, {})", self.unit.word(&parts[0]))
             }
             (_, Some([])) => "END".into(),
             (_, Some([only])) => only.clone(),

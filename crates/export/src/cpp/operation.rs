@@ -250,7 +250,7 @@ impl Writer<'_> {
             }
             (Op::Len, [a]) if a.held == Held::Tree => narrow(format!("{}.size", a.text)),
             (Op::Root, [a]) if a.held == Held::Tree => narrow(format!("{}.root", a.text)),
-            (Op::Degree, [a, v]) if a.held == Held::Tree => narrow(format!("{}.degree[{}]", a.text, self.word(v))),
+            (Op::Degree, [a, v]) if a.held == Held::Tree => narrow(format!("{}.degree[{}]", a.text, self.unit.word(v))),
             (Op::Len, [a]) if let Some((Op::Subtree, parts)) = &a.made => {
                 called("subtree_size({})", "vi", parts, Held::Int)
             }

@@ -8,7 +8,7 @@ use lastmove_ir::Entry;
 use lastmove_rules::Game;
 
 use super::code::{Code, Held, braced, string};
-use super::function::of_kind;
+use super::parameters::of_kind;
 use super::runtime::{self, names_in};
 use super::unit::{Unit, Written};
 use crate::plan::{Plan, Reset};

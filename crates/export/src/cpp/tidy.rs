@@ -36,7 +36,9 @@ pub struct Tidy<'a> {
     pub counts: Counts,
     pub namesakes: HashMap<Temp, Local>,
     /// The variables and values of which only the truth is read, as in `if a or b`.
-    pub tested: (HashSet<Local>, HashSet<Temp>),
+    pub tested_locals: HashSet<Local>,
+    /// The loads of those.
+    pub tested_temps: HashSet<Temp>,
     /// What each truth value is the truth of.
     truths: HashMap<Temp, Atom>,
 }
@@ -58,8 +60,8 @@ pub fn is_pure(types: &Types, temp: Temp, expr: &Expr) -> bool {
 
 impl<'a> Tidy<'a> {
     pub fn run(types: &'a Types, read: &'a HashSet<GlobalId>, body: &mut Block) -> Self {
-        let (counts, namesakes, tested, truths) = Default::default();
-        let mut tidy = Self { types, read, counts, namesakes, tested, truths };
+        let (counts, namesakes, tested_locals, tested_temps, truths) = Default::default();
+        let mut tidy = Self { types, read, counts, namesakes, tested_locals, tested_temps, truths };
         tidy.find_tested(body);
         tidy.prune(body);
         loop {
@@ -82,7 +84,7 @@ impl<'a> Tidy<'a> {
                 }
                 Stmt::Store(local, _) if loads.get(local).is_none_or(|&left| left == 0) => {}
                 Stmt::Let(temp, Expr::Load(local), _) if !read.contains(temp) => {
-                    self.tested.1.insert(*temp);
+                    self.tested_temps.insert(*temp);
                     loads.entry(*local).and_modify(|left| *left -= 1);
                 }
                 _ => read.extend(stmt.atoms().iter().filter_map(Atom::temp)),
@@ -91,7 +93,7 @@ impl<'a> Tidy<'a> {
         // The truth of a list can change between the store and the load.
         let is_tested =
             |(local, left): &(Local, usize)| *left == 0 && !self.types.local(*local).may_be(Tags::MUTABLE | Tag::View);
-        self.tested.0 = loads.into_iter().filter(is_tested).map(|(local, _)| local).collect();
+        self.tested_locals = loads.into_iter().filter(is_tested).map(|(local, _)| local).collect();
     }
 
     /// Removes the code that no run reaches, and puts the value of a test in the branches that store it.
@@ -108,7 +110,7 @@ impl<'a> Tidy<'a> {
                     for (branch, truth) in [(then, true), (otherwise, false)] {
                         let subject = test.temp().and_then(|test| self.truths.get(&test));
                         if let Some(Stmt::Store(local, value)) = branch.last_mut()
-                            && (value == test || subject == Some(value) && self.tested.0.contains(local))
+                            && (value == test || subject == Some(value) && self.tested_locals.contains(local))
                         {
                             *value = Atom::bool(truth);
                         }

@@ -98,10 +98,12 @@ fn links(game: &Game, plan: &Plan, is_rerun: bool) -> String {
     };
     lines.push(format!("    _solver.open({opening})"));
     let names = [Outcome::Loss, Outcome::Draw, Outcome::Win].map(|outcome| quote(game.player(outcome))).join(", ");
-    lines.push(match () {
-        () if game.has(Entry::Answer) => format!("    return _lines(answer({question}))"),
-        () if game.prints_score() => "    return str(_solver.score(_solver.opening))".into(),
-        () => format!("    return ({names})[_solver.outcome(_solver.opening)]"),
+    lines.push(if game.has(Entry::Answer) {
+        format!("    return _lines(answer({question}))")
+    } else if game.prints_score() {
+        "    return str(_solver.score(_solver.opening))".into()
+    } else {
+        format!("    return ({names})[_solver.outcome(_solver.opening)]")
     });
     lines.join("\n") + "\n\n\n"
 }

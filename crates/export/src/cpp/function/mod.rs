@@ -3,13 +3,17 @@
 //! The IR names every value. Here a pure value that is used once waits in [`Writer::pending`] and becomes a part of the
 //! expression that uses it, unless something with an effect comes between, in which case it gets a variable.
 
+mod choice;
+mod flow;
+
 use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
-use lastmove_game::{Kind, Span};
-use lastmove_ir::{Atom, Entry, Expr, FunctionId, Iterable, Label, Local, Op, Stmt, Tag, Temp, Use, walk};
+use lastmove_game::Span;
+use lastmove_ir::{Atom, Entry, Expr, FunctionId, Label, Local, Op, Stmt, Tag, Temp, Use, walk};
 
-use super::code::{Code, Held, Level, braced, indented};
+use super::code::{Code, Held, braced};
+use super::parameters::{as_read, of_kind};
 use super::runtime::spelling;
 use super::tidy::{Tidy, is_pure};
 use super::unit::{Notes, Unit};
@@ -232,66 +236,13 @@ impl<'a> Writer<'a> {
     }
 
     fn held_in(&self, local: Local) -> Held {
-        if self.tidy.tested.0.contains(&local) { Held::Bool } else { self.unit.held(self.unit.types.local(local)) }
-    }
-
-    /// The variable and its one load, if these statements begin with a conditional expression.
-    fn choice_at(&self, stmts: &[Stmt]) -> Option<(Local, Temp)> {
-        let [Stmt::If(_, then, otherwise), Stmt::Let(temp, Expr::Load(local), _), ..] = stmts else { return None };
-        let counts = &self.tidy.counts;
-        let is_private = counts.loads.get(local) == Some(&1) && counts.stores.get(local) == Some(&2);
-        (is_private && self.is_expression(then, *local) && self.is_expression(otherwise, *local))
-            .then_some((*local, *temp))
-    }
-
-    fn is_expression(&self, mut stmts: &[Stmt], result: Local) -> bool {
-        loop {
-            stmts = match stmts {
-                [Stmt::Store(local, _)] => return *local == result,
-                [Stmt::Declare(_), rest @ ..] if self.declares_a_choice(&stmts[0], rest) => rest,
-                [Stmt::Let(temp, expr @ (Expr::Load(_) | Expr::Global(_) | Expr::Op(..)), _), rest @ ..]
-                    if self.uses(*temp) == 1 && is_pure(&self.unit.types, *temp, expr) && !reads_twice(expr) =>
-                {
-                    rest
-                }
-                _ if self.choice_at(stmts).is_some_and(|(_, temp)| self.uses(temp) == 1) => &stmts[2..],
-                _ => return false,
-            }
-        }
-    }
-
-    fn declares_a_choice(&self, declaration: &Stmt, rest: &[Stmt]) -> bool {
-        let loads = |pair: &[Stmt]| match (declaration, pair) {
-            (Stmt::Declare(own), [Stmt::If(..), Stmt::Let(_, Expr::Load(local), _)]) => own == local,
-            _ => false,
-        };
-        rest.windows(2).any(loads)
-    }
-
-    fn choice(&mut self, stmt: &Stmt, local: Local) -> Code {
-        let test = self.value(&stmt.atoms()[0]).truth();
-        let [then, otherwise] = stmt.blocks().map(|mut branch| {
-            loop {
-                let (temp, code, length) = match (branch, self.choice_at(branch)) {
-                    (_, Some((inner, temp))) => (temp, self.choice(&branch[0], inner), 2),
-                    ([Stmt::Let(temp, expr, span), ..], _) => (*temp, self.expression(*temp, expr, *span), 1),
-                    ([Stmt::Store(_, value)], _) => return self.value(value),
-                    _ => {
-                        branch = &branch[1..];
-                        continue;
-                    }
-                };
-                self.pending.push((temp, self.narrowed(temp, code)));
-                branch = &branch[length..];
-            }
-        });
-        Code::choice(&test, &then, &otherwise, self.held_in(local))
+        if self.tidy.tested_locals.contains(&local) { Held::Bool } else { self.unit.held(self.unit.types.local(local)) }
     }
 
     fn narrowed(&self, temp: Temp, code: Code) -> Code {
         match self.unit.held(self.unit.types.temp(temp)) {
             Held::Val => code,
-            _ if self.tidy.tested.1.contains(&temp) => code,
+            _ if self.tidy.tested_temps.contains(&temp) => code,
             held => code.to(held),
         }
     }
@@ -350,12 +301,7 @@ impl<'a> Writer<'a> {
                 self.span = *span;
                 self.each(*item, over, body, ending);
             }
-            Stmt::Loop(body, _) => {
-                let mut body = self.nested(|this| this.round(body, ending));
-                let condition = body.first().and_then(|first| self.conditions.get(first)).cloned();
-                body.drain(..usize::from(condition.is_some()));
-                self.lines.extend(braced(&format!("while ({})", condition.as_deref().unwrap_or("true")), &body));
-            }
+            Stmt::Loop(body, _) => self.endless(body, ending),
             Stmt::Block(label, body) => self.labelled(*label, body, ending),
             Stmt::Leave(label) if ending.contains(label) => {}
             Stmt::Leave(label) if self.exits.breaks.contains(label) => self.line("break;"),
@@ -391,121 +337,6 @@ impl<'a> Writer<'a> {
             Role::Collects | Role::Prints => "return iter(list_of(yielded));".into(),
         });
     }
-
-    fn branch(&mut self, test: &Atom, then: &[Stmt], otherwise: &[Stmt], ending: &[Label]) {
-        let mut test = self.value(test).truth();
-        let [mut then, mut otherwise] = [then, otherwise].map(|branch| self.nested(|this| this.block(branch, ending)));
-        if then.is_empty() {
-            (test, then, otherwise) = (test.not(), otherwise, then);
-        }
-        let head = format!("if ({})", test.text);
-        if otherwise.is_empty() {
-            let lines = braced(&head, &then);
-            if then == ["break;"] && lines.len() == 1 {
-                self.conditions.insert(lines[0].clone(), test.not().text);
-            }
-            return self.lines.extend(lines);
-        }
-        self.lines.push(format!("{head} {{"));
-        self.lines.extend(indented(&then).chain(["} else {".into()]).chain(indented(&otherwise)).chain(["}".into()]));
-    }
-
-    fn labelled(&mut self, label: Label, body: &[Stmt], ending: &[Label]) {
-        self.flush();
-        let outer = std::mem::take(&mut self.lines);
-        stacker::maybe_grow(256 << 10, 4 << 20, || self.block(body, &[ending, &[label]].concat()));
-        self.flush();
-        let body = std::mem::replace(&mut self.lines, outer);
-        if self.jumped_to.remove(&label) {
-            // A jump may not pass a declaration, so those have a scope of their own.
-            self.lines.extend(braced("", &body).into_iter().chain([format!("done{}:;", label.0)]));
-        } else {
-            self.lines.extend(body);
-        }
-    }
-
-    /// The body of a loop after which the blocks of `ending` end.
-    fn round(&mut self, body: &[Stmt], ending: &[Label]) {
-        let continues = if let Some(Stmt::Block(label, _)) = body.last() { vec![*label] } else { Vec::new() };
-        let outer = std::mem::replace(&mut self.exits, Exits { breaks: ending.to_vec(), continues });
-        self.block(body, &[]);
-        self.exits = outer;
-    }
-
-    fn each(&mut self, item: Temp, over: &Iterable, body: &[Stmt], ending: &[Label]) {
-        let operands = match over {
-            Iterable::Range(bounds) => bounds.iter().map(|bound| self.value(bound).to(Held::Int)).collect(),
-            Iterable::Items(items) => vec![self.value(items)],
-        };
-        let mut head = String::new();
-        let lines = self.nested(|this| {
-            let (name, mut held) = (this.name_for(item), this.unit.held(this.unit.types.temp(item)));
-            let mark = if this.uses(item) == 0 { "[[maybe_unused]] " } else { "" };
-            head = match &operands[..] {
-                [start, stop, step] => {
-                    held = Held::Int;
-                    this.counting(&name, start, stop, step)
-                }
-                [row] if row.held == Held::Row => format!("for ({mark}Int {name} : {})", row.text),
-                _ => format!("for ({mark}{0} {name} : each<{0}>({1}))", held.name(), operands[0].given(Held::Val)),
-            };
-            this.temps.insert(item, Code::fixed(name, held));
-            this.round(body, ending);
-        });
-        self.lines.extend(braced(&head, &lines));
-    }
-
-    /// The head of a loop over a range, whose bounds are computed once.
-    fn counting(&mut self, name: &str, start: &Code, stop: &Code, step: &Code) -> String {
-        let mut declared = vec![format!("{name} = {}", start.text)];
-        let [stop, step] = [(stop, "stop"), (step, "step")].map(|(bound, wanted)| {
-            if bound.is_fixed {
-                return bound.within(Level::Sum);
-            }
-            let name = self.fresh(wanted);
-            declared.push(format!("{name} = {}", bound.text));
-            name
-        });
-        let test = match step.parse::<i64>() {
-            Ok(1..) => format!("{name} < {stop}"),
-            Ok(_) => format!("{name} > {stop}"),
-            Err(_) => format!("{step} > 0 ? {name} < {stop} : {name} > {stop}"),
-        };
-        let advance = match &*step {
-            "1" => format!("{name}++"),
-            "-1" => format!("{name}--"),
-            _ => format!("{name} = checked_add({name}, {step})"),
-        };
-        format!("for (Int {}; {test}; {advance})", declared.join(", "))
-    }
-}
-
-pub fn of_kind(kind: &Kind) -> Held {
-    match kind {
-        Kind::Int => Held::Int,
-        Kind::Bool => Held::Bool,
-        _ => Held::Val,
-    }
-}
-
-/// How a law takes a field: as the reader has it, if the law does no more with it than that allows.
-fn as_read(kind: &Kind, param: Temp, body: &[Stmt]) -> Held {
-    let (plain, allowed) = match kind {
-        Kind::Tree => (Held::Tree, &[Op::Len, Op::Root, Op::Degree][..]),
-        Kind::Heaps | Kind::Sequence(_) if kind.item() == Some(&Kind::Int) => (Held::Row, &[Op::Len, Op::GetItem][..]),
-        _ => return of_kind(kind),
-    };
-    let mut is_plain = true;
-    walk(body, &mut |stmt| {
-        is_plain &= !stmt.atoms().contains(&Atom::Temp(param))
-            || match stmt {
-                Stmt::Let(_, Expr::Op(op, atoms), _) => {
-                    allowed.contains(op) && !atoms[1..].contains(&Atom::Temp(param))
-                }
-                _ => matches!(stmt, Stmt::For(..)) && plain == Held::Row,
-            };
-    });
-    if is_plain { plain } else { Held::Val }
 }
 
 /// Whether the C++ may spell an operand more than once, or read it later.
