@@ -111,12 +111,7 @@ impl Lifting<'_> {
                     }
                     _ => {}
                 },
-                Stmt::If(_, then, otherwise) => {
-                    self.rewrite(then);
-                    self.rewrite(otherwise);
-                }
-                Stmt::For(_, _, body, _) | Stmt::Loop(body, _) | Stmt::Block(_, body) => self.rewrite(body),
-                _ => {}
+                _ => stmt.blocks_mut().for_each(|inner| self.rewrite(inner)),
             }
         }
     }

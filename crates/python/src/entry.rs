@@ -13,7 +13,7 @@ use crate::meaning::meanings;
 use crate::names::Names;
 use crate::scope::{Binding, ScopeId};
 use crate::symbol::{Body, Consumer, Definition, Symbol};
-use crate::{Result, answer, field, mentions, points, structure, syntax};
+use crate::{Result, field, mentions, points, structure, syntax};
 
 /// The constants that lastmove reads. `--set` can give them even if the file does not.
 pub const SETTINGS: [&str; 7] = ["MISERE", "PLAYERS", "INPUT", "TEST_COUNT", "HEADER", "UNTIL", "OUTPUT"];
@@ -107,12 +107,14 @@ impl<'a> Lowering<'a> {
         self.show(scope)
     }
 
+    /// `answer` is a common name, and a function that has it for another reason may hold any Python at all. So it is read
+    /// only in a file that uses lastmove's `solve`.
     fn answer(&mut self, body: &[Stmt], module: ScopeId) -> Result<()> {
         if mentions::uses_member(body, "solve") {
             return self.entry(Entry::Answer, module);
         }
         if self.defined(Entry::Answer, module).is_ok_and(|definition| definition.is_some()) {
-            self.program.notes.push(answer::PASSED_OVER.to_owned());
+            self.program.notes.push("`answer` is not used, since it does not call lastmove's `solve`".to_owned());
         }
         Ok(())
     }

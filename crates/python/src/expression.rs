@@ -9,9 +9,11 @@ use num_bigint::BigInt;
 use ruff_python_ast::{self as ast, Expr, Number, Operator, UnaryOp};
 
 use crate::Result;
-use crate::answer::SOLUTION_PARTS;
 use crate::lowering::{Frame, Lowering};
 use crate::symbol::{Consumer, Definition, Symbol};
+
+/// The attributes of what `solve` returns.
+const SOLUTION_PARTS: [&str; 5] = ["wins", "outcome", "grundy", "score", "remoteness"];
 
 /// CPython's own limit.
 const MOST_DIGITS: usize = 4300;

@@ -9,7 +9,7 @@ use ruff_text_size::{Ranged, TextSize};
 
 use crate::names::{Names, Site};
 use crate::structure::Promise;
-use crate::symbol::{Body, Definition};
+use crate::symbol::Definition;
 use crate::{Result, library, syntax};
 
 const DEEPEST_KIND: usize = 32;
@@ -50,7 +50,7 @@ pub fn fields(definition: Definition<'_>, module: &[Stmt]) -> Result<(Vec<Field>
     }
     let mut assignments = BTreeMap::<_, Vec<_>>::new();
     for stmt in module {
-        for (name, sites) in Names::of(Body::Statements(std::slice::from_ref(stmt))).bound {
+        for (name, sites) in Names::of_statement(stmt).bound {
             if sites.iter().any(|site| matches!(site, Site::Value)) {
                 assignments.entry(name).or_default().push(stmt);
             }

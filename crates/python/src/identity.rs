@@ -41,11 +41,5 @@ impl Lowering<'_> {
 
 fn remove(block: &mut Block, unused: &HashSet<Temp>) {
     block.retain(|stmt| !matches!(stmt, Stmt::Let(temp, ..) if unused.contains(temp)));
-    for stmt in block {
-        match stmt {
-            Stmt::If(_, then, otherwise) => [then, otherwise].into_iter().for_each(|inner| remove(inner, unused)),
-            Stmt::For(_, _, body, _) | Stmt::Loop(body, _) | Stmt::Block(_, body) => remove(body, unused),
-            _ => {}
-        }
-    }
+    block.iter_mut().flat_map(Stmt::blocks_mut).for_each(|inner| remove(inner, unused));
 }

@@ -15,7 +15,6 @@
 //! A name with several meanings is told apart as the module runs: see [`crate::rebinding`].
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::slice;
 
 use ruff_python_ast::Stmt;
 
@@ -67,7 +66,7 @@ impl<'a> Reach<'a> {
     /// Follows one of the module's own statements.
     pub fn run(&mut self, stmt: &'a Stmt) {
         let Some((name, definition)) = defined_by(stmt) else {
-            return self.read(Names::of(Body::Statements(slice::from_ref(stmt))).read());
+            return self.read(Names::of_statement(stmt).read());
         };
         definition.evaluated().for_each(|expr| self.read(Names::of(Body::Expression(expr)).read()));
         self.define(name, definition);
@@ -100,7 +99,7 @@ pub fn meanings<'a>(body: &'a [Stmt], all: &Names<'a>) -> BTreeMap<&'a str, Vec<
     };
     for stmt in body {
         reach.run(stmt);
-        let names = Names::of(Body::Statements(slice::from_ref(stmt)));
+        let names = Names::of_statement(stmt);
         let starred = names.stars.iter().flat_map(|&module| library::starred(module));
         let starred = starred.map(|(name, import)| (name, Site::Import(import)));
         let own = names.bound.iter().flat_map(|(&name, sites)| sites.iter().map(move |&site| (name, site)));

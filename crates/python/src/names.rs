@@ -59,6 +59,10 @@ impl<'a> Names<'a> {
         names
     }
 
+    pub fn of_statement(stmt: &'a Stmt) -> Self {
+        Self::of(Body::Statements(std::slice::from_ref(stmt)))
+    }
+
     /// The variables of a comprehension.
     pub fn of_targets(clauses: &'a [ast::Comprehension]) -> Self {
         let mut names = Self::default();

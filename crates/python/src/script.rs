@@ -61,7 +61,7 @@ pub fn needed(body: &[Stmt]) -> Vec<bool> {
         let reached = script.reached(part);
         script.changed_by(part, &reached).into_iter().for_each(|name| changers.entry(name).or_default().push(at));
         let is_import = matches!(stmt, Stmt::Import(_) | Stmt::ImportFrom(_));
-        let has_star = !Names::of(Body::Statements(slice::from_ref(stmt))).stars.is_empty();
+        let has_star = !Names::of_statement(stmt).stars.is_empty();
         // Neither a slip of the pen nor reflection shows what it is meant to change.
         let is_obscure = !part.is_definition && part.reads.iter().any(|name| !script.knows(name))
             || REFLECTION.iter().any(|name| reached.contains(name));

@@ -1,3 +1,5 @@
+//! A compiled game file, and what its settings say.
+
 use std::sync::Arc;
 
 use lastmove_game::{Budget, Fault, Field, Outcome, Position, Result, Span};

@@ -13,9 +13,9 @@
 
 pub mod catalog;
 mod game;
-mod narrowing;
 mod settings;
 mod source;
+mod within;
 
 pub use game::Game;
 pub use lastmove_ir::Entry;

@@ -89,12 +89,7 @@ fn swap_returns(block: &mut Block, temps: &mut u32, span: Span) {
                     block.push(Stmt::If(Atom::Temp(test), vec![swapped], Vec::new()));
                 }
             }
-            Stmt::If(_, then, otherwise) => {
-                swap_returns(then, temps, span);
-                swap_returns(otherwise, temps, span);
-            }
-            Stmt::For(_, _, body, _) | Stmt::Loop(body, _) | Stmt::Block(_, body) => swap_returns(body, temps, span),
-            _ => {}
+            other => other.blocks_mut().for_each(|inner| swap_returns(inner, temps, span)),
         }
         block.push(stmt);
     }

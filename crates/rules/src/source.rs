@@ -1,3 +1,5 @@
+//! The text of a game file.
+
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;

@@ -7,7 +7,7 @@ use ruff_python_ast::helpers::any_over_body;
 use ruff_python_ast::{self as ast, CmpOp, Expr, ExprContext, Stmt};
 use ruff_text_size::Ranged;
 
-use super::module::{Module, Recursion, names_of};
+use super::module::{Module, Recursion};
 use super::refuse;
 use super::steps::Test;
 use crate::Result;
@@ -105,11 +105,11 @@ impl<'a> Memo<'a> {
         // The function may begin by putting its parameters in order.
         let is_field = |name: &&str| recursion.is_parameter(name) && *name != self.name;
         let is_opening = |stmt: &&Stmt| {
-            let names = names_of(stmt);
+            let names = Names::of_statement(stmt);
             names.bound.keys().all(is_field) && !names.read().any(|name| name == self.name || name == recursion.name)
         };
         let mut rest = body.iter().filter(|stmt| !self.is_creation(stmt)).skip_while(is_opening);
-        match rest.find(|stmt| names_of(stmt).bound.keys().any(is_field)) {
+        match rest.find(|stmt| Names::of_statement(stmt).bound.keys().any(is_field)) {
             Some(stmt) => refuse(stmt.range(), "a parameter changes here, and with it the memo's key"),
             None => Ok(()),
         }
@@ -143,7 +143,9 @@ impl<'a> Memo<'a> {
                 self.start_from(value)?;
             } else if let Some((keys, value)) = seeded {
                 keys.iter().try_for_each(|key| self.seed(key, value))?;
-            } else if names_of(stmt).bound.contains_key(name) || module.effects(stmt, None).changed.contains(name) {
+            } else if Names::of_statement(stmt).bound.contains_key(name)
+                || module.effects(stmt, None).changed.contains(name)
+            {
                 // To empty a memo that began empty changes no result.
                 let is_store = |expr: &Expr| subscripts(expr).is_some_and(|it| it.0 == name);
                 let words = module.words(stmt.range());

@@ -1,7 +1,6 @@
 //! The file around a recursion: its recursive functions, what they depend on, and the names that are free.
 
 use std::collections::BTreeSet;
-use std::slice;
 
 use lastmove_game::did_you_mean;
 use ruff_python_ast::helpers::any_over_body;
@@ -56,15 +55,11 @@ pub fn parse(text: &str) -> Option<Parsed<ModModule>> {
     syntax::parsed(text).ok().filter(|parsed| validity::check(text, parsed.suite()).is_ok())
 }
 
-pub fn names_of(stmt: &Stmt) -> Names<'_> {
-    Names::of(Body::Statements(slice::from_ref(stmt)))
-}
-
 impl<'a> Module<'a> {
     pub fn new(text: &'a str, parsed: &'a Parsed<ModModule>) -> Self {
         let body = &parsed.suite()[..];
         let (names, scan) = (Names::of(Body::Statements(body)), Scan::of(Body::Statements(body)));
-        Self { text, parsed, body, names, parts: body.iter().map(names_of).collect(), scan }
+        Self { text, parsed, body, names, parts: body.iter().map(Names::of_statement).collect(), scan }
     }
 
     /// The functions that may describe the game. There are none where `moves` does.

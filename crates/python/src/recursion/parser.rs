@@ -11,7 +11,7 @@ use ruff_text_size::{Ranged, TextRange};
 
 use super::memo::{Memo, truth};
 use super::mex::Patterns;
-use super::module::{Module, Recursion, names_of};
+use super::module::{Module, Recursion};
 use super::refuse;
 use super::steps::{Action, FOR_EVER, Function, Step, Test};
 use crate::Result;
@@ -286,7 +286,7 @@ impl<'a> Parser<'a> {
                 return refuse(range, "it holds a block other than `if`, `for` and `while`");
             }
             _ => {
-                self.admit(&names_of(stmt), range)?;
+                self.admit(&Names::of_statement(stmt), range)?;
                 Action::Plain(self.module.text(stmt).into())
             }
         };

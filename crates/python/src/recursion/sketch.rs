@@ -9,7 +9,7 @@ use ruff_python_ast::{BoolOp, Expr, Stmt};
 
 use super::code::{self, Code, Spelling};
 use super::memo::Memo;
-use super::module::{Module, Recursion, names_of};
+use super::module::{Module, Recursion};
 use super::parser::{comprehension, head, parameters};
 use crate::names::Names;
 use crate::symbol::Body;
@@ -58,7 +58,7 @@ impl<'a> StatementVisitor<'a> for Results<'a, '_> {
         if matches!(stmt, Stmt::If(_) | Stmt::For(_) | Stmt::While(_)) {
             return statement_visitor::walk_stmt(self, stmt);
         }
-        let names = names_of(stmt);
+        let names = Names::of_statement(stmt);
         if names.read().any(|name| self.0.contains(name)) {
             let receiver = stmt.as_expr_stmt().and_then(|it| it.value.as_call_expr()?.func.as_attribute_expr());
             self.0.extend(receiver.and_then(|method| method.value.as_name_expr()).map(|name| name.id.as_str()));
@@ -83,7 +83,7 @@ impl<'a> Sketch<'a> {
     }
 
     fn statement(&mut self, stmt: &'a Stmt) {
-        let names = names_of(stmt);
+        let names = Names::of_statement(stmt);
         match stmt {
             Stmt::If(first) => {
                 let mut otherwise = Vec::new();

@@ -1,19 +1,22 @@
-//! What a file can change, from its syntax alone, and so whether a function always gives the same.
+//! What a file can change, from its syntax alone.
 //!
 //! A change is *private* if it is made through a variable of the same function that only ever holds what the function
 //! has just built, as in `row = list(board); row[i] = 0`. Any other change, and any `global` or `nonlocal`, might touch
 //! anything. The analysis errs towards that.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod effects;
+mod purity;
+
+use std::collections::BTreeMap;
 
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, ExprContext, Operator, Stmt};
-use ruff_text_size::{Ranged, TextRange, TextSize};
+use ruff_text_size::{Ranged, TextSize};
 
-use crate::library;
-use crate::meaning::Reach;
-use crate::names::{Names, defined_by, is_main_guard};
+use crate::names::{defined_by, is_main_guard};
 use crate::symbol::{Body, Definition};
+pub use effects::Effects;
+pub use purity::Changes;
 
 const CHANGING_METHODS: &str = "add append appendleft clear difference_update discard extend extendleft insert \
     intersection_update move_to_end pop popitem popleft remove reverse rotate setdefault sort subtract \
@@ -180,134 +183,5 @@ impl<'a> Visitor<'a> for Scan<'a> {
             _ => {}
         }
         visitor::walk_expr(self, expr);
-    }
-}
-
-/// What one of the module's statements, and the functions in it, can do to the module's variables.
-#[derive(Default)]
-pub struct Effects<'a> {
-    /// Those that are changed in place, or that a function assigns to.
-    pub changed: BTreeSet<&'a str>,
-    /// It may change anything that it can get at.
-    pub is_unknown: bool,
-    pub has_functions: bool,
-    spared: Option<&'a str>,
-}
-
-impl<'a> Effects<'a> {
-    /// A function of a `foreign` module is taken to change its arguments, and an unknown method its receiver.
-    pub fn of_statement(stmt: &'a Stmt, module: &Scan<'a>, foreign: &BTreeSet<&str>) -> Self {
-        let mut effects = Self::default();
-        effects.add(Body::Statements(std::slice::from_ref(stmt)), None, module, foreign);
-        effects
-    }
-
-    /// The same, where a change to the contents of `spared` is not counted.
-    pub fn apart_from(spared: Option<&'a str>, stmt: &'a Stmt, module: &Scan<'a>) -> Self {
-        let mut effects = Self { spared, ..Self::default() };
-        effects.add(Body::Statements(std::slice::from_ref(stmt)), None, module, &BTreeSet::new());
-        effects
-    }
-
-    fn add(&mut self, body: Body<'a>, within: Option<Definition<'a>>, module: &Scan<'a>, foreign: &BTreeSet<&str>) {
-        let (scan, names) = (Scan::of(body), Names::of(body));
-        self.changed.extend(names.globals.keys().filter(|&name| names.bound.contains_key(name)));
-        let methods = scan.calls.iter().filter_map(|call| call.func.as_attribute_expr());
-        let receivers =
-            methods.filter(|method| !library::is_method(&method.attr)).filter_map(|method| root(&method.value).0);
-        self.changed.extend(receivers.filter(|name| within.is_none() && module.assigned.contains_key(name)));
-        let calls = scan.calls.iter().filter(|call| root(&call.func).0.is_some_and(|name| foreign.contains(name)));
-        let handed_over = calls.flat_map(|call| &call.arguments.args).filter(|argument| root(argument).0.is_some());
-        for (name, depth) in scan.changed.iter().copied().chain(handed_over).map(root) {
-            let is_parameter = |name| within.is_some_and(|function| function.names().any(|own| own == name));
-            match name {
-                Some(_) if name == self.spared => {}
-                Some(name) if is_parameter(name) => self.is_unknown = true,
-                Some(name)
-                    if within.is_some() && names.bound.contains_key(name) && !names.globals.contains_key(name) =>
-                {
-                    self.is_unknown |= !scan.holds_new(name, depth);
-                }
-                // It may be a variable of an enclosing function.
-                Some(name) if !module.assigned.contains_key(name) => {
-                    self.is_unknown |= within.is_some();
-                    self.changed.insert(name);
-                }
-                Some(name) if module.may_hold_changeable(name) => {
-                    self.is_unknown |= !module.holds_new(name, depth);
-                    self.changed.insert(name);
-                }
-                Some(_) => {}
-                None => self.is_unknown = true,
-            }
-        }
-        for (_, function) in scan.functions {
-            self.has_functions = true;
-            self.add(function.body(), Some(function), module, foreign);
-        }
-    }
-}
-
-/// What a whole file can change.
-#[derive(Default)]
-pub struct Changes<'a> {
-    /// Some change is not private.
-    is_anything: bool,
-    /// For each variable that is changed or rebound: the body that owns it, and the last place.
-    varying: Vec<(&'a str, TextRange, TextSize)>,
-    /// The functions that a loop defines, for which an earlier place can come later.
-    looped: Vec<TextRange>,
-    /// What reading each function, and each variable of the module, can lead to.
-    reach: Reach<'a>,
-}
-
-impl<'a> Changes<'a> {
-    pub fn of(module: &'a [Stmt]) -> Self {
-        let mut changes = Self::default();
-        changes.scan(Body::Statements(module), &BTreeSet::new());
-        for stmt in module.iter().filter(|stmt| matches!(stmt, Stmt::Assign(_) | Stmt::AnnAssign(_))) {
-            let names = Names::of(Body::Statements(std::slice::from_ref(stmt)));
-            names.bound.keys().for_each(|name| changes.reach.lead(name, names.read()));
-        }
-        changes
-    }
-
-    fn scan(&mut self, body: Body<'a>, parameters: &BTreeSet<&str>) {
-        let (scan, names) = (Scan::of(body), Names::of(body));
-        let range = match body {
-            Body::Statements(body) => body.iter().map(Ranged::range).reduce(TextRange::cover).unwrap_or_default(),
-            Body::Expression(body) => body.range(),
-        };
-        self.is_anything |= !names.globals.is_empty() || !names.nonlocals.is_empty();
-        for &changed in &scan.changed {
-            let (name, depth) = root(changed);
-            match name.filter(|name| !parameters.contains(name) && scan.holds_new(name, depth)) {
-                Some(name) => self.varying.push((name, range, changed.end())),
-                None => self.is_anything = true,
-            }
-        }
-        for (&name, places) in &scan.assigned {
-            if places.len() > 1 || names.looped.contains(name) || parameters.contains(name) {
-                self.varying.push((name, range, places[places.len() - 1].0));
-            }
-        }
-        self.varying.extend(scan.rebound.iter().map(|name| (name.id.as_str(), range, name.end())));
-        for (name, definition) in scan.functions {
-            self.looped.extend(name.filter(|name| names.looped.contains(name)).map(|_| definition.range()));
-            name.into_iter().for_each(|name| self.reach.define(name, definition));
-            self.scan(definition.body(), &definition.names().collect());
-        }
-    }
-
-    /// Whether calling the function again would surely do nothing but give the same result.
-    pub fn is_pure(&self, definition: Definition<'a>) -> bool {
-        let (mut reach, defined) = (self.reach.clone(), definition.range());
-        reach.read(Names::of(definition.body()).free(definition));
-        let varies = |&(name, owner, last): &(&str, TextRange, TextSize)| {
-            reach.contains(name)
-                && owner.contains_range(defined)
-                && (last > defined.start() || self.looped.contains(&defined))
-        };
-        !self.is_anything && !self.varying.iter().any(varies)
     }
 }

@@ -1,3 +1,5 @@
+//! A game restricted to the ranges of a problem.
+
 use lastmove_game::{Bounds, Budget, Kind, Place, Result};
 use lastmove_ir::Entry;
 
