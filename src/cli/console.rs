@@ -10,6 +10,7 @@ use std::{process, thread};
 
 use anstyle::AnsiColor;
 use bytesize::ByteSize;
+use lastmove_contest::Layout;
 use lastmove_game::{Budget, Error, Limit};
 use lastmove_laws::Engine;
 use lastmove_rules::{Game, Source, catalog};
@@ -102,10 +103,19 @@ impl Console {
         }
         let game = Game::compile(self.source(game)?, &game.settings(), budget)?;
         info!(target: "lastmove", "read the rules; the memory limit is {}", ByteSize(budget.memory_limit() as u64));
-        for note in game.notes() {
-            self.note(format!("note: {note}"));
-        }
+        self.notes(game.notes());
         Ok(game)
+    }
+
+    /// The layout of the game's input. The user is told of any doubt about it.
+    pub fn layout(&self, game: &Game) -> Result<Layout> {
+        let layout = Layout::of(game)?;
+        self.notes(layout.notes());
+        Ok(layout)
+    }
+
+    fn notes(&self, notes: &[String]) {
+        notes.iter().for_each(|note| self.note(format!("note: {note}")));
     }
 
     /// Starts the clock and opens the game, ready for questions.

@@ -3,7 +3,6 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use lastmove_contest::Layout;
 use lastmove_export::{Export, Language, Leeway, export};
 use lastmove_files::write_files;
 use lastmove_game::Bounds;
@@ -59,7 +58,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         Lang::Cpp => Language::Cpp,
         Lang::Python => Language::Python,
     };
-    Layout::of(&game)?.notes().iter().for_each(|note| console.note(format!("note: {note}")));
+    console.layout(&game)?;
     let (bounds, leeway) =
         (Bounds::parse(&args.ranges, game.question())?, Leeway { trust: args.trust, insist: args.insist });
     let program = match export(&game, language, &bounds, leeway, &budget)? {

@@ -4,17 +4,17 @@ use std::io::{self, Write};
 
 use lastmove_game::{Bounds, Budget, Error, Limit};
 use lastmove_rules::Game;
-use lastmove_session::{Clues, Evidence, Finding, Found, Law, Section, Subject};
+use lastmove_session::{Clues, Finding, Found, Law, Subject};
 use serde_json::{Value, json};
 
+use super::evidence::{write_evidence, write_statement, write_wrapped};
 use super::exit::Failure;
 use super::options::{Format, GameArgs, LawArgs};
-use super::streams::{BAD, DOUBTFUL, FAINT, GOOD, Output, STRONG};
+use super::streams::{BAD, FAINT, Output, STRONG};
 use super::sweep::{self, Row};
 use super::words::brief;
 use super::{Console, Exit, Result};
 
-const WIDTH: usize = 100;
 /// A longer formula is a table, which only `--python` prints.
 const LONGEST_FORMULA: usize = 1200;
 
@@ -137,31 +137,6 @@ fn write_law(out: &mut Output, law: &Law) -> io::Result<()> {
         law.source.lines().try_for_each(|line| writeln!(out, "{}", format!("  {line}").trim_end()))?;
     }
     Ok(())
-}
-
-pub fn write_statement(out: &mut Output, subject: Subject, formula: &str) -> io::Result<()> {
-    writeln!(out, "{}\n", subject.lead())?;
-    write_wrapped(out, "    ", "    ", &out.paint(STRONG, formula).to_string())?;
-    writeln!(out)
-}
-
-pub fn write_evidence(out: &mut Output, evidence: &Evidence) -> io::Result<()> {
-    let mut scope = evidence.scope();
-    scope.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-    writeln!(out, "{}", out.paint(if evidence.proved { GOOD } else { DOUBTFUL }, scope + "."))?;
-    for Section { title, text, items } in &evidence.sections {
-        writeln!(out, "\n{}", out.paint(STRONG, title))?;
-        if !text.is_empty() {
-            write_wrapped(out, "  ", "  ", text)?;
-        }
-        items.iter().try_for_each(|item| write_wrapped(out, "  - ", "    ", item))?;
-    }
-    Ok(())
-}
-
-pub fn write_wrapped(out: &mut Output, first: &str, later: &str, text: &str) -> io::Result<()> {
-    let options = textwrap::Options::new(WIDTH).initial_indent(first).subsequent_indent(later);
-    writeln!(out, "{}", textwrap::fill(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation)))
 }
 
 fn write_clues(out: &mut Output, clues: &Clues) -> io::Result<()> {

@@ -5,14 +5,14 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use lastmove_contest::{Layout, Order, Package, Suite, plural};
+use lastmove_contest::{Order, Package, Suite, plural};
 use lastmove_files::write_files;
 use lastmove_game::{Bounds, Error};
 use lastmove_laws::Basis;
 
 use super::exit::Failure;
 use super::options::EngineArgs;
-use super::stress::source;
+use super::words::source;
 use super::{Console, Exit, Result};
 
 /// Write tests and their answers
@@ -59,8 +59,7 @@ enum Naming {
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let mut engine = console.engine(&args.engine)?;
     let game = engine.game().clone();
-    let (layout, bounds) = (Layout::of(&game)?, Bounds::parse(&args.ranges, game.question())?);
-    layout.notes().iter().for_each(|note| console.note(format!("note: {note}")));
+    let (layout, bounds) = (console.layout(&game)?, Bounds::parse(&args.ranges, game.question())?);
     let order = Order { tests: args.tests.get(), cases: args.cases.get(), seed: args.seed };
     let suite = Suite::generate(&mut engine, &layout, &bounds, order).inspect_err(|error| {
         if matches!(error, Error::Limit(_)) {

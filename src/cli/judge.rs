@@ -4,13 +4,13 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use lastmove_contest::{Comparison, Difference, Layout, Reading, SampleCase, Standing, compare, judge, plural};
+use lastmove_contest::{Comparison, Difference, Reading, SampleCase, Standing, compare, judge, plural};
 use lastmove_game::{Limit, Outcome, abridged, quote};
 
 use super::exit::Failure;
 use super::options::EngineArgs;
 use super::streams::{BAD, DOUBTFUL, GOOD, Output};
-use super::stress::listing;
+use super::words::listing;
 use super::{Console, Exit, Result};
 
 /// The most characters of a case or an answer that are shown in one line.
@@ -35,8 +35,7 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let mut engine = console.engine(&args.engine)?;
-    let layout = Layout::of(engine.game())?;
-    layout.notes().iter().for_each(|note| console.note(format!("note: {note}")));
+    let layout = console.layout(engine.game())?;
     let (input, mut out) = (console.input(&args.file)?, console.output());
     let is_standard = args.file == Path::new("-");
 

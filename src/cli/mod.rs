@@ -6,6 +6,7 @@ mod advice;
 mod completions;
 mod console;
 mod drawing;
+mod evidence;
 mod exit;
 mod export;
 mod find;

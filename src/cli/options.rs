@@ -9,7 +9,7 @@ use bytesize::ByteSize;
 use clap::{Args, ValueEnum, ValueHint};
 use lastmove_game::{Budget, Error, Goal, notation};
 use lastmove_rules::Settings;
-use lastmove_session::Options;
+use lastmove_session::{MOST_THREADS, Options};
 
 use super::address_space;
 
@@ -191,8 +191,11 @@ pub fn cores() -> usize {
     *CORES
 }
 
-fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
-    text.parse().ok().filter(|count: &NonZeroUsize| count.get() <= 1024).ok_or("write a number from 1 to 1024")
+fn threads(text: &str) -> Result<NonZeroUsize, String> {
+    text.parse()
+        .ok()
+        .filter(|count: &NonZeroUsize| count.get() <= MOST_THREADS)
+        .ok_or_else(|| format!("write a number from 1 to {MOST_THREADS}"))
 }
 
 fn bytes(text: &str) -> Result<usize, &'static str> {

@@ -8,7 +8,7 @@ use lastmove_rules::Listing;
 use lastmove_session::{Hint, Match, Mistake, Move, Prospect, Session, Side, Totals, example, typed_move};
 
 use super::exit::Failure;
-use super::options::{EngineArgs, Limits};
+use super::options::EngineArgs;
 use super::streams::{Input, Output, STRONG};
 use super::words::{aligned, brief, points, style, told};
 use super::{Console, Exit, Result, advice, drawing, question};
@@ -45,7 +45,7 @@ struct Dialogue {
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let time_a_move = args.engine.game.limits.time;
-    let budget = console.budget(&Limits { time: None, ..args.engine.game.limits })?;
+    let budget = console.budget(&args.engine.game.limits.untimed())?;
     let first_slice = budget.slice(time_a_move);
     let game = console.open(&args.engine.game, &first_slice)?;
     let example = example(&game).filter(|_| args.position.is_empty()).map(|text| vec![text.to_owned()]);

@@ -7,8 +7,8 @@ use lastmove_rules::Game;
 use lastmove_session::{Evidence, Judgement, Refutation, Tried};
 use serde_json::{Value, json};
 
+use super::evidence::{write_evidence, write_statement, write_wrapped};
 use super::exit::Failure;
-use super::find::{write_evidence, write_statement, write_wrapped};
 use super::options::{Format, GameArgs, LawArgs};
 use super::streams::{BAD, Output, STRONG};
 use super::{Console, Exit, Result};

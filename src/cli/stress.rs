@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use itertools::Itertools;
-use lastmove_contest::{Difference, Effort, Failure, Layout, Report, Solution, Verdict, plural, stress};
+use lastmove_contest::{Difference, Effort, Failure, Report, Solution, Verdict, plural, stress};
 use lastmove_files::write_files;
 use lastmove_game::{Bounds, quote};
 use lastmove_laws::Basis;
@@ -15,10 +15,8 @@ use serde_json::json;
 
 use super::options::{EngineArgs, Format, seconds};
 use super::streams::{BAD, DOUBTFUL, GOOD, Output};
+use super::words::{MOST_LINES, WIDEST_LINE, listing, source};
 use super::{Console, Exit, Result};
-
-/// The most lines of an input or an output that are shown, and the most characters of each.
-const SHOWN: (usize, usize) = (24, 160);
 
 /// Test a solution against the truth, and print the smallest input on which it fails
 #[derive(clap::Args)]
@@ -62,8 +60,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     console.outlive_termination();
     let mut engine = console.engine(&args.engine)?;
     let game = engine.game().clone();
-    let (layout, bounds) = (Layout::of(&game)?, Bounds::parse(&args.ranges, game.question())?);
-    layout.notes().iter().for_each(|note| console.note(format!("note: {note}")));
+    let (layout, bounds) = (console.layout(&game)?, Bounds::parse(&args.ranges, game.question())?);
     let solution =
         Solution { program: args.command[0].clone(), arguments: args.command[1..].to_vec(), timeout: args.timeout };
     let runs = args.runs.map_or(if layout.holds_many() { 100 } else { 500 }, usize::from);
@@ -90,38 +87,9 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     Ok(exit)
 }
 
-pub fn source(basis: Basis) -> &'static str {
-    match basis {
-        Basis::Search => "search",
-        Basis::Proof => "a proved law",
-        Basis::Trusted => "a law that is trusted, not proved",
-    }
-}
-
-/// Text indented and cut short, with control characters made visible.
-pub fn listing(text: &str) -> String {
-    let shown = |line: &str| {
-        let visible = line
-            .chars()
-            .take(SHOWN.1)
-            .map(|c| if c.is_control() && c != '\t' { c.escape_default().to_string() } else { c.into() });
-        format!(
-            "    {}{}\n",
-            visible.collect::<String>(),
-            if line.chars().nth(SHOWN.1).is_some() { " ..." } else { "" }
-        )
-    };
-    let more = text.lines().count().saturating_sub(SHOWN.0);
-    match text.lines().take(SHOWN.0).map(shown).collect::<String>() {
-        lines if lines.is_empty() => "    (nothing)\n".into(),
-        lines if more > 0 => format!("{lines}    ... and {} more\n", plural(more, "line")),
-        lines => lines,
-    }
-}
-
 /// A shell command that runs the solution on the failing input. An input too long to show is kept in a file.
 fn replay(failure: &Failure, solution: &Solution, args: &Args) -> Result<String> {
-    let is_long = failure.input.lines().count() > SHOWN.0 || failure.input.len() > 4 * SHOWN.1;
+    let is_long = failure.input.lines().count() > MOST_LINES || failure.input.len() > 4 * WIDEST_LINE;
     let path = match &args.save {
         Some(path) => write_files(&[(path.clone(), &failure.input)], args.force).map(|()| path.clone())?,
         None if is_long => failure.keep_input()?,
@@ -163,7 +131,7 @@ fn failed(failure: &Failure, replay: &str, args: &Args, out: &mut Output) -> Res
     writeln!(out, "{}:", if *minimal { "Smallest failing input" } else { "Failing input (shrinking was cut short)" })?;
     write!(out, "{}Expected:\n{}Got:\n{}", listing(input), listing(expected), listing(output))?;
     if !errors.trim().is_empty() {
-        let last_lines = errors.lines().tail(SHOWN.0 / 2).join("\n");
+        let last_lines = errors.lines().tail(MOST_LINES / 2).join("\n");
         write!(out, "Standard error ends with:\n{}", listing(&last_lines))?;
     }
     Ok(writeln!(out, "Replay:\n    {replay}")?)

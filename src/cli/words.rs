@@ -1,12 +1,18 @@
-//! How outcomes and moves are put into words.
+//! How outcomes, moves and quoted text are put into words.
 
 use std::fmt::Display;
 
 use anstyle::Style;
+use lastmove_contest::plural;
 use lastmove_game::{Outcome, abridged};
+use lastmove_laws::Basis;
 use lastmove_session::Move;
 
 use super::streams::{BAD, DOUBTFUL, GOOD};
+
+/// How much of an input or an output is shown.
+pub const MOST_LINES: usize = 24;
+pub const WIDEST_LINE: usize = 160;
 
 pub fn style(outcome: Outcome) -> Style {
     match outcome {
@@ -50,4 +56,33 @@ fn target(play: &Move) -> String {
 pub fn points(count: impl Into<i128>) -> String {
     let count = count.into();
     format!("{count} point{}", if count.unsigned_abs() == 1 { "" } else { "s" })
+}
+
+pub fn source(basis: Basis) -> &'static str {
+    match basis {
+        Basis::Search => "search",
+        Basis::Proof => "a proved law",
+        Basis::Trusted => "a law that is trusted, not proved",
+    }
+}
+
+/// Text indented and cut short, with control characters made visible.
+pub fn listing(text: &str) -> String {
+    let shown = |line: &str| {
+        let visible = line
+            .chars()
+            .take(WIDEST_LINE)
+            .map(|c| if c.is_control() && c != '\t' { c.escape_default().to_string() } else { c.into() });
+        format!(
+            "    {}{}\n",
+            visible.collect::<String>(),
+            if line.chars().nth(WIDEST_LINE).is_some() { " ..." } else { "" }
+        )
+    };
+    let more = text.lines().count().saturating_sub(MOST_LINES);
+    match text.lines().take(MOST_LINES).map(shown).collect::<String>() {
+        lines if lines.is_empty() => "    (nothing)\n".into(),
+        lines if more > 0 => format!("{lines}    ... and {} more\n", plural(more, "line")),
+        lines => lines,
+    }
 }

@@ -25,38 +25,38 @@ impl From<Position> for Case {
 impl Layout {
     /// The input that holds `cases`, each of which [`Layout::fits`], and all of which [`Layout::share_header`].
     pub fn write<'a>(&self, cases: impl IntoIterator<Item = &'a Case, IntoIter: ExactSizeIterator>) -> String {
-        let (mut cases, mut page) = (cases.into_iter().peekable(), Page::default());
+        let (mut cases, mut writer) = (cases.into_iter().peekable(), Writer::default());
         let count = cases.len();
         if let Some(first) = cases.peek() {
             let mut values = self.values(&first.question);
             if let Cases::Counted(variable) = self.cases {
                 values[variable] = Value::Int(count as i64);
             }
-            self.fill(&self.header, &values, first.shuffle, &mut page);
+            self.fill(&self.header, &values, first.shuffle, &mut writer);
         }
-        cases.for_each(|case| self.fill(&self.case, &self.values(&case.question), case.shuffle, &mut page));
+        cases.for_each(|case| self.fill(&self.case, &self.values(&case.question), case.shuffle, &mut writer));
         if let Cases::Until(ending) = &self.cases
             && !ending.is_empty()
         {
-            ending.iter().for_each(|token| page.token(token));
-            page.end_line();
+            ending.iter().for_each(|token| writer.token(token));
+            writer.end_line();
         }
-        page.text
+        writer.text
     }
 
     /// The lines of one case.
     pub fn show(&self, case: &Case) -> String {
-        let mut page = Page::default();
-        self.fill(&self.case, &self.values(&case.question), case.shuffle, &mut page);
-        page.text
+        let mut writer = Writer::default();
+        self.fill(&self.case, &self.values(&case.question), case.shuffle, &mut writer);
+        writer.text
     }
 
     /// Writes a template, given a value for each variable.
-    fn fill(&self, template: &Template, values: &[Value], shuffle: Option<u64>, page: &mut Page) {
-        page.rng = shuffle.map(Rng::with_seed);
+    fn fill(&self, template: &Template, values: &[Value], shuffle: Option<u64>, writer: &mut Writer) {
+        writer.rng = shuffle.map(Rng::with_seed);
         let label = |(field, value): (usize, &Value)| match value {
             Value::Tree(tree) if template.mentions(field) => {
-                labels(tree, self.has(field, Part::Root), self.has(field, Part::Parents), page)
+                labels(tree, self.has(field, Part::Root), self.has(field, Part::Parents), writer)
             }
             _ => Vec::new(),
         };
@@ -65,26 +65,26 @@ impl Layout {
             for &Slot { variable, part } in line {
                 let (value, labels) = (&values[variable], &labels[variable]);
                 match (part, value) {
-                    (Part::Len, _) => page.token(Measure::Len.of(value).unwrap_or(0)),
-                    (Part::Width, _) => page.token(Measure::Width.of(value).unwrap_or(0)),
-                    (Part::Root, Value::Tree(tree)) => page.token(labels[tree.root() as usize]),
-                    (Part::Parents, Value::Tree(tree)) => page.parents(tree, labels),
-                    (_, Value::Tree(tree)) => page.edges(tree, labels),
-                    _ => page.body(value, &self.variable(variable).kind, self.dimensions(variable).len()),
+                    (Part::Len, _) => writer.token(Measure::Len.of(value).unwrap_or(0)),
+                    (Part::Width, _) => writer.token(Measure::Width.of(value).unwrap_or(0)),
+                    (Part::Root, Value::Tree(tree)) => writer.token(labels[tree.root() as usize]),
+                    (Part::Parents, Value::Tree(tree)) => writer.parents(tree, labels),
+                    (_, Value::Tree(tree)) => writer.edges(tree, labels),
+                    _ => writer.body(value, &self.variable(variable).kind, self.dimensions(variable).len()),
                 }
             }
             // A line of no items is still a line, for a solution that reads by lines.
             if !line.iter().any(|slot| slot.part == Part::Body && is_tall(&self.variable(slot.variable).kind)) {
-                page.end_line();
+                writer.end_line();
             }
         }
     }
 }
 
 /// The number that each node is written as. Parents in a list of parents have the smaller numbers.
-fn labels(tree: &Tree, any_root: bool, parents_first: bool, page: &mut Page) -> Vec<u32> {
+fn labels(tree: &Tree, any_root: bool, parents_first: bool, writer: &mut Writer) -> Vec<u32> {
     let mut order = tree.order().to_vec();
-    if let (Some(rng), false) = (&mut page.rng, parents_first) {
+    if let (Some(rng), false) = (&mut writer.rng, parents_first) {
         rng.shuffle(&mut order[usize::from(!any_root)..]);
     }
     let mut labels = vec![0; order.len()];
@@ -92,13 +92,14 @@ fn labels(tree: &Tree, any_root: bool, parents_first: bool, page: &mut Page) -> 
     labels
 }
 
+/// The text of an input so far, and what shuffles the case that is being written.
 #[derive(Default)]
-struct Page {
+struct Writer {
     text: String,
     rng: Option<Rng>,
 }
 
-impl Page {
+impl Writer {
     fn token(&mut self, token: impl std::fmt::Display) {
         let gap = if self.text.is_empty() || self.text.ends_with('\n') { "" } else { " " };
         write!(self.text, "{gap}{token}").unwrap_or_default();

@@ -1,3 +1,5 @@
+//! Lets threads that work side by side read and write in order.
+
 use std::sync::{Condvar, Mutex, PoisonError};
 
 /// A value that threads use strictly in the order of their turns. Every turn from the first on must be taken.

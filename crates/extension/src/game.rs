@@ -16,8 +16,6 @@ use crate::errors::{InputError, Origin, Place};
 use crate::rows::Rows;
 use crate::{laws, values};
 
-const MOST_THREADS: usize = 1024;
-
 static DEFAULT_MEMORY: LazyLock<usize> = LazyLock::new(session::default_memory);
 
 /// Python's `Recipe`.
@@ -72,8 +70,8 @@ impl Recipe {
     }
 
     fn options(&self) -> PyResult<Options> {
-        let count = |threads| usize::try_from(threads).ok().filter(|count| (1..=MOST_THREADS).contains(count));
-        let refusal = || InputError::new_err(format!("`threads` must be from 1 to {MOST_THREADS}"));
+        let count = |threads| usize::try_from(threads).ok().filter(|count| (1..=session::MOST_THREADS).contains(count));
+        let refusal = || InputError::new_err(format!("`threads` must be from 1 to {}", session::MOST_THREADS));
         let threads = self.threads.map(|threads| count(threads).ok_or_else(refusal)).transpose()?;
         Ok(Options { search_only: self.search, trust: self.trust, threads })
     }

@@ -1,3 +1,5 @@
+//! The axes of a picture, and the numbers along them.
+
 use std::ops::RangeInclusive;
 
 /// A field and the values that it takes.

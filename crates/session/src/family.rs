@@ -13,6 +13,8 @@ use lastmove_rules::{Game, Settings, Source};
 
 /// The compiler and the prover recurse over the user's expressions.
 pub const STACK: usize = 32 << 20;
+/// The most that a user can ask for.
+pub const MOST_THREADS: usize = 1024;
 
 pub struct Family {
     source: Source,

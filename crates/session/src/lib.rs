@@ -53,7 +53,7 @@ pub use batch::{Batch, Settled};
 pub use choice::typed_move;
 pub use contest::export;
 pub use drawing::{Cell, Drawing, Edge, Effect, Network, Placement, Role, Way};
-pub use family::{Allowance, Family, STACK};
+pub use family::{Allowance, Family, MOST_THREADS, STACK};
 pub use lastmove_contest::{Comparison, Difference, SampleCase, Standing};
 pub use lastmove_export::{Export, Language};
 pub use lastmove_laws::{Basis, Clues, Evidence, Finding, Judgement, Law, Options, Refutation, Section, Subject};

@@ -1,20 +1,22 @@
+//! One game and its engine, as the front ends hold them.
+
 use lastmove_game::{Budget, Error, Goal, Position, Result, Sum};
 use lastmove_laws::{Engine, Options};
 use lastmove_rules::Game;
 use lastmove_solve::Oracle;
 
-use crate::drawing::Studio;
+use crate::drawing::DrawingState;
 use crate::{Topic, Verdict};
 
 /// Answers questions about one game, and keeps what it learns from one question for the next.
 pub struct Session {
     pub(crate) engine: Engine,
-    pub(crate) studio: Studio,
+    pub(crate) drawing_state: DrawingState,
 }
 
 impl Session {
     pub fn new(game: &Game, options: Options, budget: &Budget) -> Result<Self> {
-        Ok(Self { engine: Engine::new(game, options, budget)?, studio: Studio::default() })
+        Ok(Self { engine: Engine::new(game, options, budget)?, drawing_state: DrawingState::default() })
     }
 
     pub fn game(&self) -> &Game {

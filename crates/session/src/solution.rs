@@ -128,9 +128,15 @@ impl Session {
         self.explain(Verdict::of(answer, self.engine.basis()), Some(reached), started, request)
     }
 
+    /// Where play stands. The question is opened in any case, since that sets up its board.
+    fn play_from(&mut self, question: &Position, reached: Option<Sum>) -> Result<Sum> {
+        let opening = self.open_for_play(question)?;
+        Ok(reached.unwrap_or(opening))
+    }
+
     /// A move of perfect play from a question, or from where play has `reached` since. `None` if the game is over.
     pub fn best_move(&mut self, question: &Position, reached: Option<Sum>) -> Result<Option<Move>> {
-        let from = reached.unwrap_or(self.open_for_play(question)?);
+        let from = self.play_from(question, reached)?;
         let mut best = lastmove_solve::best_move(&mut self.engine, &from)?;
         self.describe(&from, best.as_mut_slice());
         Ok(best)
@@ -138,7 +144,7 @@ impl Session {
 
     /// The move from there that a user's words mean: see [`typed_move`]. It is an `Error::Input` if there is none.
     pub fn typed_move(&mut self, question: &Position, reached: Option<Sum>, typed: &str) -> Result<Move> {
-        let from = reached.unwrap_or(self.open_for_play(question)?);
+        let from = self.play_from(question, reached)?;
         let (listing, mut moves) = lastmove_solve::moves(self.engine.solver(), &from, ALL_MOVES)?;
         let listed = moves.len();
         if listing == Listing::Cut {
@@ -160,7 +166,7 @@ impl Session {
 
     /// Tells moves by the cells or tokens that they change, where the position is drawn as a grid or on a graph.
     pub(crate) fn describe(&mut self, from: &Sum, moves: &mut [Move]) {
-        if self.draw_parts(from).iter().any(Option::is_some) || self.studio.network.is_some() {
+        if self.draw_parts(from).iter().any(Option::is_some) || self.drawing_state.network.is_some() {
             moves.iter_mut().for_each(|play| drop(self.effect(from, play)));
         }
     }
@@ -202,7 +208,7 @@ impl Session {
             line: None,
             drawings: Vec::new(),
             effects: Vec::new(),
-            network: self.studio.network.clone().filter(|_| request.draw),
+            network: self.drawing_state.network.clone().filter(|_| request.draw),
         };
         if let Some(sum) = &opening {
             info!(target: "lastmove", "the answer is known (basis: {}); judging the moves", solution.verdict.basis.name());

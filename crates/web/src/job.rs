@@ -21,8 +21,6 @@ use crate::refusal::Refusal;
 /// Room for the largest game file, with its line ends and quotes escaped.
 pub const LARGEST_REQUEST: usize = 2 * Source::LARGEST;
 const LARGEST_ANSWER: usize = 16 << 20;
-/// The compiler and the prover recurse over the user's expressions.
-const STACK: usize = 64 << 20;
 
 /// Answers one kind of request about a compiled game.
 type Work<Details, Answer> = fn(&Game, Details, &Budget) -> Result<Answer>;
@@ -79,7 +77,7 @@ impl Workers {
         let (sender, receiver) = oneshot::channel();
         // The thread holds the permit, so work that is cancelled still counts until it has really ended.
         let work = move || drop((sender.send(job(&budget)), permit));
-        thread::Builder::new().stack_size(STACK).spawn(work).map_err(broken)?;
+        thread::Builder::new().stack_size(lastmove_session::STACK).spawn(work).map_err(broken)?;
         receiver.await.map_err(|_| broken("its worker stopped"))?
     }
 }

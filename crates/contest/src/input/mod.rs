@@ -21,7 +21,7 @@ use crate::turns::Turns;
 use digits::is_space;
 use frame::{Flaw, Frame};
 use progress::{Header, Progress};
-use tokens::{Shelf, Tokens};
+use tokens::{Buffer, Tokens};
 
 /// The most bytes read at once. Its text and values fit a second-level cache.
 const BLOCK: usize = 1 << 17;
@@ -36,7 +36,7 @@ pub(crate) struct Reader<'a> {
 struct Source<'a> {
     bytes: Box<dyn Read + Send + 'a>,
     /// The start of a token that the last block cut.
-    rest: Shelf<u8>,
+    rest: Buffer<u8>,
     blocks: u64,
     /// Bytes to read next. It starts small, so that a small input touches little memory.
     stride: usize,
@@ -79,7 +79,7 @@ impl<'a> Reader<'a> {
     pub fn new(layout: &'a Layout, bytes: impl Read + Send + 'a, budget: &Budget) -> Self {
         let source = Source {
             bytes: Box::new(decode(bytes)),
-            rest: Shelf::new(budget),
+            rest: Buffer::new(budget),
             blocks: 0,
             stride: 1 << 14,
             ended: false,
@@ -119,7 +119,7 @@ impl<'a> Reader<'a> {
 
 impl Source<'_> {
     /// Reads text that ends between tokens, or at the end of the input.
-    fn read(&mut self, text: &mut Shelf<u8>, long_tokens: bool, budget: &Budget) -> Result<()> {
+    fn read(&mut self, text: &mut Buffer<u8>, long_tokens: bool, budget: &Budget) -> Result<()> {
         text.clear();
         text.prepend(&mut self.rest)?;
         loop {

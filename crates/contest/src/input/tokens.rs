@@ -8,14 +8,14 @@ use lastmove_game::{Budget, Limit, Reservation};
 
 use super::digits::{self, is_space, next_token};
 
-/// A buffer with space left in front, so that the end of the block before can be put there without moving the rest.
-pub struct Shelf<T> {
+/// It has space left in front, so that the end of the block before can be put there without moving the rest.
+pub struct Buffer<T> {
     items: Vec<T>,
     live: Range<usize>,
     memory: Reservation,
 }
 
-impl<T: Copy + Default> Shelf<T> {
+impl<T: Copy + Default> Buffer<T> {
     const FRONT: usize = 1 << 13;
 
     pub fn new(budget: &Budget) -> Self {
@@ -31,7 +31,7 @@ impl<T: Copy + Default> Shelf<T> {
         self.live = front..front;
     }
 
-    /// Space for `more` items after the live ones. [`Shelf::keep`] makes them live.
+    /// Space for `more` items after the live ones. [`Buffer::keep`] makes them live.
     pub fn room(&mut self, more: usize) -> Result<&mut [T], Limit> {
         let end = self.live.end + more;
         if let Some(missing @ 1..) = end.checked_sub(self.items.len()) {
@@ -78,8 +78,8 @@ impl<T: Copy + Default> Shelf<T> {
 }
 
 pub struct Tokens {
-    pub text: Shelf<u8>,
-    values: Shelf<i64>,
+    pub text: Buffer<u8>,
+    values: Buffer<i64>,
     /// The line on which the text ends, counting from 1.
     last_line: u64,
     /// The number of tokens before an offset of the text, kept because tokens are looked up near each other.
@@ -91,7 +91,7 @@ pub struct Tokens {
 impl Tokens {
     pub fn new(budget: &Budget) -> Self {
         let (cursor, line_cursor) = Default::default();
-        Self { text: Shelf::new(budget), values: Shelf::new(budget), last_line: 1, cursor, line_cursor }
+        Self { text: Buffer::new(budget), values: Buffer::new(budget), last_line: 1, cursor, line_cursor }
     }
 
     pub fn values(&self) -> &[i64] {

@@ -1,3 +1,5 @@
+//! Gives generated questions their true answers, within the time allowed.
+
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 

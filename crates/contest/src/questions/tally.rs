@@ -1,12 +1,14 @@
+//! Counts answers, so that tests can be kept from all having the same.
+
 use std::collections::HashSet;
 use std::fmt;
 
 use itertools::Itertools;
 use lastmove_game::Outcome;
-use lastmove_rules::{Entry, Game};
+use lastmove_rules::Game;
 
 use super::fingerprint;
-use crate::plural;
+use crate::{plural, prints_a_name};
 
 /// Answers are told apart and kept level while there are no more than this: a win, a loss and a draw.
 pub const FEW_ANSWERS: usize = 3;
@@ -27,8 +29,8 @@ impl Tally {
     /// Where the answer is a winner's name, both names are shown even if one never comes up.
     pub fn new(game: &Game) -> Self {
         let names = [Outcome::Win, Outcome::Loss].map(|outcome| game.player(outcome)).into_iter().dedup();
-        let prints_names = !game.has(Entry::Answer) && !game.prints_score();
-        Self { counts: names.filter(|_| prints_names).map(|name| (name.into(), 0)).collect(), ..Self::default() }
+
+        Self { counts: names.filter(|_| prints_a_name(game)).map(|name| (name.into(), 0)).collect(), ..Self::default() }
     }
 
     pub fn add(&mut self, answer: &str) {

@@ -1,3 +1,5 @@
+//! Packs cases into one input, within the limits that a problem puts on a whole file.
+
 use super::numbers::Range;
 use super::{Referee, Trial, size, weight};
 

@@ -138,7 +138,7 @@ fn in_part(part: usize, parts: usize, words: String) -> String {
 
 /// Where drawings come from, once one has been asked for.
 #[derive(Default)]
-enum Illustrator {
+enum DrawingSource {
     #[default]
     Unasked,
     Show(Box<Machine>),
@@ -150,8 +150,8 @@ enum Illustrator {
 
 /// What is kept from one drawing to the next.
 #[derive(Default)]
-pub(crate) struct Studio {
-    illustrator: Illustrator,
+pub(crate) struct DrawingState {
+    source: DrawingSource,
     /// The graph of the last question that was looked at.
     pub network: Option<Network>,
     /// A part, and how often its rules yield each move, with its pieces sorted.
@@ -162,19 +162,20 @@ impl Session {
     /// Finds the graph of a question, if it has one. The engine must have its board.
     pub(crate) fn look_at(&mut self, question: &Position, opening: &Sum) {
         let slice = self.budget().slice(Some(TIME));
-        self.studio.network = self.within(&slice, |session| Network::of(session.engine.solver(), question, opening));
-        self.studio.repeats = None;
+        self.drawing_state.network =
+            self.within(&slice, |session| Network::of(session.engine.solver(), question, opening));
+        self.drawing_state.repeats = None;
     }
 
     /// Each part of a sum, where it can be drawn. This also starts the clock for the effects of its moves.
     pub(crate) fn draw_parts(&mut self, sum: &Sum) -> Vec<Option<Drawing>> {
-        if let Illustrator::Unasked = self.studio.illustrator {
-            self.studio.illustrator = match self.game().picture_machine(self.budget()) {
-                Ok(machine) => machine.map_or(Illustrator::Fields, |machine| Illustrator::Show(Box::new(machine))),
+        if let DrawingSource::Unasked = self.drawing_state.source {
+            self.drawing_state.source = match self.game().picture_machine(self.budget()) {
+                Ok(machine) => machine.map_or(DrawingSource::Fields, |machine| DrawingSource::Show(Box::new(machine))),
                 Err(error) => self.passed_over(&error),
             };
         }
-        if let Illustrator::Show(machine) = &mut self.studio.illustrator {
+        if let DrawingSource::Show(machine) = &mut self.drawing_state.source {
             machine.set_budget(&self.engine.budget().slice(Some(TIME)));
             machine.set_board(self.engine.game().board().cloned());
         }
@@ -184,7 +185,7 @@ impl Session {
     /// What a move from `from` does to its picture. On a grid or a graph, the move's description is put in those terms.
     pub(crate) fn effect(&mut self, from: &Sum, play: &mut Move) -> Effect {
         let part = &from[play.part];
-        let (effect, words) = match (self.draw(part), &self.studio.network) {
+        let (effect, words) = match (self.draw(part), &self.drawing_state.network) {
             (Some(before), _) => self.effect_on_grid(part, &before, &play.leaves),
             (None, Some(network)) => {
                 let effect = Effect { nodes: network.changes(part, &play.leaves), ..Effect::default() };
@@ -220,8 +221,8 @@ impl Session {
     /// that fits where it is, has not moved, unless it is the end of a row that can break.
     fn cuts(&mut self, part: &Position, before: &Drawing, leaves: &Sum, pieces: &[Drawing]) -> Vec<Way> {
         let sorted = |leaves: &Sum| leaves.iter().cloned().sorted().collect_vec();
-        self.studio.repeats.take_if(|(counted, _)| counted != part);
-        let (_, counts) = self.studio.repeats.get_or_insert_with(|| {
+        self.drawing_state.repeats.take_if(|(counted, _)| counted != part);
+        let (_, counts) = self.drawing_state.repeats.get_or_insert_with(|| {
             let listed = self.engine.solver().machine().moves(part, COUNTED_MOVES);
             (part.clone(), listed.iter().flat_map(|(_, moves)| moves).map(sorted).counts())
         });
@@ -241,30 +242,30 @@ impl Session {
 
     /// Why the file's `show` has been passed over, if it has.
     pub fn picture_note(&self) -> Option<&str> {
-        if let Illustrator::PassedOver(note) = &self.studio.illustrator { Some(note) } else { None }
+        if let DrawingSource::PassedOver(note) = &self.drawing_state.source { Some(note) } else { None }
     }
 
     fn draw(&mut self, position: &Position) -> Option<Drawing> {
-        let Illustrator::Show(machine) = &mut self.studio.illustrator else {
+        let DrawingSource::Show(machine) = &mut self.drawing_state.source else {
             return Drawing::of_grid(position, self.game().fields());
         };
         match machine.show(position) {
             Ok(text) => Drawing::of(text?.lines()),
             Err(Error::Limit(_)) => None,
             Err(error) => {
-                self.studio.illustrator = self.passed_over(&error);
+                self.drawing_state.source = self.passed_over(&error);
                 None
             }
         }
     }
 
-    fn passed_over(&self, error: &Error) -> Illustrator {
+    fn passed_over(&self, error: &Error) -> DrawingSource {
         let place = match error {
             Error::Rules(fault) if !fault.span.is_nowhere() => {
                 format!(" (line {})", self.game().source().line(fault.span))
             }
             _ => String::new(),
         };
-        Illustrator::PassedOver(format!("`show` is not used: {error}{place}"))
+        DrawingSource::PassedOver(format!("`show` is not used: {error}{place}"))
     }
 }
