@@ -3,12 +3,11 @@
 use std::io::{Seek, Write};
 use std::path::Path;
 use std::process::{Command, Output};
-use std::time::Duration;
 
 use fastrand::Rng;
 use itertools::Itertools;
-use lastmove_contest::{Case, Effort, Layout, Order, Package, Solution, Suite, prints_a_name, stress};
-use lastmove_export::{Claim, Export, Language, Leeway, Reach, export, program, solver};
+use lastmove_contest::{Case, Effort, Layout, Order, Package, Solution, Suite, stress};
+use lastmove_export::{Claim, Export, Language, Leeway, export, program};
 use lastmove_game::{Budget, Error, Kind, Outcome, Position, Tree, Value, notation};
 use lastmove_laws::{Evidence, Subject};
 use lastmove_rules::{Game, Settings, Source, catalog};
@@ -313,29 +312,9 @@ def wins(long):
     }
 }
 
-/// How long a law is sought for a game that need not have one. Giving up by itself takes `find` ten times as long.
-const GLANCE: Duration = Duration::from_secs(1);
-
-/// The program in each language, if a law is proved in the time given.
-fn proved_programs(game: &Game, time: Option<Duration>) -> Option<Vec<String>> {
-    let exported = |language| {
-        match export(game, language, &bounds(game, &[]), Leeway::default(), &Budget::unlimited().slice(time)) {
-            Ok(Export::Law(source)) => Some(source),
-            Ok(_) | Err(Error::Limit(_)) => None,
-            // The rules may be refused, where there is no law. `solvers` tests those that are not.
-            Err(_) if solver(game, language, &Reach::Untried(String::new())).is_err() => None,
-            Err(error) => panic!("{}: {error}", game.source().name()),
-        }
-    };
-    LANGUAGES.into_iter().map(exported).collect()
-}
-
-/// Exports the game and stresses it up to 64 bits, if a law is proved. One must be, if it `has_theorem`.
-fn stress_exports(source: Source, far: &[(String, String)], has_theorem: bool) {
+/// Exports a game whose law is proved, and stresses the programs up to 64 bits.
+fn stress_exports(source: Source, far: &[(String, String)]) {
     let game = Game::compile(source, &Settings::default(), &Budget::unlimited()).unwrap();
-    let programs = prints_a_name(&game).then(|| proved_programs(&game, (!has_theorem).then_some(GLANCE))).flatten();
-    let Some(programs) = programs else { return assert!(!has_theorem, "{}", game.source().name()) };
-    eprintln!("PROVED {}", game.source().name());
     let outcome = |name: &str| Outcome::of(name == Outcome::Win.name());
     let far = far
         .iter()
@@ -344,7 +323,9 @@ fn stress_exports(source: Source, far: &[(String, String)], has_theorem: bool) {
     let integers = game.question().iter().filter(|field| !matches!(field.kind, Kind::Str | Kind::Tree | Kind::Bool));
     let ranges = integers.map(|field| (field.name.as_str(), 0..=i64::MAX)).collect_vec();
     let folder = tempfile::tempdir().unwrap();
-    for (language, source) in LANGUAGES.into_iter().zip(programs) {
+    for language in LANGUAGES {
+        let exported = export(&game, language, &bounds(&game, &[]), Leeway::default(), &Budget::unlimited());
+        let Ok(Export::Law(source)) = exported else { panic!("{}: {exported:?}", game.source().name()) };
         let solution = build(&source, language, folder.path());
         assert_answers(&solution, &game, &far, &source);
         let effort = Effort { runs: 6, cases: 200, seed: 1 };
@@ -358,25 +339,38 @@ fn stress_exports(source: Source, far: &[(String, String)], has_theorem: bool) {
 #[test]
 #[ignore = "needs a C++ compiler and Python"]
 fn every_proved_built_in_exports() {
-    for built_in in catalog::BUILT_INS {
-        stress_exports(built_in.source(), &[], !built_in.proved.is_empty());
-    }
-    for name in ["0.77", "0.45", "subtract:2,5,7"] {
-        stress_exports(catalog::named(name).unwrap(), &[], true);
+    let stated = catalog::BUILT_INS.iter().filter(|built_in| !built_in.proved.is_empty()).map(|built_in| built_in.name);
+    for name in stated.chain(["misere-nim", "kayles", "dawsons-chess", "0.77", "0.45", "subtract:2,5,7"]) {
+        stress_exports(catalog::named(name).unwrap(), &[]);
     }
 }
+
+/// The test games outside `theorems` whose laws are proved. They are listed, as `find` is slow to give up on the others.
+const ALSO_PROVED: [&str; 12] = [
+    "corpus/delete_inner_letter_no_equal_neighbours",
+    "corpus/fibonacci_nim",
+    "corpus/green_hackenbush",
+    "corpus/kayles",
+    "corpus/laskers_nim",
+    "corpus/misere_nim",
+    "corpus/moores_nim",
+    "corpus/staircase_nim",
+    "corpus/step_one_two_or_k",
+    "corpus/subtract_own_digit",
+    "corpus/subtract_prime_or_one",
+    "semantics/min_max_first_of_ties",
+];
 
 #[test]
 #[ignore = "needs a C++ compiler and Python"]
 fn every_proved_test_game_exports() {
-    for kind in ["theorems", "corpus", "traps", "semantics"] {
-        for folder in Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/games").join(kind).read_dir().unwrap() {
-            let folder = folder.unwrap().path();
-            let about: serde_json::Value =
-                serde_json::from_slice(&std::fs::read(folder.join("about.json")).unwrap()).unwrap();
-            let far: Vec<(String, String)> = serde_json::from_value(about["far"].clone()).unwrap();
-            stress_exports(Source::read(&folder.join("game.py")).unwrap(), &far, kind == "theorems");
-        }
+    let games = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/games");
+    let theorems = games.join("theorems").read_dir().unwrap().map(|folder| folder.unwrap().path());
+    for folder in theorems.chain(ALSO_PROVED.map(|name| games.join(name))) {
+        let about: serde_json::Value =
+            serde_json::from_slice(&std::fs::read(folder.join("about.json")).unwrap()).unwrap();
+        let far: Vec<(String, String)> = serde_json::from_value(about["far"].clone()).unwrap();
+        stress_exports(Source::read(&folder.join("game.py")).unwrap(), &far);
     }
 }
 
