@@ -79,18 +79,24 @@ impl<'a> Lowering<'a> {
         &mut self,
         callee: &Symbol<'a>,
         (required, optional): (&[Atom], &[Atom]),
+        spread: Option<Atom>,
         span: Span,
         frame: &Frame<'a>,
     ) -> Result<Symbol<'a>> {
         let with_all = |this: &mut Self| {
             let optional = optional.iter().map(|param| this.op(Op::Default, [param.clone(), Atom::NONE], span));
-            let given: Vec<_> = required.iter().cloned().chain(optional).map(Symbol::Atom).collect();
-            this.call(callee.clone(), given.into(), span, frame)
+            let positional = required.iter().cloned().chain(optional).map(Symbol::Atom).collect();
+            this.call(callee.clone(), Arguments { positional, spread, keywords: Vec::new() }, span, frame)
         };
         let Some((last, others)) = optional.split_last() else { return with_all(self) };
         self.maybe_missing.extend(last.temp());
         let is_left_out = self.op(Op::Is, [last.clone(), Atom::Const(Const::Unbound)], span);
-        self.choose(is_left_out, span, |this| this.call_as_given(callee, (required, others), span, frame), with_all)
+        self.choose(
+            is_left_out,
+            span,
+            |this| this.call_as_given(callee, (required, others), None, span, frame),
+            with_all,
+        )
     }
 
     /// Calls a function unless its cache has the result. As in CPython, the key is the arguments as they are given.
@@ -102,21 +108,22 @@ impl<'a> Lowering<'a> {
         span: Span,
     ) -> Result<Symbol<'a>> {
         let missing = Atom::Const(Const::Unbound);
-        let mut parts = self.atoms(std::mem::take(&mut given.positional), span)?;
-        given.positional = parts.iter().cloned().map(Symbol::Atom).collect();
+        let positional = self.atoms(std::mem::take(&mut given.positional), span)?;
+        given.positional = positional.iter().cloned().map(Symbol::Atom).collect();
+        let (mut parts, spread) = (Vec::new(), given.spread.clone());
         for (keyword, value) in &mut given.keywords {
             let atom = self.atom(value.clone(), span)?;
             *value = atom.clone().into();
             // No argument is the operation that makes a cache, so that marks a keyword.
             parts.extend([Atom::Const(Const::Op(Op::Cache)), Atom::str(keyword), atom]);
         }
+        parts.extend(positional);
         let values = self.match_arguments(function, given, span)?;
         let values = self.atoms(values, span)?;
-        let key = match function.definition {
-            definition if has_bare_keys(definition) => values[0].clone(),
-            // The length of `*args` may not be known until the call is made.
-            definition if definition.rest().is_some() => self.op(Op::Tuple, values.clone(), span),
-            _ => self.op(Op::Tuple, parts, span),
+        let key = match spread {
+            _ if has_bare_keys(function.definition) => values[0].clone(),
+            Some(spread) => self.prepend(parts, spread, span),
+            None => self.op(Op::Tuple, parts, span),
         };
         let cached = self.op(Op::Get, [cache.clone(), key.clone(), missing.clone()], span);
         let is_new = self.op(Op::Is, [cached.clone(), missing], span);

@@ -115,7 +115,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn prepend(&mut self, first: Vec<Atom>, rest: Atom, span: Span) -> Atom {
+    pub fn prepend(&mut self, first: Vec<Atom>, rest: Atom, span: Span) -> Atom {
         if first.is_empty() {
             return rest;
         }

@@ -106,8 +106,8 @@ impl<'a> Lowering<'a> {
             let mut params = this.atoms(params, span)?;
             let spread = params.pop_if(|_| rest);
             let frame = Frame { calls, ..Frame::new(scope, Some(span)) };
-            if matches!(&callee, Symbol::Function(function) if function.cache.is_some() && !rest) {
-                return this.call_as_given(&callee, params.split_at(arity.required as usize), span, &frame);
+            if matches!(&callee, Symbol::Function(function) if function.cache.is_some()) {
+                return this.call_as_given(&callee, params.split_at(arity.required as usize), spread, span, &frame);
             }
             let argument = |(param, default): (Atom, &Option<Atom>)| match default {
                 Some(default) => this.op(Op::Default, [param, default.clone()], span).into(),
