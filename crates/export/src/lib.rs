@@ -113,7 +113,8 @@ pub fn program(game: &Game, claim: &Claim, language: Language, bounds: &Bounds, 
     let refused = |cause| Error::Input(format!("cannot export this law: {cause}"));
     let domains = domain::of(game, claim, bounds).map_err(refused)?;
     if game.has(Entry::Answer) && claim.subject != Subject::Answer {
-        return searching(&stand_in::of(game, claim, budget)?, language, header, &layout, &domains, false);
+        let stand_in = stand_in::of(game, claim, budget)?;
+        return searching(&stand_in, &Plan::of(stand_in.program()), language, header, &layout, &domains, false);
     }
     match language {
         Language::Python => {
@@ -131,28 +132,29 @@ pub fn program(game: &Game, claim: &Claim, language: Language, bounds: &Bounds, 
 
 /// The program that reads the game's input and searches its rules.
 pub fn solver(game: &Game, language: Language, reach: &Reach) -> Result<String> {
-    searching(game, language, header::of_search(game, reach), &Layout::of(game)?, &[], true)
+    let plan = Plan { outgrows_a_word: reach.outgrows_a_word(), ..Plan::of(game.program()) };
+    searching(game, &plan, language, header::of_search(game, reach), &Layout::of(game)?, &[], true)
 }
 
 /// `is_own` says that the rules are those of the game file.
 fn searching(
     game: &Game,
+    plan: &Plan,
     language: Language,
     header: Vec<String>,
     layout: &Layout,
     domains: &[Domain],
     is_own: bool,
 ) -> Result<String> {
-    let plan = Plan::of(game.program());
     match language {
         Language::Python => {
             let refused = |cause| Error::Input(format!("cannot export these rules: {cause}"));
             let code = with_stack_for(game.source().text().len(), || {
-                python::search(game, &plan, layout, domains).map_err(refused)
+                python::search(game, plan, layout, domains).map_err(refused)
             })?;
             Ok(header::comment("#", header) + &code)
         }
-        Language::Cpp => finished(header, cpp::search(game, &plan, layout, domains), is_own),
+        Language::Cpp => finished(header, cpp::search(game, plan, layout, domains), is_own),
     }
 }
 

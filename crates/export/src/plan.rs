@@ -21,6 +21,8 @@ pub struct Plan {
     pub changes_objects: bool,
     /// Whether a case can assign to a variable that the module gave a first value.
     pub changes_variables: bool,
+    /// Whether a trial has met an integer outside 64 bits.
+    pub outgrows_a_word: bool,
 }
 
 /// The most parts of the `split` that a statement makes, if it makes one.
@@ -71,6 +73,7 @@ impl Plan {
                 .iter()
                 .any(|stmt| matches!(stmt, Stmt::StoreGlobal(id, _) if program.globals[id.index()].reassigned)),
             changes_objects: entries.into_iter().any(changes_objects),
+            outgrows_a_word: false,
         }
     }
 }

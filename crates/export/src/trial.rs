@@ -33,6 +33,8 @@ pub struct Cost {
     pub bytes: usize,
     /// The question's size, in words.
     pub at: String,
+    /// Whether an integer went outside 64 bits, here or in any question that was tried before.
+    pub outgrows_a_word: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -48,7 +50,15 @@ pub enum Reach {
 impl Cost {
     /// The one to quote, of this and that of a smaller question. Where both are slight, that is this.
     fn after(self, earlier: Option<Self>) -> Self {
-        earlier.filter(|earlier| earlier.seconds > self.seconds.max(SLIGHT_SECONDS)).unwrap_or(self)
+        let outgrows_a_word = self.outgrows_a_word || earlier.as_ref().is_some_and(|earlier| earlier.outgrows_a_word);
+        let quoted = earlier.filter(|earlier| earlier.seconds > self.seconds.max(SLIGHT_SECONDS)).unwrap_or(self);
+        Self { outgrows_a_word, ..quoted }
+    }
+}
+
+impl Reach {
+    pub(crate) fn outgrows_a_word(&self) -> bool {
+        matches!(self, Self::Fits(cost) | Self::Short { reached: Some(cost), .. } if cost.outgrows_a_word)
     }
 }
 
@@ -108,25 +118,29 @@ fn cost(game: &Game, question: &Position, budget: &Budget) -> Result<Option<Cost
     let each = if are_words(&changing) { WORD_MOVE } else { OTHER_MOVE };
     let (own, before) = (budget.slice_with_room(Some(PATIENCE), MOST_BYTES), budget.memory_used());
     let mut solver = Solver::with_options(game, Options { threads: 1, kernels: false }, &own)?;
+    let mut outgrows_a_word = false;
     let counted = solver.counting((MOST_SECONDS / each) as u64, |solver| {
         if !game.has(Entry::Answer) {
             let opening = solver.start(question)?;
             return solve(solver, &opening, Goal::Wins).map(drop);
         }
         let opening = solver.open(question)?;
-        let lines = game.machine(&own)?.answer(question, &mut |request| match request.position.or(opening.as_ref()) {
+        let mut machine = game.machine(&own)?;
+        let lines = machine.answer(question, &mut |request| match request.position.or(opening.as_ref()) {
             Some(sum) => solver
                 .answer_like_latest(sum, request.goal, request.unchanged)
                 .unwrap_or_else(|| solve(solver, sum, request.goal)),
             None => Err(solver.machine().no_opening()),
         });
+        outgrows_a_word = machine.has_outgrown_a_word(Entry::Answer);
         lines.map(drop)
     });
     budget.check()?;
+    outgrows_a_word |= solver.has_outgrown_a_word();
     let (at, bytes) = (size(game.question(), question), budget.memory_used().saturating_sub(before));
     match counted {
         Err(Error::Limit(_)) => Ok(None),
-        counted => Ok(counted?.map(|((), moves)| Cost { seconds: moves as f64 * each, bytes, at })),
+        counted => Ok(counted?.map(|((), moves)| Cost { seconds: moves as f64 * each, bytes, at, outgrows_a_word })),
     }
 }
 

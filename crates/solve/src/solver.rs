@@ -1,5 +1,5 @@
 use lastmove_game::{Budget, Error, Goal, Limit, Outcome, Position, Result, Span, Sum, abridged};
-use lastmove_rules::{Game, Machine};
+use lastmove_rules::{Entry, Game, Machine};
 
 use crate::Answer;
 use crate::instance::Instance;
@@ -68,6 +68,13 @@ impl Solver {
 
     pub fn machine(&mut self) -> &mut Machine {
         self.instance.search.machine()
+    }
+
+    /// Whether an integer in the rules has yet gone outside 64 bits, on the calling thread.
+    pub fn has_outgrown_a_word(&mut self) -> bool {
+        let entries = [Entry::Start, Entry::Moves, Entry::Result];
+        self.instances()
+            .any(|instance| entries.iter().any(|&entry| instance.search.machine().has_outgrown_a_word(entry)))
     }
 
     /// Frees all that is remembered, as after `Limit::Memory`.

@@ -46,7 +46,11 @@ pub fn law(game: &Game, law: &Program, entry: Entry, layout: &Layout, domains: &
     // A loop's values have no known bound, but are seldom more than the square of the input.
     let is_large = bounds.iter().any(|bounds| !bounds.integers().is_empty() && bounds.integers().bits() > 31);
     let notes = &written.notes;
-    if notes.has_long_constant || notes.may_outgrow_a_word || notes.has_unbounded && is_large {
+    if notes.has_long_constant
+        || unit.reads_a_long_integer()
+        || notes.may_outgrow_a_word
+        || notes.has_unbounded && is_large
+    {
         unit.is_wide = true;
         written = unit.write();
     }
@@ -86,7 +90,7 @@ pub fn law(game: &Game, law: &Program, entry: Entry, layout: &Layout, domains: &
 pub fn search(game: &Game, plan: &Plan, layout: &Layout, domains: &[Domain]) -> Source {
     let mut unit = Unit::new(game.program(), &search::ENTRIES, None);
     let mut written = unit.write();
-    if written.notes.has_long_constant {
+    if plan.outgrows_a_word || written.notes.has_long_constant || unit.reads_a_long_integer() {
         unit.is_wide = true;
         written = unit.write();
     }

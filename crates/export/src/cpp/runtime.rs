@@ -8,6 +8,7 @@ use itertools::Itertools;
 use crate::{snippets, words};
 
 const MARKER: &str = "// part: ";
+const OVERFLOW: &str = include_str!("runtime/overflow.cpp");
 const NARROW: &str = include_str!("runtime/narrow.cpp");
 const WIDE: &str = include_str!("runtime/wide.cpp");
 const SEARCH: &str = include_str!("runtime/search.cpp");
@@ -30,12 +31,12 @@ const RESERVED: &str = "alignas alignof and_eq asm auto bitand bitor bool case c
     typename typeof union unsigned using virtual void volatile wchar_t xor xor_eq \
     errno stdin stdout stderr linux unix i386 WIN32 NULL EOF BUFSIZ NAN INFINITY HUGE_VAL RAND_MAX PATH_MAX NAME_MAX \
     INT_MAX INT_MIN LONG_MAX LONG_MIN LLONG_MAX LLONG_MIN SIZE_MAX DOMAIN OVERFLOW M_PI M_E alloca offsetof \
-    game main std min max sort vector array set tuple pair string abort cin cout ios sqrt log log2 log10 floorl ceill \
-    rintl tolower toupper isdigit isalpha isspace islower isupper Position Play play given yielded State STUCK \
+    game main std min max sort vector array set tuple pair string abort cin cout cerr ios sqrt log log2 log10 floorl \
+    ceill rintl tolower toupper isdigit isalpha isspace islower isupper Position Play play given yielded State STUCK \
     result_at moves_at is_over_at";
 
 static TAKEN: LazyLock<HashSet<&str>> = LazyLock::new(|| {
-    let parts = LIBRARY.into_iter().chain([WIDE, SEARCH]).flat_map(|file| snippets::parts(file, MARKER));
+    let parts = LIBRARY.into_iter().chain([OVERFLOW, WIDE, SEARCH]).flat_map(|file| snippets::parts(file, MARKER));
     parts.flat_map(|(names, _)| names.split_whitespace()).chain(RESERVED.split_whitespace()).collect()
 });
 
@@ -84,7 +85,7 @@ pub fn solvers(used: &mut HashSet<String>) -> String {
 }
 
 pub fn library(is_wide: bool, used: &mut HashSet<String>) -> String {
-    pick(&[&[if is_wide { WIDE } else { NARROW }], &LIBRARY[..]].concat(), used)
+    pick(&[&[OVERFLOW, if is_wide { WIDE } else { NARROW }], &LIBRARY[..]].concat(), used)
 }
 
 pub fn includes(used: &HashSet<String>) -> String {

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use itertools::Itertools;
 use lastmove_game::Span;
 use lastmove_ir::{
-    Bounds, Entry, Expr, FunctionId, GlobalId, Interval, Op, Program, Stmt, Tag, Tags, Type, Types, Use, walk,
+    Bounds, Const, Data, Entry, Expr, FunctionId, GlobalId, Interval, Op, Program, Stmt, Tag, Tags, Type, Types, Use,
+    walk,
 };
 
 use super::code::Held;
@@ -113,6 +114,11 @@ impl Unit {
         calls
     }
 
+    /// Whether a table of the module that the entries read holds an integer outside 64 bits.
+    pub fn reads_a_long_integer(&self) -> bool {
+        self.read.iter().filter_map(|id| self.program.globals[id.index()].value.as_ref()).any(holds_a_long_integer)
+    }
+
     pub fn may_recurse(&self) -> bool {
         self.calls().iter().any(|&(_, how, _)| how == Use::Call)
     }
@@ -132,6 +138,15 @@ impl Unit {
         }
         let declarations = Some(declarations.join("\n")).filter(|text| !text.is_empty());
         Written { code: declarations.into_iter().chain(bodies).join("\n\n"), signatures, notes }
+    }
+}
+
+fn holds_a_long_integer(data: &Data) -> bool {
+    match data {
+        Data::Const(constant) => matches!(constant, Const::Big(_)),
+        Data::Tuple(items) | Data::List(items) | Data::Set(items) => items.iter().any(holds_a_long_integer),
+        Data::Dict(pairs) => pairs.iter().flat_map(|(key, value)| [key, value]).any(holds_a_long_integer),
+        Data::Range(..) => false,
     }
 }
 

@@ -59,6 +59,11 @@ impl Machine {
         Ok(machine)
     }
 
+    /// Whether an integer in this entry has yet gone outside 64 bits.
+    pub fn has_outgrown_a_word(&self, entry: Entry) -> bool {
+        matches!(self.code[entry as usize], Some((_, Precision::Exact)))
+    }
+
     /// Runs the module, and gives its globals with the values of those that are constants.
     pub fn globals(compiled: &Arc<Compiled>, budget: &Budget) -> Result<Vec<Global>> {
         let (mut machine, mut globals) = (Self::idle(compiled, budget), compiled.program().globals.clone());

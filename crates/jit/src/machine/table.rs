@@ -214,8 +214,7 @@ impl Machine {
     /// The table's code, which makes the bet that the machine's own rules do. The machine is made ready to run it.
     fn table_code(&mut self, filler: &mut Filler) -> Result<Code> {
         self.prepare(Entry::Moves)?;
-        let has_lost_bet = |entry: Entry| matches!(self.code[entry as usize], Some((_, Precision::Exact)));
-        let is_exact = has_lost_bet(Entry::Moves) || has_lost_bet(Entry::Result);
+        let is_exact = self.has_outgrown_a_word(Entry::Moves) || self.has_outgrown_a_word(Entry::Result);
         let precision = if is_exact { Precision::Exact } else { Precision::Word };
         match &filler.code {
             Some((compiled, made, code)) if *made == precision && Arc::ptr_eq(compiled, &self.compiled) => Ok(*code),

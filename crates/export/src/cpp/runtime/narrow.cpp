@@ -5,25 +5,25 @@ using Int = long long;
 
 // part: checked_add
 Int checked_add(Int a, Int b) {
-    if (__builtin_add_overflow(a, b, &a)) abort();
+    if (__builtin_add_overflow(a, b, &a)) too_large();
     return a;
 }
 
 // part: checked_sub
 Int checked_sub(Int a, Int b) {
-    if (__builtin_sub_overflow(a, b, &a)) abort();
+    if (__builtin_sub_overflow(a, b, &a)) too_large();
     return a;
 }
 
 // part: checked_mul
 Int checked_mul(Int a, Int b) {
-    if (__builtin_mul_overflow(a, b, &a)) abort();
+    if (__builtin_mul_overflow(a, b, &a)) too_large();
     return a;
 }
 
 // part: checked_shl
 Int checked_shl(Int a, Int k) {
-    if (a != 0 && (k < 0 || k > 62)) abort();
+    if (a != 0 && (k < 0 || k > 62)) too_large();
     return a == 0 ? 0 : checked_mul(a, 1LL << k);
 }
 

@@ -11,7 +11,7 @@ struct Int {
     long long low() const { return Two(limb[1]) << 32 | limb[0]; }
     bool negative() const { return limb[7] >> 31; }
     bool small() const { return *this == low(); }
-    explicit operator long long() const { return small() ? low() : (abort(), 0); }
+    explicit operator long long() const { return small() ? low() : (too_large(), 0); }
     template <class Rule> static Int by_limb(Rule rule) {
         Int n;
         for (int i = 0; i < 8; i++) n.limb[i] = rule(i);
@@ -34,7 +34,7 @@ struct Int {
     friend Int operator+(Int a, Int b) {
         Two carry = 0;
         Int sum = by_limb([&](int i) { return carry = (carry >> 32) + a.limb[i] + b.limb[i]; });
-        if (a.negative() == b.negative() && sum.negative() != a.negative()) abort();
+        if (a.negative() == b.negative() && sum.negative() != a.negative()) too_large();
         return sum;
     }
     friend Int operator-(Int a) { return ~a + 1; }
@@ -45,7 +45,7 @@ struct Int {
         for (int i = 0; i < 8; i++) {
             Two carry = 0;
             for (int j = 0; j < 8 && a.limb[i]; j++) whole[i + j] = carry = (carry >> 32) + whole[i + j] + Two(a.limb[i]) * b.limb[j];
-            if (carry >> 32 || whole[7] >> 31 || *max_element(whole + 8, whole + 16)) abort();
+            if (carry >> 32 || whole[7] >> 31 || *max_element(whole + 8, whole + 16)) too_large();
         }
         return by_limb([&](int i) { return whole[i]; });
     }
