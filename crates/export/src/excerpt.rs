@@ -40,13 +40,13 @@ struct Cut {
     values: BTreeSet<String>,
 }
 
-/// The statements of the game file that lastmove runs, with each constant of `--set` written into its first assignment.
+/// The statements of the game file that lastmove runs, with each constant that is set written into its first assignment.
 pub fn source(game: &Game, roots: &[&str]) -> Translation<String> {
     let mut text = game.source().text().to_owned();
     for skipped in game.program().skipped.iter().rev() {
         text.replace_range(skipped.start as usize..skipped.end as usize, "pass");
     }
-    for (name, value) in game.settings().constants.iter().rev().unique_by(|(name, _)| name) {
+    for (name, value) in game.overrides().constants.iter().rev().unique_by(|(name, _)| name) {
         let body = Module::parse(&text, None)?.body;
         let binds = |stmt: &&Stmt| !is_inert(stmt) && Names::of(slice::from_ref(stmt)).stored.contains(name.as_str());
         match body.iter().find(binds) {
@@ -54,7 +54,9 @@ pub fn source(game: &Game, roots: &[&str]) -> Translation<String> {
                 text.replace_range(old.start().to_usize()..old.end().to_usize(), value);
             }
             Some(stmt @ Stmt::Assign(_)) => text.insert_str(stmt.end().to_usize(), &format!("; {name} = {value}")),
-            _ => return Err(format!("`{name}` is given by --set, but its first assignment is inside a block")),
+            Some(_) => return Err(format!("`{name}` is set from outside, but its first assignment is inside a block")),
+            // It is one of the settings, which a file need not mention.
+            None => text.insert_str(0, &format!("{name} = {value}\n")),
         }
     }
     Module::parse(&text, None)?.check_imports_can_go_first(roots)?;

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use lastmove_game::{Budget, Error, Result};
 use lastmove_ir::{Entry, Expr, Op, Stmt, Tag, Types};
 use lastmove_laws::Subject;
-use lastmove_rules::Game;
+use lastmove_rules::{Game, Settings, Source};
 
 use crate::excerpt::Module;
 use crate::names::Names;
@@ -39,7 +39,9 @@ pub fn suffices(game: &Game, subject: Subject) -> bool {
 /// The stand-in of a game for whose `answer` this law [suffices].
 pub fn of(game: &Game, claim: &Claim, budget: &Budget) -> Result<Game> {
     let rules = rules(game, claim).map_err(|cause| Error::Input(format!("cannot export this law: {cause}")))?;
-    game.with_appended(&rules, budget)
+    // The law already speaks of the play that was asked for, so its result must not be turned round for misère again.
+    let settings = Settings { constants: game.overrides().constants.clone(), misere: false };
+    Game::compile(Source::new(game.source().name(), &format!("{}\n{rules}", game.source().text())), &settings, budget)
 }
 
 /// The Python that follows the game file, and replaces its rules.

@@ -7,7 +7,7 @@ use lastmove_ir::{Const, Data, Entry, Program, Tag, Types};
 use lastmove_jit::{Compiled, Machine};
 use lastmove_python::{translate, translate_with_show};
 
-use crate::{Settings, Source};
+use crate::{Overrides, Settings, Source};
 
 /// A compiled game file. Clones are cheap, and can be sent to other threads.
 #[derive(Clone)]
@@ -21,6 +21,7 @@ pub struct Game {
 struct Loaded {
     source: Source,
     settings: Settings,
+    overrides: Overrides,
     doc: String,
     misere: bool,
     players: Option<[String; 3]>,
@@ -65,7 +66,7 @@ impl Game {
     /// Compiles the file and runs its module.
     pub fn compile(source: Source, settings: &Settings, budget: &Budget) -> Result<Self> {
         let (source, note) = source.with_rules()?;
-        let mut rules = settings.translate(&source, translate, budget)?;
+        let (mut rules, overrides) = settings.translate(&source, translate, budget)?;
         rules.program.notes.extend(note);
         let (program, names) = (&rules.program, constant(&rules.program, "PLAYERS", r#"("Alice", "Bob")"#, players)?);
         let misere = constant(program, "MISERE", "True", flag)?.unwrap_or(false) || settings.misere;
@@ -80,6 +81,7 @@ impl Game {
             test_count: constant(program, "TEST_COUNT", "False", flag)?.unwrap_or(true),
             doc: rules.doc,
             settings: settings.clone(),
+            overrides,
             source,
         };
         Ok(Self { loaded: Arc::new(loaded), compiled: Compiled::new(rules.program.optimised()), board: None })
@@ -91,7 +93,8 @@ impl Game {
         if !self.program().has_show {
             return Ok(None);
         }
-        let program = self.settings().translate(self.source(), translate_with_show, budget)?.program.optimised();
+        let (rules, _) = self.settings().translate(self.source(), translate_with_show, budget)?;
+        let program = rules.program.optimised();
         let (show, types) = (program.entries[&Entry::Show], Types::of(&program));
         if ![Tag::Str, Tag::List, Tag::Tuple].into_iter().any(|tag| types.returned(show).may_be(tag)) {
             return Err(Fault::new(program.functions[show.index()].span, "it returns no text").into());
@@ -116,6 +119,11 @@ impl Game {
 
     pub fn settings(&self) -> &Settings {
         &self.loaded.settings
+    }
+
+    /// How the rules that are played differ from the text of the file.
+    pub fn overrides(&self) -> &Overrides {
+        &self.loaded.overrides
     }
 
     /// The module's docstring, or nothing.

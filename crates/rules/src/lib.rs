@@ -24,5 +24,5 @@ pub use lastmove_jit::{
     UNKNOWN_SCORE, Unsettled, point_moves, read_words,
 };
 pub use lastmove_python::{is_main_guard, names_in};
-pub use settings::Settings;
+pub use settings::{Overrides, Settings};
 pub use source::{Source, decode};

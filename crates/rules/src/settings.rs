@@ -19,18 +19,32 @@ pub struct Settings {
     pub misere: bool,
 }
 
+/// What [`Settings`] come to for one file.
+#[derive(Clone, Debug)]
+pub struct Overrides {
+    /// Those of the settings, and `MISERE` if they had to set it.
+    pub constants: Vec<(String, String)>,
+    /// Whether the `WIN` and `LOSE` that the text of `result` returns change places.
+    pub swaps_results: bool,
+}
+
 /// [`translate`], or one like it.
 type Translate = fn(&str, &[(String, String)], Option<Vec<Global>>) -> Result<Translation>;
 
 impl Settings {
     /// Runs the file's module, and translates the rules with its constants in place.
-    pub(crate) fn translate(&self, source: &Source, translate: Translate, budget: &Budget) -> Result<Translation> {
+    pub(crate) fn translate(
+        &self,
+        source: &Source,
+        translate: Translate,
+        budget: &Budget,
+    ) -> Result<(Translation, Overrides)> {
         let text = source.text();
-        let globals = run_module(text, &self.constants, budget)?;
-        if !self.misere || is_misere(&globals) {
-            return translate(text, &self.constants, Some(globals));
-        }
         let mut constants = self.constants.clone();
+        let globals = run_module(text, &constants, budget)?;
+        if !self.misere || is_misere(&globals) {
+            return Ok((translate(text, &constants, Some(globals))?, Overrides { constants, swaps_results: false }));
+        }
         constants.push((MISERE.into(), "True".into()));
         let globals = run_module(text, &constants, budget)?;
         let is_set = is_misere(&globals);
@@ -43,7 +57,7 @@ impl Settings {
         if !is_read {
             swap_results(&mut rules.program);
         }
-        Ok(rules)
+        Ok((rules, Overrides { constants, swaps_results: !is_read }))
     }
 }
 

@@ -17,6 +17,30 @@ Heaps = tuple
 # part: Node
 Node = int
 
+# part: Vertex
+Vertex = int
+
+# part: Graph
+Graph = tuple
+
+# part: Digraph
+Digraph = tuple
+
+# part: Dag
+Dag = tuple
+
+# part: TreeEdges
+TreeEdges = tuple
+
+# part: Permutation
+Permutation = tuple
+
+# part: Distinct
+Distinct = tuple
+
+# part: With
+With = dict
+
 
 # part: WIN
 WIN = "win"
@@ -216,6 +240,11 @@ class solve:
     grundy = property(lambda self: _solver.grundy(self.parts))
     score = property(lambda self: _solver.score(self.parts))
     remoteness = property(lambda self: _solver.remoteness(self.parts))
+
+
+# part: _misere
+def _misere(result: str | None) -> str | None:
+    return "loss" if result == "win" else "win" if result == "loss" else result
 
 
 # part: _lines

@@ -79,7 +79,11 @@ fn links(game: &Game, plan: &Plan, is_rerun: bool) -> String {
     let is_bare = game.fields().len() == 1;
     let (fields, question) =
         (arguments(&program.field_conversions, "p", is_bare), arguments(&program.question_conversions, "q", false));
-    let result = if game.has(Entry::Result) { format!("result({fields})") } else { "None".into() };
+    let result = match (game.has(Entry::Result), game.overrides().swaps_results) {
+        (false, _) => "None".into(),
+        (true, false) => format!("result({fields})"),
+        (true, true) => format!("_misere(result({fields}))"),
+    };
     let flag = |holds: bool| if holds { "True" } else { "False" };
     let mut lines = vec![
         "_solver = _Solver(".to_owned(),

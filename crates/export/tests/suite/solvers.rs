@@ -4,14 +4,14 @@ use std::path::Path;
 use std::process::Command;
 
 use lastmove_contest::{Case, Layout};
-use lastmove_export::{Language, Reach, solver};
+use lastmove_export::{Export, Language, Leeway, Reach, export, solver};
 use lastmove_game::{Bounds, Budget, Position, notation};
 use lastmove_laws::{Engine, Options};
 use lastmove_rules::{Game, Settings, Source};
 use lastmove_solve::{Questions, Region};
 
 use crate::programs::{LANGUAGES, run};
-use crate::{build, game};
+use crate::{bounds, build, game};
 
 /// Asserts that the program prints what search does, for every `stride`th of the smallest questions.
 fn assert_agrees(game: &Game, language: Language, stride: usize) {
@@ -43,6 +43,78 @@ fn every_kind_of_play_and_of_value_is_exported() {
     for rules in games.split("# game\n") {
         let game = game(&format!("{shared}{rules}"));
         LANGUAGES.into_iter().for_each(|language| assert_agrees(&game, language, 1));
+    }
+}
+
+fn compiled(text: &str, settings: &Settings) -> Game {
+    Game::compile(Source::new("game.py", text), settings, &Budget::unlimited()).unwrap()
+}
+
+#[test]
+#[ignore = "needs a C++ compiler and Python"]
+fn a_solver_obeys_what_is_set_from_outside() {
+    let moves = "from lastmove import *\ndef moves(n):\n    return range(max(n - 3, 0), n)\n";
+    let misere = Settings { misere: true, ..Settings::default() };
+    let unmentioned = Settings { constants: vec![("MISERE".into(), "True".into())], misere: false };
+    let games = [
+        ("def result(n):\n    return LOSE if n == 0 else WIN if n == 6 else DRAW if n == 20 else None", &misere),
+        ("MISERE, K = False, 3\ndef result(n):\n    return (WIN if MISERE else LOSE) if n == K else None", &misere),
+        ("", &unmentioned),
+    ];
+    for (rules, settings) in games {
+        let game = compiled(&format!("{moves}{rules}"), settings);
+        LANGUAGES.into_iter().for_each(|language| assert_agrees(&game, language, 1));
+    }
+}
+
+#[test]
+#[ignore = "needs a C++ compiler and Python"]
+fn a_law_answers_a_misere_answer() {
+    let text = "from lastmove import solve\ndef moves(n):\n    return range(max(n - 3, 0), n)\n\
+                def answer(n):\n    return f'{solve().wins}!'";
+    let (game, folder) =
+        (compiled(text, &Settings { misere: true, ..Settings::default() }), tempfile::tempdir().unwrap());
+    for language in LANGUAGES {
+        let exported = export(&game, language, &Bounds::default(), Leeway::default(), &Budget::unlimited());
+        let Ok(Export::Law(source)) = exported else { panic!("{exported:?}") };
+        assert_eq!(run(&build(&source, language, folder.path()), "3 0 1 4").stdout, b"True!\nFalse!\nTrue!\n");
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_name_for_an_annotation_does_no_harm() {
+    let text = "from typing import Annotated\nfrom lastmove import Graph, Permutation, Vertex, With\n\
+                Edges = Annotated[Graph[tuple[int, int, int]], With(connected=True)]\n\
+                Order = Annotated[Permutation, With(first=0)]\nSTEPS = list(range(1, 3))\n\
+                def start(n, edges: Edges, order: Order, v: Vertex):\n    return n + len(order)\n\
+                def moves(n):\n    return [n - k for k in STEPS if k <= n]";
+    assert_agrees(&game(text), Language::Python, 1);
+}
+
+#[test]
+#[ignore = "needs a C++ compiler"]
+fn a_solver_has_wide_integers_where_they_are_seen_to_be_needed() {
+    let folder = tempfile::tempdir().unwrap();
+    // An `answer` that asks for a remoteness rules out a law.
+    let with_step = |module: &str, step: &str| {
+        game(&format!(
+            "from lastmove import solve\n{module}\ndef moves(n):\n    return [n - 1 - {step} % 7 % n] if n else []\n\
+             def answer(n):\n    return solve().remoteness"
+        ))
+    };
+    assert_agrees(&with_step("POWERS = [3 ** k for k in range(60)]", "POWERS[-1 - n % 60]"), Language::Cpp, 1);
+
+    let game = with_step("", "n ** 9");
+    let mut engine = Engine::new(&game, Options::default(), &Budget::unlimited()).unwrap();
+    let expected = engine.printed(&Position::ints(&[900])).unwrap().join("") + "\n";
+    for (most, is_wide) in [(100, false), (1000, true)] {
+        let bounds = bounds(&game, &[("n", 0..=most)]);
+        let exported = export(&game, Language::Cpp, &bounds, Leeway::default(), &Budget::unlimited());
+        let Ok(Export::Solver(source, _)) = exported else { panic!("{exported:?}") };
+        let ran = run(&build(&source, Language::Cpp, folder.path()), "1 900");
+        assert_eq!(ran.stdout == expected.as_bytes(), is_wide, "{ran:?}");
+        assert_eq!(String::from_utf8_lossy(&ran.stderr).contains("too large"), !is_wide);
     }
 }
 
