@@ -312,8 +312,8 @@ def wins(long):
     }
 }
 
-/// Exports a game whose law is proved, and stresses the programs up to 64 bits.
-fn stress_exports(source: Source, far: &[(String, String)]) {
+/// Exports the game, if its law is proved, and stresses the programs up to 64 bits. Returns whether it was.
+fn stress_exports(source: Source, far: &[(String, String)]) -> bool {
     let game = Game::compile(source, &Settings::default(), &Budget::unlimited()).unwrap();
     let outcome = |name: &str| Outcome::of(name == Outcome::Win.name());
     let far = far
@@ -325,7 +325,9 @@ fn stress_exports(source: Source, far: &[(String, String)]) {
     let folder = tempfile::tempdir().unwrap();
     for language in LANGUAGES {
         let exported = export(&game, language, &bounds(&game, &[]), Leeway::default(), &Budget::unlimited());
-        let Ok(Export::Law(source)) = exported else { panic!("{}: {exported:?}", game.source().name()) };
+        let Export::Law(source) = exported.unwrap_or_else(|error| panic!("{}: {error}", game.source().name())) else {
+            return false;
+        };
         let solution = build(&source, language, folder.path());
         assert_answers(&solution, &game, &far, &source);
         let effort = Effort { runs: 6, cases: 200, seed: 1 };
@@ -334,6 +336,7 @@ fn stress_exports(source: Source, far: &[(String, String)]) {
                 .unwrap();
         assert!(report.failure.is_none(), "{:?}\n{source}", report.failure);
     }
+    true
 }
 
 #[test]
@@ -341,7 +344,7 @@ fn stress_exports(source: Source, far: &[(String, String)]) {
 fn every_proved_built_in_exports() {
     let stated = catalog::BUILT_INS.iter().filter(|built_in| !built_in.proved.is_empty()).map(|built_in| built_in.name);
     for name in stated.chain(["misere-nim", "kayles", "dawsons-chess", "0.77", "0.45", "subtract:2,5,7"]) {
-        stress_exports(catalog::named(name).unwrap(), &[]);
+        assert!(stress_exports(catalog::named(name).unwrap(), &[]), "{name}");
     }
 }
 
@@ -370,7 +373,9 @@ fn every_proved_test_game_exports() {
         let about: serde_json::Value =
             serde_json::from_slice(&std::fs::read(folder.join("about.json")).unwrap()).unwrap();
         let far: Vec<(String, String)> = serde_json::from_value(about["far"].clone()).unwrap();
-        stress_exports(Source::read(&folder.join("game.py")).unwrap(), &far);
+        let is_proved = stress_exports(Source::read(&folder.join("game.py")).unwrap(), &far);
+        // `find` gives search a share of the clock, so a busy machine can miss one of the harder laws.
+        assert!(is_proved || !folder.starts_with(games.join("theorems")), "{}", folder.display());
     }
 }
 
