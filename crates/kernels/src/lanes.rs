@@ -1,7 +1,7 @@
 //! The processor's vector instructions, chosen at run time.
 //!
 //! A kernel is written once, as loops over arrays that the compiler vectorises, and [`vectorised`] compiles it for
-//! each instruction set. [`Lanes`] holds the few operations for which the compiler finds no good instructions.
+//! each instruction set. [`Lanes`] holds the three operations for which the compiler finds no good instructions.
 
 mod portable;
 #[cfg(target_arch = "x86_64")]
@@ -78,8 +78,6 @@ mod tests {
                 let count = vectorised!(isa, |lanes| lanes.keep(&table, &items, &mut kept));
                 assert_eq!(kept[..count], members, "{isa:?}");
                 for (lane, byte) in bytes.into_iter().enumerate() {
-                    let alone = array::from_fn(|other| if other == lane { byte } else { 0 });
-                    assert_eq!(vectorised!(isa, |lanes| lanes.all_zero(&alone)), byte == 0, "{isa:?}");
                     assert_eq!(zeros >> lane & 1 == 1, byte == 0, "{isa:?}");
                     let set = u64::from_le_bytes(planes.map(|plane| plane[lane]));
                     assert_eq!(set, 1u64.checked_shl(byte.into()).unwrap_or(0), "{isa:?}");

@@ -71,18 +71,14 @@ fn each_heap<T: Send>(
 
 /// Whether some move from `heap` has this value.
 #[inline(always)]
-pub fn reaches(lanes: impl Lanes, rules: &TakeAndBreak, values: &[u16], heap: usize, value: u16) -> bool {
+pub fn reaches(rules: &TakeAndBreak, values: &[u16], heap: usize, value: u16) -> bool {
     if rules.unbroken(values, heap).any(|option| option == value) {
         return true;
     }
     for cut in &rules.breaks {
         let splits = Splits::new(values, heap.saturating_sub(cut.taken), cut.smaller_parts(heap));
         for (smaller, larger) in splits.rows() {
-            let mut found = [0; ROW];
-            for (found, split) in found.iter_mut().zip(xors(smaller, larger, value)) {
-                *found = if split == 0 { u16::MAX } else { 0 };
-            }
-            if !lanes.all_zero(bytemuck::cast_ref(&found)) {
+            if xors(smaller, larger, value).iter().fold(false, |found, &split| found | (split == 0)) {
                 return true;
             }
         }

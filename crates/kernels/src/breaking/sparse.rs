@@ -15,8 +15,8 @@ use rayon::prelude::*;
 use super::filter;
 use super::rules::TakeAndBreak;
 use super::space::{BOUND, Space};
-use crate::lanes::{Isa, Lanes, WIDTH, vectorised};
-use crate::recurrence::{ABSENT, Offset, Recurrence};
+use crate::lanes::{Bytes, Isa, Lanes, WIDTH, vectorised};
+use crate::recurrence::{ABSENT, Offset, Recurrence, Rows};
 
 /// Witnesses tried between two looks at which heaps still need one.
 const GROUP: usize = 8;
@@ -190,7 +190,7 @@ impl<'a> Sparse<'a> {
 
     /// The first heap of a block that cannot reach some rare value below its guess, and the least such value.
     #[inline(always)]
-    fn first_rare(&self, lanes: impl Lanes, values: &[u16], heaps: Range<usize>) -> Option<(usize, u16)> {
+    fn first_rare<L: Lanes>(&self, lanes: L, values: &[u16], heaps: Range<usize>) -> Option<(usize, u16)> {
         let (rows, mut first) = (self.guesses.behind(heaps.start), None);
         let mut rarer = [0; WIDTH];
         for (rarer, heap) in rarer.iter_mut().zip(heaps.clone()) {
@@ -203,26 +203,23 @@ impl<'a> Sparse<'a> {
             for (open, &rarer) in open.iter_mut().zip(&rarer) {
                 *open = u8::from(rare < rarer);
             }
-            for group in groups {
-                if lanes.all_zero(&open) {
-                    break;
-                }
-                let mut codes = [&[0; WIDTH]; GROUP];
-                for (codes, distance) in codes.iter_mut().zip(group.distances) {
-                    *codes = rows.at(distance);
-                }
-                for (lane, open) in open.iter_mut().enumerate() {
-                    for codes in codes {
-                        *open = (codes[lane] ^ group.code).min(*open);
-                    }
-                }
+            if L::NARROW {
+                witness::<16>(rows, groups, &mut open, |open| *open == [0; 16]);
+            } else {
+                witness(
+                    rows,
+                    groups,
+                    &mut open,
+                    #[inline(always)]
+                    |open| lanes.zeros(open) == u64::MAX,
+                );
             }
             let mut unproved = !lanes.zeros(&open);
             while unproved != 0 {
                 let lane = unproved.trailing_zeros() as usize;
                 let heap = heaps.start + lane;
                 let value = self.decoding[heap % 2].rare[usize::from(rare)];
-                if !filter::reaches(lanes, self.rules, values, heap, value) {
+                if !filter::reaches(self.rules, values, heap, value) {
                     first = Some((heap, value));
                     rarer[lane..].fill(0);
                     break;
@@ -231,6 +228,31 @@ impl<'a> Sparse<'a> {
             }
         }
         first
+    }
+}
+
+/// Zeroes the `open` lanes that have a witness, `LANES` at a time. Those wait for the last of them.
+#[inline(always)]
+fn witness<const LANES: usize>(
+    rows: Rows,
+    groups: &[Witnesses],
+    open: &mut Bytes,
+    all_zero: impl Fn(&[u8; LANES]) -> bool,
+) {
+    for (part, lanes) in open.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+        let mut open = *lanes;
+        for group in groups {
+            if all_zero(&open) {
+                break;
+            }
+            for distance in group.distances {
+                let codes = &rows.at(distance).as_chunks::<LANES>().0[part];
+                for lane in 0..LANES {
+                    open[lane] = (codes[lane] ^ group.code).min(open[lane]);
+                }
+            }
+        }
+        *lanes = open;
     }
 }
 

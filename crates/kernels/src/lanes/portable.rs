@@ -49,6 +49,8 @@ impl BitTable {
 
 /// The operations that each instruction set spells in its own way. The defaults define their meaning.
 pub trait Lanes: Copy {
+    /// Whether a vector register holds only 16 bytes.
+    const NARROW: bool = true;
     /// This many calls of [`Lanes::insert`] take about as long as a store for each lane.
     const MOST_PASSES: usize = 1;
 
@@ -60,11 +62,6 @@ pub trait Lanes: Copy {
             u64::from_le_bytes(eight.map(|byte| u8::from(byte == 0))).wrapping_mul(0x0102_0408_1020_4080) >> 56
         };
         bytes.as_chunks().0.iter().rev().fold(0, |mask, eight| mask << 8 | word(eight))
-    }
-
-    #[inline(always)]
-    fn all_zero(self, bytes: &Bytes) -> bool {
-        bytes.iter().fold(0, |bits, byte| bits | byte) == 0
     }
 
     /// Adds each lane's byte, if it is below 64, to that lane's set. Member `x` is bit `x % 8` of plane `x / 8`.

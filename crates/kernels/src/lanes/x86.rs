@@ -41,12 +41,8 @@ const SINGLETONS: [Bytes; 8] = {
 };
 
 impl Lanes for Avx512 {
+    const NARROW: bool = false;
     const MOST_PASSES: usize = 8;
-
-    #[inline(always)]
-    fn all_zero(self, bytes: &Bytes) -> bool {
-        self.zeros(bytes) == u64::MAX
-    }
 
     #[inline(always)]
     fn zeros(self, bytes: &Bytes) -> u64 {
@@ -85,12 +81,8 @@ impl Lanes for Avx512 {
 }
 
 impl Lanes for Avx2 {
+    const NARROW: bool = false;
     const MOST_PASSES: usize = 2;
-
-    #[inline(always)]
-    fn all_zero(self, bytes: &Bytes) -> bool {
-        self.zeros(bytes) == u64::MAX
-    }
 
     #[inline(always)]
     fn zeros(self, bytes: &Bytes) -> u64 {
