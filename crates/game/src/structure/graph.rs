@@ -1,6 +1,5 @@
 //! Checks that a list of edges is the kind of graph that its annotation promises.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
 use super::span;
@@ -65,43 +64,44 @@ impl Graph {
         if nodes.is_empty() {
             return Err((None, "is a graph, so it needs at least one node".into()));
         }
-        let ends = |at: usize| [0, 1].map(|end| edges[at].items()[end].measure());
+        let edges: Vec<_> = edges.iter().map(|edge| [0, 1].map(|end| edge.items()[end].measure())).collect();
         let blame = |at: usize, what: &str| {
-            let [u, v] = ends(at);
+            let [u, v] = edges[at];
             (Some(at), format!("has the edge {u} {v}, {what}"))
         };
 
-        // Only the nodes that have edges get an index, as there may be 10^18 others.
-        let (mut indices, mut seen) = (HashMap::new(), HashSet::new());
-        let mut links = Vec::with_capacity(edges.len());
-        for at in 0..edges.len() {
-            let [u, v] = ends(at);
+        let repeat = if self.repeats { None } else { self.first_repeat(&edges) };
+        for (at, &[u, v]) in edges.iter().enumerate() {
             if !nodes.contains(&u) || !nodes.contains(&v) {
                 return Err(blame(at, &format!("but the nodes are {}", span(nodes))));
             }
             if u == v && !self.loops {
                 return Err(blame(at, "which joins a node to itself"));
             }
-            if !self.repeats && !seen.insert(self.ordered(u, v)) {
+            if repeat == Some(at) {
                 return Err(blame(at, "which repeats an earlier one"));
             }
-            links.push([u, v].map(|node| {
-                let next = indices.len();
-                *indices.entry(node).or_insert(next)
-            }));
+        }
+        if !self.acyclic && !self.is_connected() {
+            return Ok(());
         }
 
+        let indices = NodeIndices::new(nodes, &edges);
+        let index = |node| indices.of(node).expect("the end of an edge has an index");
+        let links: Vec<_> = edges.iter().map(|ends| ends.map(index)).collect();
         let mut pieces = Pieces::new(indices.len());
-        for (at, &[u, v]) in links.iter().enumerate() {
-            if !pieces.join(u, v) && self.is_forest() {
-                return Err(blame(at, "which closes a cycle"));
+        if self.is_forest() || self.is_connected() {
+            for (at, &[u, v]) in links.iter().enumerate() {
+                if !pieces.join(u, v) && self.is_forest() {
+                    return Err(blame(at, "which closes a cycle"));
+                }
             }
         }
         if let Some(at) = (self.acyclic && self.directed).then(|| arrow_on_a_cycle(indices.len(), &links)).flatten() {
             return Err(blame(at, "which lies on a cycle"));
         }
         if self.is_connected() {
-            let mut piece = |node: i64| indices.get(&node).map(|&index| pieces.leader(index));
+            let mut piece = |node: i64| indices.of(node).map(|index| pieces.leader(index));
             let home = piece(self.first);
             if let Some(apart) = nodes.clone().skip(1).find(|&node| home.is_none() || piece(node) != home) {
                 return Err((None, format!("is not connected: no path joins the nodes {} and {apart}", self.first)));
@@ -109,20 +109,70 @@ impl Graph {
         }
         Ok(())
     }
+
+    /// The index of the first edge that is the same as an earlier one.
+    fn first_repeat(&self, edges: &[[i64; 2]]) -> Option<usize> {
+        let mut sorted: Vec<_> = edges.iter().enumerate().map(|(at, &[u, v])| (self.ordered(u, v), at)).collect();
+        sorted.sort_unstable();
+        sorted.array_windows().filter(|[(a, _), (b, _)]| a == b).map(|&[_, (_, at)]| at).min()
+    }
+}
+
+/// Numbers nodes from 0, in memory that grows only with the edges: there may be 10^18 nodes that have none.
+enum NodeIndices {
+    All {
+        first: i64,
+        count: usize,
+    },
+    /// The nodes that have an edge, in ascending order.
+    Ends(Vec<i64>),
+}
+
+impl NodeIndices {
+    fn new(nodes: &RangeInclusive<i64>, edges: &[[i64; 2]]) -> Self {
+        let (first, count) = (*nodes.start(), nodes.size_hint().0);
+        if count <= 2 * edges.len() {
+            return Self::All { first, count };
+        }
+        let mut ends = edges.concat();
+        ends.sort_unstable();
+        ends.dedup();
+        Self::Ends(ends)
+    }
+
+    fn len(&self) -> usize {
+        match self {
+            Self::All { count, .. } => *count,
+            Self::Ends(ends) => ends.len(),
+        }
+    }
+
+    fn of(&self, node: i64) -> Option<usize> {
+        match self {
+            Self::All { first, .. } => Some((node - first) as usize),
+            Self::Ends(ends) => ends.binary_search(&node).ok(),
+        }
+    }
 }
 
 /// A depth-first search, which finds a cycle as an arrow back to a node on its path.
 fn arrow_on_a_cycle(nodes: usize, arrows: &[[usize; 2]]) -> Option<usize> {
-    let mut untried = vec![Vec::new(); nodes];
-    arrows.iter().enumerate().rev().for_each(|(at, &[from, _])| untried[from].push(at));
-    let mut is_on_path = vec![false; nodes];
-    for start in 0..nodes {
-        let mut path = vec![start];
+    // Each node's untried arrows are a linked list.
+    let (mut untried, mut next) = (vec![None; nodes], vec![None; arrows.len()]);
+    for (at, &[from, _]) in arrows.iter().enumerate().rev() {
+        next[at] = untried[from].replace(at);
+    }
+    let (mut is_on_path, mut path) = (vec![false; nodes], Vec::new());
+    for &[start, _] in arrows {
+        path.push(start);
         while let Some(&node) = path.last() {
             is_on_path[node] = true;
-            match untried[node].pop() {
+            match untried[node] {
                 Some(at) if is_on_path[arrows[at][1]] => return Some(at),
-                Some(at) => path.push(arrows[at][1]),
+                Some(at) => {
+                    untried[node] = next[at];
+                    path.push(arrows[at][1]);
+                }
                 None => {
                     is_on_path[node] = false;
                     path.pop();
@@ -157,6 +207,9 @@ mod tests {
         for (graph, edges, blamed, words) in cases {
             let (at, cause) = objection(graph, 4, edges).unwrap();
             assert!(at == blamed && cause.contains(words), "{edges:?}: {at:?} {cause}");
+            if !words.contains("1 to 4") {
+                assert_eq!(objection(graph, 1 << 60, edges), Some((at, cause)), "among nodes without edges");
+            }
         }
         assert_eq!(objection(dag, 4, &[[1, 2], [1, 3], [2, 4], [3, 4]]), None);
     }
