@@ -1,5 +1,6 @@
 //! The limits of `docs/limits.md`, just under and just over, and a disk that is full.
 
+use std::io::{BufRead, BufReader};
 use std::process::Command;
 
 use crate::program::{Program, lastmove};
@@ -129,10 +130,62 @@ fn every_command_works_in_little_address_space() {
         "prove bachet",
         "export leaves --lang cpp",
         "gen divisor --out cases",
+        "solve bachet 5 --set K=1..9",
     ] {
         for (kilobytes, threads) in [(100_000, 2), (330_000, 64)] {
             confined_to(kilobytes, lastmove(&format!("{arguments} --threads {threads}"))).out();
         }
+    }
+}
+
+#[test]
+fn a_family() {
+    // The largest would take minutes, so its first row must do.
+    let mut largest = lastmove("solve bachet 5 --set K=1..1000000");
+    let mut child = largest.command.spawn().unwrap();
+    let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    assert!(first.starts_with("K=1 ") && child.wait().unwrap().success(), "{first}");
+    lastmove("solve bachet 5 --set K=0..1000000").assert_refused("1 to 1000000 games");
+}
+
+#[test]
+fn layouts() {
+    let judged = |layout: String, input: String| {
+        let rules = format!("TEST_COUNT = False\nINPUT = '{layout}'\ndef moves(g: tuple[str, ...]): pass");
+        lastmove("judge g.py in --search").file("g.py", rules).file("in", input)
+    };
+    is_the_limit(1000, "1000", |rows| judged("{n} {m} {g:n,m}".into(), format!("{rows} 0")));
+    is_the_limit(200, "200", |bytes| judged(format!("{{n}} {{g:n +{}0}}", " ".repeat(bytes - 4)), "1 a".into()));
+    is_the_limit(64, "64", |slots| {
+        judged((0..slots).map(|slot| format!("{{n{slot}}} ")).collect::<String>() + "{g:n0}", "0 ".repeat(slots))
+    });
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_graph_is_given_memory_for_its_edges_alone() {
+    let rules = "from lastmove import Dag\ndef start(n, arrows: Dag): return 0\ndef moves(v): pass";
+    let judged = |input| confined(lastmove("judge g.py in --search").file("g.py", rules).file("in", input));
+    assert_eq!(judged("1\n9223372036854775807 1\n1 2").out(), "Second\n");
+    judged("1\n2 1000000000\n1 2").assert_refused("ends");
+    judged("1\n2 1000000001\n1 2").assert_refused("from 0 to 1000000000");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_board_or_an_answer_that_memory_cannot_hold_is_unknown() {
+    for rules in [
+        "def start(n):\n    global board\n    board = [0] * n\n    return 1\ndef moves(v): return board[:v]",
+        "def moves(n): pass\ndef answer(n): return 'LW'[solve().wins] * n",
+        "def moves(n): pass\ndef answer(n):\n    for _ in range(n): yield 'LW'[solve().wins] * 100",
+    ] {
+        let judged = |size: &str| {
+            let program = lastmove("judge g.py in --search").file("g.py", format!("from lastmove import *\n{rules}"));
+            confined_to(150_000, program.file("in", format!("1\n{size}"))).run()
+        };
+        assert_eq!(judged("10000").code, 0, "{rules}");
+        let large = judged("1000000000");
+        assert!(large.code == 3 && large.out.is_empty() && large.err.contains("memory limit"), "{}", large.err);
     }
 }
 

@@ -55,7 +55,8 @@ impl Family {
     }
 
     /// Does `work` on each game, with its budget and its number of threads. `row` gets the values of the constants and
-    /// the result, in order, as soon as those before are done. An interruption is an error.
+    /// the result, in order, as soon as those before are done. An interruption is an error. The caller needs a stack of
+    /// [`STACK`] bytes.
     pub fn sweep<T: Send, E: From<Error>>(
         &self,
         Allowance { budget, time, threads }: Allowance<'_>,
@@ -67,6 +68,14 @@ impl Family {
             let budget = running.slice(time);
             work(&self.compile(index, &budget)?, &budget, (threads / workers).max(1))
         };
+        let mut give = |index, result| {
+            budget.check().map_err(Error::from)?;
+            row(&self.values(index), result)
+        };
+        if workers == 1 {
+            // Under a limit on address space there may be no room for a second stack.
+            return (0..self.size).try_for_each(|index| give(index, result_of(index)));
+        }
         thread::scope(|scope| {
             let (sender, results) = mpsc::sync_channel(workers);
             for sender in std::iter::repeat_n(sender, workers) {
@@ -80,8 +89,7 @@ impl Family {
             let ending = results.into_iter().try_for_each(|(index, result)| {
                 early.insert(index, result);
                 while let Some(result) = early.remove(&given) {
-                    budget.check().map_err(Error::from)?;
-                    row(&self.values(given), result)?;
+                    give(given, result)?;
                     given += 1;
                 }
                 Ok(())
