@@ -9,6 +9,7 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
+use lastmove_contest::layout::Format;
 use lastmove_contest::{Layout, Reading, judge};
 use lastmove_game::{Budget, Error, Field, Kind, Position, Result, Tree, Value, notation};
 use lastmove_laws::{Engine, Options};
@@ -42,6 +43,11 @@ fn play(source: &Source, budget: &Budget) -> Result<()> {
     machine.valid(&question).and_then(|_| machine.wins(&question)).map(drop)
 }
 
+/// Fields called `a`, `b` and so on.
+fn lettered(kinds: Vec<Kind>) -> Vec<Field> {
+    kinds.into_iter().zip('a'..).map(|(kind, name)| Field { name: name.into(), kind }).collect()
+}
+
 /// A game file compiles and runs, or gets a message that can be shown. The code generator itself never fails.
 pub fn any_text_runs_or_is_refused(data: &[u8]) {
     let source = Source::new("game.py", &String::from_utf8_lossy(data));
@@ -62,9 +68,7 @@ pub fn positions_read_back(data: &[u8]) {
         vec![Kind::Tree],
         vec![Kind::Sequence(pairs()), Kind::Set(pairs())],
     ];
-    for kinds in shapes {
-        let fields: Vec<_> =
-            kinds.into_iter().zip('a'..).map(|(kind, name)| Field { name: name.into(), kind }).collect();
+    for fields in shapes.map(lettered) {
         if let Ok(position) = notation::position(&String::from_utf8_lossy(data), &fields) {
             assert_eq!(notation::position(&position.to_string(), &fields), Ok(position));
         }
@@ -109,12 +113,37 @@ pub fn judges_answer_or_refuse(data: &[u8]) {
     }
 }
 
+/// Any `INPUT|input|HEADER|UNTIL|OUTPUT` is refused, or is a layout to which the input's line breaks do not matter.
+pub fn layouts_read_or_refuse(data: &[u8]) {
+    let text = String::from_utf8_lossy(data);
+    let part = |at| text.split('|').nth(at);
+    let input = part(1).unwrap_or_default();
+    let (header, until, output) = (part(2), part(3).filter(|until| !until.is_empty()), part(4));
+    let format = Format { input: part(0), header, until, output, ..Format::default() };
+
+    let row = |item| Kind::Sequence(Box::new(item));
+    let shapes = [
+        vec![row(Kind::Int)],
+        vec![row(row(Kind::Int)), Kind::Int],
+        vec![row(Kind::Str), Kind::Bool],
+        vec![Kind::Tree, Kind::Heaps],
+        vec![Kind::Str, Kind::Set(Box::new(Kind::Record(vec![Kind::Int, Kind::Str])))],
+    ];
+    for fields in shapes.map(lettered) {
+        let Ok(layout) = Layout::new(&fields, format) else { continue };
+        let read = |input: &str| layout.read(input.as_bytes(), &Budget::new(None, 64 << 20)).ok();
+        assert_eq!(read(input), read(&input.replace(' ', "\r\n")));
+        layout.output(1, "First");
+    }
+}
+
 #[test]
 fn the_kept_inputs_pass() {
     let targets = [
         ("any_text_runs_or_is_refused", any_text_runs_or_is_refused as fn(&[u8])),
         ("positions_read_back", positions_read_back),
         ("judges_answer_or_refuse", judges_answer_or_refuse),
+        ("layouts_read_or_refuse", layouts_read_or_refuse),
     ];
     for (name, target) in targets {
         for input in std::fs::read_dir(format!("{}/inputs/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap() {
