@@ -2,7 +2,7 @@
 
 use std::env;
 
-use crate::program::lastmove;
+use crate::program::{lastmove, path};
 
 const LEAVES: &str = "6\n3 1\n2 1\n3 1\n3 2\n1 2\n1 3\n4 2\n1 2\n2 3\n3 4\n1 1\n2 2\n1 2\n5 3\n1 2\n2 3\n3 4\n4 5\n";
 const WINNERS: &str = "Ashish\nAyush\nAyush\nAyush\nAyush\nAshish\n";
@@ -94,7 +94,7 @@ fn export_writes_a_solver_where_search_reaches_the_limits() {
 fn stress_reports_in_json() {
     let stress = |rules: &str| {
         let mut program = lastmove("stress divisor --runs 3 --format json --").file("g.py", rules);
-        program.command.args([env!("CARGO_BIN_EXE_lastmove"), "judge", "g.py", "--trust"]);
+        program.command.args([&path(), "judge", "g.py", "--trust"]);
         let ran = program.run();
         (ran.code, serde_json::from_str::<serde_json::Value>(&ran.out).unwrap())
     };
@@ -134,7 +134,7 @@ mod unix {
     use std::os::unix::fs::{PermissionsExt, symlink};
     use std::process::Command;
 
-    use crate::program::lastmove;
+    use crate::program::{lastmove, path};
 
     const WRITERS: [&str; 2] = ["export divisor --force --out a.svg", "table divisor 1..9 --plot a.svg"];
 
@@ -166,13 +166,33 @@ mod unix {
             let mut program = lastmove("").file("a.svg", "mine");
             program.command = Command::new("sh");
             let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" {command}");
-            program.command.args(["-c", &script, env!("CARGO_BIN_EXE_lastmove")]).current_dir(&program.folder);
+            program.command.args(["-c", &script, &path()]).current_dir(&program.folder);
             let ran = program.run();
             assert!(ran.code == 2 && ran.err.contains("cannot write a.svg"), "{}", ran.err);
             assert_eq!(ran.folder.path().read_dir().unwrap().count(), 1);
             assert_eq!(fs::read(ran.folder.path().join("a.svg")).unwrap(), b"mine");
         }
     }
+}
+
+#[test]
+#[cfg(windows)]
+fn a_solution_that_times_out_is_ended_with_all_that_it_started() {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    // The script's own child never ends, and holds a file open for as long as it lives.
+    let script = format!("@\"{}\" serve --port 0 >>held\r\n", std::path::absolute(path()).unwrap().display());
+    let stress = lastmove("stress divisor n=1..1 --cases 1 --timeout 3 -- cmd /c solution.bat");
+    let ran = stress.file("solution.bat", script).run();
+    let held = ran.folder.path().join("held");
+    assert!(ran.code == 1 && std::fs::read_to_string(&held).unwrap().contains("Open http"), "{}{}", ran.out, ran.err);
+
+    // Windows ends the processes of a job soon after it is closed, not at once.
+    let is_free = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        std::fs::File::options().write(true).share_mode(0).open(&held).is_ok()
+    };
+    assert!((0..300).any(is_free), "the solution's child outlived it");
 }
 
 #[test]

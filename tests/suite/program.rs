@@ -20,10 +20,15 @@ pub struct Ran {
     pub folder: TempDir,
 }
 
+/// The program under test. `LASTMOVE` can name another, such as a script that runs it in an emulator.
+pub fn path() -> String {
+    std::env::var("LASTMOVE").unwrap_or_else(|_| env!("CARGO_BIN_EXE_lastmove").into())
+}
+
 /// The program with these arguments, split as a shell splits them.
 pub fn lastmove(arguments: &str) -> Program {
     let folder = TempDir::new().unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_lastmove"));
+    let mut command = Command::new(path());
     command.args(shlex::split(arguments).unwrap()).current_dir(&folder).env_remove("CLICOLOR_FORCE");
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     Program { command, folder }

@@ -18,18 +18,27 @@ impl Process {
         Ok(Self { child: command.process_group(0).spawn()? })
     }
 
-    /// The child joins the job just after it starts, so what it starts in that instant is missed.
+    /// The child is suspended until it has joined the job, so nothing that it starts is missed.
     #[cfg(windows)]
+    #[allow(unsafe_code)]
     pub fn start(command: &mut Command) -> io::Result<Self> {
-        use std::os::windows::io::AsRawHandle;
+        use std::os::windows::io::{AsRawHandle, RawHandle};
+        use std::os::windows::process::CommandExt;
         use win32job::{ExtendedLimitInfo, Job};
 
+        const CREATE_SUSPENDED: u32 = 4;
+        #[link(name = "ntdll")]
+        unsafe extern "system" {
+            fn NtResumeProcess(process: RawHandle) -> i32;
+        }
+
         let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
-        let mut process = Self { child: command.spawn()?, job };
-        match process.job.assign_process(process.child.as_raw_handle() as isize) {
-            // A child that has already exited cannot join.
-            Err(error) if process.child.try_wait()?.is_none() => Err(error.into()),
-            _ => Ok(process),
+        let process = Self { child: command.creation_flags(CREATE_SUSPENDED).spawn()?, job };
+        process.job.assign_process(process.child.as_raw_handle() as isize)?;
+        // SAFETY: the handle stays open for as long as `process` lives.
+        match unsafe { NtResumeProcess(process.child.as_raw_handle()) } {
+            0.. => Ok(process),
+            status => Err(io::Error::other(format!("Windows would not resume it (status {status:#x})"))),
         }
     }
 }
