@@ -1,6 +1,7 @@
 """The Python examples of the README and the manual."""
 
 import doctest
+import importlib.metadata
 import itertools
 import re
 import subprocess
@@ -16,12 +17,18 @@ def blocks(page, language):
     return re.findall(f"^```{language}\n(.*?)^```", (PROJECT / page).read_text(encoding="utf-8"), re.DOTALL | re.M)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "python/README.md", "docs/python.md"])
 def test_the_examples_run_as_shown(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     examples = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page, page, 0)
     failed, attempted = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
     assert attempted > 0 and failed == 0
+
+
+def test_the_wheel_has_its_notices_and_no_link_that_an_index_cannot_follow():
+    wheel = importlib.metadata.distribution("lastmove")
+    assert "cranelift-codegen" in wheel.read_text("licenses/NOTICES.txt")
+    assert not re.search(r"\]\((?!https://)", wheel.read_text("METADATA"))
 
 
 def period(takes):
