@@ -15,6 +15,7 @@ mod problems;
 mod program;
 mod ranges;
 mod recursions;
+mod serve;
 mod signals;
 mod solve;
 mod structures;

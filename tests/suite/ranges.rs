@@ -19,7 +19,7 @@ fn every_command_names_the_alphabet() {
         "gen g.py s=1..4 --tests 4 --out t",
         &format!(
             "stress g.py s=1..4 --runs 2 -- {} judge g.py --search",
-            shlex::try_quote(env!("CARGO_BIN_EXE_lastmove")).unwrap()
+            shlex::try_quote(&crate::program::path()).unwrap()
         ),
     ];
     for command in commands {
