@@ -11,7 +11,7 @@
 use std::collections::HashMap;
 
 use crate::passes::editor::{rewrite, substitute, unused_label, walk_mut};
-use crate::{Atom, Entry, Expr, Label, Op, Program, Stmt, Temp};
+use crate::{Atom, Block, Entry, Expr, Label, Op, Program, Stmt, Temp};
 
 impl Program {
     /// The same rules without `result`. Where that says that the game is over, `moves` returns `True` at once.
@@ -25,6 +25,7 @@ impl Program {
         let fields = self.functions[moves.index()].params.iter().copied().map(Atom::Temp);
         let fields: HashMap<_, _> = result.params.iter().copied().zip(fields).collect();
         walk_mut(&mut result.body, &mut |stmt| substitute(stmt, &fields));
+        return_early(&mut result.body);
 
         let plays_on = Label(unused_label(self));
         rewrite(&mut result.body, &mut |stmt, block| match stmt {
@@ -41,4 +42,22 @@ impl Program {
         program.functions[moves.index()].body.insert(0, Stmt::Block(plays_on, result.body));
         program
     }
+}
+
+/// Where a function ends by returning the variable that a block stores as it is left, returns there instead.
+fn return_early(body: &mut Block) {
+    let [.., Stmt::Block(label, inner), Stmt::Let(loaded, Expr::Load(local), _), Stmt::Return(returned)] = &mut body[..]
+    else {
+        return;
+    };
+    if *returned != Atom::Temp(*loaded) {
+        return;
+    }
+    inner.push(Stmt::Leave(*label));
+    rewrite(inner, &mut |stmt, block| match (&stmt, block.last()) {
+        (Stmt::Leave(left), Some(Stmt::Store(stored, value))) if left == label && stored == local => {
+            block.push(Stmt::Return(value.clone()));
+        }
+        _ => block.push(stmt),
+    });
 }

@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{F64, I64};
+use cranelift_codegen::ir::types::{F64, I32, I64};
 use lastmove_ir::{Interval, Op, Tags, integer_result};
 use lastmove_runtime::Tag;
 
@@ -43,6 +43,14 @@ impl Emitter<'_> {
         let operands: Vec<_> = operands.iter().map(word).collect();
         let (a, b) = (operands[0], operands[operands.len() - 1]);
         Some(match op {
+            Min | Max if operands.iter().all(|operand| operand.ty.must_be(Tag::Int)) => {
+                let better = |best, other: &Operand| match op {
+                    Min => self.b.ins().smin(best, other.data),
+                    _ => self.b.ins().smax(best, other.data),
+                };
+                let best = operands[1..].iter().fold(a.data, better);
+                self.tagged(Tag::Int, best)
+            }
             Min | Max => operands[1..].iter().fold(a, |best, other| {
                 let order = if op == Min { IntCC::SignedLessThan } else { IntCC::SignedGreaterThan };
                 let better = self.b.ins().icmp(order, other.data, best.data);
@@ -148,6 +156,12 @@ impl Emitter<'_> {
                 let is_not_positive = self.b.ins().icmp_imm_s(IntCC::SignedLessThanOrEqual, b.data, 0);
                 self.give_up_if(is_not_positive);
             }
+        }
+        // Processors divide sooner in 32 bits. Division by a constant is turned into a product anyway.
+        if b.number().is_none() && [a, b].iter().all(|n| n.values.is_within(Interval::new(0, u32::MAX))) {
+            let [a, b] = [a, b].map(|n| self.b.ins().ireduce(I32, n.data));
+            let result = if op == Op::Mod { self.b.ins().urem(a, b) } else { self.b.ins().udiv(a, b) };
+            return self.b.ins().uextend(I64, result);
         }
         if a.values.is_natural() {
             return if op == Op::Mod { self.b.ins().urem(a.data, b.data) } else { self.b.ins().udiv(a.data, b.data) };

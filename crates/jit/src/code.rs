@@ -175,14 +175,15 @@ impl Unit<'_> {
             state: State::default(),
         };
         emitter.enter(start);
+        let mut table = None;
         if (role, self.entry) == (Role::Entry, Entry::Moves) {
             emitter.defer_moves(function);
             match self.purpose {
                 Purpose::Call => emitter.begin_moves(self.compiled.splits()),
-                Purpose::Table(shape) => emitter.begin_table(function, shape, self.compiled.splits()),
+                Purpose::Table(shape) => table = Some((shape, self.compiled.splits())),
             }
         }
-        emitter.function(function)?;
+        emitter.function(function, table)?;
         let slots = FRAME_START + function.params.len().max(emitter.state.most_live.div_ceil(2));
         emitter.b.seal_all_blocks();
         emitter.b.finalize(self.module.target_config());

@@ -14,7 +14,7 @@ use lastmove_ir::{
 use lastmove_runtime::{Constants, Native, Routine, Status, Tag, Value, offsets};
 
 use crate::moves::Words;
-use crate::table::TableLoop;
+use crate::table::{Doubt, Lean, TableLoop};
 use crate::variables::Variables;
 
 pub type Word = clif::Value;
@@ -101,6 +101,8 @@ pub struct State<'a> {
     pub exits: HashMap<Label, Block>,
     pub words: Option<Words>,
     pub table: Option<TableLoop<'a>>,
+    /// While the lean copy of a table's loop is written.
+    pub lean: Option<Lean>,
     /// In a table, the fields of the cell in hand.
     pub table_fields: Vec<Word>,
     /// The blocks that the inline part of the current operation gives up to, once it does.
@@ -165,11 +167,20 @@ impl Emitter<'_> {
     }
 
     pub fn load_value(&mut self, address: Word, offset: i32, ty: Tags) -> Operand {
+        self.load_words(ty, |this, within| this.load(address, offset + within))
+    }
+
+    /// The same for a value in the rules' data.
+    pub fn load_item(&mut self, address: Word, offset: i32, ty: Tags) -> Operand {
+        self.load_words(ty, |this, within| this.load_data(address, offset + within))
+    }
+
+    fn load_words(&mut self, ty: Tags, load: impl Fn(&mut Self, i32) -> Word) -> Operand {
         let head = match plain_head(ty) {
             Some(tag) if !self.is_checked => self.int(tag),
-            _ => self.load(address, offset),
+            _ => load(self, 0),
         };
-        Operand { head, data: self.load(address, offset + 8), ty, values: Interval::ALL }
+        Operand { head, data: load(self, 8), ty, values: Interval::ALL }
     }
 
     pub fn store_value(&mut self, value: Operand, address: Word, offset: i32) {
@@ -186,6 +197,10 @@ impl Emitter<'_> {
 
     pub fn define(&mut self, temp: Temp, value: Operand) {
         self.check_type(value, self.types.temp(temp));
+        if let Some(lean) = &mut self.state.lean {
+            lean.temps.insert(temp, value);
+            return;
+        }
         let head = plain_head(self.types.temp(temp).tags()).is_none().then(|| self.variable(value.head));
         let data = self.variable(value.data);
         self.state.temps.insert(temp, (head, data));
@@ -209,6 +224,9 @@ impl Emitter<'_> {
         match atom {
             Atom::Const(constant) => self.constant(constant),
             Atom::Temp(temp) if let Some(&value) = self.state.known.get(temp) => Ok(self.literal(value, ty)),
+            Atom::Temp(temp) if let Some(&value) = self.state.lean.as_ref().and_then(|lean| lean.temps.get(temp)) => {
+                Ok(Operand { values: self.types.temp(*temp).values(), ..self.operand(value.head, value.data, ty) })
+            }
             Atom::Temp(temp) if let Some(&(head, data)) = self.state.temps.get(temp) => {
                 let data = self.b.use_var(data);
                 let head = head.map_or(data, |head| self.b.use_var(head));
@@ -243,6 +261,9 @@ impl Emitter<'_> {
     /// Goes to `block` if `condition` is not zero, and otherwise goes on. Cranelift lays the second target of a
     /// branch out first, so going on takes no jump.
     pub fn branch_if(&mut self, condition: Word, block: Block) {
+        if self.bail() == Some(block) && self.hoist_check(condition) {
+            return;
+        }
         let next = self.next_block();
         self.b.ins().brif(condition, block, &[], next, &[]);
         self.enter(next);
@@ -260,6 +281,10 @@ impl Emitter<'_> {
     }
 
     fn end(&mut self, status: Word) {
+        if let Some(bail) = self.bail() {
+            self.b.ins().jump(bail, &[]);
+            return self.doubt(Doubt::Ended);
+        }
         let Span { start, end } = self.state.span;
         let site = self.int(i64::from(end) << 32 | i64::from(start));
         self.b.ins().jump(self.failure, &[status.into(), site.into()]);
@@ -267,6 +292,9 @@ impl Emitter<'_> {
 
     /// Ends the function if `condition` is not zero, with `status` or else with the condition as the status.
     fn end_if(&mut self, condition: Word, status: Option<Status>) {
+        if let Some(bail) = self.bail() {
+            return self.branch_if(condition, bail);
+        }
         let (ending, next) = (self.cold_block(), self.next_block());
         self.b.ins().brif(condition, ending, &[], next, &[]);
         self.enter(ending);

@@ -8,6 +8,7 @@ use lastmove_ir::{Atom, Const, Expr, Iterable, Op, Stmt, Tags, Temp, walk};
 use lastmove_runtime::{Tag, native, offsets};
 
 use crate::emitter::{Emitter, Operand, Result, VALUE_SIZE, Word};
+use crate::table::Doubt;
 
 impl<'a> Emitter<'a> {
     /// Begins a loop. The caller seals the block once it has jumped back to it.
@@ -27,6 +28,12 @@ impl<'a> Emitter<'a> {
     pub fn for_loop(&mut self, item: Temp, over: &Iterable, body: &'a [Stmt], span: Span) -> Result {
         let after = self.b.create_block();
         self.state.span = span;
+        if let Iterable::Range(bounds @ [.., Atom::Const(Const::Int(step @ (1 | -1)))]) = over
+            && self.bail().is_some()
+        {
+            return self.lean_range_loop(item, bounds, *step, body, after);
+        }
+        self.doubt(Doubt::Nested);
         let head = match over {
             Iterable::Range(bounds) => self.range_loop(item, bounds, body, after)?,
             Iterable::Items(items) if self.tags(items).single() == Some(Tag::Tuple) => {
@@ -40,6 +47,27 @@ impl<'a> Emitter<'a> {
             Iterable::Items(items) => self.items_loop(item, items, body, after)?,
         };
         self.b.seal_block(head);
+        self.end_doubt(Doubt::Nested);
+        self.enter(after);
+        Ok(())
+    }
+
+    fn lean_range_loop(&mut self, item: Temp, bounds: &[Atom], step: i64, body: &'a [Stmt], after: Block) -> Result {
+        let bounds = self.atoms(bounds)?;
+        let ends = [0, 1].map(|at| self.require(bounds[at], Tags::WORD).data);
+        let [low, high] = if step == 1 { ends } else { [ends[1], ends[0]] };
+        let is_empty = self.b.ins().icmp(IntCC::SignedGreaterThanOrEqual, low, high);
+        self.branch_if(is_empty, after);
+        self.doubt(Doubt::Nested);
+        let rounds = self.b.ins().isub(high, low);
+        self.burn_fuel(rounds);
+        self.counted_loop(ends, step, false, |this, at| {
+            let value = this.tagged(Tag::Int, at);
+            this.define(item, value);
+            this.block(body)
+        })?;
+        self.end_doubt(Doubt::Nested);
+        self.b.ins().jump(after, &[]);
         self.enter(after);
         Ok(())
     }
@@ -71,13 +99,7 @@ impl<'a> Emitter<'a> {
     fn range_loop(&mut self, item: Temp, bounds: &[Atom; 3], body: &'a [Stmt], after: Block) -> Result<Block> {
         let [counter, stop, step] = self.range_bounds(bounds)?;
         let fixed = if let Atom::Const(Const::Int(step)) = bounds[2] { Some(step) } else { None };
-        let counted = self.state.table.filter(|_| matches!(fixed, Some(1 | -1)) && self.runs_quickly_to_its_end(body));
-        if let Some(table) = counted {
-            let (start, stop) = (self.b.use_var(counter), self.b.use_var(stop));
-            let (low, high) = if fixed == Some(1) { (start, stop) } else { (stop, start) };
-            self.count_rounds(table, low, high);
-        }
-        let head = self.loop_head(self.state.span, counted.is_none());
+        let head = self.loop_head(self.state.span, true);
         let (at, stop) = (self.b.use_var(counter), self.b.use_var(stop));
         let below = self.b.ins().icmp(IntCC::SignedLessThan, at, stop);
         let above = self.b.ins().icmp(IntCC::SignedGreaterThan, at, stop);
@@ -109,26 +131,6 @@ impl<'a> Emitter<'a> {
             self.b.ins().jump(head, &[]);
         }
         Ok(head)
-    }
-
-    /// Whether a loop with this body only does arithmetic on words and yields, and is never left early.
-    fn runs_quickly_to_its_end(&self, body: &[Stmt]) -> bool {
-        use Op::*;
-        let (mut is_quick, mut labels, mut left) = (true, Vec::new(), Vec::new());
-        walk(body, &mut |stmt| match stmt {
-            Stmt::Let(_, Expr::Op(Tuple | Split | Gain, _), _) => {}
-            Stmt::Let(_, Expr::Op(op, atoms), _) => {
-                let is_arithmetic =
-                    matches!(op.plain(), Add | Sub | Mul | FloorDiv | Mod | Shr | And | Or | Xor | Min | Max);
-                let is_test = matches!(op, Eq | Ne | Lt | Le | Gt | Ge | Bool | Not);
-                is_quick &= (is_arithmetic || is_test) && atoms.iter().all(|atom| self.tags(atom).must_be(Tags::WORD));
-            }
-            Stmt::Block(label, _) => labels.push(*label),
-            Stmt::Leave(label) => left.push(*label),
-            Stmt::For(..) | Stmt::Loop(..) | Stmt::Return(_) | Stmt::Let(_, Expr::Function(..), _) => is_quick = false,
-            _ => {}
-        });
-        is_quick && left.iter().all(|label| labels.contains(label))
     }
 
     /// Whether the block takes a few steps whatever its values, so that one pass over a tuple needs no polling.

@@ -154,6 +154,10 @@ impl<'a> Emitter<'a> {
         let atoms = position.map_or(Some(Vec::new()), |position| self.fields_in_sight(position)).filter(|_| in_words);
         let stored = position.filter(|&position| in_words && atoms.is_none() && self.may_be_stored_position(position));
         if atoms.is_none() && stored.is_none() {
+            if self.bail().is_some() {
+                self.give_up();
+                return Ok(());
+            }
             return self.hand_over_move(yielded).map(drop);
         }
         let (atoms, points) = (atoms.unwrap_or_default(), self.atom(points)?);
@@ -187,7 +191,7 @@ impl<'a> Emitter<'a> {
         let head = i64::from(count) << Value::LENGTH_SHIFT | Tag::Tuple as i64;
         let is_other = self.b.ins().icmp_imm_u(IntCC::NotEqual, tuple.head, head);
         self.give_up_if(is_other);
-        (0..count).map(|at| self.load_value(tuple.data, at * VALUE_SIZE, Tags::ANY)).collect()
+        (0..count).map(|at| self.load_item(tuple.data, at * VALUE_SIZE, Tags::ANY)).collect()
     }
 
     /// The word of each field of each part. Any other value is left to the runtime.
@@ -232,6 +236,9 @@ impl<'a> Emitter<'a> {
 
     /// Ends the function at a `yield`, where the module's data is whole, if `condition` is not zero.
     pub fn cut_if(&mut self, condition: Word) {
+        if let Some(bail) = self.bail() {
+            return self.branch_if(condition, bail);
+        }
         let (cut, next) = (self.cold_block(), self.next_block());
         self.b.ins().brif(condition, cut, &[], next, &[]);
         self.enter(cut);

@@ -1,7 +1,7 @@
 //! An operation: its common case inline, and the runtime for the rest.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{Block, InstBuilder};
+use cranelift_codegen::ir::InstBuilder;
 use lastmove_ir::{Atom, Interval, Op, Precision, Tags, Temp};
 use lastmove_runtime::{Status, Tag, Value, native, offsets};
 
@@ -66,21 +66,26 @@ impl Emitter<'_> {
         Ok(self.meet(meeting, ty))
     }
 
-    fn slow_block(&mut self) -> Block {
-        let block = self.state.slow.unwrap_or_else(|| self.cold_block());
-        *self.state.slow.insert(block)
-    }
-
     /// Leaves the operation to the runtime if `condition` is not zero.
     pub fn give_up_if(&mut self, condition: Word) {
-        let block = self.slow_block();
+        let block = self.bail().or(self.state.slow).unwrap_or_else(|| {
+            let slow = self.cold_block();
+            *self.state.slow.insert(slow)
+        });
         self.branch_if(condition, block);
+    }
+
+    pub fn give_up(&mut self) {
+        let always = self.int(1);
+        self.give_up_if(always);
     }
 
     /// The same, where the runtime is sure to fail: no path comes back, which spares registers.
     pub fn must_fail_if(&mut self, condition: Word) {
-        let block = self.state.failing.unwrap_or_else(|| self.cold_block());
-        self.state.failing = Some(block);
+        let block = self.bail().or(self.state.failing).unwrap_or_else(|| {
+            let failing = self.cold_block();
+            *self.state.failing.insert(failing)
+        });
         self.branch_if(condition, block);
     }
 

@@ -6,6 +6,7 @@ use lastmove_ir::{Interval, Op, Tags};
 use lastmove_runtime::{Tag, Value, offsets};
 
 use crate::emitter::{Emitter, Operand, VALUE_SIZE, Word};
+use crate::table::Doubt;
 
 const ITEMS: Tags = Tags::of(&[Tag::Tuple, Tag::List]);
 /// The room in a list that starts empty, which is usually about to be filled.
@@ -57,7 +58,7 @@ impl Emitter<'_> {
                 let (start, length) = self.items(of);
                 let at = self.place(index, length);
                 let address = self.address(start, at);
-                self.load_value(address, 0, ty)
+                self.load_item(address, 0, ty)
             }
             (Op::GetSlice, &[of, start, stop, step])
                 if matches!(of.ty.single(), Some(Tag::Tuple | Tag::Str))
@@ -150,16 +151,18 @@ impl Emitter<'_> {
             return (of.data, self.length(of));
         }
         if of.ty.must_be(Tag::List) {
-            return (self.load(of.data, offsets::LIST_ITEMS), self.load(of.data, offsets::LIST_LENGTH));
+            return (self.load_data(of.data, offsets::LIST_ITEMS), self.load_data(of.data, offsets::LIST_LENGTH));
         }
         let (meeting, view) = (self.meeting(), self.b.create_block());
         let is_view = self.is_not(of, Tag::List);
         self.branch_if(is_view, view);
+        self.doubt(Doubt::Nested);
         for (ty, next) in [(Tag::List, Some(view)), (Tag::Tuple, None)] {
             let (head, data) = self.extent(Operand { ty: ty.into(), ..of });
             self.give(Operand { head, data, ..of }, meeting);
             next.into_iter().for_each(|block| self.enter(block));
         }
+        self.end_doubt(Doubt::Nested);
         let both = self.meet(meeting, Tags::ANY);
         (both.head, both.data)
     }
@@ -197,7 +200,9 @@ impl Emitter<'_> {
     }
 
     fn place(&mut self, index: Operand, length: Word) -> Word {
-        let at = self.forwards(index, length);
+        // Lean code may bail at a negative index, which is rare unless it is the rule.
+        let is_forwards = self.bail().is_some() && index.values.high() > 0;
+        let at = if is_forwards { self.require(index, Tag::Int).data } else { self.forwards(index, length) };
         let is_outside = self.b.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, at, length);
         self.must_fail_if(is_outside);
         at

@@ -10,6 +10,7 @@ use lastmove_ir::{Atom, Const, Expr, Function, FunctionId, Lifetimes, Op, Stmt, 
 use lastmove_runtime::{FRAME_START, Service, Status, Tag, Value, offsets};
 
 use crate::emitter::{Emitter, Operand, Result, Role, State, VALUE_SIZE, Word};
+use crate::table::{Doubt, Shape};
 
 /// Where a generator's frame says which yield it waits at, and where its variables start.
 const RESUME_AT: i32 = VALUE_SIZE + 8;
@@ -20,7 +21,8 @@ const INSTRUCTION_BYTES: usize = 700;
 const UNCOUNTED_BYTES: usize = 4 << 20;
 
 impl<'a> Emitter<'a> {
-    pub fn function(&mut self, function: &'a Function) -> Result {
+    /// With a `table`, the function is the body of its loops. Beside the shape is whether the game splits.
+    pub fn function(&mut self, function: &'a Function, table: Option<(Shape, bool)>) -> Result {
         let operands = |temp| self.state.deferred.get(&temp).map_or(&[][..], |deferred| deferred.1);
         self.state.lifetimes = Lifetimes::of(&function.body, &operands);
         self.find_builders(function);
@@ -30,31 +32,38 @@ impl<'a> Emitter<'a> {
             self.fail_if(is_too_deep, Status::TooDeep);
             self.poll();
         }
-        let dispatch = (self.role == Role::Generator).then(|| {
-            let (dispatch, start) = (self.b.create_block(), self.b.create_block());
-            self.b.ins().jump(dispatch, &[]);
-            self.b.switch_to_block(start);
-            (dispatch, start)
-        });
+        match table {
+            Some((shape, splits)) => self.table(function, shape, splits)?,
+            None if self.role == Role::Generator => self.generator(function)?,
+            None => self.body(function)?,
+        }
+        self.failure_block();
+        Ok(())
+    }
+
+    pub fn body(&mut self, function: &'a Function) -> Result {
+        let is_generator = self.role == Role::Generator;
         for (&param, at) in function.params.iter().zip(0..) {
-            let offset = at * VALUE_SIZE + if dispatch.is_some() { SAVED } else { 0 };
+            let offset = at * VALUE_SIZE + if is_generator { SAVED } else { 0 };
             let value = self.load_value(self.slots, offset, self.types.temp(param).tags());
             let data = self.state.table_fields.get(at as usize).copied().unwrap_or(value.data);
             self.define(param, Operand { data, ..value });
         }
         if self.block(&function.body)? {
-            self.finish(&Atom::Const(if dispatch.is_some() { Const::Unbound } else { Const::None }))?;
+            self.finish(&Atom::Const(if is_generator { Const::Unbound } else { Const::None }))?;
         }
-        if let Some((dispatch, start)) = dispatch {
-            self.enter(dispatch);
-            let (mut switch, at) = (Switch::new(), self.load(self.slots, RESUME_AT));
-            self.state.resumes.iter().zip(1..).for_each(|(&block, number)| switch.set_entry(number, block));
-            switch.emit(&mut self.b, at, start);
-        }
-        if let Some(table) = self.state.table {
-            self.end_table(table);
-        }
-        self.failure_block();
+        Ok(())
+    }
+
+    fn generator(&mut self, function: &'a Function) -> Result {
+        let (dispatch, start) = (self.b.create_block(), self.b.create_block());
+        self.b.ins().jump(dispatch, &[]);
+        self.b.switch_to_block(start);
+        self.body(function)?;
+        self.enter(dispatch);
+        let (mut switch, at) = (Switch::new(), self.load(self.slots, RESUME_AT));
+        self.state.resumes.iter().zip(1..).for_each(|(&block, number)| switch.set_entry(number, block));
+        switch.emit(&mut self.b, at, start);
         Ok(())
     }
 
@@ -125,6 +134,10 @@ impl<'a> Emitter<'a> {
                 self.impossible();
                 return Ok(false);
             }
+            _ if self.bail().is_some() && !self.is_lean(stmt) => {
+                self.fail(Status::Cut);
+                return Ok(false);
+            }
             Stmt::Let(temp, ..) if self.state.deferred.contains_key(temp) => {}
             Stmt::Let(temp, Expr::Op(Op::Tuple, items), _) if let Some(tuple) = self.constant_tuple(items)? => {
                 self.state.known.insert(*temp, tuple);
@@ -157,28 +170,25 @@ impl<'a> Emitter<'a> {
                     self.set_flag(offsets::MUST_KEEP, true);
                 }
             }
-            Stmt::If(test, then, otherwise) => {
-                let (test, other, mut after) = (self.atom(test)?, self.b.create_block(), None);
-                self.branch_unless(test.data, other);
-                self.block_to(then, |this| *after.insert(this.b.create_block()))?;
-                self.enter(other);
-                self.block_to(otherwise, |this| *after.get_or_insert_with(|| this.b.create_block()))?;
-                return Ok(after.map(|after| self.enter(after)).is_some());
-            }
+            Stmt::If(test, then, otherwise) => return self.choice(test, then, otherwise),
             Stmt::For(item, over, body, span) => self.for_loop(*item, over, body, *span)?,
             Stmt::Loop(body, span) => {
+                self.doubt(Doubt::Nested);
                 let head = self.loop_head(*span, true);
                 self.block_to(body, |_| head)?;
                 self.b.seal_block(head);
+                self.end_doubt(Doubt::Nested);
                 return Ok(false);
             }
             Stmt::Block(label, body) => {
                 self.block_to(body, |this| this.exit(*label))?;
+                self.end_doubt(Doubt::Left(*label));
                 return Ok(self.state.exits.remove(label).map(|after| self.enter(after)).is_some());
             }
             Stmt::Leave(label) => {
                 let after = self.exit(*label);
                 self.b.ins().jump(after, &[]);
+                self.doubt(Doubt::Left(*label));
                 return Ok(false);
             }
             Stmt::Yield(value, span) => {
@@ -188,6 +198,23 @@ impl<'a> Emitter<'a> {
             Stmt::Return(value) => return self.finish(value).map(|()| false),
         }
         Ok(true)
+    }
+
+    /// Whether a run can get past the `if`.
+    fn choice(&mut self, test: &Atom, then: &'a [Stmt], otherwise: &'a [Stmt]) -> Result<bool> {
+        let test = self.atom(test)?;
+        let known = test.values.constant().map(|truth| truth != 0);
+        if let Some(truth) = known.or_else(|| self.trusted_branch(test.data, [then, otherwise])) {
+            return self.block(if truth { then } else { otherwise });
+        }
+        let (other, mut after) = (self.b.create_block(), None);
+        self.branch_unless(test.data, other);
+        self.doubt(Doubt::Nested);
+        self.block_to(then, |this| *after.insert(this.b.create_block()))?;
+        self.enter(other);
+        self.block_to(otherwise, |this| *after.get_or_insert_with(|| this.b.create_block()))?;
+        self.end_doubt(Doubt::Nested);
+        Ok(after.map(|after| self.enter(after)).is_some())
     }
 
     fn expression(&mut self, temp: Temp, expr: &Expr, ty: Tags) -> Result<Operand> {
@@ -201,8 +228,8 @@ impl<'a> Emitter<'a> {
                 Ok(self.operand(head, data, ty))
             }
             Expr::Global(id) => {
-                let globals = self.load(self.context, offsets::GLOBALS);
-                let value = self.load_value(globals, id.0 as i32 * VALUE_SIZE, Tags::ANY);
+                let globals = self.load_data(self.context, offsets::GLOBALS);
+                let value = self.load_item(globals, id.0 as i32 * VALUE_SIZE, Tags::ANY);
                 self.check_assigned(value.head, &self.program.globals[id.index()].name)?;
                 Ok(self.operand(value.head, value.data, ty))
             }
@@ -214,6 +241,10 @@ impl<'a> Emitter<'a> {
 
     fn check_assigned(&mut self, head: Word, name: &str) -> Result {
         const { assert!(Tag::Unbound as u8 == 0) };
+        if let Some(bail) = self.bail() {
+            self.branch_unless(head, bail);
+            return Ok(());
+        }
         let (unassigned, assigned) = (self.cold_block(), self.next_block());
         self.b.ins().brif(head, assigned, &[], unassigned, &[]);
         self.enter(unassigned);

@@ -1,6 +1,10 @@
 //! Large arrays, counted against the budget.
 
 use lastmove_game::{Limit, Reservation};
+use rayon::prelude::*;
+
+/// Fewer bytes are written sooner than a thread is woken.
+const LEAST_SHARE: usize = 4 << 20;
 
 /// An empty vector with room for `len` items.
 pub fn room<T>(len: usize, memory: &mut Reservation) -> Result<Vec<T>, Limit> {
@@ -9,9 +13,13 @@ pub fn room<T>(len: usize, memory: &mut Reservation) -> Result<Vec<T>, Limit> {
     Ok(items)
 }
 
-pub fn filled<T: Clone>(item: T, len: usize, memory: &mut Reservation) -> Result<Vec<T>, Limit> {
-    let mut items = room(len, memory)?;
-    items.resize(len, item);
+/// Most of its time goes on fresh pages, which the threads of a pool share if it is called from one.
+pub fn filled<T: Clone + Send>(item: T, len: usize, memory: &mut Reservation) -> Result<Vec<T>, Limit> {
+    let (mut items, share) = (room(len, memory)?, LEAST_SHARE / size_of::<T>());
+    match rayon::current_thread_index() {
+        Some(_) if len > share => items.par_extend(rayon::iter::repeat_n(item, len).with_min_len(share)),
+        _ => items.resize(len, item),
+    }
     Ok(items)
 }
 

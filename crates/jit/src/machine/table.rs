@@ -11,12 +11,18 @@ use super::Machine;
 use super::call::{Input, word};
 use crate::Compiled;
 use crate::code::Purpose;
-use crate::table::{Axis, AxisSlot, CELL_MARKS, Layout, Pause, Shape, SharedCells, Slot, Step, TableCell};
+use crate::table::{Axis, AxisSlot, Copies, Layout, Pause, Shape, SharedCells, Slot, Step, TableCell};
 
 /// The most moves that are traced by one call, so that they stay in the cache.
 const MOST_TRACED: usize = 1 << 13;
 /// The stamps past the greatest number, at which the search for a mex ends.
 const SPARE_STAMPS: usize = 8;
+/// The stamps before that of the number 0, one for each byte of the pending cells.
+const PENDING_STAMPS: usize = 2 * Filler::MOST_PENDING;
+/// A smaller table is filled sooner than a lean copy of the rules is compiled.
+const LEAST_LEAN: usize = 1 << 9;
+/// The fewest cells in a row that pay for checks at both its ends, and the most that those hold for.
+const LONG_ROW: Range<u64> = 8..1 << 31;
 
 /// What one thread needs to fill a table, beside its machine.
 pub struct Filler {
@@ -36,6 +42,9 @@ pub struct Filler {
 }
 
 impl Filler {
+    /// The most cells that can be pending in [`Machine::sift_moves`].
+    pub const MOST_PENDING: usize = 128;
+
     /// `None` if there is no code for this step on such cells.
     pub fn new<C: TableCell>(layout: Layout, step: Step, most_listed: usize) -> Option<Self> {
         let (axes, along, cell_bytes) = (layout.axes(), layout.along(), size_of::<C>());
@@ -48,7 +57,13 @@ impl Filler {
         if !suits {
             return None;
         }
-        let is_small = axes.iter().all(|axis| axis.low == 0 && axis.len <= 1 << 31);
+        let is_small = axes.iter().all(|axis| axis.low >= 0 && axis.low as u64 + axis.len <= 1 << 31);
+        let is_from_zero = axes.iter().all(|axis| axis.low == 0);
+        let copies = match layout.cells() {
+            ..LEAST_LEAN => Copies::Careful,
+            _ if LONG_ROW.contains(&axes[along].len) => Copies::LeanRows,
+            _ => Copies::LeanCells,
+        };
         let mut slots = vec![Value::from(0i64); axes.len() + Slot::COUNT];
         for axis in axes {
             let described: [i64; AxisSlot::COUNT] =
@@ -57,10 +72,10 @@ impl Filler {
         }
         slots[axes.len() + Slot::LeastLead as usize] = layout.wall().map_or(0, |wall| wall.least_lead).into();
         let wall = layout.wall().map(|wall| wall.field);
-        let stamps = if step == Step::Mex { vec![0; (1 << (8 * cell_bytes)) + SPARE_STAMPS] } else { Vec::new() };
+        let stamps = vec![0; if step == Step::Mex { PENDING_STAMPS + (1 << (8 * cell_bytes)) + SPARE_STAMPS } else { 0 }];
         let trace = vec![[0; 2]; if step == Step::Trace { MOST_TRACED } else { 0 }];
         let (outer, position) = (layout.outer(), vec![0; axes.len()]);
-        let shape = Shape { step, cell_bytes, along, counts_down, outer, is_small, lists_marks: false, wall };
+        let shape = Shape { step, cell_bytes, along, counts_down, outer, is_small, is_from_zero, sifts: false, copies, wall };
         Some(Self { layout, shape, most_listed, position, slots, stamps, stamp: 0, trace, code: None })
     }
 
@@ -68,8 +83,8 @@ impl Filler {
         self.shape.step
     }
 
-    fn list_marks(&mut self, lists_marks: bool) {
-        if std::mem::replace(&mut self.shape.lists_marks, lists_marks) != lists_marks {
+    fn set_sifting(&mut self, sifts: bool) {
+        if std::mem::replace(&mut self.shape.sifts, sifts) != sifts {
             self.code = None;
         }
     }
@@ -82,15 +97,6 @@ impl Filler {
         number(self.slot(slot))
     }
 
-    /// The largest number that the code may store.
-    fn largest(&self) -> i64 {
-        match self.shape.step {
-            Step::Score => i64::MAX,
-            Step::SmallMex => Step::LARGEST_SMALL.into(),
-            _ => (1 << (8 * self.shape.cell_bytes)) - 1 - i64::from(CELL_MARKS),
-        }
-    }
-
     /// Takes new stamps for up to `count` cells, and says for how many.
     fn take_stamps(&mut self, count: usize) -> usize {
         if self.shape.step != Step::Mex {
@@ -101,7 +107,7 @@ impl Filler {
             self.stamp = 0;
         }
         let count = count.min((u8::MAX - self.stamp).into());
-        *self.slot(Slot::Stamps) = self.stamps.as_mut_ptr().expose_provenance().into();
+        *self.slot(Slot::Stamps) = (self.stamps.as_mut_ptr().expose_provenance() + PENDING_STAMPS).into();
         *self.slot(Slot::Stamp) = (i64::from(self.stamp) + 1).into();
         self.stamp += count as u8;
         count
@@ -125,6 +131,8 @@ pub struct Sifted<'a> {
     /// For [`Step::Mex`]: a move reaches each number whose place in `stamps` holds `stamp`.
     pub stamps: &'a [u8],
     pub stamp: u8,
+    /// Likewise for each pending cell that a move leads to, with a place for each of its bytes, of which the first counts.
+    pub pending: &'a [u8],
     /// The other moves, as [`Machine::word_moves`] writes them.
     pub listed: &'a [i64],
 }
@@ -140,7 +148,7 @@ impl Machine {
         mut settle: impl FnMut(usize, Unsettled) -> Option<C>,
     ) -> Result<usize> {
         assert!(size_of::<C>() == filler.shape.cell_bytes && end <= filler.layout.cells());
-        filler.list_marks(false);
+        filler.set_sifting(false);
         // The code reads any cell of the layout, or for scores only those before its own.
         let address = cells.address(if filler.shape.step == Step::Score { end } else { filler.layout.cells() });
         filler.layout.locate(own, &mut filler.position);
@@ -150,7 +158,7 @@ impl Machine {
                 own += skipped;
                 continue;
             }
-            let (filled, unsettled) = self.run(filler, address + own * size_of::<C>(), end - own, filler.largest())?;
+            let (filled, unsettled) = self.run(filler, address + own * size_of::<C>(), end - own)?;
             own += filled;
             if let Some(unsettled) = unsettled {
                 let Some(value) = settle(own, unsettled) else { break };
@@ -163,26 +171,27 @@ impl Machine {
         Ok(own)
     }
 
-    /// Runs the moves of one cell, and stores nothing. `None` if the game is over there, or the code has failed.
+    /// Runs the moves of one cell, and stores nothing. So many cells just before it are `pending`: a mex notes the moves to
+    /// those, whatever they hold. `None` if the game is over there, or the code has failed.
     pub fn sift_moves<'a, C: TableCell>(
         &'a mut self,
         filler: &'a mut Filler,
         cells: &[C],
         own: usize,
+        pending: usize,
     ) -> Result<Option<Sifted<'a>>> {
         assert!(size_of::<C>() == filler.shape.cell_bytes && matches!(filler.step(), Step::Outcome { .. } | Step::Mex));
-        filler.list_marks(true);
-        let address = cells[..filler.layout.cells()].as_ptr().expose_provenance();
-        assert!(own < filler.layout.cells());
+        assert!(own < filler.layout.cells() && pending <= Filler::MOST_PENDING);
+        filler.set_sifting(true);
+        let (address, pending) = (cells[..filler.layout.cells()].as_ptr().expose_provenance(), pending * size_of::<C>());
         filler.layout.locate(own, &mut filler.position);
-        // Every number is larger than -1.
-        Ok(match self.run(filler, address + own * size_of::<C>(), 1, -1)? {
-            (_, Some(Unsettled::Counted(partial, listed))) => {
-                let is_won = filler.step() != Step::Mex && partial == 1;
-                Some(Sifted { is_won, stamps: &filler.stamps, stamp: filler.stamp, listed })
-            }
-            _ => None,
-        })
+        *filler.slot(Slot::Pending) = pending.into();
+        let (_, Some(Unsettled::Counted(partial, listed))) = self.run(filler, address + own * size_of::<C>(), 1)? else {
+            return Ok(None);
+        };
+        let (before, stamps) = filler.stamps.split_at_checked(PENDING_STAMPS).unwrap_or_default();
+        let (is_won, pending) = (filler.step() != Step::Mex && partial == 1, &before[before.len().saturating_sub(pending)..]);
+        Ok(Some(Sifted { is_won, stamps, stamp: filler.stamp, pending, listed }))
     }
 
     /// Gives each of `cells`, which begin with the layout's cell `first`, its number of moves. It returns how many it has
@@ -201,7 +210,7 @@ impl Machine {
         let room = filler.trace.as_mut_ptr_range();
         let (own, start) = (cells.as_mut_ptr().expose_provenance(), room.start.expose_provenance());
         (*filler.slot(Slot::Trace), *filler.slot(Slot::TraceEnd)) = (start.into(), room.end.addr().into());
-        let (filled, _) = self.run(filler, own, cells.len(), filler.largest())?;
+        let (filled, _) = self.run(filler, own, cells.len())?;
 
         let count = (filler.number(Slot::Trace) as usize - start) / size_of::<[u32; 2]>();
         let (moves, origin) = (&mut filler.trace[..count], own.wrapping_sub(first * size_of::<C>()) as u32);
@@ -245,14 +254,13 @@ impl Machine {
         filler: &mut Filler,
         own: usize,
         count: usize,
-        largest: i64,
     ) -> Result<(usize, Option<Unsettled<'_>>)> {
         let code = self.table_code(filler)?;
         if self.measure_stack().is_err() {
             return Ok((0, Some(Unsettled::Failed)));
         }
-        let Shape { along, counts_down, cell_bytes, .. } = filler.shape;
-        let (first, sign) = (filler.position[along], if counts_down { -1 } else { 1 });
+        let Shape { along, cell_bytes, .. } = filler.shape;
+        let (first, sign) = (filler.position[along], filler.shape.step_along());
         let count = filler.take_stamps(filler.layout.left_in_run(&filler.position).min(count));
         let in_row = filler.layout.left_in_row(&filler.position).min(count);
         let fields = self.compiled.program().fields.iter().zip(&filler.position);
@@ -261,7 +269,6 @@ impl Machine {
         *filler.slot(Slot::Row) = (own as i64).wrapping_sub(along_row(first)).into();
         *filler.slot(Slot::End) = first.wrapping_add(sign * in_row as i64).into();
         *filler.slot(Slot::Left) = (count - in_row).into();
-        *filler.slot(Slot::Largest) = largest.into();
         *filler.slot(Slot::Pause) = (Pause::Untouched as i64).into();
         self.context.begin_moves(Form::Words, filler.most_listed);
 

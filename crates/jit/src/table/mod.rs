@@ -6,7 +6,9 @@
 //! unsettled, as it does where `result` ends the game. It also returns now and then for the arena to be emptied.
 
 mod cells;
+mod hoisting;
 mod layout;
+mod lean;
 mod rows;
 mod steps;
 
@@ -14,6 +16,7 @@ pub use cells::{SharedCells, TableCell};
 
 pub(crate) use layout::Axis;
 pub use layout::Layout;
+pub(crate) use lean::{Doubt, Lean};
 pub(crate) use rows::TableLoop;
 
 /// The score of a cell that is not known. It is the greatest, so that one such move makes the best worth unknown too.
@@ -55,12 +58,46 @@ pub(crate) struct Shape {
     pub counts_down: bool,
     /// The fields that the code moves on from one row to the next, from the fastest.
     pub outer: [Option<usize>; OUTER_FIELDS],
-    /// Whether every field starts at zero and is below 2^31. Most arithmetic on them then needs no checks.
+    /// Whether every field is from 0 to 2^31 - 1. Most arithmetic on them then needs no checks.
     pub is_small: bool,
-    /// Whether every move to a mark is listed. Otherwise a mex only finds out that there has been one.
-    pub lists_marks: bool,
+    /// Whether every field starts at zero.
+    pub is_from_zero: bool,
+    /// Whether the code only sorts the moves of one cell into those that it counts and those that it lists. Otherwise a
+    /// mex does not list a move to a mark, but only finds out that there has been one.
+    pub sifts: bool,
+    pub copies: Copies,
     /// The other field of the layout's wall.
     pub wall: Option<usize>,
+}
+
+impl Shape {
+    /// How the field changes from one cell of a row to the next.
+    pub fn step_along(self) -> i64 {
+        if self.counts_down { -1 } else { 1 }
+    }
+
+    /// The least value of a cell that is a mark.
+    pub fn first_mark(self) -> i64 {
+        (1 << (8 * self.cell_bytes)) - i64::from(CELL_MARKS)
+    }
+
+    /// The largest number that may be stored, if the step can come to a larger one.
+    pub fn largest(self) -> Option<i64> {
+        match self.step {
+            Step::Score | Step::Outcome { .. } => None,
+            Step::SmallMex => Some(Step::LARGEST_SMALL.into()),
+            Step::Mex | Step::Trace => Some(self.first_mark() - 1),
+        }
+    }
+}
+
+/// Which copies of the rules a table is large enough to pay for: see [`lean`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Copies {
+    Careful,
+    /// A lean one too. Its rows are too short for checks to be taken out of them.
+    LeanCells,
+    LeanRows,
 }
 
 /// The arguments that follow the fields. The code keeps the fields and `Row` at the first unsettled cell.
@@ -73,8 +110,8 @@ pub(crate) enum Slot {
     Left,
     /// That of the wall.
     LeastLead,
-    /// The largest number that may be stored.
-    Largest,
+    /// For sifting a mex: the bytes of the cells just before this one, which other threads are still working on.
+    Pending,
     /// The address of the array for [`Step::Mex`], and the stamp of the first cell. Each next cell has one more.
     Stamps,
     Stamp,

@@ -1,4 +1,7 @@
 //! The code of a table's loops: over the cells of a row and, as an odometer, over rows.
+//!
+//! Where the rules have a [lean](super::lean) copy, that is tried on the rest of the row. Each time that it bails, the
+//! careful copy does twice as many cells as it did the last time.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
@@ -7,8 +10,9 @@ use cranelift_frontend::Variable;
 use lastmove_ir::{Atom, Function, Temp};
 use lastmove_runtime::{Status, offsets};
 
-use super::{AxisSlot, Pause, Shape, Slot, Step};
-use crate::emitter::{Emitter, VALUE_SIZE, Word};
+use super::lean::Doubt;
+use super::{AxisSlot, Copies, Pause, Shape, Slot, Step};
+use crate::emitter::{Emitter, Result, VALUE_SIZE, Word};
 
 /// Where a value's data follows its head.
 const DATA: i32 = 8;
@@ -26,22 +30,19 @@ pub struct TableLoop<'a> {
     pub(super) shape: Shape,
     pub(super) splits: bool,
     pub fields: &'a [Temp],
-    next_row: Block,
-    next_cell: Block,
     /// Where the moves of a cell end.
     moves_done: Block,
     /// Where `count` is the cell's value.
     pub(super) concluded: Block,
+    /// Where the code returns with the cell's moves counted, and where it just returns.
+    unsettled: Block,
     stop: Block,
     /// As [`Slot::Row`].
     pub(super) row: Word,
-    /// The field that changes along the row, and its value at this cell.
-    along: Variable,
+    /// The value at this cell of the field that changes along the row.
     pub(super) here: Word,
     pub(super) stamp: Variable,
     pub(super) trace: Variable,
-    /// The arena's cursor, before anything is allocated.
-    cursor: Word,
     /// What the moves so far come to: the best worth, the outcome, the bits of the numbers reached, or their count.
     pub(super) count: Variable,
     /// The least that the cell can score: 0 until it has a move.
@@ -50,11 +51,11 @@ pub struct TableLoop<'a> {
 }
 
 impl<'a> Emitter<'a> {
-    /// Opens the loops, whose body is the function.
-    pub fn begin_table(&mut self, function: &'a Function, shape: Shape, splits: bool) {
-        let [along, stamp, trace, count, least, rounds_left] = [(); 6].map(|()| self.b.declare_var(I64));
-        let [next_row, next_cell, moves_done, concluded] = [(); 4].map(|()| self.b.create_block());
-        let (cursor, stop) = (self.load(self.context, offsets::CURSOR), self.cold_block());
+    /// Writes the loops, whose body is the function.
+    pub fn table(&mut self, function: &'a Function, shape: Shape, splits: bool) -> Result {
+        let [along, stamp, trace, count, least, rounds_left, patience] = [(); 7].map(|()| self.b.declare_var(I64));
+        let [next_row, next_cell, careful, row_done] = [(); 4].map(|()| self.b.create_block());
+        let (cursor, unsettled, stop) = (self.load(self.context, offsets::CURSOR), self.cold_block(), self.cold_block());
         for (variable, slot) in [(stamp, Slot::Stamp), (trace, Slot::Trace)] {
             let first = self.read_slot(slot);
             self.b.def_var(variable, first);
@@ -65,53 +66,132 @@ impl<'a> Emitter<'a> {
         self.b.switch_to_block(next_row);
         let row = self.read_slot(Slot::Row);
         self.state.table_fields = (0..function.params.len()).map(|at| self.load(self.slots, field(at))).collect();
-        self.b.def_var(along, self.state.table_fields[shape.along]);
+        let here = self.state.table_fields[shape.along];
+        self.b.def_var(along, here);
+        self.set(patience, 0);
         self.b.ins().jump(next_cell, &[]);
+        let (fields, moves_done, concluded) = (&function.params[..], unsettled, unsettled);
+        let table = TableLoop {
+            shape,
+            splits,
+            fields,
+            moves_done,
+            concluded,
+            unsettled,
+            stop,
+            row,
+            here,
+            stamp,
+            trace,
+            count,
+            least,
+            rounds_left,
+        };
 
         self.b.switch_to_block(next_cell);
+        if shape.copies != Copies::Careful && self.is_worth_a_lean_copy(&function.body) {
+            self.try_lean_copy(function, table, [along, patience], [careful, row_done])?;
+        }
+        self.b.ins().jump(careful, &[]);
+
+        self.enter(careful);
         let (here, rounds) = (self.b.use_var(along), self.b.use_var(rounds_left));
-        self.state.table_fields[shape.along] = here;
-        let rounds = self.refilled(rounds);
+        // All the rounds of a new cell, with the next poll as near as it was.
+        let rounds = self.b.ins().bor_imm_u(rounds, MOST_ROUNDS - POLL_ROUNDS);
         self.b.def_var(rounds_left, rounds);
-        self.set(least, 0);
-        let nothing = match shape.step {
+        if self.cell(function, TableLoop { here, ..table })? {
+            self.go_to_next_cell(table, along, cursor, row_done);
+            self.b.ins().jump(next_cell, &[]);
+        }
+
+        self.enter(row_done);
+        self.go_to_next_row(table, next_row);
+
+        self.enter(unsettled);
+        let partial = self.b.use_var(count);
+        self.write_slot(Slot::Partial, partial);
+        self.set_pause(Pause::Counted);
+        self.b.ins().jump(stop, &[]);
+
+        self.enter(stop);
+        let done = self.b.ins().iconst(I32, Status::Done as i64);
+        self.b.ins().return_(&[done]);
+        Ok(())
+    }
+
+    /// Goes to `careful` if it is not yet time for another try, and to `row_done` if the try succeeds. It goes on here
+    /// after bailing. `patience` counts the careful cells of the row, and there is a try at each power of two.
+    fn try_lean_copy(
+        &mut self,
+        function: &'a Function,
+        table: TableLoop<'a>,
+        [along, patience]: [Variable; 2],
+        [careful, row_done]: [Block; 2],
+    ) -> Result {
+        let (before, after) = (self.b.use_var(patience), self.increase(patience, 1));
+        let must_wait = self.b.ins().band(before, after);
+        self.branch_if(must_wait, careful);
+        self.poll();
+
+        let (bail, ends) = (self.cold_block(), [self.b.use_var(along), self.read_slot(Slot::End)]);
+        self.begin_lean(bail);
+        self.counted_loop(ends, table.shape.step_along(), true, |this, here| {
+            this.b.def_var(along, here);
+            if table.shape.copies != Copies::LeanRows {
+                this.doubt(Doubt::Ended);
+            }
+            this.cell(function, TableLoop { here, ..table })
+        })?;
+        self.end_lean();
+        self.store(ends[1], self.slots, field(table.shape.along));
+        self.b.ins().jump(row_done, &[]);
+
+        self.enter(bail);
+        let (here, trace) = (self.b.use_var(along), self.read_slot(Slot::Trace));
+        self.store(here, self.slots, field(table.shape.along));
+        self.b.def_var(table.trace, trace);
+        Ok(())
+    }
+
+    /// Runs the moves of one cell and stores its value. It is false if the code never goes on to another.
+    fn cell(&mut self, function: &'a Function, mut table: TableLoop<'a>) -> Result<bool> {
+        let nothing = match table.shape.step {
             Step::Score => i64::MIN,
             Step::Outcome { misere } => misere.into(),
             Step::SmallMex | Step::Mex | Step::Trace => 0,
         };
-        self.set(count, nothing);
-        self.state.table = Some(TableLoop {
-            shape,
-            splits,
-            fields: &function.params,
-            next_row,
-            next_cell,
-            moves_done,
-            concluded,
-            stop,
-            row,
-            along,
-            here,
-            stamp,
-            trace,
-            cursor,
-            count,
-            least,
-            rounds_left,
-        });
-    }
+        self.set(table.count, nothing);
+        self.set(table.least, 0);
+        if !table.shape.sifts {
+            (table.moves_done, table.concluded) = (self.b.create_block(), self.b.create_block());
+        }
+        self.state.table_fields[table.shape.along] = table.here;
+        self.state.table = Some(table);
+        self.body(function)?;
+        if table.shape.sifts {
+            return Ok(false);
+        }
 
-    /// All the rounds of a new cell, with the next poll as near as it was.
-    fn refilled(&mut self, rounds_left: Word) -> Word {
-        self.b.ins().bor_imm_u(rounds_left, MOST_ROUNDS - POLL_ROUNDS)
+        let unsettled = self.bail().unwrap_or(table.unsettled);
+        self.enter(table.moves_done);
+        self.conclude(table, unsettled);
+        if self.bail().is_none() {
+            let has_listed = self.read_slot(Slot::Pause);
+            self.branch_if(has_listed, unsettled);
+        }
+        self.b.ins().jump(table.concluded, &[]);
+        self.enter(table.concluded);
+        self.store_cell(table, unsettled);
+        Ok(true)
     }
 
     /// Takes the place of a poll at the head of a loop.
     pub fn count_round(&mut self, table: TableLoop) {
-        let (due, goes_on) = (self.cold_block(), self.next_block());
-        let left = self.b.use_var(table.rounds_left);
-        let left = self.b.ins().iadd_imm_s(left, -1);
-        self.b.def_var(table.rounds_left, left);
+        if self.bail().is_some() {
+            let one = self.int(1);
+            return self.burn_fuel(one);
+        }
+        let (due, goes_on, left) = (self.cold_block(), self.next_block(), self.increase(table.rounds_left, -1));
         let until_poll = self.b.ins().band_imm_u(left, POLL_ROUNDS - 1);
         let is_due = self.b.ins().icmp_imm_u(IntCC::Equal, until_poll, 0);
         self.b.ins().brif(is_due, due, &[], goes_on, &[]);
@@ -123,56 +203,20 @@ impl<'a> Emitter<'a> {
         self.enter(goes_on);
     }
 
-    /// Takes the place of the polls in a loop of quick rounds that goes from `low` up to `high`, or the other way.
-    pub fn count_rounds(&mut self, table: TableLoop, low: Word, high: Word) {
-        self.poll();
-        let (high, left) = (self.b.ins().smax(low, high), self.b.use_var(table.rounds_left));
-        let rounds = self.b.ins().isub(high, low);
-        let is_spent = self.b.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, rounds, left);
-        self.fail_if(is_spent, Status::Cut);
-        let left = self.b.ins().isub(left, rounds);
-        self.b.def_var(table.rounds_left, left);
-    }
-
     /// Where the function would return `result`, which is `True` if the game is over.
     pub fn leave_cell(&mut self, table: TableLoop, result: &Atom) {
         let is_over = *result == Atom::bool(true);
         if is_over {
             self.set_pause(Pause::Over);
         }
+        self.doubt(Doubt::Ended);
         self.b.ins().jump(if is_over { table.stop } else { table.moves_done }, &[]);
-    }
-
-    /// Closes the loops: stores the cell, and goes on to the next or returns.
-    pub fn end_table(&mut self, table: TableLoop) {
-        let unsettled = self.cold_block();
-        self.enter(table.moves_done);
-        self.conclude(table, unsettled);
-        let has_listed = self.read_slot(Slot::Pause);
-        self.branch_if(has_listed, unsettled);
-        self.b.ins().jump(table.concluded, &[]);
-
-        self.enter(table.concluded);
-        self.store_cell(table, unsettled);
-        self.go_to_next_cell(table);
-        self.go_to_next_row(table);
-
-        self.enter(unsettled);
-        let partial = self.b.use_var(table.count);
-        self.write_slot(Slot::Partial, partial);
-        self.set_pause(Pause::Counted);
-        self.b.ins().jump(table.stop, &[]);
-
-        self.enter(table.stop);
-        let done = self.b.ins().iconst(I32, Status::Done as i64);
-        self.b.ins().return_(&[done]);
     }
 
     fn store_cell(&mut self, table: TableLoop, unsettled: Block) {
         let value = self.b.use_var(table.count);
-        if table.shape.step != Step::Score {
-            let largest = self.slot(Slot::Largest);
-            let is_too_large = self.b.ins().icmp(IntCC::SignedGreaterThan, value, largest);
+        if let Some(largest) = table.shape.largest() {
+            let is_too_large = self.b.ins().icmp_imm_u(IntCC::SignedGreaterThan, value, largest);
             self.branch_if(is_too_large, unsettled);
         }
         let (own, flags) = (self.along_row(table, table.row, table.here), MemFlagsData::trusted());
@@ -182,31 +226,32 @@ impl<'a> Emitter<'a> {
             4 => self.b.ins().istore32(flags, value, own, 0),
             _ => self.b.ins().store(flags, value, own, 0),
         };
-        if table.shape.step == Step::Trace {
-            let next = self.b.use_var(table.trace);
-            self.write_slot(Slot::Trace, next);
+        match table.shape.step {
+            Step::Mex => _ = self.increase(table.stamp, 1),
+            Step::Trace => {
+                let next = self.b.use_var(table.trace);
+                self.write_slot(Slot::Trace, next);
+            }
+            _ => {}
         }
     }
 
-    /// It goes on here if the row has no more cells to fill.
-    fn go_to_next_cell(&mut self, table: TableLoop) {
-        let next = self.increase(table.along, if table.shape.counts_down { -1 } else { 1 });
+    /// It goes on here if the row has more cells to fill. `cursor` is the arena's, before anything was allocated.
+    fn go_to_next_cell(&mut self, table: TableLoop, along: Variable, cursor: Word, row_done: Block) {
+        let next = self.increase(along, table.shape.step_along());
         self.store(next, self.slots, field(table.shape.along));
-        self.increase(table.stamp, 1);
 
-        let cursor = self.load(self.context, offsets::CURSOR);
-        let garbage = self.b.ins().isub(cursor, table.cursor);
+        let allocated = self.load(self.context, offsets::CURSOR);
+        let garbage = self.b.ins().isub(allocated, cursor);
         let must_be_emptied = self.b.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, garbage, MOST_GARBAGE);
         self.branch_if(must_be_emptied, table.stop);
 
-        let (end, row_done) = (self.read_slot(Slot::End), self.b.create_block());
+        let end = self.read_slot(Slot::End);
         let is_row_done = self.b.ins().icmp(IntCC::Equal, next, end);
         self.branch_if(is_row_done, row_done);
-        self.b.ins().jump(table.next_cell, &[]);
-        self.enter(row_done);
     }
 
-    fn go_to_next_row(&mut self, table: TableLoop) {
+    fn go_to_next_row(&mut self, table: TableLoop, next_row: Block) {
         let Shape { along, counts_down, cell_bytes, outer, .. } = table.shape;
         let left = self.read_slot(Slot::Left);
         self.branch_unless(left, table.stop);
@@ -228,7 +273,7 @@ impl<'a> Emitter<'a> {
             self.store(word, self.slots, field(at));
             let offset = self.b.ins().isub(word, low);
             let is_on_axis = self.b.ins().icmp(IntCC::UnsignedLessThan, offset, len);
-            self.branch_if(is_on_axis, table.next_row);
+            self.branch_if(is_on_axis, next_row);
             self.store(first, self.slots, field(at));
         }
         self.impossible();

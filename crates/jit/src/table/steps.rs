@@ -4,7 +4,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData};
 
-use super::{AxisSlot, CELL_MARKS, Pause, Shape, Slot, Step, TableLoop, UNKNOWN_SCORE};
+use super::{AxisSlot, CELL_MARKS, Doubt, Pause, Shape, Slot, Step, TableLoop, UNKNOWN_SCORE};
 use crate::emitter::{Emitter, Word};
 
 const EACH_BYTE: i64 = 0x0101_0101_0101_0101;
@@ -35,16 +35,14 @@ impl Emitter<'_> {
         let (stamps, zero) = (self.slot(Slot::Stamps), self.int(0));
         let stamp = self.b.use_var(table.stamp);
         let all_stamped = self.b.ins().imul_imm_u(stamp, EACH_BYTE);
-        if !table.shape.lists_marks {
-            // A mark has been stamped if one of these bytes is zero, which the borrow from it shows.
-            let marks =
-                self.b.ins().load(I64, MemFlagsData::new().with_notrap(), stamps, first_mark(table.shape) as i32);
-            let others = self.b.ins().bxor(marks, all_stamped);
-            let (less, flipped) = (self.b.ins().iadd_imm_s(others, -EACH_BYTE), self.b.ins().bnot(others));
-            let borrows = self.b.ins().band(less, flipped);
-            let has_mark = self.b.ins().band_imm_s(borrows, EACH_BYTE << 7);
-            self.branch_if(has_mark, unsettled);
-        }
+        // A mark has been stamped if one of these bytes is zero, which the borrow from it shows.
+        let marks = self.b.ins().load(I64, MemFlagsData::new().with_notrap(), stamps, table.shape.first_mark() as i32);
+        let others = self.b.ins().bxor(marks, all_stamped);
+        let (less, flipped) = (self.b.ins().iadd_imm_s(others, -EACH_BYTE), self.b.ins().bnot(others));
+        let borrows = self.b.ins().band(less, flipped);
+        let has_mark = self.b.ins().band_imm_s(borrows, EACH_BYTE << 7);
+        self.branch_if(has_mark, unsettled);
+
         let (scan, found) = (self.b.create_block(), self.b.create_block());
         let at = self.b.append_block_param(scan, I64);
         self.b.ins().jump(scan, &[zero.into()]);
@@ -80,23 +78,30 @@ impl Emitter<'_> {
         self.note_move(table);
         let (step, width) = (table.shape.step, table.fields.len());
         if matches!(step, Step::Outcome { .. } | Step::Trace) && words.len() != width {
-            return self.list_move(table, points, words);
+            return if self.bail().is_some() { self.give_up() } else { self.list_move(table, points, words) };
         }
-        let (unknown, counted) = (self.cold_block(), self.b.create_block());
+        let bail = self.bail().filter(|_| !table.shape.sifts);
+        let unknown = bail.unwrap_or_else(|| self.cold_block());
         let mut sum = self.int(0);
         for (are_kept, part) in are_kept.chunks(width).zip(words.chunks(width)) {
-            let address = self.cell_address(table, are_kept, part, unknown);
+            let address = self.cell_address(table, are_kept, part, self.bail().unwrap_or(unknown));
             let number = self.read_cell(table, address, words.len() == width, unknown);
             sum = self.b.ins().bxor(sum, number);
         }
         self.take_step(table, points, sum, unknown);
+        if bail.is_some() {
+            return;
+        }
+        let counted = self.b.create_block();
         self.b.ins().jump(counted, &[]);
 
         self.enter(unknown);
+        self.doubt(Doubt::Nested);
         match step {
             Step::Score => self.set(table.count, UNKNOWN_SCORE),
             _ => self.list_move(table, points, words),
         }
+        self.end_doubt(Doubt::Nested);
         self.b.ins().jump(counted, &[]);
         self.enter(counted);
     }
@@ -116,7 +121,9 @@ impl Emitter<'_> {
                 self.b.ins().brif(number, goes_on, &[], wins, &[]);
                 self.enter(wins);
                 self.set(table.count, 1);
-                self.set_pause(Pause::Untouched);
+                if self.bail().is_none() {
+                    self.set_pause(Pause::Untouched);
+                }
                 self.b.ins().jump(table.concluded, &[]);
                 self.enter(goes_on);
             }
@@ -155,7 +162,7 @@ impl Emitter<'_> {
         let mut row = table.row;
         for (at, &word) in words.iter().enumerate().filter(|&(at, _)| !are_kept[at]) {
             let [low, len, stride] = [AxisSlot::Low, AxisSlot::Len, AxisSlot::Stride].map(|slot| self.axis(at, slot));
-            let offset = if table.shape.is_small { word } else { self.b.ins().isub(word, low) };
+            let offset = if table.shape.is_from_zero { word } else { self.b.ins().isub(word, low) };
             let is_outside = self.b.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, offset, len);
             self.branch_if(is_outside, unknown);
             if at != table.shape.along {
@@ -189,27 +196,35 @@ impl Emitter<'_> {
         if step == Step::Score {
             // Later cells are not even marked as unknown.
             let own = self.along_row(table, table.row, table.here);
-            let is_ahead = self.b.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, address, own);
+            let is_ahead = self.b.ins().icmp(IntCC::SignedGreaterThanOrEqual, address, own);
             self.branch_if(is_ahead, unknown);
             let score = self.load(address, 0);
             let is_unknown = self.b.ins().icmp_imm_s(IntCC::Equal, score, UNKNOWN_SCORE);
             self.branch_if(is_unknown, unknown);
             return score;
         }
-        let number = match cell_bytes {
+        let mut number = match cell_bytes {
             1 => self.b.ins().uload8(I64, flags, address, 0),
             _ => self.b.ins().uload16(I64, flags, address, 0),
         };
+        if table.shape.sifts && step == Step::Mex && is_alone {
+            number = self.unless_pending(table, address, number);
+        }
         // For a mex, a mark is counted like a number and looked for once, at the end. It stamps its own place or, since
         // a shift takes its count modulo 64, sets one of the top bits.
-        if !is_alone || table.shape.lists_marks || matches!(step, Step::Outcome { .. }) {
-            let is_mark = self.b.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, number, first_mark(table.shape));
+        if !is_alone || table.shape.sifts || matches!(step, Step::Outcome { .. }) {
+            let is_mark = self.b.ins().icmp_imm_u(IntCC::SignedGreaterThanOrEqual, number, table.shape.first_mark());
             self.branch_if(is_mark, unknown);
         }
         number
     }
-}
 
-fn first_mark(shape: Shape) -> i64 {
-    (1 << (8 * shape.cell_bytes)) - i64::from(CELL_MARKS)
+    /// The number, unless its cell is pending. That stamps a place before the array, as far before it as the cell is
+    /// before this one. Such moves are many and follow no pattern, so this takes no branch.
+    fn unless_pending(&mut self, table: TableLoop, address: Word, number: Word) -> Word {
+        let (own, pending) = (self.along_row(table, table.row, table.here), self.slot(Slot::Pending));
+        let (distance, bound) = (self.b.ins().isub(address, own), self.b.ins().bnot(pending));
+        let is_pending = self.b.ins().icmp(IntCC::UnsignedGreaterThan, distance, bound);
+        self.b.ins().select(is_pending, distance, number)
+    }
 }

@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use lastmove_game::Reservation;
-use lastmove_rules::{SharedCells, Step};
+use lastmove_rules::{Filler, SharedCells, Step};
 use rayon::prelude::*;
 
 use super::job::{Halt, Job};
@@ -24,7 +24,7 @@ use crate::memory;
 use pace::Pace;
 
 /// Positions handled between two looks at the clock: the fewest, and the most where they are quick.
-const BATCH: usize = 128;
+const BATCH: usize = Filler::MOST_PENDING;
 const LONGEST_BATCH: usize = 1 << 15;
 
 /// When the compiled loop has settled nothing this many times in a row, the rest of the batch does without it.
@@ -180,7 +180,8 @@ impl<'a, const FIELDS: usize> Sweep<'a, FIELDS> {
             let (mut tally, mut tallies, mut held) = (Tally::default(), Vec::new(), job.budget.reservation());
             let mut bytes = 0;
             for &index in indices.iter().skip(thread).step_by(threads) {
-                match step.map_or(Ok(None), |step| worker.sift(job, step, known.cells, index))? {
+                let pending = (index - indices[0]).min(BATCH);
+                match step.map_or(Ok(None), |step| worker.sift(job, step, known.cells, index, pending))? {
                     Some(sifted) => tally.begin_sifted(sifted, known)?,
                     None => tally.list(job, &mut worker.machine, &job.grid.position(index), known, None)?,
                 }
@@ -197,7 +198,10 @@ impl<'a, const FIELDS: usize> Sweep<'a, FIELDS> {
         for (turn, &index) in indices.iter().enumerate() {
             if cells[index].entry() == UNKNOWN {
                 std::mem::swap(&mut self.tally, &mut shares[turn % threads].0[turn / threads]);
-                self.tally.retry(Known::<C, FIELDS>::new(self.counting, &self.numbering, cells))?;
+                let known = Known::<C, FIELDS>::new(self.counting, &self.numbering, cells);
+                if !self.tally.retry(index, known)? {
+                    self.tally.list(job, &mut self.lead.machine, &job.grid.position(index), known, None)?;
+                }
                 self.conclude(index, cells, memory)?;
             }
         }

@@ -97,6 +97,8 @@ pub struct Tally {
     reached_bits: u64,
     /// Otherwise, whether each number is reached. None past the count of moves can matter.
     reached: Vec<bool>,
+    /// The cells just before this one that moves lead to, and that other threads were working on. Bit 0 is the nearest.
+    pending: u128,
     pub other_moves: OtherMoves,
 }
 
@@ -172,12 +174,14 @@ impl Tally {
     ) -> Result<(), Halt> {
         self.clear();
         self.settled = sifted.is_won.then_some(1);
-        // Each listed move can fill at most one gap, so the mex is among the first few.
+        self.pending = sifted.pending.chunks_exact(size_of::<C>()).fold(0, |bits, cell| 2 * bits + u128::from(cell[0] == sifted.stamp));
+        // Each other move can fill at most one gap, so the mex is among the first few.
+        let others = sifted.listed.len() + self.pending.count_ones() as usize;
         let mut gaps = 0;
         for stamps in sifted.stamps.chunks(64) {
             self.reached.extend(stamps.iter().map(|&stamp| stamp == sifted.stamp));
             gaps += usize::from(stamps.iter().map(|&stamp| u8::from(stamp != sifted.stamp)).sum::<u8>());
-            if gaps > sifted.listed.len() {
+            if gaps > others {
                 break;
             }
         }
@@ -186,15 +190,24 @@ impl Tally {
 
     #[inline(always)]
     fn clear(&mut self) {
-        (self.reached_bits, self.other_moves.best) = (0, None);
+        (self.reached_bits, self.pending, self.other_moves.best) = (0, 0, None);
         self.other_moves.waiting.clear();
         self.reached.clear();
     }
 
-    /// Looks again at the moves that were waiting.
-    pub fn retry<C: Cell, const FIELDS: usize>(&mut self, known: Known<C, FIELDS>) -> Result<(), Halt> {
+    /// Looks again at the moves of the cell `own` that were waiting or pending. It is false if a pending cell has no
+    /// number, and the moves must be listed afresh.
+    pub fn retry<C: Cell, const FIELDS: usize>(&mut self, own: usize, known: Known<C, FIELDS>) -> Result<bool, Halt> {
+        let (reached, mut greatest) = (&mut self.reached[..], C::of(0));
+        for (mut bits, nearest) in [(self.pending as u64, 1), ((self.pending >> 64) as u64, 65)] {
+            while bits != 0 {
+                let cell = known.cells[own - nearest - bits.trailing_zeros() as usize];
+                reached.get_mut(cell.into() as usize).into_iter().for_each(|seen| *seen = true);
+                (greatest, bits) = (greatest.max(cell), bits & (bits - 1));
+            }
+        }
         let waiting = std::mem::take(&mut self.other_moves.waiting);
-        self.add(Moves::Listed(&waiting), known)
+        self.add(Moves::Listed(&waiting), known).map(|()| greatest < C::of(LOSS))
     }
 
     /// The memory that a clone takes.

@@ -43,17 +43,19 @@ impl Worker {
         Ok(machine.fill_cells(filler, cells, range, settle)?)
     }
 
-    /// Counts the moves of one position that lead to a known number, and lists the others.
+    /// Counts the moves of one position that lead to a known number, and lists the others. So many cells just before
+    /// it are `pending`.
     pub fn sift<C: Cell>(
         &mut self,
         job: &Job,
         step: Step,
         cells: &[C],
         index: usize,
+        pending: usize,
     ) -> Result<Option<Sifted<'_>>, Halt> {
         let step = if step == Step::SmallMex { Step::Mex } else { step };
         let (machine, Some(filler)) = self.with_filler::<C>(job, step) else { return Ok(None) };
-        Ok(machine.sift_moves(filler, cells, index)?)
+        Ok(machine.sift_moves(filler, cells, index, pending)?)
     }
 
     fn with_filler<C: Cell>(&mut self, job: &Job, step: Step) -> (&mut Machine, Option<&mut Filler>) {
