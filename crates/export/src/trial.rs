@@ -126,7 +126,8 @@ fn cost(game: &Game, question: &Position, budget: &Budget) -> Result<Option<Cost
         }
         let opening = solver.open(question)?;
         let mut machine = game.machine(&own)?;
-        let lines = machine.answer(question, &mut |request| match request.position.or(opening.as_ref()) {
+        let held = machine.hold(question)?;
+        let lines = machine.answer(&held, &mut |request| match request.position.or(opening.as_ref()) {
             Some(sum) => solver
                 .answer_like_latest(sum, request.goal, request.unchanged)
                 .unwrap_or_else(|| solve(solver, sum, request.goal)),

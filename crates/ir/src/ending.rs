@@ -46,7 +46,8 @@ impl Program {
 
 /// Where a function ends by returning the variable that a block stores as it is left, returns there instead.
 fn return_early(body: &mut Block) {
-    let [.., Stmt::Block(label, inner), Stmt::Let(loaded, Expr::Load(local), _), Stmt::Return(returned)] = &mut body[..]
+    let [.., Stmt::Block(label, inner), Stmt::Let(loaded, Expr::Load(local), _), Stmt::Return(returned)] =
+        &mut body[..]
     else {
         return;
     };

@@ -29,6 +29,6 @@ mod text;
 mod variables;
 
 pub use compiled::Compiled;
-pub use lastmove_runtime::{KeyMoves, Request, Solve, read_words};
+pub use lastmove_runtime::{KeyMoves, Question, Request, Solve, read_words};
 pub use machine::{Filler, Listing, Machine, Sifted, Unsettled, point_moves};
 pub use table::{CELL_MARKS, Layout, SharedCells, Step, TableCell, UNKNOWN_SCORE};

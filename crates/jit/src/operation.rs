@@ -1,7 +1,7 @@
 //! An operation: its common case inline, and the runtime for the rest.
 
-use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::InstBuilder;
+use cranelift_codegen::ir::condcodes::IntCC;
 use lastmove_ir::{Atom, Interval, Op, Precision, Tags, Temp};
 use lastmove_runtime::{Status, Tag, Value, native, offsets};
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use lastmove_game::{Budget, Fault, Field, Outcome, Position, Result, Span};
+use lastmove_game::{Budget, Fault, Field, Outcome, Result, Span};
 use lastmove_ir::{Const, Data, Entry, Program, Tag, Types};
-use lastmove_jit::{Compiled, Machine};
+use lastmove_jit::{Compiled, Machine, Question};
 use lastmove_python::{translate, translate_with_show};
 
 use crate::{Overrides, Settings, Source};
@@ -15,7 +15,7 @@ pub struct Game {
     loaded: Arc<Loaded>,
     compiled: Arc<Compiled>,
     /// The question whose board the rules are played on.
-    board: Option<Arc<Position>>,
+    board: Option<Question>,
 }
 
 struct Loaded {
@@ -201,11 +201,11 @@ impl Game {
 
     /// This game on a board that [`Machine::board`] has given. All its machines play on that board.
     #[must_use]
-    pub fn on_board(&self, board: Option<Arc<Position>>) -> Self {
+    pub fn on_board(&self, board: Option<Question>) -> Self {
         Self { board, ..self.clone() }
     }
 
-    pub fn board(&self) -> Option<&Arc<Position>> {
+    pub fn board(&self) -> Option<&Question> {
         self.board.as_ref()
     }
 

@@ -20,8 +20,8 @@ mod within;
 pub use game::Game;
 pub use lastmove_ir::Entry;
 pub use lastmove_jit::{
-    CELL_MARKS, Filler, KeyMoves, Layout, Listing, Machine, Request, SharedCells, Sifted, Solve, Step, TableCell,
-    UNKNOWN_SCORE, Unsettled, point_moves, read_words,
+    CELL_MARKS, Filler, KeyMoves, Layout, Listing, Machine, Question, Request, SharedCells, Sifted, Solve, Step,
+    TableCell, UNKNOWN_SCORE, Unsettled, point_moves, read_words,
 };
 pub use lastmove_python::{is_main_guard, names_in};
 pub use settings::{Overrides, Settings};

@@ -17,9 +17,7 @@ impl Context {
     /// Appends the fields of `position` to `slots`. It fails if they are not of the kinds that generated code
     /// has been promised.
     pub fn load(&mut self, fields: &[Field], position: &Position, slots: &mut Vec<Value>) -> Result<()> {
-        if fields.len() != position.len() {
-            return self.fail(format!("the position has {} fields, not {}", position.len(), fields.len()));
-        }
+        self.check_width(fields, position.len())?;
         for (field, value) in fields.iter().zip(position.iter()) {
             slots.push(self.load_value(&field.kind, value)?);
         }
@@ -39,7 +37,14 @@ impl Context {
         Ok(())
     }
 
-    fn load_value(&mut self, kind: &Kind, value: &game::Value) -> Result {
+    pub(crate) fn check_width(&mut self, fields: &[Field], given: usize) -> Result<()> {
+        if given != fields.len() {
+            return self.fail(format!("the position has {given} fields, not {}", fields.len()));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn load_value(&mut self, kind: &Kind, value: &game::Value) -> Result {
         let items = match (kind, value) {
             (Kind::Int, _) if let Some(n) = value.word() => return Ok(n.into()),
             (Kind::Bool, _) if let Some(n @ 0..=1) = value.word() => return Ok((n == 1).into()),
@@ -55,7 +60,10 @@ impl Context {
         };
         let loaded = self.arena.slice(items.len(), std::iter::repeat(Value::NONE))?;
         for (at, (slot, item)) in loaded.iter_mut().zip(items).enumerate() {
-            *slot = self.load_value(kind.item_at(at), item)?;
+            *slot = match (kind.item_at(at), item) {
+                (Kind::Int, &game::Value::Int(n)) => n.into(),
+                (kind, _) => self.load_value(kind, item)?,
+            };
         }
         match kind {
             // By way of its key, so that a set is iterated in one order however it arrives.

@@ -12,7 +12,7 @@
 //! out are written `'static` for want of a name for that time, so this crate is for the JIT alone.
 
 // This crate is the boundary with generated code. The blocks are in `value`, `arena`, `journal`, `list`, `sink`,
-// `solution`, `iterator` and `natives`.
+// `solution`, `question`, `iterator` and `natives`.
 #![allow(unsafe_code)]
 
 mod arena;
@@ -35,6 +35,7 @@ mod natives;
 mod number;
 mod operator;
 mod points;
+mod question;
 mod range;
 mod sequence;
 mod sink;
@@ -52,6 +53,7 @@ pub use format::abridged;
 pub use iterator::{Code, FRAME_START, Routine};
 pub use key::{KeyMoves, read_words};
 pub use natives::{Native, Service, native};
+pub use question::Question;
 pub use sink::{Form, WIDEST_MOVE};
 pub use solution::{Request, Solve};
 pub use value::{Tag, Value};

@@ -1,14 +1,17 @@
 //! What a file's `answer` needs: `solve`, which asks whoever called it, and the lines that it prints.
 
 use std::ptr::NonNull;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use lastmove_game::{self as game, Answer, Field, Goal, Kind, Outcome, Sum};
+use lastmove_game::{self as game, Answer, Field, Goal, Kind, Outcome, Sum, are_words};
 
 use crate::sink::Form;
 use crate::{Context, Result, Status, Tag, Value, collection, format, iterator};
 
 const PARTS: [&str; 5] = ["wins", "outcome", "grundy", "score", "remoteness"];
+/// The name of each outcome, so that a million calls of `solve` do not each leave a copy.
+static OUTCOMES: LazyLock<[Vec<char>; 3]> =
+    LazyLock::new(|| [Outcome::Win, Outcome::Loss, Outcome::Draw].map(|outcome| outcome.name().chars().collect()));
 
 /// One part of a solution that `answer` reads.
 #[derive(Clone, Copy)]
@@ -113,6 +116,7 @@ pub(crate) fn freeze(cx: &mut Context, position: Value) -> Result {
     let fields = caller(cx)?.fields.clone();
     let freeze_part = |cx: &mut Context, _, part: Value| match (&fields[..], part.items()) {
         ([only], _) => freeze_field(cx, &only.kind, part),
+        _ if part.is(Tag::Tuple) && are_words(&fields) => Ok(part),
         (_, Some(values)) if values.len() == fields.len() => {
             copy_each(cx, values, |cx, at, value| freeze_field(cx, &fields[at].kind, value)).map(Value::of_tuple)
         }
@@ -173,7 +177,7 @@ pub(crate) fn solve(cx: &mut Context, position: Value, part: Value) -> Result {
         |cx: &mut Context, count: Option<u64>| count.map_or(Ok(Value::NONE), |n| Ok(cx.arena.big(&n.into())?));
     match goal {
         Goal::Wins if part == "wins" => Ok((answer.outcome == Outcome::Win).into()),
-        Goal::Wins => Ok(cx.arena.text(answer.outcome.name())?),
+        Goal::Wins => Ok(Value::of_text(&OUTCOMES[answer.outcome as usize])),
         Goal::Grundy => count(cx, answer.grundy),
         Goal::Score => Ok(answer.score.map_or(Value::NONE, Value::from)),
         Goal::Remoteness => count(cx, answer.remoteness),

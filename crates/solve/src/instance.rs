@@ -3,8 +3,8 @@
 //! What a file's `start` stores is the question's board. A position means nothing without it, so the memo and the
 //! tables are emptied whenever the board changes. Where `start` stores nothing, all questions share them.
 
-use lastmove_game::{Budget, Goal, Position, Result, Sum};
-use lastmove_rules::Game;
+use lastmove_game::{Budget, Goal, Result, Sum};
+use lastmove_rules::{Game, Machine};
 use tracing::info;
 
 use crate::Options;
@@ -40,9 +40,9 @@ impl Instance {
         self.dense.iter_mut().for_each(Dense::forget);
     }
 
-    /// Runs `start`, and moves to the question's board. Gives the opening, and whether the board is another.
-    pub fn open(&mut self, question: &Position) -> Result<(Option<Sum>, bool)> {
-        let opening = self.search.machine().open(question);
+    /// Has the machine `open` a question, and moves to its board. Gives the opening, and whether the board is another.
+    pub fn open(&mut self, open: impl FnOnce(&mut Machine) -> Result<Option<Sum>>) -> Result<(Option<Sum>, bool)> {
+        let opening = open(self.search.machine());
         if opening.is_err() {
             let board = self.game().board().cloned();
             self.search.machine().set_board(board);

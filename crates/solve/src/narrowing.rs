@@ -5,7 +5,7 @@
 //! what is left is words, the dense tables take it. Users never see the narrowed positions.
 
 use lastmove_game::{Position, Result, Sum, Value};
-use lastmove_rules::Game;
+use lastmove_rules::{Game, Question};
 
 use crate::Options;
 use crate::instance::Instance;
@@ -99,12 +99,15 @@ impl Narrowing {
         if !self.fixed_values(part).eq(&self.held) {
             self.held.clear();
             let (game, values) = (whole.game(), Vec::from_iter(self.fixed_values(part).cloned()));
-            let question = Position([game.board().map_or(&[][..], |board| board), &values].concat());
-            let instance = match self.instance.take_if(|instance| instance.game().question().len() == question.len()) {
+            let fields = Vec::from_iter(self.fixed.iter().map(|&at| game.fields()[at].clone()));
+            let own = Question::new(&fields, &values, whole.search.budget())?;
+            let question = game.board().map_or(own.clone(), |board| board.followed_by(&own));
+            let width = fields.len() + game.board().map_or(0, |_| game.question().len());
+            let instance = match self.instance.take_if(|instance| instance.game().question().len() == width) {
                 Some(instance) => instance,
                 None => Instance::new(&game.narrowed(), self.options, whole.search.budget())?,
             };
-            self.instance.insert(instance).open(&question)?;
+            self.instance.insert(instance).open(|machine| machine.open_held(&question))?;
             self.held = values;
         }
         self.is_current = true;

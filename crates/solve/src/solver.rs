@@ -1,5 +1,5 @@
 use lastmove_game::{Budget, Error, Goal, Limit, Outcome, Position, Result, Span, Sum, abridged};
-use lastmove_rules::{Entry, Game, Machine};
+use lastmove_rules::{Entry, Game, Machine, Question};
 
 use crate::Answer;
 use crate::instance::Instance;
@@ -127,7 +127,16 @@ impl Solver {
 
     /// The same, but a file with an `answer` need not give an opening.
     pub fn open(&mut self, question: &Position) -> Result<Option<Sum>> {
-        let (opening, is_another_board) = self.instance.open(question)?;
+        self.open_by(|machine| machine.open(question))
+    }
+
+    /// The same for a question that [`Machine::hold`] has given.
+    pub fn open_held(&mut self, question: &Question) -> Result<Option<Sum>> {
+        self.open_by(|machine| machine.open_held(question))
+    }
+
+    fn open_by(&mut self, open: impl FnOnce(&mut Machine) -> Result<Option<Sum>>) -> Result<Option<Sum>> {
+        let (opening, is_another_board) = self.instance.open(open)?;
         if is_another_board {
             self.narrowing.iter_mut().for_each(Narrowing::leave_board);
             self.strategy = Strategy::default();

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use lastmove_game::{Error, Field, Kind, Position, Result, are_words, check_room_for_stack};
 use lastmove_ir::{Entry, Precision};
-use lastmove_runtime::{Code, Context, Form, Solve, Status, Value, abridged};
+use lastmove_runtime::{Code, Context, Form, Question, Solve, Status, Value, abridged};
 
 use super::Machine;
 use super::board::Contents;
@@ -20,6 +20,7 @@ const STACK_PER_TEMP: usize = 64;
 #[derive(Clone, Copy)]
 pub(super) enum Input<'a> {
     Position(&'a Position),
+    Question(&'a Question),
     Key(&'a [u8]),
     Words(&'a [i64]),
 }
@@ -34,6 +35,7 @@ pub(super) fn load(
     slots.clear();
     match input {
         Input::Position(position) => context.load(fields, position, slots),
+        Input::Question(question) => context.load_question(fields, question, slots),
         Input::Key(key) => context.load_key(fields, key, slots),
         Input::Words(words) if are_words(fields) && words.len() == fields.len() => {
             slots.extend(fields.iter().zip(words).map(word));
@@ -141,8 +143,8 @@ impl Machine {
     }
 
     /// Calls `answer`, whose generator, if it is one, runs as its lines are read.
-    pub(super) fn call_answer(&mut self, question: &Position, solve: &mut Solve<'_>) -> Result<Vec<String>> {
-        let (entry, input, solve) = (Entry::Answer, Input::Position(question), RefCell::new(solve));
+    pub(super) fn call_answer(&mut self, question: &Question, solve: &mut Solve<'_>) -> Result<Vec<String>> {
+        let (entry, input, solve) = (Entry::Answer, Input::Question(question), RefCell::new(solve));
         let attempt = |this: &mut Self, code| {
             let mut solve = solve.borrow_mut();
             let (fields, endangered) = (&this.compiled.program().fields, this.compiled.changed_by_answer());
@@ -201,6 +203,7 @@ impl Machine {
         {
             let position = match input {
                 Input::Position(position) => Ok(position.clone()),
+                Input::Question(question) => self.unload_question(question),
                 Input::Key(key) => self.position(key),
                 Input::Words(words) => Ok(Position::from_words(self.compiled.program().parameters(entry), words)),
             };

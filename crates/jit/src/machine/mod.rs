@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use lastmove_game::{Budget, Field, Limit, Outcome, Position, Result, Sum};
 use lastmove_ir::{Entry, Global, Precision};
-use lastmove_runtime::{Code, Context, Form, KeyMoves, Status, Value};
+use lastmove_runtime::{Code, Context, Form, KeyMoves, Question, Status, Value};
 
 use crate::Compiled;
 use board::Contents;
@@ -42,7 +42,7 @@ pub struct Machine {
     /// The code in use for each entry, once it has been called.
     code: [Option<(Code, Precision)>; ENTRIES],
     has: [bool; ENTRIES],
-    board: Option<Arc<Position>>,
+    board: Option<Question>,
     contents: Contents,
     /// Where each position's moves end, for [`Machine::word_moves_along`].
     ends: Vec<u32>,

@@ -43,8 +43,34 @@ impl Machine {
     /// A cell is [`UNKNOWN_SCORE`] unless every move from it leads to an earlier cell that is known. So is one where the
     /// rules fail or the score overflows, since play may never reach it.
     pub fn fill_scores(&mut self, layout: &Layout, scores: &mut Vec<i64>) -> Result<()> {
+        self.fill_scores_from(0, layout, scores)
+    }
+
+    /// The same through a window of `width` slabs, which slides from the first to the last. Each time it takes along the
+    /// `reach` latest, and a move to any before those is unknown. It gives the part of the box that `scores` ends with.
+    pub fn slide_scores(
+        &mut self,
+        layout: &Layout,
+        width: usize,
+        reach: usize,
+        scores: &mut Vec<i64>,
+    ) -> Result<Layout> {
+        assert!(reach < width && width <= layout.slabs());
+        let (slab, mut first, mut kept) = (layout.cells() / layout.slabs(), 0, 0);
+        loop {
+            let window = layout.part(first..first + width);
+            self.fill_scores_from(kept * slab, &window, scores)?;
+            let step = (width - reach).min(layout.slabs() - width - first);
+            if step == 0 {
+                return Ok(window);
+            }
+            scores.copy_within(step * slab.., 0);
+            (first, kept) = (first + step, width - step);
+        }
+    }
+
+    fn fill_scores_from(&mut self, mut filled: usize, layout: &Layout, scores: &mut Vec<i64>) -> Result<()> {
         let mut filler = Filler::new::<i64>(layout.clone(), Step::Score, MOST_LISTED).expect("a score is a word");
-        let mut filled = 0;
         let mut fill = || -> Result<()> {
             while filled < layout.cells() {
                 let end = layout.cells().min(filled + STRETCH);

@@ -58,7 +58,8 @@ impl Filler {
             return None;
         }
         let is_small = axes.iter().all(|axis| axis.low >= 0 && axis.low as u64 + axis.len <= 1 << 31);
-        let is_from_zero = axes.iter().all(|axis| axis.low == 0);
+        // The parts of a box of scores should share their code.
+        let is_from_zero = step != Step::Score && axes.iter().all(|axis| axis.low == 0);
         let copies = match layout.cells() {
             ..LEAST_LEAN => Copies::Careful,
             _ if LONG_ROW.contains(&axes[along].len) => Copies::LeanRows,
@@ -72,10 +73,12 @@ impl Filler {
         }
         slots[axes.len() + Slot::LeastLead as usize] = layout.wall().map_or(0, |wall| wall.least_lead).into();
         let wall = layout.wall().map(|wall| wall.field);
-        let stamps = vec![0; if step == Step::Mex { PENDING_STAMPS + (1 << (8 * cell_bytes)) + SPARE_STAMPS } else { 0 }];
+        let stamps =
+            vec![0; if step == Step::Mex { PENDING_STAMPS + (1 << (8 * cell_bytes)) + SPARE_STAMPS } else { 0 }];
         let trace = vec![[0; 2]; if step == Step::Trace { MOST_TRACED } else { 0 }];
         let (outer, position) = (layout.outer(), vec![0; axes.len()]);
-        let shape = Shape { step, cell_bytes, along, counts_down, outer, is_small, is_from_zero, sifts: false, copies, wall };
+        let shape =
+            Shape { step, cell_bytes, along, counts_down, outer, is_small, is_from_zero, sifts: false, copies, wall };
         Some(Self { layout, shape, most_listed, position, slots, stamps, stamp: 0, trace, code: None })
     }
 
@@ -183,14 +186,17 @@ impl Machine {
         assert!(size_of::<C>() == filler.shape.cell_bytes && matches!(filler.step(), Step::Outcome { .. } | Step::Mex));
         assert!(own < filler.layout.cells() && pending <= Filler::MOST_PENDING);
         filler.set_sifting(true);
-        let (address, pending) = (cells[..filler.layout.cells()].as_ptr().expose_provenance(), pending * size_of::<C>());
+        let (address, pending) =
+            (cells[..filler.layout.cells()].as_ptr().expose_provenance(), pending * size_of::<C>());
         filler.layout.locate(own, &mut filler.position);
         *filler.slot(Slot::Pending) = pending.into();
-        let (_, Some(Unsettled::Counted(partial, listed))) = self.run(filler, address + own * size_of::<C>(), 1)? else {
+        let (_, Some(Unsettled::Counted(partial, listed))) = self.run(filler, address + own * size_of::<C>(), 1)?
+        else {
             return Ok(None);
         };
         let (before, stamps) = filler.stamps.split_at_checked(PENDING_STAMPS).unwrap_or_default();
-        let (is_won, pending) = (filler.step() != Step::Mex && partial == 1, &before[before.len().saturating_sub(pending)..]);
+        let (is_won, pending) =
+            (filler.step() != Step::Mex && partial == 1, &before[before.len().saturating_sub(pending)..]);
         Ok(Some(Sifted { is_won, stamps, stamp: filler.stamp, pending, listed }))
     }
 
@@ -249,12 +255,7 @@ impl Machine {
 
     /// Runs the code on at most `count` cells from the filler's position, whose cell is at the address `own`. It moves
     /// the position on, and gives how many cells were filled and what has stopped it at the next.
-    fn run(
-        &mut self,
-        filler: &mut Filler,
-        own: usize,
-        count: usize,
-    ) -> Result<(usize, Option<Unsettled<'_>>)> {
+    fn run(&mut self, filler: &mut Filler, own: usize, count: usize) -> Result<(usize, Option<Unsettled<'_>>)> {
         let code = self.table_code(filler)?;
         if self.measure_stack().is_err() {
             return Ok((0, Some(Unsettled::Failed)));

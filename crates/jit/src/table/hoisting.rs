@@ -228,7 +228,8 @@ impl Hoisting {
         let Some(inst) = definition(b.func, word).filter(|_| self.holds(b.func, word)) else { return word };
         let operands = b.func.dfg.inst_args(inst).to_vec();
         let copies = Vec::from_iter(operands.iter().map(|&operand| self.copy(b, operand, round, moved)));
-        let is_fixed = operands.iter().zip(&copies).all(|(&operand, &copy)| b.func.dfg.resolve_aliases(operand) == copy);
+        let is_fixed =
+            operands.iter().zip(&copies).all(|(&operand, &copy)| b.func.dfg.resolve_aliases(operand) == copy);
         let (placed, known) = if is_fixed {
             b.func.layout.remove_inst(inst);
             (inst, moved)

@@ -1,5 +1,7 @@
 //! Which cell of a table holds which position.
 
+use std::ops::Range;
+
 use super::OUTER_FIELDS;
 
 /// One field of a table.
@@ -70,6 +72,23 @@ impl Layout {
         let is_short = |word: i64| i32::try_from(word).is_ok();
         let fits = self.axes.iter().all(|axis| is_short(axis.low) && is_short(axis.len as i64)) && is_short(least_lead);
         Self { wall: (fits && field != self.along()).then_some(Wall { field, least_lead }), ..self }
+    }
+
+    /// The most significant field. A *slab* is all the cells with one value of it.
+    pub fn slowest(&self) -> usize {
+        self.order[self.order.len() - 1]
+    }
+
+    pub fn slabs(&self) -> usize {
+        self.axes[self.slowest()].len as usize
+    }
+
+    /// The box of just these slabs, of which there must be some.
+    pub(crate) fn part(&self, slabs: Range<usize>) -> Self {
+        let (mut part, axis) = (self.clone(), self.axes[self.slowest()]);
+        let low = axis.word(slabs.start).min(axis.word(slabs.end - 1));
+        part.axes[self.slowest()] = Axis { low, len: slabs.len() as u64, ..axis };
+        Self { cells: slabs.len() * axis.stride.unsigned_abs(), ..part }
     }
 
     /// The whole box, if this is not it.

@@ -93,8 +93,8 @@ impl<'a> Emitter<'a> {
         match op.plain() {
             Split | Gain => self.state.deferred.contains_key(temp),
             Tuple | Eq | Ne | Lt | Le | Gt | Ge | Is | Not | Bool | Len | Ord => true,
-            Add | Sub | Mul | FloorDiv | Mod | Pow | Shl | Shr | And | Or | Xor | Neg | Pos | Invert | Abs | Min | Max
-            | Int | BitLength | BitCount | Gcd | Isqrt | IsPrime => {
+            Add | Sub | Mul | FloorDiv | Mod | Pow | Shl | Shr | And | Or | Xor | Neg | Pos | Invert | Abs | Min
+            | Max | Int | BitLength | BitCount | Gcd | Isqrt | IsPrime => {
                 self.types.temp(*temp).must_be(Tags::INTEGER)
                     && !atoms.iter().any(|atom| self.tags(atom).may_be(Tags::OBJECT))
             }
@@ -157,7 +157,8 @@ impl<'a> Emitter<'a> {
             (branch.iter().all(|stmt| self.is_lean(stmt)), yields(branch) || !leaves, yields(branch))
         };
         // Moves that end the cell stand in for those that follow, and either may be the usual ones.
-        let is_even = |branch: &[Stmt]| yields(branch) && matches!(branch.last(), Some(Stmt::Leave(_) | Stmt::Return(_)));
+        let is_even =
+            |branch: &[Stmt]| yields(branch) && matches!(branch.last(), Some(Stmt::Leave(_) | Stmt::Return(_)));
         let guess = (merit(then) != merit(otherwise) && !is_even(then) && !is_even(otherwise))
             .then(|| merit(then) > merit(otherwise));
         let row = &mut self.state.lean.as_mut()?.sure_loop().filter(|counted| counted.is_row)?.hoisting;

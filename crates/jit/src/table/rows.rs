@@ -55,7 +55,8 @@ impl<'a> Emitter<'a> {
     pub fn table(&mut self, function: &'a Function, shape: Shape, splits: bool) -> Result {
         let [along, stamp, trace, count, least, rounds_left, patience] = [(); 7].map(|()| self.b.declare_var(I64));
         let [next_row, next_cell, careful, row_done] = [(); 4].map(|()| self.b.create_block());
-        let (cursor, unsettled, stop) = (self.load(self.context, offsets::CURSOR), self.cold_block(), self.cold_block());
+        let (cursor, unsettled, stop) =
+            (self.load(self.context, offsets::CURSOR), self.cold_block(), self.cold_block());
         for (variable, slot) in [(stamp, Slot::Stamp), (trace, Slot::Trace)] {
             let first = self.read_slot(slot);
             self.b.def_var(variable, first);

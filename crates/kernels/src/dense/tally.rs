@@ -174,7 +174,10 @@ impl Tally {
     ) -> Result<(), Halt> {
         self.clear();
         self.settled = sifted.is_won.then_some(1);
-        self.pending = sifted.pending.chunks_exact(size_of::<C>()).fold(0, |bits, cell| 2 * bits + u128::from(cell[0] == sifted.stamp));
+        self.pending = sifted
+            .pending
+            .chunks_exact(size_of::<C>())
+            .fold(0, |bits, cell| 2 * bits + u128::from(cell[0] == sifted.stamp));
         // Each other move can fill at most one gap, so the mex is among the first few.
         let others = sifted.listed.len() + self.pending.count_ones() as usize;
         let mut gaps = 0;

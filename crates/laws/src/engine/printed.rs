@@ -1,7 +1,7 @@
 //! What a judge prints for a question.
 
 use lastmove_game::{Answer, Goal, Position, Result};
-use lastmove_rules::{Entry, Request};
+use lastmove_rules::{Entry, Question, Request};
 
 use super::Engine;
 
@@ -17,8 +17,9 @@ impl Engine {
         self.solver.check_valid(question)?;
         // `answer` has a machine of its own, since it waits in `solve` while the solver runs the rules.
         let mut machine = self.answering.take().map_or_else(|| self.game().machine(&self.budget), Ok)?;
-        let mut case = Case { question, is_open: false, was_searched: false, opening: Vec::new() };
-        let lines = machine.answer(question, &mut |request| case.solve(self, request));
+        let held = &self.solver.machine().hold(question)?;
+        let mut case = Case { question, held, is_open: false, was_searched: false, opening: Vec::new() };
+        let lines = machine.answer(held, &mut |request| case.solve(self, request));
         self.answering = Some(machine);
         lines
     }
@@ -33,6 +34,7 @@ impl Engine {
 /// One run of `answer`.
 struct Case<'a> {
     question: &'a Position,
+    held: &'a Question,
     /// Whether the solver has been put on the question's board.
     is_open: bool,
     /// Whether the last position that was asked about is also the last that the solver has searched.
@@ -46,7 +48,7 @@ impl Case<'_> {
         let Request { position, goal, unchanged } = request;
         let Some(sum) = position else { return self.solve_opening(engine, goal) };
         if !self.is_open {
-            engine.solver.open(self.question)?;
+            engine.solver.open_held(self.held)?;
             self.is_open = true;
         }
         if self.was_searched

@@ -10,6 +10,7 @@ use lastmove_rules::{Layout, Machine, point_moves};
 use tracing::info;
 
 use super::TableStage;
+use super::table::Plan;
 use crate::drift::{Drift, Drifts, MOST_FIELDS};
 use crate::search::dive::CALL;
 
@@ -61,7 +62,10 @@ pub(super) fn plan(machine: &mut Machine, fields: &[Field], roots: &[Vec<i64>], 
             info!(target: "lastmove", "no table of scores: no order of the fields has every move going one way");
             TableStage::Done
         }
-        Some(layout) if is_whole => TableStage::Planned(layout),
+        Some(layout) if is_whole => {
+            let reach = playouts.longest_steps[layout.slowest()].saturating_mul(2).try_into().ok();
+            TableStage::Planned(Plan { layout, reach })
+        }
         Some(_) => TableStage::Unplanned,
     })
 }

@@ -13,7 +13,6 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use lastmove_game::{Budget, Error, Fault, Limit, Position, Result, Span, are_words};
-use lastmove_rules::Layout;
 use tracing::info;
 
 use super::keys::Key;
@@ -21,7 +20,7 @@ use super::lister::Space;
 use super::minimax::{Minimax, Payoff, Progress};
 use super::{QUANTUM, Search};
 use crate::drift::MOST_FIELDS;
-use table::ScoreTable;
+use table::{Plan, ScoreTable};
 
 /// A table is filled when search has listed one position for this many of its cells.
 pub const TABLE_SHARE: u64 = 128;
@@ -61,7 +60,7 @@ impl Scores {
 enum TableStage {
     /// The search is too short to have paid for a look at the box.
     Unplanned,
-    Planned(Layout),
+    Planned(Plan),
     /// There has been a table, or none can help.
     Done,
 }
@@ -114,17 +113,17 @@ impl Search {
                     PLAYOUT_SHARE * minimax.work,
                 )?;
             }
-            let TableStage::Planned(layout) = &stage else { continue };
+            let TableStage::Planned(plan @ Plan { layout, .. }) = &stage else { continue };
             let is_paid_for = layout.cells() as u64 / TABLE_SHARE <= minimax.listed;
             if is_paid_for || layout.cells() / 2 <= *paid_cells {
                 let searching_all =
                     started.elapsed() * u32::try_from(layout.cells() as u64 / minimax.listed).unwrap_or(u32::MAX);
-                self.fill_table(table, layout.clone(), searching_all);
+                self.fill_table(table, plan, searching_all);
                 if let Some(score) = table.get(root) {
                     *paid_cells = if is_paid_for { layout.cells() } else { *paid_cells };
                     return Ok(Some(score));
                 }
-                (stage, *paid_cells) = (layout.without_wall().map_or(TableStage::Done, TableStage::Planned), 0);
+                (stage, *paid_cells) = (plan.safer().map_or(TableStage::Done, TableStage::Planned), 0);
             }
         }
         Ok(None)
@@ -141,11 +140,12 @@ impl Search {
         let corners = ranges.iter().map(|range| [*range.start(), *range.end()].into_iter().dedup().collect_vec());
         let corners = corners.multi_cartesian_product().collect_vec();
         let work = positions.saturating_mul(PLAYOUT_SHARE);
-        if let TableStage::Planned(layout) = layout::plan(&mut self.lead.machine, self.game.fields(), &corners, work)?
+        if let TableStage::Planned(Plan { layout, .. }) =
+            layout::plan(&mut self.lead.machine, self.game.fields(), &corners, work)?
             && layout.cells() as u64 / CELLS_A_ROW <= positions
         {
             let mut scores = self.take_scores();
-            self.fill_table(&mut scores.table, layout, searching_all);
+            self.fill_table(&mut scores.table, &Plan { layout, reach: None }, searching_all);
             self.scores = Some(scores);
         }
         Ok(())
@@ -153,10 +153,10 @@ impl Search {
 
     /// The box holds positions that play never reaches, where the rules may well run for ever. So a table gets only as
     /// long as searching all its cells would take.
-    fn fill_table(&mut self, table: &mut ScoreTable, layout: Layout, searching_all: Duration) {
+    fn fill_table(&mut self, table: &mut ScoreTable, plan: &Plan, searching_all: Duration) {
         let budget = self.budget().clone();
         self.lead.set_budget(&budget.slice(Some(LEAST_TABLE_TIME + searching_all)));
-        table.fill(&mut self.lead.machine, layout, &self.lead.budget);
+        table.fill(&mut self.lead.machine, plan, &self.lead.budget);
         self.lead.set_budget(&budget);
     }
 
