@@ -45,9 +45,13 @@ impl<'a> Emitter<'a> {
         let is_generator = self.role == Role::Generator;
         for (&param, at) in function.params.iter().zip(0..) {
             let offset = at * VALUE_SIZE + if is_generator { SAVED } else { 0 };
-            let value = self.load_value(self.slots, offset, self.types.temp(param).tags());
-            let data = self.state.table_fields.get(at as usize).copied().unwrap_or(value.data);
-            self.define(param, Operand { data, ..value });
+            let ty = self.types.temp(param).tags();
+            let value = match (self.state.table_fields.get(at as usize), ty.single()) {
+                (Some(&field), Some(tag)) => self.tagged(tag, field),
+                (Some(&data), None) => Operand { data, ..self.load_value(self.slots, offset, ty) },
+                (None, _) => self.load_value(self.slots, offset, ty),
+            };
+            self.define(param, value);
         }
         if self.block(&function.body)? {
             self.finish(&Atom::Const(if is_generator { Const::Unbound } else { Const::None }))?;

@@ -2,7 +2,7 @@
 
 use lastmove_game::{Budget, Field, Kind, Position, Reservation, Sum, are_words};
 
-use crate::key::{self, KeyMoves, Writer};
+use crate::key::{self, KeyMoves};
 use crate::points::points_and_position;
 use crate::{Context, Result, Status, Tag, Value};
 
@@ -68,13 +68,7 @@ struct Lists {
 impl Sink {
     pub fn new(fields: Vec<Field>, splits: bool, scores: bool, budget: &Budget) -> Self {
         let splits = splits || scores;
-        let keys = KeyMoves {
-            writer: Writer::new(budget.reservation()),
-            keys: vec![0],
-            moves: splits.then(|| vec![0]),
-            points: Vec::new(),
-            final_points: 0,
-        };
+        let keys = KeyMoves::new(splits, budget);
         let (memory, sums_memory) = (budget.reservation(), budget.reservation());
         let lists = Lists {
             are_words: are_words(&fields),
@@ -354,6 +348,13 @@ impl Context {
             self.sink.lists().spell_words()?;
         }
         Ok(&self.sink.lists().keys)
+    }
+
+    /// Hands over what [`Context::key_moves`] has just given, in exchange for the room of any that `place` held.
+    #[inline]
+    pub fn take_key_moves(&mut self, place: &mut Option<KeyMoves>) {
+        let lists = self.sink.lists();
+        std::mem::swap(&mut lists.keys, place.get_or_insert_with(|| KeyMoves::new(lists.splits, &self.budget)));
     }
 
     pub(crate) fn scores(&mut self) -> bool {

@@ -162,6 +162,13 @@ impl Machine {
         Ok((self.list(Input::Key(key), Form::Keys, limit)?, self.context.key_moves().map_err(|_| Limit::Memory)?))
     }
 
+    /// The same, but the moves are left in `place`, where they outlast later calls.
+    pub fn key_moves_into(&mut self, key: &[u8], limit: usize, place: &mut Option<KeyMoves>) -> Result<Listing> {
+        let (listing, _) = self.key_moves(key, limit)?;
+        self.context.take_key_moves(place);
+        Ok(listing)
+    }
+
     /// The same for a game whose fields are all words, and faster. The moves' fields come one after another; if
     /// the game splits, each move begins with its number of parts. For a game for points, see [`point_moves`].
     pub fn word_moves(&mut self, position: &[i64], limit: usize) -> Result<(Listing, &[i64])> {

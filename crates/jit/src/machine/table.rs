@@ -43,7 +43,7 @@ pub struct Filler {
 
 impl Filler {
     /// The most cells that can be pending in [`Machine::sift_moves`].
-    pub const MOST_PENDING: usize = 128;
+    pub const MOST_PENDING: usize = 256;
 
     /// `None` if there is no code for this step on such cells.
     pub fn new<C: TableCell>(layout: Layout, step: Step, most_listed: usize) -> Option<Self> {

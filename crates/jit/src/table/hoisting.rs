@@ -53,9 +53,21 @@ fn definition(function: &Function, word: Word) -> Option<Inst> {
     function.dfg.value_def(function.dfg.resolve_aliases(word)).inst()
 }
 
-fn constant(function: &Function, word: Word) -> Option<i64> {
+pub fn constant(function: &Function, word: Word) -> Option<i64> {
     match function.dfg.insts[definition(function, word)?] {
         InstructionData::UnaryImm { opcode: Opcode::Iconst, imm } => Some(imm.bits()),
+        _ => None,
+    }
+}
+
+/// By how much `word` is greater than `base`, if it is plainly their sum or difference with a constant.
+pub fn offset(function: &Function, word: Word, base: Word) -> Option<i64> {
+    let inst = definition(function, word)?;
+    let &[a, b] = function.dfg.inst_args(inst) else { return None };
+    let amount = constant(function, b).filter(|_| function.dfg.resolve_aliases(a) == base)?;
+    match function.dfg.insts[inst].opcode() {
+        Opcode::Iadd | Opcode::SaddOverflow => Some(amount),
+        Opcode::Isub | Opcode::SsubOverflow => amount.checked_neg(),
         _ => None,
     }
 }
@@ -148,7 +160,8 @@ impl Hoisting {
         let (opcode, operands) = (function.dfg.insts[inst].opcode(), function.dfg.inst_args(inst));
         let factor = operands.get(1).and_then(|&operand| constant(function, operand));
         let is_pure = !(opcode.can_load() || opcode.can_trap() || opcode.is_call() || opcode.other_side_effects());
-        if !(is_pure || matches!((opcode, factor), (Udiv | Urem, Some(1..)))) {
+        let is_unchanging = function.dfg.insts[inst].memflags_data(&function.dfg).is_some_and(|flags| flags.can_move());
+        if !(is_pure || is_unchanging || matches!((opcode, factor), (Udiv | Urem, Some(1..)))) {
             return None;
         }
         let slopes: Vec<_> = operands.iter().map(|&operand| self.slope(function, operand)).collect::<Option<_>>()?;

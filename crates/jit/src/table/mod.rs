@@ -76,6 +76,11 @@ impl Shape {
         if self.counts_down { -1 } else { 1 }
     }
 
+    /// Whether each cell of the lean copy comes just after one that the code has stored, and whose value it may need.
+    pub fn has_previous(self) -> bool {
+        self.copies == Copies::LeanRows && !self.sifts && self.step != Step::Trace
+    }
+
     /// The least value of a cell that is a mark.
     pub fn first_mark(self) -> i64 {
         (1 << (8 * self.cell_bytes)) - i64::from(CELL_MARKS)

@@ -47,13 +47,16 @@ pub struct TableLoop<'a> {
     pub(super) count: Variable,
     /// The least that the cell can score: 0 until it has a move.
     pub(super) least: Variable,
+    /// The value of the cell that was stored last. Reading it back would take longer than the rest of many a cell.
+    pub(super) previous: Variable,
     rounds_left: Variable,
 }
 
 impl<'a> Emitter<'a> {
     /// Writes the loops, whose body is the function.
     pub fn table(&mut self, function: &'a Function, shape: Shape, splits: bool) -> Result {
-        let [along, stamp, trace, count, least, rounds_left, patience] = [(); 7].map(|()| self.b.declare_var(I64));
+        let [along, stamp, trace, count, least, previous, rounds_left, patience] =
+            [(); 8].map(|()| self.b.declare_var(I64));
         let [next_row, next_cell, careful, row_done] = [(); 4].map(|()| self.b.create_block());
         let (cursor, unsettled, stop) =
             (self.load(self.context, offsets::CURSOR), self.cold_block(), self.cold_block());
@@ -69,7 +72,9 @@ impl<'a> Emitter<'a> {
         self.state.table_fields = (0..function.params.len()).map(|at| self.load(self.slots, field(at))).collect();
         let here = self.state.table_fields[shape.along];
         self.b.def_var(along, here);
-        self.set(patience, 0);
+        self.set(previous, 0);
+        // The first cell of a long row is a careful one, so that each lean one has a `previous`.
+        self.set(patience, if shape.has_previous() { -2 } else { 0 });
         self.b.ins().jump(next_cell, &[]);
         let (fields, moves_done, concluded) = (&function.params[..], unsettled, unsettled);
         let table = TableLoop {
@@ -86,6 +91,7 @@ impl<'a> Emitter<'a> {
             trace,
             count,
             least,
+            previous,
             rounds_left,
         };
 
@@ -227,6 +233,7 @@ impl<'a> Emitter<'a> {
             4 => self.b.ins().istore32(flags, value, own, 0),
             _ => self.b.ins().store(flags, value, own, 0),
         };
+        self.b.def_var(table.previous, value);
         match table.shape.step {
             Step::Mex => _ = self.increase(table.stamp, 1),
             Step::Trace => {

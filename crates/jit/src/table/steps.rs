@@ -4,6 +4,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData};
 
+use super::hoisting::{constant, offset};
 use super::{AxisSlot, CELL_MARKS, Doubt, Pause, Shape, Slot, Step, TableLoop, UNKNOWN_SCORE};
 use crate::emitter::{Emitter, Word};
 
@@ -16,7 +17,7 @@ impl Emitter<'_> {
         let value = match table.shape.step {
             Step::Score => {
                 let least = self.b.use_var(table.least);
-                self.b.ins().smax(count, least)
+                self.better(least, count)
             }
             Step::Outcome { .. } | Step::Trace => count,
             Step::SmallMex => {
@@ -28,6 +29,11 @@ impl Emitter<'_> {
             Step::Mex => self.first_unstamped(table, unsettled),
         };
         self.b.def_var(table.count, value);
+    }
+
+    /// The greater of two worths, of which the first is often known to be the least of all.
+    fn better(&mut self, a: Word, b: Word) -> Word {
+        if constant(self.b.func, a) == Some(i64::MIN) { b } else { self.b.ins().smax(a, b) }
     }
 
     /// Reads the stamps eight at a time. The array ends in some that are never stamped.
@@ -85,7 +91,11 @@ impl Emitter<'_> {
         let mut sum = self.int(0);
         for (are_kept, part) in are_kept.chunks(width).zip(words.chunks(width)) {
             let address = self.cell_address(table, are_kept, part, self.bail().unwrap_or(unknown));
-            let number = self.read_cell(table, address, words.len() == width, unknown);
+            let stored = match self.is_previous(table, are_kept, part) {
+                true => self.b.use_var(table.previous),
+                false => self.load_cell(table, address, unknown),
+            };
+            let number = self.number_in_cell(table, [address, stored], words.len() == width, unknown);
             sum = self.b.ins().bxor(sum, number);
         }
         self.take_step(table, points, sum, unknown);
@@ -113,7 +123,7 @@ impl Emitter<'_> {
                 let (worth, overflows) = self.b.ins().ssub_overflow(points, number);
                 self.branch_if(overflows, unknown);
                 let best = self.b.use_var(table.count);
-                let best = self.b.ins().smax(best, worth);
+                let best = self.better(best, worth);
                 self.b.def_var(table.count, best);
             }
             Step::Outcome { .. } => {
@@ -186,27 +196,46 @@ impl Emitter<'_> {
         if table.shape.counts_down { self.b.ins().isub(row, bytes) } else { self.b.ins().iadd(row, bytes) }
     }
 
-    /// The number in a cell, of a part that `is_alone` or not. It goes to `unknown` if there is none. To a trace,
-    /// a cell's number is its address.
-    fn read_cell(&mut self, table: TableLoop, address: Word, is_alone: bool, unknown: Block) -> Word {
-        let (Shape { step, cell_bytes, .. }, flags) = (table.shape, MemFlagsData::trusted());
-        if step == Step::Trace {
-            return address;
+    /// Whether the position is that of the cell before this one, and the code has its value at hand.
+    fn is_previous(&self, table: TableLoop, are_kept: &[bool], words: &[Word]) -> bool {
+        let Shape { along, .. } = table.shape;
+        let is_in_row = are_kept.iter().enumerate().all(|(at, &is_kept)| is_kept || at == along);
+        let is_next_to_it = offset(self.b.func, words[along], table.here) == Some(-table.shape.step_along());
+        self.bail().is_some() && table.shape.has_previous() && is_in_row && is_next_to_it
+    }
+
+    /// What a cell holds. It goes to `unknown` if that means nothing. To a trace, a cell holds its address.
+    fn load_cell(&mut self, table: TableLoop, address: Word, unknown: Block) -> Word {
+        match (table.shape.step, table.shape.cell_bytes) {
+            (Step::Trace, _) => address,
+            (Step::Score, _) => {
+                // Later cells are not even marked as unknown.
+                let own = self.along_row(table, table.row, table.here);
+                let is_ahead = self.b.ins().icmp(IntCC::SignedGreaterThanOrEqual, address, own);
+                self.branch_if(is_ahead, unknown);
+                self.load(address, 0)
+            }
+            (_, 1) => self.b.ins().uload8(I64, MemFlagsData::trusted(), address, 0),
+            _ => self.b.ins().uload16(I64, MemFlagsData::trusted(), address, 0),
         }
+    }
+
+    /// The number in the cell of a part that `is_alone` or not. It goes to `unknown` if there is none.
+    fn number_in_cell(
+        &mut self,
+        table: TableLoop,
+        [address, mut number]: [Word; 2],
+        is_alone: bool,
+        unknown: Block,
+    ) -> Word {
+        let step = table.shape.step;
         if step == Step::Score {
-            // Later cells are not even marked as unknown.
-            let own = self.along_row(table, table.row, table.here);
-            let is_ahead = self.b.ins().icmp(IntCC::SignedGreaterThanOrEqual, address, own);
-            self.branch_if(is_ahead, unknown);
-            let score = self.load(address, 0);
-            let is_unknown = self.b.ins().icmp_imm_s(IntCC::Equal, score, UNKNOWN_SCORE);
+            let is_unknown = self.b.ins().icmp_imm_s(IntCC::Equal, number, UNKNOWN_SCORE);
             self.branch_if(is_unknown, unknown);
-            return score;
         }
-        let mut number = match cell_bytes {
-            1 => self.b.ins().uload8(I64, flags, address, 0),
-            _ => self.b.ins().uload16(I64, flags, address, 0),
-        };
+        if matches!(step, Step::Score | Step::Trace) {
+            return number;
+        }
         if table.shape.sifts && step == Step::Mex && is_alone {
             number = self.unless_pending(table, address, number);
         }

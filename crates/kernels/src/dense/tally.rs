@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use lastmove_game::Outcome;
-use lastmove_rules::{Listing, Machine, Sifted};
+use lastmove_rules::{Filler, Listing, Machine, Sifted};
 
 use super::job::{Halt, Job};
 use super::numbering::Numbering;
@@ -98,7 +98,7 @@ pub struct Tally {
     /// Otherwise, whether each number is reached. None past the count of moves can matter.
     reached: Vec<bool>,
     /// The cells just before this one that moves lead to, and that other threads were working on. Bit 0 is the nearest.
-    pending: u128,
+    pending: [u64; Filler::MOST_PENDING / 64],
     pub other_moves: OtherMoves,
 }
 
@@ -174,12 +174,12 @@ impl Tally {
     ) -> Result<(), Halt> {
         self.clear();
         self.settled = sifted.is_won.then_some(1);
-        self.pending = sifted
-            .pending
-            .chunks_exact(size_of::<C>())
-            .fold(0, |bits, cell| 2 * bits + u128::from(cell[0] == sifted.stamp));
+        for (bits, cells) in self.pending.iter_mut().zip(sifted.pending.rchunks(64 * size_of::<C>())) {
+            let are_reached = cells.chunks_exact(size_of::<C>()).map(|cell| cell[0] == sifted.stamp);
+            *bits = are_reached.fold(0, |bits, is_reached| 2 * bits + u64::from(is_reached));
+        }
         // Each other move can fill at most one gap, so the mex is among the first few.
-        let others = sifted.listed.len() + self.pending.count_ones() as usize;
+        let others = sifted.listed.len() + self.pending.iter().map(|bits| bits.count_ones() as usize).sum::<usize>();
         let mut gaps = 0;
         for stamps in sifted.stamps.chunks(64) {
             self.reached.extend(stamps.iter().map(|&stamp| stamp == sifted.stamp));
@@ -193,7 +193,7 @@ impl Tally {
 
     #[inline(always)]
     fn clear(&mut self) {
-        (self.reached_bits, self.pending, self.other_moves.best) = (0, 0, None);
+        (self.reached_bits, self.pending, self.other_moves.best) = Default::default();
         self.other_moves.waiting.clear();
         self.reached.clear();
     }
@@ -202,7 +202,7 @@ impl Tally {
     /// number, and the moves must be listed afresh.
     pub fn retry<C: Cell, const FIELDS: usize>(&mut self, own: usize, known: Known<C, FIELDS>) -> Result<bool, Halt> {
         let (reached, mut greatest) = (&mut self.reached[..], C::of(0));
-        for (mut bits, nearest) in [(self.pending as u64, 1), ((self.pending >> 64) as u64, 65)] {
+        for (mut bits, nearest) in self.pending.into_iter().zip((1..).step_by(64)) {
             while bits != 0 {
                 let cell = known.cells[own - nearest - bits.trailing_zeros() as usize];
                 reached.get_mut(cell.into() as usize).into_iter().for_each(|seen| *seen = true);

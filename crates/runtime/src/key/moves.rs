@@ -1,5 +1,7 @@
 use std::ops::Range;
 
+use lastmove_game::Budget;
+
 use super::Writer;
 
 /// Moves whose positions are keys: canonical bytes, equal exactly when the positions are. No key is a prefix of
@@ -16,6 +18,12 @@ pub struct KeyMoves {
 }
 
 impl KeyMoves {
+    /// `has_parts` if the game splits or is for points.
+    pub(crate) fn new(has_parts: bool, budget: &Budget) -> Self {
+        let (writer, moves) = (Writer::new(budget.reservation()), has_parts.then(|| vec![0]));
+        Self { writer, keys: vec![0], moves, points: Vec::new(), final_points: 0 }
+    }
+
     #[inline]
     pub fn count(&self) -> usize {
         self.moves.as_ref().unwrap_or(&self.keys).len() - 1

@@ -3,17 +3,20 @@
 //! Only the keys of the path are essential. The [`Frame`]s of the deepest positions are a cache: an older one is
 //! dropped, and rebuilt from the rules and the table when the search returns to it. So memory does not grow with
 //! depth times branching.
+//!
+//! In a large table, looking up a position's moves means a long wait for memory. A search can therefore pause once it has
+//! asked for their slots, so that its thread takes a step of another search meanwhile.
 
 use std::collections::VecDeque;
 
 use lastmove_game::{Budget, Error, Limit, Reservation, Result};
-use lastmove_rules::Listing;
+use lastmove_rules::{KeyMoves, Listing};
 
 use super::frame::{Frame, MemoView, Step};
 use super::keys::{Key, Keys, Moves};
 use super::knowledge::{Knowledge, Need};
 use super::lister::{Lister, MoveReader, Space};
-use super::memo::{Claim, Crowded, Memo, Probes};
+use super::memo::{BATCH, Claim, Crowded, Memo, Probes};
 
 /// How many moves are listed at first, when one may be enough.
 const FIRST_LIMIT: usize = 256;
@@ -42,6 +45,18 @@ pub enum Pause {
     /// It has done the work that it was given.
     OutOfWork,
     Crowded(Crowded),
+    /// It has asked for some slots, which will take a while to come.
+    Fetching,
+}
+
+/// Whom a search shares the table with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Company {
+    Alone,
+    /// Searches on other threads.
+    Threads,
+    /// One on the same thread too, for which it pauses.
+    Turns,
 }
 
 #[derive(Clone, Copy)]
@@ -51,14 +66,22 @@ struct Level {
     listed: u16,
 }
 
+/// It has cache lines to itself, since its thread writes to it all the time.
+#[repr(align(128))]
 pub struct Dive {
     path: Keys,
     levels: Vec<Level>,
     /// For the last positions of the path.
-    frames: VecDeque<Frame>,
-    spare: Vec<Frame>,
+    frames: VecDeque<Box<Frame>>,
+    #[expect(clippy::vec_box, reason = "a frame changes hands twice for each position")]
+    spare: Vec<Box<Frame>>,
     /// The limit with which the last position must be listed before the next step, if it must.
     unlisted: Option<usize>,
+    /// That listing, if it has been made and waits for its slots. Its moves are in `moves`.
+    fetching: Option<Listing>,
+    moves: Option<KeyMoves>,
+    /// The `work` at which it next looks at what other searches have finished.
+    next_look: u64,
     /// The most moves in a complete listing so far.
     pub widest: usize,
     probes: Box<Probes>,
@@ -84,6 +107,9 @@ impl Dive {
             frames: VecDeque::new(),
             spare: Vec::new(),
             unlisted: None,
+            fetching: None,
+            moves: None,
+            next_look: 0,
             widest: 0,
             probes: Box::default(),
             claim: Claim::default(),
@@ -105,38 +131,42 @@ impl Dive {
         self.path_held.bytes() + self.frames_held.bytes()
     }
 
-    /// Works towards `need` for `root` until its own `work` reaches `until`, going on from where it was if it can.
-    pub fn run(
-        &mut self,
-        lister: &mut Lister,
-        view: MemoView,
-        (root, need): (Key, Need),
-        until: u64,
-        shared: bool,
-    ) -> Result<Pause> {
+    /// Makes `need` for `root` its task, going on from where it was if it can. The table may have grown since then.
+    pub fn begin(&mut self, view: MemoView, (root, need): (Key, Need)) -> Result<Option<Crowded>> {
         let resumes = |first: Need| first == need || first == Need::Grundy && view.memo.get(root).needs_grundy();
         if self.depth() == 0 || self.path.get(0).bytes != root.bytes || !resumes(self.levels[0].need) {
             self.retreat(view.memo, view.mark(), 0);
             if let Err(crowded) = view.memo.insert(root, view.mark(), &mut self.claim) {
-                return Ok(Pause::Crowded(crowded));
+                return Ok(Some(crowded));
             }
             Self::push(&mut self.path, &mut self.levels, &mut self.path_held, view, root, need)?;
             self.unlisted = Some(0);
         }
-        let mut next_look = self.work;
+        (self.next_look, self.probes.are_fetched) = (self.work, false);
+        Ok(None)
+    }
+
+    /// Works on its task, at most until its own `work` reaches `until`.
+    pub fn run(&mut self, lister: &mut Lister, view: MemoView, until: u64, company: Company) -> Result<Pause> {
         while let Some(&Level { need, listed }) = self.levels.last() {
             if let Some(limit) = self.unlisted {
-                lister.budget.check()?;
-                if self.work >= until {
-                    return Ok(Pause::OutOfWork);
-                }
-                if shared && self.work >= next_look {
-                    next_look = self.work + LOOK_INTERVAL + LOOK_COST * self.frames.len() as u64;
-                    if self.leave_settled(view) {
-                        continue;
+                if self.fetching.is_none() {
+                    lister.budget.check()?;
+                    if self.work >= until {
+                        return Ok(Pause::OutOfWork);
+                    }
+                    if company != Company::Alone && self.work >= self.next_look {
+                        self.next_look = self.work + LOOK_INTERVAL + LOOK_COST * self.frames.len() as u64;
+                        if self.leave_settled(view) {
+                            continue;
+                        }
+                    }
+                    self.unlisted = Some(self.limit_for(need, limit));
+                    if company == Company::Turns && self.fetch(lister, view) {
+                        return Ok(Pause::Fetching);
                     }
                 }
-                self.list(lister, view, need, limit)?;
+                self.list(lister, view, need)?;
                 continue;
             }
             let Some(frame) = self.frames.back_mut() else {
@@ -194,6 +224,7 @@ impl Dive {
     fn pop(&mut self, memo: &Memo<Knowledge>, news: Knowledge, mark: Knowledge) {
         memo.update(self.path.get(self.depth() - 1), |known| known.and(news).without(mark));
         self.path.pop();
+        (self.fetching, self.probes.are_fetched) = (None, false);
         self.open -= self.levels.pop().map_or(0, |level| u64::from(level.listed));
         if self.unlisted.take().is_none() {
             self.drop_last_frame();
@@ -208,7 +239,7 @@ impl Dive {
     }
 
     #[inline]
-    fn recycle(&mut self, frame: Frame) {
+    fn recycle(&mut self, frame: Box<Frame>) {
         self.frame_bytes -= frame.bytes();
         if self.spare.len() < MOST_SPARE_FRAMES && frame.bytes() < LARGEST_SPARE_FRAME {
             self.spare.push(frame);
@@ -237,20 +268,38 @@ impl Dive {
         settled.map(|depth| self.retreat(view.memo, view.mark(), depth)).is_some()
     }
 
-    fn list(&mut self, lister: &mut Lister, view: MemoView, need: Need, limit: usize) -> Result<()> {
-        let limit = match need {
+    /// How many moves to list, which is at least `limit`.
+    fn limit_for(&self, need: Need, limit: usize) -> usize {
+        match need {
             Need::Grundy if limit > 0 || self.frame_bytes < MOST_FRAME_BYTES / 2 => {
                 limit.max(FIRST_LIMIT_FOR_ALL).max(2 * self.widest)
             }
             _ => limit.max(FIRST_LIMIT),
-        };
+        }
+    }
+
+    /// Lists the moves of the last position and asks for their first slots, unless the rules fail there.
+    fn fetch(&mut self, lister: &mut Lister, view: MemoView) -> bool {
+        let (key, limit) = (self.path.get(self.depth() - 1), self.unlisted.unwrap_or(0));
+        self.fetching = lister.machine.key_moves_into(key.bytes, limit, &mut self.moves).ok();
+        let Some(moves) = self.fetching.and(self.moves.as_ref()) else { return false };
+        view.memo.fetch_all(moves, 0..moves.part_count().min(BATCH), &mut self.probes);
+        true
+    }
+
+    fn list(&mut self, lister: &mut Lister, view: MemoView, need: Need) -> Result<()> {
+        let limit = self.unlisted.unwrap_or(0);
         let (mut frame, depth) = (self.spare.pop().unwrap_or_default(), self.depth());
         let key = self.path.get(depth - 1);
         let own =
             if need == Need::Grundy || view.space != Space::Parts { Knowledge::default() } else { view.memo.get(key) };
         let filler =
             FrameFiller { frame: &mut frame, view, need, own, probes: &mut self.probes, held: &mut self.frames_held };
-        let (listing, count, failure) = lister.list(view.space, key.bytes, limit, filler)??;
+        let (listing, count, failure) = match self.fetching.take().zip(self.moves.as_ref()) {
+            Some((listing, moves)) => filler.read(listing, moves, None)?,
+            None => lister.list(view.space, key.bytes, limit, filler)??,
+        };
+        self.probes.are_fetched = false;
         self.work += count as u64 + CALL;
         if let Some(failure) = failure {
             // No other move can make up for this one in a Grundy value, and a helper leaves failures to the lead.

@@ -26,6 +26,8 @@ pub trait MoveReader {
     fn read(self, listing: Listing, moves: &impl Moves, failure: Option<Error>) -> Self::Output;
 }
 
+/// It has cache lines to itself, since its thread writes to it all the time.
+#[repr(align(128))]
 pub struct Lister {
     pub machine: Machine,
     pub budget: Budget,

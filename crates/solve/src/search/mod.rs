@@ -351,7 +351,7 @@ impl Search {
             }
         }
         let team = if space == Space::Sums { &mut self.sums } else { &mut self.parts };
-        let (helpers, before) = (if helped { &mut self.helpers[..] } else { &mut [] }, team.lead.work);
+        let (helpers, before) = (helped.then_some(&mut self.helpers[..]), team.lead.work);
         let ran = team.run(&mut self.lead, helpers, (self.question.keys.get(part), need), work);
         let (done, failure) = (team.lead.work - before, team.lead.failure.take());
         self.spend(done, failure);

@@ -3,19 +3,25 @@
 //! All start from the root, and each puts off the moves that another is working on, as in Weill's ABDADA (1996).
 //! Helpers only add true entries to the table, and the lead alone deals with loops and failures, so no answer depends
 //! on how many there are.
+//!
+//! A Grundy value needs every position, so no helper's work is wasted. In a large table each thread then takes turns
+//! between two searches, and one works while the other waits for memory.
 
 use std::ops::Range;
 use std::thread;
 
 use lastmove_game::{Budget, Limit, Result};
 
-use super::dive::{Dive, Pause};
+use super::dive::{Company, Dive, Pause};
 use super::frame::{MemoView, SumStatus, judge};
 use super::keys::{Key, Keys};
 use super::knowledge::{Knowledge, Need};
 use super::lister::{Lister, Space};
 use super::memo::{Claim, Memo};
 use super::order::MoveOrder;
+
+/// A smaller table stays in the cache.
+const LARGE_TABLE: usize = 1 << 20;
 
 pub struct Team {
     pub space: Space,
@@ -67,43 +73,119 @@ impl Team {
         self.helpers.drain(..).flatten().for_each(|mut dive| dive.retreat(&self.memo, Knowledge::HELPER, 0));
     }
 
-    /// Works on `task` until it is done or the lead has listed about `work` moves.
-    pub fn run(&mut self, lead: &mut Lister, helpers: &mut [Lister], task: (Key, Need), work: u64) -> Result<()> {
-        let until = self.lead.work + work;
-        while self.helpers.len() < helpers.len() {
-            self.helpers.push(Some(Dive::new(&lead.budget)));
-        }
-        while let Pause::Crowded(crowded) = self.round(lead, helpers, task, until)? {
+    /// Works on `task` until it is done or the lead's thread has listed about `work` moves. `helpers` has a lister for
+    /// each other thread, and is `None` if the lead must do without any help.
+    pub fn run(
+        &mut self,
+        lead: &mut Lister,
+        helpers: Option<&mut [Lister]>,
+        task: (Key, Need),
+        work: u64,
+    ) -> Result<()> {
+        let may_take_turns = helpers.is_some() && task.1 == Need::Grundy && self.space != Space::Sums;
+        let (until, helpers) = (self.lead.work + work, helpers.unwrap_or_default());
+        loop {
+            let seconds = if may_take_turns && self.memo.bytes() >= LARGE_TABLE { helpers.len() + 1 } else { 0 };
+            while self.helpers.len() < helpers.len() + seconds {
+                self.helpers.push(Some(Dive::new(&lead.budget)));
+            }
+            let Pause::Crowded(crowded) = self.round(lead, helpers, seconds, task, until)? else { return Ok(()) };
             self.memo.grow(crowded, &lead.budget)?;
         }
-        Ok(())
     }
 
-    fn round(&mut self, lead: &mut Lister, helpers: &mut [Lister], task: (Key, Need), until: u64) -> Result<Pause> {
+    /// So many threads, from the lead's, have a second search.
+    fn round(
+        &mut self,
+        lead: &mut Lister,
+        listers: &mut [Lister],
+        seconds: usize,
+        task: (Key, Need),
+        until: u64,
+    ) -> Result<Pause> {
         let view = MemoView { memo: &self.memo, space: self.space, order: self.order, ending: lead.ending, rank: 0 };
-        if helpers.is_empty() || self.helpers.iter().all(Option::is_none) {
-            return self.lead.run(lead, view, task, until, false);
+        if let Some(crowded) = self.lead.begin(view, task)? {
+            return Ok(Pause::Crowded(crowded));
+        }
+        let helpers = self.helpers[..listers.len() + seconds].iter_mut().zip(1..);
+        let mut helpers = helpers.map(|(place, rank)| Helper::begin(place, MemoView { rank, ..view }, task));
+        let firsts = Vec::from_iter(helpers.by_ref().take(listers.len()));
+        let second = helpers.next().flatten();
+        if firsts.iter().all(Option::is_none) {
+            return take_turns(&mut self.lead, lead, view, until, Company::Alone, second);
         }
         // Stopping this slice brings a helper back even from an endless loop in the rules.
-        let (round, stack) = (lead.budget.slice(None), lead.budget.stack_for_each(helpers.len() + 1));
+        let (round, stack) = (lead.budget.slice(None), lead.budget.stack_for_each(listers.len() + 1));
         thread::scope(|scope| {
-            for ((lister, place), rank) in helpers.iter_mut().zip(&mut self.helpers).zip(1..) {
+            for (lister, first) in listers.iter_mut().zip(firsts) {
+                let (Some(mut first), second) = (first, helpers.next().flatten()) else { continue };
                 lister.set_budget(&round);
                 let help = move || {
-                    let Some(dive) = place else { return };
-                    if dive.run(lister, MemoView { rank, ..view }, task, u64::MAX, true).is_err()
-                        && lister.budget.check().is_ok()
-                    {
-                        dive.retreat(view.memo, Knowledge::HELPER, 0);
-                        *place = None;
-                    }
+                    first.work(lister, |dive, lister, view| {
+                        take_turns(dive, lister, view, u64::MAX, Company::Threads, second)
+                    })
                 };
                 // Without a thread, the others do its share.
                 let _ = thread::Builder::new().stack_size(stack).spawn_scoped(scope, help);
             }
-            let pause = self.lead.run(lead, view, task, until, true);
+            let pause = take_turns(&mut self.lead, lead, view, until, Company::Threads, second);
             round.stop(Limit::Work);
             pause
         })
+    }
+}
+
+/// A helping search, during one round.
+struct Helper<'a> {
+    place: &'a mut Option<Dive>,
+    view: MemoView<'a>,
+}
+
+impl<'a> Helper<'a> {
+    /// `None` if it has given up, or must sit this round out.
+    fn begin(place: &'a mut Option<Dive>, view: MemoView<'a>, task: (Key, Need)) -> Option<Self> {
+        matches!(place.as_mut()?.begin(view, task), Ok(None)).then_some(Self { place, view })
+    }
+
+    /// Runs the search, and gives how much work it has done if it is ready for more. It gives up if it fails.
+    #[inline]
+    fn work(
+        &mut self,
+        lister: &mut Lister,
+        run: impl FnOnce(&mut Dive, &mut Lister, MemoView) -> Result<Pause>,
+    ) -> Option<u64> {
+        let dive = self.place.as_mut()?;
+        let before = dive.work;
+        match run(dive, lister, self.view) {
+            Ok(Pause::Fetching) => return Some(dive.work - before),
+            Err(_) if lister.budget.check().is_ok() => {
+                dive.retreat(self.view.memo, Knowledge::HELPER, 0);
+                *self.place = None;
+            }
+            _ => {}
+        }
+        None
+    }
+}
+
+/// Runs `first`, and the `second` whenever that waits for memory. The work of both counts as that of `first`.
+fn take_turns(
+    first: &mut Dive,
+    lister: &mut Lister,
+    view: MemoView,
+    until: u64,
+    company: Company,
+    second: Option<Helper>,
+) -> Result<Pause> {
+    let Some(mut second) = second else { return first.run(lister, view, until, company) };
+    loop {
+        match first.run(lister, view, until, Company::Turns)? {
+            Pause::Fetching => {}
+            pause => return Ok(pause),
+        }
+        match second.work(lister, |dive, lister, view| dive.run(lister, view, u64::MAX, Company::Turns)) {
+            Some(work) => first.work += work,
+            None => return first.run(lister, view, until, Company::Threads),
+        }
     }
 }

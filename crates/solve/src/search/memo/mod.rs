@@ -1,10 +1,12 @@
 //! The hash table of positions, which all threads read and write without locks.
 //!
-//! A slot is two words: a short key and 22 bits of a [`Fact`], or for a long key its place in an arena and 40 bits of
-//! its hash. A fact that needs more room adds to the slot. Probing is linear from the high bits of the hash, so growing
-//! the table is one pass through both copies. It grows only between rounds of work, when one thread has it alone.
+//! A slot is two words: a short key, or a long one that [`packing`] has made short, and 22 bits of a [`Fact`]. Any other
+//! key lies in an arena, and the slot has its place and 39 bits of its hash. A fact that needs more room adds to the
+//! slot. Probing is linear from the high bits of the hash, so growing the table is one pass through both copies. It
+//! grows only between rounds of work, when one thread has it alone.
 
 mod batch;
+mod packing;
 
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -15,10 +17,15 @@ use lastmove_game::{Budget, Limit, Reservation};
 
 use super::keys::{INLINE, Key};
 pub use batch::{BATCH, Probes, ones};
+use packing::{PACKED_BITS, Packing};
 
 const KEY_BITS: u32 = 8 * (INLINE as u32 - 8);
 const SHORT: u64 = 1 << KEY_BITS;
 const LONG: u64 = 2 << KEY_BITS;
+/// Beside `LONG`, that the key is in the slot all the same.
+const PACKED: u64 = 1 << (PACKED_BITS - 64);
+const HASH_BITS: u32 = KEY_BITS - 1;
+const _: () = assert!(PACKED == 1 << HASH_BITS);
 /// The second word of a slot that a thread is filling.
 const FILLING: u64 = SHORT | LONG;
 /// How many bits of a [`Fact`] lie beside the key.
@@ -77,11 +84,14 @@ struct Claimed {
     words: AtomicUsize,
 }
 
+/// All threads read its fields all the time, so nothing that changes may share their cache lines.
+#[repr(align(128))]
 pub struct Memo<F: Fact> {
     slots: Vec<Slot<F::Extra>>,
     /// How many slots may be filled.
     room: usize,
     arena: Vec<AtomicU64>,
+    packing: Packing,
     claimed: Box<Claimed>,
     pub shared: F::Shared,
     held: Reservation,
@@ -94,11 +104,11 @@ pub struct Claim {
     words: Range<usize>,
 }
 
-/// The table must grow before it takes a key of this many bytes.
+/// The table must grow before it takes a key that needs this many words of the arena.
 #[derive(Clone, Copy, Debug)]
 pub struct Crowded(usize);
 
-/// Where a key's search starts, and the two words of its slot apart from the fact. A long key's `low` is not used.
+/// Where a key's search starts, and the two words of its slot apart from the fact. `low` is not used for one in the arena.
 #[derive(Clone, Copy, Default)]
 struct Probe {
     start: usize,
@@ -107,9 +117,14 @@ struct Probe {
 }
 
 #[inline]
+fn is_in_arena(name: u64) -> bool {
+    name & (LONG | PACKED) == LONG
+}
+
+#[inline]
 fn mix(low: u64, name: u64) -> u64 {
-    if name & LONG != 0 {
-        return name << (64 - KEY_BITS);
+    if is_in_arena(name) {
+        return name << (64 - HASH_BITS);
     }
     mix_short(low, name)
 }
@@ -125,6 +140,8 @@ fn scale(hash: u64, len: usize) -> usize {
     ((u128::from(hash) * len as u128) >> 64) as usize
 }
 
+/// The words of at least eight bytes, the last padded with zeros.
+#[inline]
 fn words(bytes: &[u8]) -> impl Iterator<Item = u64> {
     let (whole, rest) = bytes.as_chunks();
     let last = bytes.last_chunk().filter(|_| !rest.is_empty());
@@ -134,8 +151,8 @@ fn words(bytes: &[u8]) -> impl Iterator<Item = u64> {
 
 impl<F: Fact> Memo<F> {
     pub fn new(budget: &Budget) -> Self {
-        let (arena, claimed, shared) = Default::default();
-        Self { slots: vec![Slot::default()], room: 0, arena, claimed, shared, held: budget.reservation() }
+        let (arena, packing, claimed, shared) = Default::default();
+        Self { slots: vec![Slot::default()], room: 0, arena, packing, claimed, shared, held: budget.reservation() }
     }
 
     pub fn bytes(&self) -> usize {
@@ -144,12 +161,16 @@ impl<F: Fact> Memo<F> {
 
     #[inline]
     fn probe(&self, key: Key) -> Probe {
-        let name = if key.is_inline() { (key.head >> 64) as u64 | SHORT } else { Self::long_name(key) };
-        Probe { start: scale(mix(key.head as u64, name), self.slots.len()), low: key.head as u64, name }
+        let head = if key.is_inline() { key.head | u128::from(SHORT) << 64 } else { self.long_head(key.bytes) };
+        let (low, name) = (head as u64, (head >> 64) as u64);
+        Probe { start: scale(mix(low, name), self.slots.len()), low, name }
     }
 
-    fn long_name(key: Key) -> u64 {
-        foldhash::quality::FixedState::default().hash_one(key.bytes) >> (64 - KEY_BITS) | LONG
+    #[inline(never)]
+    fn long_head(&self, bytes: &[u8]) -> u128 {
+        let hashed = || u128::from(foldhash::quality::FixedState::default().hash_one(bytes) >> (64 - HASH_BITS)) << 64;
+        self.packing.pack(bytes).map_or_else(hashed, |packed| packed | u128::from(PACKED) << 64)
+            | u128::from(LONG) << 64
     }
 
     #[inline(always)]
@@ -163,7 +184,7 @@ impl<F: Fact> Memo<F> {
         slot.fact(high)
     }
 
-    /// The key's slot or the empty one that ends its run, with the second word. Only a long key needs its `bytes`.
+    /// The key's slot or the empty one that ends its run, with the second word. Only a key in the arena needs `bytes`.
     #[inline(always)]
     fn find(&self, Probe { start: mut at, low: short, name }: Probe, bytes: &[u8]) -> (&Slot<F::Extra>, u64) {
         loop {
@@ -171,7 +192,7 @@ impl<F: Fact> Memo<F> {
             let high = slot.high.load(Acquire);
             let low = slot.low.load(Relaxed);
             let same = high & NAME == name
-                && if name & LONG == 0 { low == short } else { self.arena_holds(low as usize, bytes) };
+                && if is_in_arena(name) { self.arena_holds(low as usize, bytes) } else { low == short };
             if same || high == 0 {
                 return (slot, high);
             }
@@ -201,7 +222,7 @@ impl<F: Fact> Memo<F> {
     #[inline]
     pub fn insert(&self, key: Key, news: F, claim: &mut Claim) -> Result<(), Crowded> {
         let probe = self.probe(key);
-        let len = if key.is_inline() { 0 } else { key.bytes.len().div_ceil(8) };
+        let len = if is_in_arena(probe.name) { key.bytes.len().div_ceil(8) } else { 0 };
         loop {
             let (slot, high) = self.find(probe, key.bytes);
             if high != 0 {
@@ -209,7 +230,7 @@ impl<F: Fact> Memo<F> {
                 return Ok(());
             }
             if claim.slots == 0 || claim.words.len() < len {
-                self.renew(claim, len).ok_or(Crowded(key.bytes.len()))?;
+                self.renew(claim, len).ok_or(Crowded(len))?;
             }
             if slot.high.compare_exchange(0, FILLING, Acquire, Relaxed).is_ok() {
                 let start = claim.words.start;
@@ -217,7 +238,7 @@ impl<F: Fact> Memo<F> {
                     self.arena[start..].iter().zip(words(key.bytes)).for_each(|(cell, word)| cell.store(word, Relaxed));
                 }
                 (claim.slots, claim.words.start) = (claim.slots - 1, start + len);
-                slot.low.store(if len == 0 { key.head as u64 } else { start as u64 }, Relaxed);
+                slot.low.store(if len == 0 { probe.low } else { start as u64 }, Relaxed);
                 slot.high.store(probe.name | u64::from(news.store(&slot.extra)) << FACT_SHIFT, Release);
                 return Ok(());
             }
@@ -247,9 +268,9 @@ impl<F: Fact> Memo<F> {
         Ok(())
     }
 
-    pub fn grow(&mut self, Crowded(bytes): Crowded, budget: &Budget) -> Result<(), Limit> {
-        let wanted = *self.claimed.words.get_mut() + 2 * CLAIMED_WORDS.max(bytes.div_ceil(8));
-        if bytes > INLINE && wanted > self.arena.len() {
+    pub fn grow(&mut self, Crowded(len): Crowded, budget: &Budget) -> Result<(), Limit> {
+        let wanted = *self.claimed.words.get_mut() + 2 * CLAIMED_WORDS.max(len);
+        if len > 0 && wanted > self.arena.len() {
             // The allocator moves a large block without copying it, so small steps are cheap.
             let more = wanted + wanted / 4 - self.arena.len();
             self.held.resize(self.held.bytes() + 8 * more)?;
