@@ -2,7 +2,7 @@ use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// The resource that ran out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -37,6 +37,7 @@ struct Shared {
     slices: Mutex<Vec<Weak<Shared>>>,
     /// Dropping this wakes and ends the timer's thread.
     timer: OnceLock<mpsc::Sender<()>>,
+    deadline: Option<Instant>,
     /// Keeps the timer of the budget that this one is a slice of alive.
     whole: Option<Budget>,
 }
@@ -81,7 +82,8 @@ impl Budget {
 
     fn start(time: Option<Duration>, memory: Memory, steps: Arc<AtomicUsize>, whole: Option<Self>) -> Self {
         let (slices, timer) = Default::default();
-        let budget = Self(Arc::new(Shared { stop: AtomicU8::new(0), memory, steps, slices, timer, whole }));
+        let deadline = time.and_then(|time| Instant::now().checked_add(time));
+        let budget = Self(Arc::new(Shared { stop: AtomicU8::new(0), memory, steps, slices, timer, deadline, whole }));
         if let Some(time) = time {
             let (alive, dropped) = mpsc::channel();
             let shared = Arc::downgrade(&budget.0);
@@ -136,6 +138,12 @@ impl Budget {
     /// Whether this budget, or one that it is a slice of, stops after some time.
     pub fn has_time_limit(&self) -> bool {
         self.0.timer.get().is_some() || self.0.whole.as_ref().is_some_and(Self::has_time_limit)
+    }
+
+    /// How long it is until then.
+    pub fn time_left(&self) -> Option<Duration> {
+        let own = self.0.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        own.into_iter().chain(self.0.whole.as_ref().and_then(Self::time_left)).min()
     }
 
     pub fn memory_limit(&self) -> usize {

@@ -77,9 +77,7 @@ impl Emitter<'_> {
 
     /// The same for any length that is known to be modest. Only a list can have a greater `capacity`.
     pub fn new_sequence(&mut self, tag: Tag, length: Word, capacity: Word, ty: Tags) -> (Operand, Word) {
-        let (object, end) = (self.load(self.context, offsets::CURSOR), self.load(self.context, offsets::END));
-        let header = if tag == Tag::List { offsets::LIST_SIZE } else { 0 };
-        let start = self.b.ins().iadd_imm_u(object, i64::from(header));
+        let header = i64::from(if tag == Tag::List { offsets::LIST_SIZE } else { 0 });
         let bytes = if tag == Tag::Str {
             // The arena stays aligned to 8.
             let bytes = self.b.ins().imul_imm_u(capacity, size_of::<char>() as i64);
@@ -88,10 +86,9 @@ impl Emitter<'_> {
         } else {
             self.b.ins().imul_imm_u(capacity, i64::from(VALUE_SIZE))
         };
-        let next = self.b.ins().iadd(start, bytes);
-        let is_full = self.b.ins().icmp(IntCC::UnsignedGreaterThan, next, end);
-        self.give_up_if(is_full);
-        self.store(next, self.context, offsets::CURSOR);
+        let bytes = self.b.ins().iadd_imm_u(bytes, header);
+        let object = self.allocate(bytes);
+        let start = self.b.ins().iadd_imm_u(object, header);
         if tag != Tag::List {
             let tag = self.int(tag as i64);
             return (self.view(tag, start, length, ty), start);
@@ -104,6 +101,16 @@ impl Emitter<'_> {
         ];
         fields.into_iter().for_each(|(word, offset)| self.store(word, object, offset));
         (self.tagged(Tag::List, object), start)
+    }
+
+    /// Takes a multiple of 8 bytes from the arena's present chunk.
+    pub fn allocate(&mut self, bytes: Word) -> Word {
+        let (object, end) = (self.load(self.context, offsets::CURSOR), self.load(self.context, offsets::END));
+        let next = self.b.ins().iadd(object, bytes);
+        let is_full = self.b.ins().icmp(IntCC::UnsignedGreaterThan, next, end);
+        self.give_up_if(is_full);
+        self.store(next, self.context, offsets::CURSOR);
+        object
     }
 
     /// A loop that runs `body` for each place below `count`.

@@ -21,8 +21,11 @@ impl Emitter<'_> {
         for (at, operand) in operands.iter_mut().enumerate() {
             *operand = self.narrowed(*operand, self.types.operand(temp, at));
         }
-        let inline =
-            |this: &mut Self| this.inline_text(op, atoms, &operands, ty).or_else(|| this.inline(op, &operands, ty));
+        let inline = |this: &mut Self| {
+            let with_literal =
+                this.inline_text(op, atoms, &operands, ty).or_else(|| this.inline_match(op, atoms, &operands));
+            with_literal.or_else(|| this.inline(op, &operands, ty))
+        };
         self.guarded(ty, inline, |this| Ok(this.native(native(op), &operands, ty)))
     }
 

@@ -13,15 +13,58 @@ const LARGEST_MEMBER: i64 = u64::BITS as i64 - 1;
 
 impl<'a> Emitter<'a> {
     pub fn inline_set(&mut self, op: Op, operands: &[Operand], ty: Tags) -> Option<Operand> {
-        let &[set, member] = operands else { return None };
+        match (op, operands) {
+            (Op::ToSet, []) => {
+                let empty = self.constants.empty_set().ok()?;
+                let (head, members) = (self.int(Tag::Set as i64), self.int(0));
+                Some(self.new_mask(empty, head, members, ty))
+            }
+            (Op::Or | Op::And | Op::Sub | Op::Xor, &[a, b]) if a.ty.must_be(SETS) && b.ty.must_be(SETS) => {
+                let empty = self.constants.empty_set().ok()?;
+                let [x, y] = [a, b].map(|set| self.mask(set));
+                let combined = match op {
+                    Op::Or => self.b.ins().bor(x, y),
+                    Op::And => self.b.ins().band(x, y),
+                    Op::Sub => self.b.ins().band_not(x, y),
+                    _ => self.b.ins().bxor(x, y),
+                };
+                Some(self.new_mask(empty, a.head, combined, ty))
+            }
+            (_, &[set, member]) => self.inline_member(op, set, member, ty),
+            _ => None,
+        }
+    }
+
+    /// A new set or frozenset, as `head` says. It is a copy of the `empty` one but for its members and its birth.
+    fn new_mask(&mut self, empty: Value, head: Word, members: Word, ty: Tags) -> Operand {
+        let (empty, size) = (self.int(empty.words()[1] as i64), self.int(offsets::TABLE_SIZE.into()));
+        let set = self.allocate(size);
+        for offset in (0..offsets::TABLE_SIZE).step_by(size_of::<u64>()) {
+            let word = match offset {
+                offsets::TABLE_MASK => members,
+                offsets::TABLE_BORN => self.load(self.context, offsets::CALL),
+                _ => self.load(empty, offset),
+            };
+            self.store(word, set, offset);
+        }
+        self.operand(head, set, ty)
+    }
+
+    /// The members of a set that is a mask.
+    fn mask(&mut self, set: Operand) -> Word {
+        let is_mask = self.is_mask(set);
+        let is_hashed = self.b.ins().icmp_imm_u(IntCC::Equal, is_mask, 0);
+        self.give_up_if(is_hashed);
+        self.load(set.data, offsets::TABLE_MASK)
+    }
+
+    fn inline_member(&mut self, op: Op, set: Operand, member: Operand, ty: Tags) -> Option<Operand> {
         let may_fit = member.ty.may_be(Tag::Int) && !member.values.meet(Interval::new(0, LARGEST_MEMBER)).is_empty();
         if !matches!(op, Op::Contains | Op::SetAdd | Op::Discard) || !set.ty.must_be(SETS) || !may_fit {
             return None;
         }
         let member = self.require(member, Tag::Int).data;
-        let (is_mask, mask) = (self.is_mask(set), self.load(set.data, offsets::TABLE_MASK));
-        let is_hashed = self.b.ins().icmp_imm_u(IntCC::Equal, is_mask, 0);
-        self.give_up_if(is_hashed);
+        let mask = self.mask(set);
         let is_outside = self.b.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, member, LARGEST_MEMBER);
         let one = self.int(1);
         let bit = self.b.ins().ishl(one, member);

@@ -1,11 +1,11 @@
-//! Operations with a string that the rules spell out, inline.
+//! Operations with a string or a tuple that the rules spell out, inline.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData};
 use lastmove_ir::{Atom, Const, Op, Tags};
-use lastmove_runtime::Tag;
+use lastmove_runtime::{Tag, Value};
 
-use crate::emitter::{Emitter, Operand, Word};
+use crate::emitter::{Emitter, Operand, VALUE_SIZE, Word};
 
 /// A longer literal is compared by the runtime.
 const LONGEST_LITERAL: usize = 8;
@@ -26,6 +26,25 @@ impl Emitter<'_> {
         }
     }
 
+    /// Compares a tuple of integers with one that is spelt out, in the way that [`Emitter::compare`] does.
+    pub fn inline_match(&mut self, op: Op, atoms: &[Atom], operands: &[Operand]) -> Option<Operand> {
+        let (Op::Eq | Op::Ne, [tuple, literal], &[a, b]) = (op, atoms, operands) else { return None };
+        let holds_ints =
+            |atom| self.tags(atom).must_be(Tag::Tuple) && self.types.item(&self.types.atom(atom)).must_be(Tag::Int);
+        let length = (self.state.known.get(&literal.temp()?)?.words()[0] >> Value::LENGTH_SHIFT) as usize;
+        if length > LONGEST_LITERAL || !holds_ints(tuple) || !holds_ints(literal) {
+            return None;
+        }
+        let mut difference = self.b.ins().bxor(a.head, b.head);
+        let start = self.b.ins().select(difference, b.data, a.data);
+        for offset in (0..length as i32).map(|at| at * VALUE_SIZE) {
+            let [ours, theirs] = [start, b.data].map(|items| self.load_value(items, offset, Tag::Int.into()).data);
+            let differs = self.b.ins().bxor(ours, theirs);
+            difference = self.b.ins().bor(difference, differs);
+        }
+        Some(self.verdict(op, difference))
+    }
+
     /// Takes no branch: if the lengths differ, it reads the literal's characters in place of the string's.
     fn compare(&mut self, op: Op, string: Operand, literal: Operand, text: &str) -> Operand {
         let mut difference = self.b.ins().bxor(string.head, literal.head);
@@ -35,6 +54,10 @@ impl Emitter<'_> {
             let differs = self.b.ins().bxor_imm_u(code, i64::from(u32::from(letter)));
             difference = self.b.ins().bor(difference, differs);
         }
+        self.verdict(op, difference)
+    }
+
+    fn verdict(&mut self, op: Op, difference: Word) -> Operand {
         let holds = self.b.ins().icmp_imm_u(if op == Op::Eq { IntCC::Equal } else { IntCC::NotEqual }, difference, 0);
         self.boolean(holds)
     }

@@ -5,7 +5,9 @@ use std::mem::MaybeUninit;
 use lastmove_game::{Budget, Limit, Reservation};
 use lastmove_ir::Const;
 
-use crate::Value;
+use crate::mask::Mask;
+use crate::table::{Missing, Table};
+use crate::{Tag, Value};
 
 const FIRST_CHUNK: usize = 32 << 10;
 /// Chunks double up to this size. No more than this stays allocated between calls.
@@ -214,6 +216,11 @@ impl Constants {
             Const::Str(ref text) => self.0.text(text)?,
             Const::Op(op) => Value::of_op(op),
         })
+    }
+
+    /// An empty mask for generated code to copy. It must not be used as a value itself.
+    pub fn empty_set(&mut self) -> Result<Value, Limit> {
+        Ok(Value::retagged(self.0.object(Table::without_entries(0, Missing::Fail, Some(Mask::EMPTY)))?, Tag::Set))
     }
 
     pub fn tuple(&mut self, items: &[Value]) -> Result<Value, Limit> {

@@ -105,6 +105,7 @@ pub mod offsets {
     pub const TABLE_IS_MASK: i32 = offset_of!(Table, is_mask) as i32;
     pub const TABLE_MASK: i32 = offset_of!(Table, mask) as i32;
     pub const TABLE_LIVE: i32 = offset_of!(Table, live) as i32;
+    pub const TABLE_SIZE: i32 = size_of::<Table>() as i32;
     pub const TABLE_BORN: i32 = offset_of!(Table, born) as i32;
 
     /// The start, the stop and the step of a range.

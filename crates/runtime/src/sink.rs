@@ -138,10 +138,25 @@ impl Lists {
 
     #[inline]
     fn add_key(&mut self, cx: &mut Context, values: &[Value]) -> Result<()> {
-        for (field, value) in self.fields.iter().zip(values) {
-            self.keys.writer.value(cx, field, &field.kind, value)?;
+        if !self.keys.writer.usual(&self.fields, values)? {
+            for (field, value) in self.fields.iter().zip(values) {
+                self.keys.writer.value(cx, field, &field.kind, value)?;
+            }
         }
         self.end_key()
+    }
+
+    /// Adds a move to one position whose key is quickly written, and says whether it is such a move.
+    #[inline]
+    fn add_usual_key(&mut self, yielded: &Value) -> Result<bool> {
+        let values = if self.fields.len() == 1 { Some(std::slice::from_ref(yielded)) } else { yielded.tuple() };
+        let suits = self.form == Form::Keys && self.wanted > 0;
+        let Some(values) = values.filter(|values| suits && values.len() == self.fields.len()) else { return Ok(false) };
+        if !self.keys.writer.usual(&self.fields, values)? {
+            return Ok(false);
+        }
+        self.wanted -= 1;
+        self.end_key().and_then(|()| self.end_move(0)).map(|()| true)
     }
 
     #[inline]
@@ -201,14 +216,15 @@ impl Lists {
     /// Adds the key of each position in the words.
     fn spell_words(&mut self) -> Result<()> {
         let (width, mut at) = (self.fields.len(), 0);
-        while let Some(&first) = self.words.get(at) {
+        self.memory.make_room(&mut self.keys.keys, self.words.len() / width)?;
+        if !self.splits {
+            return self.keys.writer.rows(&self.words, width, &mut self.keys.keys);
+        }
+        while let Some(&parts) = self.words.get(at) {
             let points = if self.scores { self.words[at + 1] } else { 0 };
-            at += usize::from(self.splits) + usize::from(self.scores);
-            for _ in 0..if self.splits { first } else { 1 } {
-                self.keys.writer.numbers(&self.words[at..at + width])?;
-                self.end_key()?;
-                at += width;
-            }
+            let start = at + 1 + usize::from(self.scores);
+            at = start + parts as usize * width;
+            self.keys.writer.rows(&self.words[start..at], width, &mut self.keys.keys)?;
             self.end_move(points)?;
         }
         Ok(())
@@ -272,6 +288,11 @@ impl Context {
     /// Adds what the rules yielded.
     #[inline]
     pub(crate) fn add_move(&mut self, yielded: &Value) -> Result<()> {
+        if self.sink.lists().add_usual_key(yielded)? { Ok(()) } else { self.add_any_move(yielded) }
+    }
+
+    #[inline(never)]
+    fn add_any_move(&mut self, yielded: &Value) -> Result<()> {
         let in_words = self.sink.lists().form == Form::Words;
         if in_words {
             self.sink.reclaim_words();
@@ -295,7 +316,7 @@ impl Context {
             _ => false,
         };
         if !written {
-            return self.join_and_add_move(pieces);
+            return if let [whole] = pieces { self.add_move(whole) } else { self.join_and_add_move(pieces) };
         }
         lists.wanted -= 1;
         lists.end_key().and_then(|()| lists.end_move(0))

@@ -79,9 +79,14 @@ impl Table {
 
     #[inline]
     fn make(cx: &mut Context, missing: Missing, mask: Option<Mask>) -> Result<&'static Self> {
+        Ok(cx.arena.object(Self::without_entries(cx.call, missing, mask))?)
+    }
+
+    #[inline]
+    pub fn without_entries(born: u64, missing: Missing, mask: Option<Mask>) -> Self {
         let (entries, slots, used, live, first, sorted) = Default::default();
-        let (is_mask, mask, born) = (mask.is_some().into(), mask.unwrap_or_default().into(), cx.call.into());
-        Ok(cx.arena.object(Self { entries, slots, used, live, first, sorted, is_mask, mask, born, missing })?)
+        let (is_mask, mask, born) = (mask.is_some().into(), mask.unwrap_or_default().into(), born.into());
+        Self { entries, slots, used, live, first, sorted, is_mask, mask, born, missing }
     }
 
     #[inline]

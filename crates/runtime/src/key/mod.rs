@@ -10,6 +10,7 @@
 
 mod moves;
 mod reader;
+mod usual;
 mod writer;
 
 pub use moves::KeyMoves;

@@ -1,3 +1,5 @@
+//! A listing of moves, as search reads it.
+
 use std::ops::Range;
 
 use lastmove_game::Budget;

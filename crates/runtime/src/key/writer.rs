@@ -2,7 +2,7 @@
 
 use lastmove_game::{Field, Kind, Reservation};
 
-use super::{LONGEST_NUMBER, MASK_BYTES, SMALL, put};
+use super::{LONGEST_NUMBER, MASK_BYTES, SMALL, put, usual};
 use crate::mask::Mask;
 use crate::tree::{self, Tree};
 use crate::{Context, Result, Tag, Value, iterator};
@@ -99,6 +99,19 @@ impl Writer {
         Ok(())
     }
 
+    /// Writes a key for each `width` of the words, and adds where it ends to `ends`.
+    #[inline]
+    pub fn rows(&mut self, words: &[i64], width: usize, ends: &mut Vec<usize>) -> Result<()> {
+        self.room(words.len() * LONGEST_NUMBER)?;
+        let (buffer, mut end) = (&mut self.buffer[..], self.length);
+        ends.extend(words.chunks_exact(width).map(|row| {
+            end = row.iter().fold(end, |at, &n| at + put(&mut buffer[at..], n));
+            end
+        }));
+        self.length = end;
+        Ok(())
+    }
+
     /// Remembers the bytes of a tuple or string, if its key has one for each item, so that its slices can be copied whole.
     pub fn note_parent(&mut self, row: Value, key: &[u8]) {
         let (length, items) = (row.length(), row.tuple().unwrap_or_default());
@@ -128,13 +141,8 @@ impl Writer {
             let place = (piece.data() as usize).wrapping_sub(self.parent.0) / size_of::<Value>();
             if place < self.parent.1 {
                 room[end..][..PARENT].copy_from_slice(&self.parent_bytes[place % PARENT..][..PARENT]);
-            } else {
-                for (byte, item) in room[end..][..length].iter_mut().zip(piece.tuple().unwrap_or_default()) {
-                    if !item.is(Tag::Int) || item.data() >= SMALL.into() {
-                        return Ok(false);
-                    }
-                    *byte = item.data() as u8;
-                }
+            } else if !usual::small_integers(&mut room[end..][..length], piece.tuple().unwrap_or_default()) {
+                return Ok(false);
             }
             end += length;
         }
@@ -170,17 +178,17 @@ impl Writer {
         self.numbers(numbers)
     }
 
-    #[inline]
     fn mask(&mut self, mask: Mask) -> Result<()> {
-        let (room, count) = (self.room(1 + MASK_BYTES)?, mask.len());
-        room[0] = 2 * count as u8 + u8::from(count >= MASK_BYTES);
-        if count >= MASK_BYTES {
-            room[1..][..MASK_BYTES].copy_from_slice(&mask.0.to_be_bytes());
-        } else {
-            mask.members().zip(&mut room[1..]).for_each(|(member, byte)| *byte = member as u8);
-        }
-        self.length += 1 + count.min(MASK_BYTES);
+        self.length += usual::mask(self.room(1 + MASK_BYTES)?, mask);
         Ok(())
+    }
+
+    /// Writes these fields if they hold only what is [`usual`], and says whether they do.
+    #[inline]
+    pub fn usual(&mut self, fields: &[Field], values: &[Value]) -> Result<bool> {
+        let room = self.room(usual::ROOM)?;
+        let write = |end, (field, value): (&Field, _)| usual::field(room, end, &field.kind, value);
+        Ok(fields.iter().zip(values).try_fold(0, write).map(|end| self.length += end).is_some())
     }
 
     /// The characters of the pieces, joined.
@@ -190,21 +198,18 @@ impl Writer {
         let count: usize = texts().map(<[char]>::len).sum();
         self.room(LONGEST_NUMBER + count + PARENT)?;
         let room = &mut self.buffer[self.length..];
-        let (start, mut all) = (put(room, count as i64), 0);
+        let (start, mut is_ascii) = (put(room, count as i64), true);
         let mut end = start;
         for text in texts() {
             let place = text.as_ptr().addr().wrapping_sub(self.parent.0) / size_of::<char>();
             if place + text.len() <= self.parent.1 {
                 room[end..][..PARENT].copy_from_slice(&self.parent_bytes[place..][..PARENT]);
             } else {
-                for (byte, &c) in room[end..].iter_mut().zip(text) {
-                    *byte = c as u8;
-                    all |= u32::from(c);
-                }
+                is_ascii &= usual::ascii(&mut room[end..], text);
             }
             end += text.len();
         }
-        if all < 128 {
+        if is_ascii {
             self.length += end;
             return Ok(());
         }
@@ -217,14 +222,6 @@ impl Writer {
     pub fn value(&mut self, cx: &mut Context, field: &Field, kind: &Kind, value: &Value) -> Result<()> {
         match kind {
             Kind::Int | Kind::Bool => self.numbers(&[word(cx, field, kind, *value)?]),
-            _ => self.text_or_collection(cx, field, kind, value),
-        }
-    }
-
-    /// A string or a mask takes less time than it takes to enter [`Writer::collection`].
-    #[inline(never)]
-    fn text_or_collection(&mut self, cx: &mut Context, field: &Field, kind: &Kind, value: &Value) -> Result<()> {
-        match kind {
             Kind::Str if value.is(Tag::Str) => self.characters(std::slice::from_ref(value)),
             Kind::Set(member) if let (Kind::Int, Some(mask)) = (&**member, value.mask()) => self.mask(mask),
             _ => self.collection(cx, field, kind, value),

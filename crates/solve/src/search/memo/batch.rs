@@ -1,17 +1,16 @@
 //! Looks up all the moves of a position together, which is where a search spends its time.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
 use prefetch_index::prefetch_index;
 
-use super::{Fact, Memo, NAME, Probe, SHORT, is_in_arena, mix_short, scale};
+use super::{BUCKET, Fact, Memo, NAME, Probe, SHORT, is_in_arena, mix_short, start};
 use crate::search::keys::{INLINE, Moves};
 
 /// The most keys that are looked up at once.
 pub const BATCH: usize = 64;
-/// How many slots are tried for all the keys of a batch together.
-const PASSES: usize = 6;
 
 /// Room for the lookups of one batch.
 pub struct Probes {
@@ -56,38 +55,37 @@ impl<F: Fact> Memo<F> {
         for (((head, bytes), probe), part) in moves.heads(parts.clone()).zip(&mut probes.each).zip(parts) {
             if bytes <= INLINE {
                 let (low, name) = (head as u64, (head >> 64) as u64 | SHORT);
-                *probe = Probe { start: scale(mix_short(low, name), slots.len()), low, name };
+                *probe = Probe { start: start(mix_short(low, name), slots), low, name };
             } else {
                 *probe = self.probe(moves.key(part));
                 probes.uses_arena |= is_in_arena(probe.name);
             }
             prefetch_index(slots, probe.start);
-            // The next passes may run into the following cache line.
-            prefetch_index(slots, probe.start + 2);
         }
     }
 
-    /// Looks up the parts that have been fetched. Each pass takes every key that is
-    /// still being looked for one slot further, with no branch on what it finds there.
+    /// Looks up the parts that have been fetched. Each key's bucket is read whole, with no branch on what is in it. Few
+    /// keys have to be looked for further.
     #[inline]
     fn read_all(&self, moves: &impl Moves, first: usize, probes: &Probes, facts: &mut [F]) {
         let (slots, uses_arena, probes) = (&self.slots[..], probes.uses_arena, &probes.each[..facts.len()]);
         if uses_arena {
             return self.read_all_from_arena(moves, first, probes, facts);
         }
-        let goes_on = |probe: &Probe, step: usize, fact: &mut F| {
-            let Some(slot) = slots.get(probe.start + step) else { return true };
-            let high = slot.high.load(Acquire);
-            *fact = slot.fact(high);
-            ((high & NAME ^ probe.name) | (slot.low.load(Relaxed) ^ probe.low) != 0) & (high != 0)
-        };
-        let pairs = probes.iter().zip(&mut *facts).rev();
-        let mut open = pairs.fold(0, |open, (probe, fact)| 2 * open + u64::from(goes_on(probe, 0, fact)));
-        for step in 1..PASSES {
-            if open & open.wrapping_sub(1) == 0 {
-                break;
+        let mut open = 0;
+        for (probe, fact) in probes.iter().zip(&mut *facts).rev() {
+            let bucket = &slots[probe.start..][..BUCKET];
+            let (mut found, mut place, mut last) = (0, &bucket[0], 0);
+            for slot in bucket {
+                last = slot.high.load(Acquire);
+                let is_it = (last & NAME ^ probe.name) | (slot.low.load(Relaxed) ^ probe.low) == 0;
+                (found, place) = (select_unpredictable(is_it, last, found), select_unpredictable(is_it, slot, place));
             }
-            open = ones(open).fold(0, |open, at| open | u64::from(goes_on(&probes[at], step, &mut facts[at])) << at);
+            *fact = place.fact(found);
+            // Slots are taken in order, so a bucket whose last is empty has sent no key on.
+            let goes_on = (found == 0) & (last != 0);
+            open = 2 * open + u64::from(goes_on);
+            prefetch_index(slots, probe.start + usize::from(goes_on) * BUCKET);
         }
         for at in ones(open) {
             facts[at] = self.read(probes[at], &[]);
@@ -97,11 +95,10 @@ impl<F: Fact> Memo<F> {
     #[inline(never)]
     fn read_all_from_arena(&self, moves: &impl Moves, first: usize, probes: &[Probe], facts: &mut [F]) {
         for probe in probes {
-            let slot = &self.slots[probe.start];
-            prefetch_index(
-                &self.arena,
-                if slot.high.load(Relaxed) & NAME == probe.name { slot.low.load(Relaxed) as usize } else { 0 },
-            );
+            let place = self.slots[probe.start..][..BUCKET].iter().fold(0, |place, slot| {
+                select_unpredictable(slot.high.load(Relaxed) & NAME == probe.name, slot.low.load(Relaxed), place)
+            });
+            prefetch_index(&self.arena, place as usize);
         }
         for ((fact, &probe), part) in facts.iter_mut().zip(probes).zip(first..) {
             *fact = self.read(probe, moves.key(part).bytes);

@@ -2,8 +2,8 @@
 //!
 //! A slot is two words: a short key, or a long one that [`packing`] has made short, and 22 bits of a [`Fact`]. Any other
 //! key lies in an arena, and the slot has its place and 39 bits of its hash. A fact that needs more room adds to the
-//! slot. Probing is linear from the high bits of the hash, so growing the table is one pass through both copies. It
-//! grows only between rounds of work, when one thread has it alone.
+//! slot. Probing is linear from the cache line that the high bits of the hash pick, so growing the table is one pass
+//! through both copies. It grows only between rounds of work, when one thread has it alone.
 
 mod batch;
 mod packing;
@@ -32,6 +32,9 @@ const FILLING: u64 = SHORT | LONG;
 pub const FACT_BITS: u32 = 22;
 const FACT_SHIFT: u32 = 64 - FACT_BITS;
 const NAME: u64 = (1 << FACT_SHIFT) - 1;
+
+/// How many slots a key's search starts with. Without an extra part, they fill a cache line.
+const BUCKET: usize = 4;
 
 /// How many slots a thread claims at once.
 const CLAIMED_SLOTS: usize = 32;
@@ -135,9 +138,11 @@ fn mix_short(low: u64, name: u64) -> u64 {
     (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xbf58_476d_1ce4_e5b9)
 }
 
-#[inline]
-fn scale(hash: u64, len: usize) -> usize {
-    ((u128::from(hash) * len as u128) >> 64) as usize
+/// The first slot of the bucket that a hash picks. The last bucket is whole, wherever in a line the slots begin.
+#[inline(always)]
+fn start<S>(hash: u64, slots: &[S]) -> usize {
+    let skew = (slots.as_ptr().addr() / size_of::<S>()).wrapping_neg() % BUCKET;
+    ((u128::from(hash) * (slots.len() / BUCKET - 1) as u128) >> 64) as usize * BUCKET + skew
 }
 
 /// The words of at least eight bytes, the last padded with zeros.
@@ -152,7 +157,15 @@ fn words(bytes: &[u8]) -> impl Iterator<Item = u64> {
 impl<F: Fact> Memo<F> {
     pub fn new(budget: &Budget) -> Self {
         let (arena, packing, claimed, shared) = Default::default();
-        Self { slots: vec![Slot::default()], room: 0, arena, packing, claimed, shared, held: budget.reservation() }
+        Self {
+            slots: Vec::from_iter((0..2 * BUCKET).map(|_| Slot::default())),
+            room: 0,
+            arena,
+            packing,
+            claimed,
+            shared,
+            held: budget.reservation(),
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -163,7 +176,7 @@ impl<F: Fact> Memo<F> {
     fn probe(&self, key: Key) -> Probe {
         let head = if key.is_inline() { key.head | u128::from(SHORT) << 64 } else { self.long_head(key.bytes) };
         let (low, name) = (head as u64, (head >> 64) as u64);
-        Probe { start: scale(mix(low, name), self.slots.len()), low, name }
+        Probe { start: start(mix(low, name), &self.slots), low, name }
     }
 
     #[inline(never)]
@@ -310,7 +323,7 @@ impl<F: Fact> Memo<F> {
         for old in std::mem::replace(&mut self.slots, slots) {
             let (low, high) = (old.low.into_inner(), old.high.into_inner());
             if high != 0 {
-                let mut at = scale(mix(low, high & NAME), len);
+                let mut at = start(mix(low, high & NAME), &self.slots);
                 while *self.slots[at].high.get_mut() != 0 {
                     at = if at + 1 == len { 0 } else { at + 1 };
                 }

@@ -16,19 +16,17 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use super::words;
-
 /// The bits that the planes may take. Above them are the key's first byte, which is often a length, and its length.
 const PLANE_BITS: usize = 88;
 pub const PACKED_BITS: usize = PLANE_BITS + 8 + 7;
-const WORDS: usize = PLANE_BITS / 8;
+const MOST_WORDS: usize = PLANE_BITS / 8;
 const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
 /// The product of a word with this has the lowest bit of each of its bytes in its top byte.
 const GATHER: u64 = 0x0102_0408_1020_4080;
 
 #[derive(Default)]
 pub struct Packing {
-    first_key: OnceLock<[u64; WORDS]>,
+    first_key: OnceLock<[u8; PLANE_BITS]>,
     /// Zero until it is chosen. None has the lowest bit of one before it.
     basis: [AtomicU8; 8],
 }
@@ -37,35 +35,45 @@ impl Packing {
     /// A number of [`PACKED_BITS`] bits that no other key has. The key must have more than eight bytes.
     #[inline]
     pub fn pack(&self, key: &[u8]) -> Option<u128> {
-        let (&first, bytes) = key.split_first().filter(|(_, bytes)| bytes.len() <= PLANE_BITS)?;
-        let mut all = [0; WORDS];
-        all.iter_mut().zip(words(bytes)).for_each(|(left, word)| *left = word);
-        let first_key = self.first_key.get_or_init(|| all);
-        let left = &mut all[..bytes.len().div_ceil(8)];
-        left.iter_mut().zip(first_key).for_each(|(left, word)| *left ^= word);
-        *left.last_mut()? &= u64::MAX >> (bytes.len().wrapping_neg() % 8 * 8);
+        let (&first, bytes) = key.split_first()?;
+        let planes = match bytes.len() {
+            ..=16 => self.planes::<2>(bytes),
+            17..=24 => self.planes::<3>(bytes),
+            25..=32 => self.planes::<4>(bytes),
+            33..=48 => self.planes::<6>(bytes),
+            49..=64 => self.planes::<8>(bytes),
+            65..=PLANE_BITS => self.planes::<MOST_WORDS>(bytes),
+            _ => None,
+        };
+        Some(planes? | ((bytes.len() << 8 | usize::from(first)) as u128) << PLANE_BITS)
+    }
 
-        let (mut packed, mut used) = (0u128, 0);
-        let mut any = left.iter().fold(0, |any, word| any | word);
-        for member in &self.basis {
-            if any == 0 || used + bytes.len() > PLANE_BITS {
-                break;
-            }
+    /// The planes of at most so many words of bytes. With their number a constant, those stay in registers.
+    #[inline(always)]
+    fn planes<const WORDS: usize>(&self, bytes: &[u8]) -> Option<u128> {
+        let first_key = self.first_key.get_or_init(|| std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0)));
+        let mut left: [u64; WORDS] = std::array::from_fn(|nth| {
+            // A word that would reach past the end is read from further back, and shifted.
+            let start = (8 * nth).min(bytes.len() - 8);
+            let word = |of: &[u8]| of[start..].first_chunk().map_or(0, |&word| u64::from_le_bytes(word));
+            (word(bytes) ^ word(first_key)).unbounded_shr(8 * (8 * nth - start) as u32)
+        });
+        let (mut planes, mut members) = (0, self.basis.iter().zip(0..));
+        while left.iter().fold(0, |any, word| any | word) != 0 {
+            let (member, nth) = members.next().filter(|(_, nth)| (nth + 1) * bytes.len() <= PLANE_BITS)?;
             let member = match member.load(Relaxed) {
-                0 => choose(member, left),
+                0 => choose(member, &{ left }),
                 chosen => chosen,
             };
-            let (mut plane, pivot) = (0u128, member.trailing_zeros());
-            any = 0;
-            for word in left.iter_mut().rev() {
-                let flags = *word >> pivot & EACH_BYTE;
+            let mut plane = 0u128;
+            for (word, at) in left.iter_mut().zip(0..) {
+                let flags = *word >> member.trailing_zeros() & EACH_BYTE;
                 *word ^= flags * u64::from(member);
-                any |= *word;
-                plane = plane << 8 | u128::from(flags.wrapping_mul(GATHER) >> 56);
+                plane |= u128::from(flags.wrapping_mul(GATHER) >> 56) << (8 * at);
             }
-            (packed, used) = (packed | plane << used, used + bytes.len());
+            planes |= plane << (nth * bytes.len());
         }
-        (any == 0).then_some(packed | ((bytes.len() << 8 | usize::from(first)) as u128) << PLANE_BITS)
+        Some(planes)
     }
 }
 
