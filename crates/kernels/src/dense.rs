@@ -6,9 +6,11 @@
 mod bands;
 mod gathering;
 mod job;
+mod news;
 mod numbering;
 mod parents;
 mod progressions;
+mod propagation;
 mod retrograde;
 mod reversal;
 mod sweep;

@@ -24,10 +24,10 @@ pub fn filled<T: Clone + Send>(item: T, len: usize, memory: &mut Reservation) ->
 }
 
 /// Like [`filled`], but the pages that are never written cost nothing.
-pub fn zeroed(len: usize, memory: &mut Reservation) -> Result<Vec<u32>, Limit> {
+pub fn zeroed<T: Clone + From<u8>>(len: usize, memory: &mut Reservation) -> Result<Vec<T>, Limit> {
     // `vec!` aborts where the system has no memory, so that is tried first.
-    drop(room::<u32>(len, memory)?);
-    let zeros = vec![0; len];
+    drop(room::<T>(len, memory)?);
+    let zeros = vec![T::from(0); len];
     prefer_huge_pages(zeros.as_ptr().addr(), size_of_val(&zeros[..]));
     Ok(zeros)
 }

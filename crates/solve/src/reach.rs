@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
 use hashbrown::HashSet;
+use itertools::Itertools;
 use lastmove_game::{Error, Field, Kind, Position, Result, Sum};
 use lastmove_rules::{Entry, Game, Machine};
 
@@ -70,7 +71,8 @@ pub fn guess(machine: &mut Machine, fields: &[Field], from: &Sum) -> Result<Gues
     Ok(Guess { beyond: goes_beyond.then_some(ranges), is_dense })
 }
 
-/// An order of the fields in which the moves of some positions of `region` all lead to earlier ones.
+/// An order of the fields in which the moves of some positions of `region` all lead to earlier ones. If there is none,
+/// play may well repeat, and retrograde analysis is best served by long rows.
 pub fn order(machine: &mut Machine, game: &Game, region: &[RangeInclusive<i64>]) -> Result<Option<Vec<(usize, bool)>>> {
     let (mut drifts, mut random) = (Drifts::default(), fastrand::Rng::with_seed(0));
     for _ in 0..PROBES {
@@ -81,7 +83,9 @@ pub fn order(machine: &mut Machine, game: &Game, region: &[RangeInclusive<i64>])
             targets.iter().filter_map(Position::words).for_each(|target| drifts.note(&words, &target));
         }
     }
-    Ok(drifts.order(region.len()))
+    let longest = (0..region.len()).max_by_key(|&field| region[field].end().abs_diff(*region[field].start()));
+    let longest_last = (0..region.len()).sorted_by_key(|&field| Some(field) == longest);
+    Ok(drifts.order(region.len()).or_else(|| Some(longest_last.map(|field| (field, false)).collect())))
 }
 
 /// The parts that the first moves leave. There are none where the rules fail, as they may where play never goes.

@@ -1,7 +1,7 @@
 use std::ops::{ControlFlow, RangeInclusive};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use lastmove_game::{Goal, Position, Result};
+use lastmove_game::{Budget, Goal, Position, Result};
 use lastmove_rules::Entry;
 use tracing::info;
 
@@ -11,7 +11,7 @@ use crate::{Answer, Questions, Region, Solver, Summary};
 /// The kernels make a long table in stages, each this many times longer than the last, so that rows come early.
 const STAGE_GROWTH: i128 = 16;
 /// The fewest positions in a stage.
-const FIRST_STAGE: i128 = 1 << 16;
+const FIRST_STAGE: i128 = 1 << 12;
 /// Fewer scores are searched sooner than a table is compiled.
 const LEAST_SCORE_TABLE: i128 = 1 << 14;
 
@@ -71,17 +71,26 @@ impl Solver {
         let mut keep = |summary: Summary| *counted = std::cmp::max_by_key(*counted, summary, |it| it.positions);
         if let Some(ranges) = self.kernel_box(&questions, goal) {
             let mut part = if in_stages { stage(&ranges, *ranges[0].start()) } else { ranges.clone() };
-            while let Some(dense) = &mut self.instance.dense
-                && let Some(summary) = dense.summary(part.clone(), goal, &mut self.instance.search)?
-            {
-                if let Some(first) = questions.next().transpose()? {
-                    self.check_turns(|| first.into())?;
+            let mut took = Duration::MAX;
+            while let Some(dense) = &mut self.instance.dense {
+                let began = Instant::now();
+                let summary = dense.summary(part.clone(), goal, &mut self.instance.search)?;
+                let before = std::mem::replace(&mut took, began.elapsed());
+                if let Some(summary) = summary {
+                    if let Some(first) = questions.next().transpose()? {
+                        self.check_turns(|| first.into())?;
+                    }
+                    keep(summary);
                 }
-                keep(summary);
-                if part == ranges {
-                    return Ok(());
-                }
-                part = stage(&ranges, part[0].end() + 1);
+                let next = match summary {
+                    Some(_) if part == ranges => return Ok(()),
+                    None if part == ranges => break,
+                    Some(_) => stage(&ranges, part[0].end() + 1),
+                    // Play may leave a stage, and yet stay in the whole.
+                    None => ranges.clone(),
+                };
+                let is_last_but_one = next != ranges && stage(&ranges, next[0].end() + 1) == ranges;
+                part = if is_last_but_one && two_more_fit(before, took, self.budget()) { ranges.clone() } else { next };
             }
         }
         let mut summary = Summary::default();
@@ -120,6 +129,13 @@ impl Solver {
         info!(target: "lastmove", "no dense table for the whole range: {obstacle}");
         None
     }
+}
+
+/// Whether the stage after the next is likely to end in time, to judge by what the last two took. The next, which is a
+/// fair share of all the work, is then left out.
+fn two_more_fit(before: Duration, latest: Duration, budget: &Budget) -> bool {
+    let growth = latest.div_duration_f64(before).max(STAGE_GROWTH as f64);
+    budget.time_left().is_none_or(|left| latest.as_secs_f64() * growth * growth < left.as_secs_f64())
 }
 
 fn width(range: &RangeInclusive<i64>) -> i128 {

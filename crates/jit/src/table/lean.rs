@@ -71,11 +71,12 @@ impl<'a> Emitter<'a> {
         count <= MOST_STATEMENTS && self.is_mostly_lean(body)
     }
 
-    /// A branch without moves is taken to be rare.
+    /// A branch without moves is taken to be rare, as is the end of the game.
     fn is_mostly_lean(&self, block: &[Stmt]) -> bool {
         block.iter().all(|stmt| {
             let is_rare = |inner| matches!(stmt, Stmt::If(..)) && !yields(inner);
-            self.is_lean(stmt) && stmt.blocks().into_iter().all(|inner| is_rare(inner) || self.is_mostly_lean(inner))
+            let is_usual = self.is_lean(stmt) || matches!(stmt, Stmt::Return(_));
+            is_usual && stmt.blocks().into_iter().all(|inner| is_rare(inner) || self.is_mostly_lean(inner))
         })
     }
 

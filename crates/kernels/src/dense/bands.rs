@@ -4,6 +4,7 @@
 
 use lastmove_game::{Budget, Limit, Reservation};
 
+use super::news::Item;
 use crate::decline::Decline;
 use crate::memory;
 
@@ -57,14 +58,14 @@ impl Bands {
             .any(|band| band.moves.unbounded_shr((target as u32).wrapping_sub(band.target)) & 1 == 1)
     }
 
-    /// Gives `visit` the source of each move into one of `targets`, which ascend.
-    pub fn visit(&self, targets: &[u32], mut visit: impl FnMut(u32)) {
+    /// Gives `visit` the source of each move into one of `targets`.
+    #[inline]
+    pub fn visit(&self, targets: &[Item], mut visit: impl FnMut(u32)) {
         // Sources are visited many at a time, so that their cache misses overlap.
-        let (mut sources, mut count) = ([0; 8 * BAND], 0);
-        for targets in targets.chunk_by(|&a, &b| a as usize / BAND == b as usize / BAND) {
-            let block = targets[0] as usize / BAND;
+        let (mut sources, mut count) = ([0; 4 * BAND], 0);
+        for &Item { block, bits, .. } in targets {
             // Bit 0 stands for the first position of the block before.
-            let window = targets.iter().fold(0u128, |bits, &target| bits | 1 << (BAND + target as usize % BAND));
+            let window = u128::from(bits) << BAND;
             for band in self.near(block) {
                 let mut hits = (window >> (band.target as usize + BAND - block * BAND)) as u64 & band.moves;
                 while hits != 0 {

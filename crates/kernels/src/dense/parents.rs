@@ -67,16 +67,18 @@ impl Parents {
     /// Gives `visit` the source of each move into one of `targets`.
     ///
     /// Nearly every link is a cache miss, so the lists are walked side by side and their misses overlap.
-    pub fn visit(&self, targets: &[u32], mut visit: impl FnMut(u32)) {
+    pub fn visit(&self, mut targets: impl Iterator<Item = u32>, mut visit: impl FnMut(u32)) {
         if self.pages.is_empty() {
             return;
         }
-        for targets in targets.chunks(SIDE_BY_SIDE) {
-            let (mut links, mut sources, mut count) = ([0; SIDE_BY_SIDE], [0; SIDE_BY_SIDE], 0);
-            for &target in targets {
+        let (mut links, mut sources, mut are_more) = ([0; SIDE_BY_SIDE], [0; SIDE_BY_SIDE], true);
+        while are_more {
+            let (mut count, mut taken) = (0, 0);
+            for target in targets.by_ref().take(SIDE_BY_SIDE) {
                 links[count] = self.heads.get(target as usize).copied().unwrap_or(0);
-                count += usize::from(links[count] != 0);
+                (count, taken) = (count + usize::from(links[count] != 0), taken + 1);
             }
+            are_more = taken == SIDE_BY_SIDE;
             while count > 0 {
                 let walking = std::mem::take(&mut count);
                 for (link, source) in links[..walking].iter_mut().zip(&mut sources) {

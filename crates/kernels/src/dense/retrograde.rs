@@ -5,13 +5,14 @@
 
 use std::ops::Range;
 
-use lastmove_game::{Outcome, Reservation};
+use lastmove_game::Reservation;
 use rayon::prelude::*;
 
 use super::job::{Halt, Job};
 use super::numbering::Numbering;
+use super::propagation::{cut, propagate};
 use super::reversal::Reversal;
-use crate::cells::{Cell, DRAW, LOSS, OPEN, UNKNOWN, WIN};
+use crate::cells::{Cell, DRAW, LOSS, OPEN, UNKNOWN};
 use crate::decline::Decline;
 use crate::grid::pieces;
 use crate::memory;
@@ -20,9 +21,6 @@ use crate::solution::Solution;
 /// Each share needs a list head for every position, so more would cost more memory than they save time.
 const MOST_SHARES: usize = 4;
 const LEAST_SHARE: usize = if cfg!(test) { 16 } else { 1 << 16 };
-
-/// Fewer newly settled positions than this are not worth waking a thread for.
-const LEAST_FRONT: usize = if cfg!(test) { 2 } else { 256 };
 
 pub fn solve<C: Cell>(job: &Job) -> Result<Solution, Halt> {
     // Positions outside the grid can double the count.
@@ -44,19 +42,12 @@ pub fn solve<C: Cell>(job: &Job) -> Result<Solution, Halt> {
     shares.iter_mut().try_for_each(|share| share.bands.sort(job.grid.len()))?;
 
     let remainder = expand_reached(job, &mut shares, &mut cells, &mut memory)?;
-    propagate(job, &shares, &firsts, remainder.as_ref(), &mut cells)?;
+    propagate(&shares, remainder.as_ref(), &mut cells, &firsts, job.budget)?;
     // Returning this much memory takes a while.
     shares.into_par_iter().for_each(drop);
-    cells.iter_mut().for_each(|cell| *cell = if *cell < C::of(LOSS) { C::of(DRAW) } else { *cell });
+    let draw = |cell: &mut C| *cell = if *cell < C::of(LOSS) { C::of(DRAW) } else { *cell };
+    cells.par_chunks_mut(LEAST_SHARE).for_each(|cells| cells.iter_mut().for_each(draw));
     Ok(Solution { cells: C::store(cells), memory, method: "retrograde analysis", stopped: None })
-}
-
-/// The cells from each of the ascending `firsts` to the next.
-fn cut<'a, C>(mut cells: &'a mut [C], firsts: &[usize]) -> Vec<(usize, &'a mut [C])> {
-    let mut parts: Vec<_> =
-        firsts.iter().rev().filter_map(|&first| Some((first, cells.split_off_mut(first..)?))).collect();
-    parts.reverse();
-    parts
 }
 
 /// Expands the positions that moves lead to but that were not asked about, if there are any.
@@ -101,33 +92,4 @@ fn expand_reached<'a, C: Cell>(
         let Some(index) = pending.pop() else { return Ok(Some(remainder)) };
         cells[index] = remainder.expand(&mut machine, index, &numbering.position(index))?;
     }
-}
-
-/// Losses make wins and wins make losses, in turn. The moves of each of `shares` start in its own part of the cells,
-/// so threads can follow them at once.
-fn propagate<C: Cell>(
-    job: &Job,
-    shares: &[Reversal],
-    firsts: &[usize],
-    remainder: Option<&Reversal>,
-    cells: &mut [C],
-) -> Result<(), Halt> {
-    // A position is in at most one front, and in one share's part of it.
-    let _fronts = job.budget.reserve(2 * size_of::<u32>() * cells.len())?;
-    let ends = shares.iter().chain(remainder).flat_map(|share| &share.ends);
-    let (mut front, mut waiting): (Vec<u32>, Vec<u32>) = ends.partition(|&&end| cells[end as usize].entry() != WIN);
-    let mut outcome = Outcome::Loss;
-    while !front.is_empty() || !waiting.is_empty() {
-        job.budget.check()?;
-        // It is made of ascending runs, which the stable sort finds.
-        front.sort();
-        let follow =
-            |(share, (first, cells)): (&Reversal, (usize, &mut [C]))| share.follow(&front, outcome, first, cells);
-        let together = if front.len() < LEAST_FRONT { shares.len().max(1) } else { 1 };
-        waiting.par_extend(shares.par_iter().zip(cut(cells, firsts)).with_min_len(together).flat_map_iter(follow));
-        waiting.extend(remainder.into_iter().flat_map(|remainder| follow((remainder, (0, cells)))));
-        (front, outcome) = (std::mem::take(&mut waiting), outcome.opposite());
-    }
-    // A share that the budget stopped has followed only some of its moves.
-    Ok(job.budget.check()?)
 }

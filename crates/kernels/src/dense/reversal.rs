@@ -9,7 +9,7 @@ use super::bands::Bands;
 use super::gathering::Gathering;
 use super::job::{Halt, Job};
 use super::parents::Parents;
-use crate::cells::{Cell, Entry, LOSS, mark};
+use crate::cells::{Cell, Entry, mark};
 use crate::decline::Decline;
 use crate::grid::pieces;
 
@@ -80,28 +80,6 @@ impl<'a> Reversal<'a> {
             (Listing::Over(outcome), _) => self.end(index, outcome),
             (Listing::Complete, targets) => self.record(index, targets),
         }
-    }
-
-    /// Tells the sources of the moves into the ascending `targets` that those have this outcome, and returns the ones
-    /// that it settles. `cells` begins with that of position `first`.
-    pub fn follow<C: Cell>(&self, targets: &[u32], outcome: Outcome, first: usize, cells: &mut [C]) -> Vec<u32> {
-        let mut settled = Vec::new();
-        let mut tell = |source: u32| {
-            let cell = &mut cells[source as usize - first];
-            match cell.entry() {
-                LOSS.. => {}
-                left @ 2.. if outcome == Outcome::Win => *cell = C::of(left - 1),
-                _ => {
-                    *cell = C::of(mark(outcome.opposite()));
-                    settled.push(source);
-                }
-            }
-        };
-        for targets in targets.chunks(1 << 12).take_while(|_| self.job.budget.check().is_ok()) {
-            self.bands.visit(targets, &mut tell);
-            self.parents.visit(targets, &mut tell);
-        }
-        settled
     }
 
     /// Expands a stretch whose first position is the grid's `index`.
