@@ -12,7 +12,6 @@
 
 mod analysis;
 mod draws;
-mod ending;
 mod fold;
 mod interval;
 mod lifetimes;
@@ -21,6 +20,7 @@ mod op;
 mod passes;
 mod print;
 mod program;
+mod tabling;
 mod tag;
 
 pub use analysis::{Bounds, Object, Precision, Type, Types, integer_result};

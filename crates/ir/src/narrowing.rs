@@ -11,10 +11,11 @@
 //!
 //! A word is as cheap to carry as to look up, so it stays a field, and questions that differ in it share a memo.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use lastmove_game::Span;
 
+use crate::passes::editor::rewrite;
 use crate::{Atom, Block, Entry, Expr, Function, FunctionId, Global, GlobalId, Op, Program, Stmt, Temp, walk};
 
 /// The operation and the operands that define each temp.
@@ -122,11 +123,12 @@ impl Narrowing {
     fn rewrite_rules(&mut self, entry: Entry) {
         let Some(&id) = self.program.entries.get(&entry) else { return };
         let mut rules = std::mem::take(&mut self.program.functions[id.index()]);
-        let definitions = definitions(&rules);
+        let (definitions, read_before) = (definitions(&rules), read_temps(&rules.body));
         replace_yields(&mut rules.body, &mut |yielded, span, block| {
             let narrowed = self.narrowed_move(&definitions, &yielded, span, block);
             block.push(Stmt::Yield(narrowed, span));
         });
+        drop_moves_left_unused(&mut rules.body, &read_before, &definitions);
         for (&at, &home) in self.homes.iter().rev() {
             rules.body.insert(0, Stmt::Let(rules.params.remove(at), Expr::Global(home), rules.span));
         }
@@ -153,14 +155,31 @@ impl Narrowing {
     }
 }
 
+fn read_temps(block: &[Stmt]) -> HashSet<Temp> {
+    let mut read = HashSet::new();
+    walk(block, &mut |stmt| read.extend(stmt.atoms().iter().filter_map(Atom::temp)));
+    read
+}
+
+/// Drops each tuple, split and gain that was read before, and is no longer. Whatever it could fail for, so can its
+/// narrowed copy.
+fn drop_moves_left_unused(body: &mut Block, read_before: &HashSet<Temp>, definitions: &Definitions) {
+    let mut has_dropped = true;
+    while std::mem::take(&mut has_dropped) {
+        let read = read_temps(body);
+        let is_left =
+            |temp: &Temp| definitions.contains_key(temp) && read_before.contains(temp) && !read.contains(temp);
+        rewrite(body, &mut |stmt, block| match stmt {
+            Stmt::Let(temp, ..) if is_left(&temp) => has_dropped = true,
+            other => block.push(other),
+        });
+    }
+}
+
 /// Puts in the place of each `yield` whatever `write` adds to its block.
 fn replace_yields(block: &mut Block, write: &mut impl FnMut(Atom, Span, &mut Block)) {
-    for mut stmt in std::mem::take(block) {
-        if let Stmt::Yield(yielded, span) = stmt {
-            write(yielded, span, block);
-        } else {
-            stmt.blocks_mut().for_each(|inner| replace_yields(inner, write));
-            block.push(stmt);
-        }
-    }
+    rewrite(block, &mut |stmt, block| match stmt {
+        Stmt::Yield(yielded, span) => write(yielded, span, block),
+        other => block.push(other),
+    });
 }

@@ -167,6 +167,8 @@ operations! {
     GetSlice "_slice" "a start stop step",
     SetSlice "_set_slice" "a start stop step iterable",
     DelSlice "_del_slice" "a start stop step",
+    /// `sum(a[start:stop])`, for a tuple or list of integers that never changes. Only a table's loop has it.
+    SliceSum "_slice_sum" "a start stop",
     /// `b in a`
     Contains "operator.contains" "a b",
     /// Sorts a list in place by the parallel list `keys`, or by its items if that is `None`.

@@ -19,7 +19,7 @@ pub struct Compiled {
     readers: Vec<Entry>,
     /// The narrowed program, without and with a board of the question's.
     narrowed: [OnceLock<Arc<Self>>; 2],
-    with_result_in_moves: OnceLock<Arc<Self>>,
+    for_table: OnceLock<Arc<Self>>,
     changed_by_answer: OnceLock<Option<GlobalId>>,
     code: Mutex<HashMap<(Entry, Precision, Purpose), EntryCode>>,
 }
@@ -44,18 +44,8 @@ impl Compiled {
         let splits = entries().flat_map(|entry| program.statements(entry)).any(names_split);
         let rules = entries().filter(|&entry| entry != Entry::Module);
         let readers = rules.filter(|&entry| program.statements(entry).into_iter().any(reads_global)).collect();
-        let (types, narrowed, with_result_in_moves, changed_by_answer, code) = Default::default();
-        Arc::new(Self {
-            program,
-            types,
-            is_checked,
-            splits,
-            readers,
-            narrowed,
-            with_result_in_moves,
-            changed_by_answer,
-            code,
-        })
+        let (types, narrowed, for_table, changed_by_answer, code) = Default::default();
+        Arc::new(Self { program, types, is_checked, splits, readers, narrowed, for_table, changed_by_answer, code })
     }
 
     pub fn program(&self) -> &Program {
@@ -72,10 +62,9 @@ impl Compiled {
         self.narrowed[usize::from(on_board)].get_or_init(narrow)
     }
 
-    /// What a table's loop is compiled from: see [`Program::with_result_in_moves`].
+    /// What a table's loop is compiled from: see [`Program::for_table`].
     pub(crate) fn for_table(&self) -> &Self {
-        let join = || Self::with_checks(self.program.with_result_in_moves(), self.is_checked);
-        if self.program.entry(Entry::Result).is_some() { self.with_result_in_moves.get_or_init(join) } else { self }
+        self.for_table.get_or_init(|| Self::with_checks(self.program.for_table(self.types()), self.is_checked))
     }
 
     /// The name of a variable that the rules read, and that `answer` may change.

@@ -19,6 +19,12 @@ struct Chunk {
     _counted: Reservation,
 }
 
+impl Chunk {
+    fn holds(&self, address: usize) -> bool {
+        address.wrapping_sub(self.words.as_ptr().addr()) < self.words.capacity() * 8
+    }
+}
+
 /// How far an arena had been filled at some moment.
 #[derive(Clone, Copy)]
 pub struct Mark {
@@ -147,7 +153,13 @@ impl Arena {
     }
 
     pub fn holds(&self, address: usize) -> bool {
-        self.chunks.iter().any(|chunk| address.wrapping_sub(chunk.words.as_ptr().addr()) < chunk.words.capacity() * 8)
+        self.chunks.iter().any(|chunk| chunk.holds(address))
+    }
+
+    /// Whether this address is among those that [`Arena::rewind`] would free.
+    pub fn will_free(&self, address: usize) -> bool {
+        let is_in_later_chunk = self.chunks.iter().skip(self.kept.begun).any(|chunk| chunk.holds(address));
+        (self.kept.cursor.addr()..self.kept.end.addr()).contains(&address) || is_in_later_chunk
     }
 
     pub fn mark(&self) -> Mark {

@@ -8,6 +8,7 @@ use crate::arena::Arena;
 use crate::journal::{Changeable, Checkpoint, Journal};
 use crate::sink::Sink;
 use crate::solution::Caller;
+use crate::totals::Totals;
 use crate::{Result, Tag, Value};
 
 /// How a function of generated code or of the runtime ended.
@@ -65,6 +66,8 @@ pub struct Context {
     pub(crate) kept_trees: usize,
     /// How many trees this call has been given.
     pub(crate) trees_given: usize,
+    /// Its sums lie in `lasting`.
+    pub(crate) totals: Totals,
     pub(crate) budget: Budget,
 }
 
@@ -137,6 +140,7 @@ impl Context {
             trees: Vec::new(),
             kept_trees: 0,
             trees_given: 0,
+            totals: Totals::default(),
             budget: budget.clone(),
         }
     }

@@ -91,6 +91,7 @@ impl Context {
         self.globals.copy_from_slice(&checkpoint.globals);
         self.trees.truncate(checkpoint.trees);
         self.kept_trees = checkpoint.trees;
+        self.totals = Default::default();
         true
     }
 

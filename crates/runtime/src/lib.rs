@@ -43,6 +43,7 @@ mod solution;
 mod sort;
 mod table;
 mod text;
+mod totals;
 mod tree;
 mod value;
 mod view;

@@ -178,6 +178,7 @@ natives! { |cx, a, op|
     SetItem => collection::set_item(cx, a[0], a[1], a[2])?,
     DelItem => collection::delete_item(cx, a[0], a[1])?,
     GetSlice => sequence::slice(cx, a)?,
+    SliceSum => crate::totals::slice_sum(cx, a)?,
     SetSlice => list::set_slice(cx, a)?,
     DelSlice => list::delete_slice(cx, a)?,
     Contains => operator::contains(cx, a[0], a[1])?,

@@ -22,8 +22,8 @@ const LEAST_SEARCH: u64 = 1 << 14;
 /// A table is made when search has listed one move for this many of its positions, with a tuned kernel.
 const TUNED_SHARE: u64 = 256;
 /// Without one, when search has listed one move for this many of the table's.
-const PLAIN_SHARE: u64 = 32;
-/// Or for this many, if it would have to visit most of the table anyway.
+const PLAIN_SHARE: u64 = 64;
+/// Or for this many, if it would have to visit most of the table anyway, or the last board has needed one too.
 const DENSE_SHARE: u64 = 512;
 /// While it settles each question quickly, the questions may end at any time. So it lists this many times as many.
 const SETTLED_DELAY: u64 = 4;
@@ -56,6 +56,20 @@ struct Shelf {
     reach: Reach,
     /// As [`reach::Guess::is_dense`].
     is_dense: bool,
+    /// Whether a table was made on the board before this one. The questions of one run are much alike.
+    follows_a_table: bool,
+}
+
+impl Shelf {
+    /// Guesses how far play goes from `sum`.
+    fn guess(&mut self, sum: &Sum, search: &mut Search) -> Result<()> {
+        let guess = briefly(search, |machine, game| reach::guess(machine, game.fields(), sum))?;
+        self.tried = self.tried.take().filter(|_| guess.beyond.is_none());
+        let has_left_a_table = self.reach == Reach::Beyond;
+        let ranges = guess.beyond.or_else(|| hull(sum).filter(|_| has_left_a_table));
+        (self.reach, self.is_dense) = (ranges.map_or(Reach::Near, Reach::Guessed), guess.is_dense);
+        Ok(())
+    }
 }
 
 /// How far play goes beyond the questions.
@@ -85,8 +99,9 @@ impl Dense {
         if let Some(kernels) = Kernels::new(game) {
             self.kernels = kernels;
         }
-        self.forget();
-        (self.outcomes.since, self.values.since) = (work, work);
+        for shelf in [&mut self.outcomes, &mut self.values] {
+            *shelf = Shelf { since: work, follows_a_table: shelf.table.is_some(), ..Shelf::default() };
+        }
     }
 
     /// About how many positions a table for `region` holds.
@@ -130,18 +145,16 @@ impl Dense {
     /// `settled` this question already.
     pub fn offer(&mut self, sum: &Sum, goal: Goal, settled: bool, search: &mut Search) -> Result<()> {
         let goal = if sum.len() > 1 { Goal::Grundy } else { goal };
-        let Shelf { tried, since, reach, is_dense, .. } =
-            if goal == Goal::Grundy { &mut self.values } else { &mut self.outcomes };
-        let spent = search.work - *since;
+        let shelf = if goal == Goal::Grundy { &mut self.values } else { &mut self.outcomes };
+        let spent = search.work - shelf.since;
         if spent < LEAST_SEARCH || goal == Goal::Grundy && self.misere {
             return Ok(());
         }
         let Some(mut own) = hull(sum) else { return Ok(()) };
-        if *reach == Reach::Beyond {
-            let guess = briefly(search, |machine, game| reach::guess(machine, game.fields(), sum))?;
-            *tried = tried.take().filter(|_| guess.beyond.is_none());
-            (*reach, *is_dense) = (Reach::Guessed(guess.beyond.unwrap_or_else(|| own.clone())), guess.is_dense);
+        if shelf.reach == Reach::Beyond {
+            shelf.guess(sum, search)?;
         }
+        let Shelf { tried, reach, is_dense, follows_a_table, .. } = &*shelf;
         if let Reach::Guessed(ranges) = reach {
             own = joined(&own, ranges);
         }
@@ -161,13 +174,12 @@ impl Dense {
         }
         // An outcome stops at a winning move, but a Grundy value needs every position that play reaches.
         let may_need_all = goal == Goal::Grundy && (*is_dense || *reach == Reach::Unknown);
-        let share = if may_need_all { DENSE_SHARE } else { PLAIN_SHARE };
+        let share = if may_need_all || *follows_a_table { DENSE_SHARE } else { PLAIN_SHARE };
         if spent / if settled { SETTLED_DELAY } else { 1 } < moves / share {
             return Ok(());
         }
         if *reach == Reach::Unknown {
-            let guess = briefly(search, |machine, game| reach::guess(machine, game.fields(), sum))?;
-            (*reach, *is_dense) = (guess.beyond.map_or(Reach::Near, Reach::Guessed), guess.is_dense);
+            shelf.guess(sum, search)?;
             return self.offer(sum, goal, settled, search);
         }
         let time = LEAST_TABLE_TIME + TIME_A_MOVE * moves.try_into().unwrap_or(u32::MAX);

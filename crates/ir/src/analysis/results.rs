@@ -59,6 +59,7 @@ impl Operation<'_> {
                 let (number, other) = (self.number(op, operands), self.of_collections(op, a, b));
                 self.heap.join(&number, &other)
             }
+            SliceSum => self.precision.integer(Interval::ALL),
             Isqrt | BitLength | BitCount | Gcd => self.number(op, operands).without(Tag::Float),
             Int | Floor | Ceil | Round if operands.len() == 1 && a.must_be(Tags::INTEGER) => {
                 self.precision.integer(a.values)

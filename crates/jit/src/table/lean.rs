@@ -93,7 +93,7 @@ impl<'a> Emitter<'a> {
         let first_is = |tags: Tags| self.tags(&atoms[0]).must_be(tags);
         match op.plain() {
             Split | Gain => self.state.deferred.contains_key(temp),
-            Tuple | Eq | Ne | Lt | Le | Gt | Ge | Is | Not | Bool | Len | Ord => true,
+            Tuple | Eq | Ne | Lt | Le | Gt | Ge | Is | Not | Bool | Len | Ord | SliceSum => true,
             Add | Sub | Mul | FloorDiv | Mod | Pow | Shl | Shr | And | Or | Xor | Neg | Pos | Invert | Abs | Min
             | Max | Int | BitLength | BitCount | Gcd | Isqrt | IsPrime => {
                 self.types.temp(*temp).must_be(Tags::INTEGER)

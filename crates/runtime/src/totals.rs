@@ -1,0 +1,62 @@
+//! Sums of slices, from prefix sums that are kept for as long as their list is.
+
+use std::collections::HashMap;
+
+use crate::sequence::slice_places;
+use crate::{Context, Result, Value, operator};
+
+/// A shorter slice is added up sooner than its prefix sums are found.
+const LEAST_LOOKED_UP: usize = 4;
+
+/// The address of some items, and their number.
+type Place = (usize, usize);
+
+#[derive(Default)]
+pub struct Totals {
+    /// They are empty where a sum does not fit a word.
+    prefixes: HashMap<Place, &'static [i64]>,
+    latest: (Place, &'static [i64]),
+}
+
+/// `sum(a[start:stop])`, where `a` holds integers and never changes.
+#[inline]
+pub fn slice_sum(cx: &mut Context, arguments: &[Value]) -> Result {
+    let items = arguments[0].items().unwrap_or_default();
+    let (place, prefixes) = cx.totals.latest;
+    let before = |bound: Value| prefixes.get(bound.int()? as usize);
+    match before(arguments[2]).zip(before(arguments[1])).and_then(|(end, start)| end.checked_sub(*start)) {
+        Some(sum) if place == (items.as_ptr().addr(), items.len()) && arguments[1].data() <= arguments[2].data() => {
+            Ok(sum.into())
+        }
+        _ => any_slice_sum(cx, arguments, items),
+    }
+}
+
+#[inline(never)]
+fn any_slice_sum(cx: &mut Context, arguments: &[Value], items: &[Value]) -> Result {
+    let places = slice_places(cx, arguments[0], &arguments[1..])?;
+    let (start, end) = (places.start as usize, places.start as usize + places.count());
+    if end - start >= LEAST_LOOKED_UP
+        && let prefixes @ [_, ..] = prefixes(cx, items)?
+        && let Some(sum) = prefixes[end].checked_sub(prefixes[start])
+    {
+        return Ok(sum.into());
+    }
+    items[start..end].iter().try_fold(0i64.into(), |sum, &item| operator::binary(cx, lastmove_ir::Op::Add, sum, item))
+}
+
+/// There are none for items that end with this call, whose address others will take.
+fn prefixes(cx: &mut Context, items: &[Value]) -> Result<&'static [i64]> {
+    let place = (items.as_ptr().addr(), items.len());
+    let prefixes = match cx.totals.prefixes.get(&place) {
+        Some(&known) => known,
+        None if cx.arena.will_free(place.0) => return Ok(&[]),
+        None => {
+            let next = |sum: &mut i64, item: &Value| sum.checked_add(item.int()?).inspect(|&more| *sum = more);
+            let sums = cx.lasting.slice(items.len() + 1, std::iter::once(0).chain(items.iter().scan(0, next)))?;
+            *cx.totals.prefixes.entry(place).or_insert(if sums.len() > items.len() { sums } else { &[] })
+        }
+    };
+    cx.totals.latest = (place, prefixes);
+    Ok(prefixes)
+}
