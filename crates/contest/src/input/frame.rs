@@ -156,6 +156,7 @@ impl<'a> Frame<'a> {
     }
 
     /// The length with which a collection inside another begins.
+    #[inline(always)]
     fn own_len(&self, name: &str, at: &mut usize) -> Result<usize, Flaw> {
         let (token, name) = (*at, || format!("len({name}[i])"));
         *at += 1;
@@ -180,8 +181,15 @@ impl<'a> Frame<'a> {
         if let Some(each) = fixed_size(item) {
             return Ok(at.saturating_add(len.saturating_mul(each)));
         }
+        let (name, in_rows) = (&self.layout.variable(slot.variable).name, item.item().and_then(fixed_size));
         for left in (0..len).rev() {
-            at = self.skip(slot, item, at, inner)?;
+            at = match in_rows {
+                // The rows of a large graph, each with its length.
+                Some(each) if inner.is_empty() && at < available => {
+                    self.own_len(name, &mut at)?.saturating_mul(each).saturating_add(at)
+                }
+                _ => self.skip(slot, item, at, inner)?,
+            };
             if at > available {
                 return Ok(at.saturating_add(left));
             }
@@ -199,7 +207,13 @@ impl<'a> Frame<'a> {
             let (token, len) = (*at, len.map_or_else(|| self.own_len(name, at), Ok)?);
             let mut items = Vec::with_capacity(len);
             for _ in 0..len {
-                items.push(self.value(name, item, at, inner)?);
+                items.push(match self.tokens.values().get(*at) {
+                    Some(&n) if n != UNREAD && matches!(item, Kind::Int) => {
+                        *at += 1;
+                        Value::Int(n)
+                    }
+                    _ => self.value(name, item, at, inner)?,
+                });
             }
             let value = kind.collect(items);
             if value.length() != Some(len) {
@@ -252,6 +266,7 @@ impl<'a> Frame<'a> {
     }
 }
 
+#[inline]
 fn checked_length(len: i64, least: usize, token: usize, name: impl Fn() -> String) -> Result<usize, Flaw> {
     usize::try_from(len).ok().filter(|len| (least..=Bounds::LONGEST).contains(len)).ok_or_else(|| Flaw {
         token,

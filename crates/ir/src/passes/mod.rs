@@ -22,9 +22,9 @@ mod simplify;
 mod streaming;
 mod unrolling;
 
-use editor::{Editor, size};
+use editor::{Editor, rewrite, size};
 
-use crate::{Block, Entry, Expr, Op, Program, Stmt, Tag, Types};
+use crate::{Atom, Block, Entry, Expr, Op, Program, Stmt, Tag, Temp, Types};
 
 /// A function of more statements than this is left as it is, and none is made to grow past it.
 const LARGEST_FUNCTION: usize = 4000;
@@ -50,6 +50,7 @@ impl Program {
         // The prover speaks of integers of any size, so nothing here may count on their fitting a word.
         let mut types = Types::unbounded(&self);
         if tells_equal_tuples_apart(&self, &types) {
+            self.copy_slices(&types);
             return self;
         }
         let reached_from = |&entry: &Entry| self.reachable(self.entries[&entry]);
@@ -68,6 +69,26 @@ impl Program {
             self.functions[id.index()].body = body;
         }
         self
+    }
+}
+
+impl Program {
+    /// Gives each slice of a tuple items of its own. Two slices that shared theirs would pass for one object.
+    fn copy_slices(&mut self, types: &Types) {
+        for function in &mut self.functions {
+            rewrite(&mut function.body, &mut |stmt, block| match stmt {
+                Stmt::Let(copy, Expr::Op(Op::GetSlice, atoms), span)
+                    if types.temp(copy).must_be(Tag::Tuple) && atoms[1..].iter().any(|bound| *bound != Atom::NONE) =>
+                {
+                    let [shared, list] = [0, 1].map(|nth| Temp(self.temps + nth));
+                    self.temps += 2;
+                    block.push(Stmt::Let(shared, Expr::Op(Op::GetSlice, atoms), span));
+                    block.push(Stmt::Let(list, Expr::Op(Op::ToList, vec![Atom::Temp(shared)]), span));
+                    block.push(Stmt::Let(copy, Expr::Op(Op::ToTuple, vec![Atom::Temp(list)]), span));
+                }
+                other => block.push(other),
+            });
+        }
     }
 }
 

@@ -10,6 +10,8 @@ const SLOTS: usize = 256;
 const LEAST_BAND: u32 = 8;
 /// After a block with no band, this many are not looked at. The moves of a random graph make none.
 const BLOCKS_SKIPPED: usize = 32;
+/// How many moves ahead the list of a scattered one is fetched.
+const LOOKAHEAD: usize = 32;
 
 pub struct Gathering {
     block: usize,
@@ -27,12 +29,13 @@ impl Gathering {
 
     /// Adds moves, each a source and a target, in the order of their sources.
     pub fn add_all(&mut self, moves: &[[u32; 2]], bands: &mut Bands, parents: &mut Parents) -> Result<(), Decline> {
-        for &[source, target] in moves {
+        for (at, &[source, target]) in moves.iter().enumerate() {
             if source as usize / BAND != self.block {
                 self.hand_over(bands, parents)?;
                 self.block = source as usize / BAND;
             }
             if self.block < self.resumes || !self.take(source, target) {
+                moves.get(at + LOOKAHEAD).into_iter().for_each(|&[_, later]| parents.expect(later as usize));
                 parents.add(source, target as usize)?;
             }
         }

@@ -41,6 +41,12 @@ impl Parents {
         memory::grow(&mut self.heads, 1, &mut self.memory).map(|()| self.heads.push(0))
     }
 
+    /// Fetches what adding a move to `target` will need.
+    #[inline(always)]
+    pub fn expect(&self, target: usize) {
+        prefetch_index::prefetch_index(&self.heads, target);
+    }
+
     #[inline(always)]
     pub fn add(&mut self, source: u32, target: usize) -> Result<(), Decline> {
         let near = |page: &Page| source.wrapping_sub(page.base) <= u8::MAX.into();
