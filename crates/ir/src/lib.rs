@@ -11,6 +11,7 @@
 #![forbid(unsafe_code)]
 
 mod analysis;
+mod descent;
 mod draws;
 mod fold;
 mod interval;

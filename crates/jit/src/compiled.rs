@@ -21,6 +21,7 @@ pub struct Compiled {
     narrowed: [OnceLock<Arc<Self>>; 2],
     for_table: OnceLock<Arc<Self>>,
     changed_by_answer: OnceLock<Option<GlobalId>>,
+    is_seen_to_end: OnceLock<bool>,
     code: Mutex<HashMap<(Entry, Precision, Purpose), EntryCode>>,
 }
 
@@ -44,8 +45,19 @@ impl Compiled {
         let splits = entries().flat_map(|entry| program.statements(entry)).any(names_split);
         let rules = entries().filter(|&entry| entry != Entry::Module);
         let readers = rules.filter(|&entry| program.statements(entry).into_iter().any(reads_global)).collect();
-        let (types, narrowed, for_table, changed_by_answer, code) = Default::default();
-        Arc::new(Self { program, types, is_checked, splits, readers, narrowed, for_table, changed_by_answer, code })
+        let (types, narrowed, for_table, changed_by_answer, is_seen_to_end, code) = Default::default();
+        Arc::new(Self {
+            program,
+            types,
+            is_checked,
+            splits,
+            readers,
+            narrowed,
+            for_table,
+            changed_by_answer,
+            is_seen_to_end,
+            code,
+        })
     }
 
     pub fn program(&self) -> &Program {
@@ -71,6 +83,11 @@ impl Compiled {
     pub(crate) fn changed_by_answer(&self) -> Option<&str> {
         let id = self.changed_by_answer.get_or_init(|| self.types().changed_by_answer(&self.program));
         id.map(|id| self.program.globals[id.index()].name.as_str())
+    }
+
+    /// As [`Program::is_seen_to_end`].
+    pub fn is_seen_to_end(&self) -> bool {
+        *self.is_seen_to_end.get_or_init(|| self.program.is_seen_to_end(self.types()))
     }
 
     /// Whether a move can leave anything but exactly one position: the file uses `split` or `END`.

@@ -164,6 +164,11 @@ impl Game {
         self.compiled.splits()
     }
 
+    /// Whether the rules show that all play ends: see [`Program::is_seen_to_end`].
+    pub fn is_seen_to_end(&self) -> bool {
+        self.compiled.is_seen_to_end()
+    }
+
     /// Whether the game is played for points: its rules call `gain`.
     pub fn scores(&self) -> bool {
         self.program().scores

@@ -260,3 +260,25 @@ fn a_table_may_be_filled_in_any_order() {
         assert!(outcomes != "declined" || text.contains("split"), "{order:?} in {text}");
     }
 }
+
+/// The edges of these rules, where a check fails or a trusted test turns, fall anywhere in a row or a loop.
+#[test]
+fn checks_made_at_the_ends_of_loops_match_plain_search() {
+    let mut rng = fastrand::Rng::with_seed(16);
+    for _ in 0..60 {
+        let text = vary(
+            "ROW = [k * k % 5 for k in range(45)]|def moves(a, b):\
+             | if {b == 7;b == a;2 * b + 1 == a;a > 20 and b > 25;a < 2 or b // 3 == 4;b != b;not (b > 1 and a != 9)}:|  return\
+             | if {b;b > a;0 < b < 28;b and ROW[b];b > 0 and (a or b % 2);min(b, 9) > 4 - a // 8}:|  yield a, b - 1\
+             | if {a;a and ROW[b - 3] > 1;a and 30 - b >= a;a > 0 and b * 2**58 > -1}:\
+             |  yield a - 1, {b;b // 2;min(b + 2, 29);29 - b;b + ROW[a] - 2;max(b - a, 0)}\
+             | for k in range({1, a + 1;a, 0, -1;1, min(a, 3) + 1}):\
+             |  {pass;if k == 11: break;if k > b: continue;if ROW[k] == 4: return}\
+             |  yield a - k, {b;b - k;(b + k) // 2;min(b, 3 * k);ROW[k - b];sum(ROW[b:k]) // 3;abs(b - k)}",
+            &mut rng,
+        );
+        let text = format!("{text}|def result(a, b):| return None if 0 <= b < 40 else LOSE");
+        let region = [0..=rng.i64(20..30), 0..=rng.i64(25..36)];
+        assert_eq!(check(&compile(&text, rng.u8(..4) == 0), &region), [DENSE; 2], "{text}");
+    }
+}

@@ -1,6 +1,6 @@
 //! The ways to call compiled rules, each against the plain one.
 
-use lastmove_game::{Budget, Limit, Outcome, Position, Sum, Tree, Value};
+use lastmove_game::{Budget, Error, Limit, Outcome, Position, Sum, Tree, Value};
 use lastmove_rules::{Entry, Game, Layout, Listing, Machine, Settings, Source};
 
 fn machine(text: &str) -> Machine {
@@ -176,4 +176,45 @@ def moves(n):
     assert_eq!(machine.word_moves(&[1], 9), Err(Limit::Time.into()));
     machine.set_budget(&Budget::unlimited());
     assert_eq!(machine.word_moves(&[1], 9).unwrap().1, [36]);
+}
+
+/// A list is no usual value, so its key is written the general way.
+#[test]
+fn a_usual_key_is_the_general_one() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let rules = "def moves(n, row: tuple[int, ...], grid: tuple[str, ...], set: frozenset[int], flag: bool):\n    \
+                 yield n, row, grid, set, flag\n    yield [n, list(row), list(grid), set, flag]";
+    let game = Game::from_text(rules).unwrap();
+    let mut machine = game.machine(&Budget::unlimited()).unwrap();
+    for _ in 0..300 {
+        let (most, longest) = ([2, 64, 241, 1000][rng.usize(..4)], [3, 12, 260][rng.usize(..3)]);
+        let mut numbers = || Vec::from_iter((0..rng.usize(..longest)).map(|_| Value::Int(rng.i64(0..most))));
+        let (row, set) = (Value::Tuple(numbers()), Value::set(numbers()));
+        let mut text =
+            || String::from_iter((0..rng.usize(..longest)).map(|_| rng.char('\0'..char::from(most.min(140) as u8))));
+        let grid = Value::Tuple(Vec::from_iter((0..5).map(|_| Value::Str(text()))));
+        let position = Position(vec![Value::Int(rng.i64(-9..300)), row, grid, set, Value::Bool(rng.bool())]);
+        let key = machine.key(&position).unwrap();
+        let (_, moves) = machine.key_moves(&key, 2).unwrap();
+        assert_eq!([moves.key(0), moves.key(1)], [&key; 2]);
+        assert_eq!(machine.position(&key), Ok(position));
+    }
+}
+
+#[test]
+fn a_long_question_is_one_board_for_all_machines() {
+    let rules = "def start(row: tuple[int, ...]):\n    global a\n    a = row\n    return 1 // row[0]\n\
+                 def moves(i):\n    yield a[i]";
+    let (game, budget) = (Game::from_text(rules).unwrap(), Budget::unlimited());
+    let row = |first: i64| Position(vec![Value::ints(first..first + 100_000)]);
+    let mut machine = game.machine(&budget).unwrap();
+    let boards = [1, 1, 2].map(|first| machine.start(&row(first)).map(|_| machine.board().cloned()).unwrap());
+    assert!(boards[0] == boards[1] && boards[1] != boards[2]);
+    assert!(
+        matches!(machine.start(&row(0)), Err(Error::Rules(fault)) if fault.call.as_ref().unwrap().starts_with("start((0, 1, 2"))
+    );
+
+    let (before, mut other) = (budget.memory_used(), game.on_board(boards[0].clone()).machine(&budget).unwrap());
+    assert_eq!(other.moves(&Position::ints(&[7]), 9).unwrap().1, [Position::ints(&[8]).into()]);
+    assert!(budget.memory_used() - before < 100_000);
 }

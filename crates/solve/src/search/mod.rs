@@ -25,7 +25,7 @@ mod team;
 use std::ops::Range;
 
 use lastmove_game::{Budget, Error, Goal, Limit, Outcome, Reservation, Result, Sum};
-use lastmove_rules::{Game, Machine};
+use lastmove_rules::{Entry, Game, Machine};
 
 use frame::SumStatus;
 use graph::Graph;
@@ -185,8 +185,9 @@ impl Search {
 
     /// Whether every part is known to have a Grundy value, so that all play ends.
     pub fn has_grundy(&mut self, sum: &Sum) -> bool {
+        let all_have = !self.game.misere() && self.heaps_are_values();
         let known = |key: Vec<u8>| self.parts.memo.get(Key::new(&key)).grundy().is_some();
-        sum.iter().all(|part| self.lead.machine.key(part).is_ok_and(known))
+        all_have || sum.iter().all(|part| self.lead.machine.key(part).is_ok_and(known))
     }
 
     /// Makes this the question in hand. If it is already, its search goes on from where it was.
@@ -283,14 +284,21 @@ impl Search {
         Ok(if is_stuck || matches!(whole, Task::Report(_)) { whole } else { by_parts })
     }
 
+    /// Whether every position is sure to have a Grundy value, and that is best found as the heap beside which it is lost.
+    /// Without splits, such a search lists positions again about as often as it leaves one out.
+    fn heaps_are_values(&self) -> bool {
+        self.game.splits() && !self.game.has(Entry::Result) && self.game.is_seen_to_end()
+    }
+
     fn grundy_task(&self) -> Task {
         let (memo, mut value, mut open) = (&self.parts.memo, 0, None);
         for part in 0..self.question.parts {
             let entry = memo.get(self.question.keys.get(part));
-            match entry.grundy() {
+            let need = if self.heaps_are_values() && !entry.is_stuck() { Need::Heap } else { Need::Grundy };
+            match if need == Need::Heap { entry.heap() } else { entry.grundy() } {
                 Some(code) => value ^= u64::from(memo.value(code)),
                 None if entry.has(Knowledge::NO_GRUNDY) => return Task::Report(Finding::Grundy(None)),
-                None => open = open.or(Some(Task::Dive(self.parts.space, part, Need::Grundy))),
+                None => open = open.or(Some(Task::Dive(self.parts.space, part, need))),
             }
         }
         open.unwrap_or(Task::Report(Finding::Grundy(Some(value))))

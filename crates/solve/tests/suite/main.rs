@@ -1,6 +1,7 @@
 mod endless;
 mod explanations;
 mod games;
+mod long;
 mod points;
 mod questions;
 mod random;

@@ -258,3 +258,53 @@ fn a_long_table_has_the_rows_that_search_gives() {
         [solver(&game), searcher(&game, 1)].map(|mut solver| solver.summary(&region, Goal::Score).unwrap());
     assert!(fast == plain && fast.positions == 128 * 136 && fast.score_sum != 0);
 }
+
+/// The rules read a board, as tuples that are shared and as lists, near both its ends and near overflow.
+#[test]
+fn tables_on_a_board_agree_with_plain_minimax() {
+    for seed in 0..12 {
+        let mut rng = Rng::with_seed(seed);
+        let (stored, far) = (["row", "list(row)"][seed as usize % 2], rng.i64(2..40));
+        let game = compile(&format!(
+            "def start(row: tuple[int, ...]):\n    global a\n    a = {stored}\n    return 0, len(a)\n\
+             def moves(i, j):\n    if i < j:\n        yield gain(sum(a[i + 1 : j]), (i + 1, j))\n        \
+             yield gain(a[j - 1] - a[i - 2] + sum(a[j - 9 : i + 9]), (i, j - 1))\n    \
+             if i % 97 == 50 and j - i > {far}:\n        yield gain(a[j - 1], (i + {far}, j))"
+        ));
+        let mut solver = solver(&game);
+        for len in [rng.usize(400..500), rng.usize(400..500)] {
+            let spread = [9, 1 << 40][rng.usize(..2)];
+            let a = (0..len).map(|_| rng.i64(-spread..=spread)).collect_vec();
+            let place = |at: i64| if at < 0 { (at + len as i64).max(0) } else { at.min(len as i64) } as usize;
+            let sum = |from, to| a.get(place(from)..place(to)).map_or(0, |items| items.iter().sum::<i64>());
+            let mut scores = vec![vec![0; len + 1]; len + 1];
+            for (i, j) in (0..len).rev().flat_map(|i| (i + 1..=len).map(move |j| (i, j))) {
+                let (left, right) = (i as i64, j as i64);
+                let second = a[j - 1] - a[place(left - 2)] + sum(right - 9, left + 9) - scores[i][j - 1];
+                let jump = (i % 97 == 50 && right - left > far).then(|| a[j - 1] - scores[i + far as usize][j]);
+                scores[i][j] = jump.into_iter().fold(second.max(sum(left + 1, right) - scores[i + 1][j]), i64::max);
+            }
+            solver.start(&Position(vec![lastmove_game::Value::ints(a.clone())])).unwrap();
+            for [i, j] in [[0, len], [1, len], [200, 390]] {
+                let score = solver.sum_score(&Position::ints(&[i as i64, j as i64]).into());
+                assert_eq!(score, Ok(scores[i][j]), "{i}, {j} in seed {seed}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_window_ends_with_the_last_slabs_of_the_whole_table() {
+    let game = compile(
+        "def moves(i, j):\n    for k in range(1, min(3, 99 - i) + 1):\n        yield gain(i * j % 7, (i + k, j // k))",
+    );
+    let layout = Layout::new(&[(0, 99), (0, 59)], &[(0, true), (1, false)]).unwrap();
+    let (mut machine, mut whole, mut last) = (game.machine(&Budget::unlimited()).unwrap(), Vec::new(), Vec::new());
+    machine.fill_scores(&layout, &mut whole).unwrap();
+    for (width, reach) in [(4, 3), (17, 3), (30, 9), (100, 3)] {
+        let window = machine.slide_scores(&layout, width, reach, &mut last).unwrap();
+        assert_eq!((&last[..], window.cell(&[0, 59])), (&whole[(100 - width) * 60..], Some(width * 60 - 1)));
+    }
+    machine.slide_scores(&layout, 10, 2, &mut last).unwrap();
+    assert_eq!(last.last(), Some(&UNKNOWN_SCORE));
+}

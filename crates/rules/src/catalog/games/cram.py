@@ -21,12 +21,13 @@ def start(rows: int, columns: int):
 
 
 def moves(width: int, cells: int):
+    free = cells.bit_count()
     for step in (1, width + 1):
         places = cells & (cells >> step)
         while places:
             cell = places & -places
             places -= cell
-            yield split(*regions(width + 1, cells - cell - (cell << step)))
+            yield split(*regions(width + 1, cells - cell - (cell << step), free))
 
 
 def show(width: int, cells: int):
@@ -34,7 +35,7 @@ def show(width: int, cells: int):
         yield "".join("." if cells >> (first + c) & 1 else " " for c in range(width))
 
 
-def regions(stride: int, cells: int) -> list[tuple[int, int]]:
+def regions(stride: int, cells: int, free: int) -> list[tuple[int, int]]:
     """The connected parts of cells that have room for a domino."""
     found = []
     across, down = cells & (cells >> 1), cells & (cells >> stride)
@@ -46,7 +47,9 @@ def regions(stride: int, cells: int) -> list[tuple[int, int]]:
             grown |= (grown & across) << 1 | (grown >> 1) & across
             grown |= (grown & down) << stride | (grown >> stride) & down
         left &= ~region
-        found.append(normal_form(stride, region))
+        width, least = normal_form(stride, region)
+        assert least.bit_count() < free  # This shows that play ends, which spares a search for loops.
+        found.append((width, least))
     return found
 
 
