@@ -74,7 +74,8 @@ impl Emitter<'_> {
             }
             _ => {
                 let data = if operands.len() == 1 { self.unary(op, a) } else { self.binary(op, a, b) };
-                self.tagged(Tag::Int, data)
+                let values = integer_result(op, &Vec::from_iter(operands.iter().map(|operand| operand.values)));
+                Operand { values: values.unwrap_or(Interval::ALL), ..self.tagged(Tag::Int, data) }
             }
         })
     }

@@ -216,7 +216,10 @@ impl Emitter<'_> {
             return value;
         }
         self.check_type(value, ty);
-        Operand { values: ty.values(), ..self.operand(value.head, value.data, ty.tags().only(value.ty)) }
+        Operand {
+            values: ty.values().meet(value.values),
+            ..self.operand(value.head, value.data, ty.tags().only(value.ty))
+        }
     }
 
     pub fn atom(&mut self, atom: &Atom) -> Result<Operand> {
@@ -225,7 +228,8 @@ impl Emitter<'_> {
             Atom::Const(constant) => self.constant(constant),
             Atom::Temp(temp) if let Some(&value) = self.state.known.get(temp) => Ok(self.literal(value, ty)),
             Atom::Temp(temp) if let Some(&value) = self.state.lean.as_ref().and_then(|lean| lean.temps.get(temp)) => {
-                Ok(Operand { values: self.types.temp(*temp).values(), ..self.operand(value.head, value.data, ty) })
+                let values = self.types.temp(*temp).values().meet(value.values);
+                Ok(Operand { values, ..self.operand(value.head, value.data, ty) })
             }
             Atom::Temp(temp) if let Some(&(head, data)) = self.state.temps.get(temp) => {
                 let data = self.b.use_var(data);

@@ -165,14 +165,14 @@ impl<'a> Emitter<'a> {
         let fields = atoms.iter().map(|field| self.atom(field)).collect::<Result<Vec<_>>>()?;
         let inline = |this: &mut Self| {
             let fields = stored.map_or(fields, |tuple| this.stored_fields(tuple));
-            let (points, words) = (this.require(points, Tags::WORD).data, this.field_words(&fields));
+            let (points, words) = (this.require(points, Tags::WORD), this.field_words(&fields));
             match this.state.table {
                 Some(table) => {
                     let before = table.fields.iter().cycle().take(words.len()).enumerate();
                     let are_kept = before.map(|(at, &field)| atoms.get(at) == Some(&&Atom::Temp(field)));
                     this.count_move(table, points, &Vec::from_iter(are_kept), &words);
                 }
-                None => this.write_words(this.state.words?, points, &words),
+                None => this.write_words(this.state.words?, points.data, &words),
             }
             Some(this.literal(Value::NONE, Tag::None.into()))
         };

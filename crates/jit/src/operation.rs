@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
-use lastmove_ir::{Atom, Interval, Op, Precision, Tags, Temp};
+use lastmove_ir::{Atom, Op, Precision, Tags, Temp};
 use lastmove_runtime::{Status, Tag, Value, native, offsets};
 
 use crate::emitter::{Emitter, Operand, Result, Word};
@@ -24,7 +24,7 @@ impl Emitter<'_> {
         let inline = |this: &mut Self| {
             let with_literal =
                 this.inline_text(op, atoms, &operands, ty).or_else(|| this.inline_match(op, atoms, &operands));
-            with_literal.or_else(|| this.inline(op, &operands, ty))
+            with_literal.or_else(|| this.modest_item(op, atoms, &operands)).or_else(|| this.inline(op, &operands, ty))
         };
         self.guarded(ty, inline, |this| Ok(this.native(native(op), &operands, ty)))
     }
@@ -52,7 +52,7 @@ impl Emitter<'_> {
         let Some(value) = (!ty.is_empty()).then(|| fast(self)).flatten() else { return general(self) };
         let (slow, failing) = (self.state.slow.take(), self.state.failing.take());
         if slow.is_none() && failing.is_none() {
-            return Ok(Operand { ty, values: Interval::ALL, ..value });
+            return Ok(Operand { ty, ..value });
         }
         let meeting = self.meeting();
         self.give(value, meeting);

@@ -57,6 +57,7 @@ pub use natives::{Native, Service, native};
 pub use question::Question;
 pub use sink::{Form, WIDEST_MOVE};
 pub use solution::{Request, Solve};
+pub use totals::LARGEST_MODEST;
 pub use value::{Tag, Value};
 
 type Result<T = Value> = std::result::Result<T, Status>;

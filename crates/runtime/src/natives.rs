@@ -276,6 +276,8 @@ pub enum Service {
     Move,
     /// Takes a move that is the sum of one or more arguments, which are all tuples or all strings.
     JoinedMove,
+    /// Says whether a tuple or list that never changes is known to hold only modest `int`s.
+    AreModest,
     /// Fails because the variable with this name has no value.
     Unassigned,
     /// Takes the address of a `OnceLock` of a [`Routine`] as an `int`, and then what the function captures.
@@ -294,6 +296,7 @@ impl Service {
         match self {
             Self::Move => native!(cx, a, cx.add_move(&a[0])?),
             Self::JoinedMove => native!(cx, a, cx.add_joined_move(a)?),
+            Self::AreModest => native!(cx, a, crate::totals::are_modest(cx, a[0])),
             Self::Unassigned => native!(cx, a, unassigned::<()>(cx, a[0])?),
             Self::Closure => native!(cx, a, {
                 let captures = cx.arena.copy(&a[1..])?;

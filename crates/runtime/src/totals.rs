@@ -1,12 +1,15 @@
-//! Sums of slices, from prefix sums that are kept for as long as their list is.
+//! What a table's loop asks of a whole list of integers, worked out once and kept for as long as the list is.
 
 use std::collections::HashMap;
 
 use crate::sequence::slice_places;
-use crate::{Context, Result, Value, operator};
+use crate::{Context, Result, Tag, Value, operator};
 
 /// A shorter slice is added up sooner than its prefix sums are found.
 const LEAST_LOOKED_UP: usize = 4;
+
+/// A *modest* integer is at most this far from zero, so that a few of them can be added without a check.
+pub const LARGEST_MODEST: i64 = 1 << 59;
 
 /// The address of some items, and their number.
 type Place = (usize, usize);
@@ -16,6 +19,7 @@ pub struct Totals {
     /// They are empty where a sum does not fit a word.
     prefixes: HashMap<Place, &'static [i64]>,
     latest: (Place, &'static [i64]),
+    are_modest: HashMap<Place, bool>,
 }
 
 /// `sum(a[start:stop])`, where `a` holds integers and never changes.
@@ -59,4 +63,16 @@ fn prefixes(cx: &mut Context, items: &[Value]) -> Result<&'static [i64]> {
     };
     cx.totals.latest = (place, prefixes);
     Ok(prefixes)
+}
+
+/// Whether a tuple or list that never changes is known to hold only modest `int`s.
+pub fn are_modest(cx: &mut Context, of: Value) -> bool {
+    let items = of.items().unwrap_or_default();
+    let place = (items.as_ptr().addr(), items.len());
+    let is_modest = |item: &Value| item.is(Tag::Int) && (item.data() as i64).unsigned_abs() <= LARGEST_MODEST as u64;
+    match cx.totals.are_modest.get(&place) {
+        Some(&known) => known,
+        None if cx.arena.will_free(place.0) => false,
+        None => *cx.totals.are_modest.entry(place).or_insert(items.iter().all(is_modest)),
+    }
 }

@@ -6,7 +6,7 @@ use lastmove_runtime::Context;
 
 use super::call::Input;
 use super::{Filler, Machine, Unsettled};
-use crate::table::{Layout, SharedCells, Step, UNKNOWN_SCORE};
+use crate::table::{LARGEST_SCORE, Layout, SharedCells, Step, UNKNOWN_SCORE};
 
 /// How many cells are filled between two looks at the budget.
 const STRETCH: usize = 1 << 14;
@@ -41,7 +41,7 @@ impl Machine {
     /// Replaces `scores` by those of the positions in a box, in one pass. After an error it holds the cells so far.
     ///
     /// A cell is [`UNKNOWN_SCORE`] unless every move from it leads to an earlier cell that is known. So is one where the
-    /// rules fail or the score overflows, since play may never reach it.
+    /// rules fail or the score comes near overflow, since play may never reach it.
     pub fn fill_scores(&mut self, layout: &Layout, scores: &mut Vec<i64>) -> Result<()> {
         self.fill_scores_from(0, layout, scores)
     }
@@ -97,9 +97,10 @@ fn score_of(unsettled: Unsettled, layout: &Layout, cells: SharedCells<i64>, own:
         let left = position.map_or(Some(0), score).filter(|&left| left != UNKNOWN_SCORE);
         left.and_then(|left| points.checked_sub(left)).unwrap_or(UNKNOWN_SCORE)
     };
-    match unsettled {
+    let score = match unsettled {
         Unsettled::Over(_, points) => points,
         Unsettled::Counted(best, listed) => point_moves(listed, layout.fields()).map(worth).fold(best, i64::max),
         Unsettled::Failed => UNKNOWN_SCORE,
-    }
+    };
+    if score < -LARGEST_SCORE { UNKNOWN_SCORE } else { score }
 }

@@ -17,8 +17,8 @@ use crate::table::{Axis, AxisSlot, Copies, Layout, Pause, Shape, SharedCells, Sl
 const MOST_TRACED: usize = 1 << 13;
 /// The stamps past the greatest number, at which the search for a mex ends.
 const SPARE_STAMPS: usize = 8;
-/// The stamps before that of the number 0, one for each byte of the pending cells.
-const PENDING_STAMPS: usize = 2 * Filler::MOST_PENDING;
+/// The stamps before that of the number 0, one for each pending cell.
+const PENDING_STAMPS: usize = Filler::MOST_PENDING;
 /// A smaller table is filled sooner than a lean copy of the rules is compiled.
 const LEAST_LEAN: usize = 1 << 9;
 /// The fewest cells in a row that pay for checks at both its ends, and the most that those hold for.
@@ -134,7 +134,7 @@ pub struct Sifted<'a> {
     /// For [`Step::Mex`]: a move reaches each number whose place in `stamps` holds `stamp`.
     pub stamps: &'a [u8],
     pub stamp: u8,
-    /// Likewise for each pending cell that a move leads to, with a place for each of its bytes, of which the first counts.
+    /// Likewise for the cells just before this one, of which only the pending ones can be stamped.
     pub pending: &'a [u8],
     /// The other moves, as [`Machine::word_moves`] writes them.
     pub listed: &'a [i64],
@@ -186,17 +186,15 @@ impl Machine {
         assert!(size_of::<C>() == filler.shape.cell_bytes && matches!(filler.step(), Step::Outcome { .. } | Step::Mex));
         assert!(own < filler.layout.cells() && pending <= Filler::MOST_PENDING);
         filler.set_sifting(true);
-        let (address, pending) =
-            (cells[..filler.layout.cells()].as_ptr().expose_provenance(), pending * size_of::<C>());
+        let address = cells[..filler.layout.cells()].as_ptr().expose_provenance();
         filler.layout.locate(own, &mut filler.position);
-        *filler.slot(Slot::Pending) = pending.into();
+        *filler.slot(Slot::Pending) = (pending * size_of::<C>()).into();
         let (_, Some(Unsettled::Counted(partial, listed))) = self.run(filler, address + own * size_of::<C>(), 1)?
         else {
             return Ok(None);
         };
-        let (before, stamps) = filler.stamps.split_at_checked(PENDING_STAMPS).unwrap_or_default();
-        let (is_won, pending) =
-            (filler.step() != Step::Mex && partial == 1, &before[before.len().saturating_sub(pending)..]);
+        let (pending, stamps) = filler.stamps.split_at_checked(PENDING_STAMPS).unwrap_or_default();
+        let is_won = filler.step() != Step::Mex && partial == 1;
         Ok(Some(Sifted { is_won, stamps, stamp: filler.stamp, pending, listed }))
     }
 

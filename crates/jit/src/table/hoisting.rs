@@ -33,7 +33,7 @@ pub struct Hoisting {
 /// What is done before the loop, and not in it.
 #[derive(Clone, Copy)]
 enum Taken {
-    Load(Word),
+    Word(Word),
     /// The condition has this truth in the first round and in the last.
     Check(Word, bool),
     /// One of the words is the greater in both rounds.
@@ -95,10 +95,20 @@ impl Hoisting {
 
     /// Takes out a load that every round makes, if its address is fixed.
     pub fn take_load(&mut self, function: &Function, loaded: Word, address: Word) {
-        if self.slope(function, address) == Some(fixed()) {
+        if self.is_fixed(function, address) {
             self.slopes.insert(loaded, Some(fixed()));
-            self.taken.push(Taken::Load(loaded));
+            self.take_word(loaded);
         }
+    }
+
+    /// Whether the word is the same in every round.
+    pub fn is_fixed(&mut self, function: &Function, word: Word) -> bool {
+        self.slope(function, word) == Some(fixed())
+    }
+
+    /// Has a fixed word computed before the loop, so that it can be used there.
+    pub fn take_word(&mut self, word: Word) {
+        self.taken.push(Taken::Word(word));
     }
 
     /// Takes on the check that `condition` has this `truth` in every round, if the two ends can tell.
@@ -117,7 +127,7 @@ impl Hoisting {
     fn check(&mut self, function: &Function, condition: Word, truth: bool) -> Option<Taken> {
         use IntCC::*;
         let at_both_ends = Taken::Check(condition, truth);
-        if self.slope(function, condition) == Some(fixed()) {
+        if self.is_fixed(function, condition) {
             return Some(at_both_ends);
         }
         let Some((kind, words)) = comparison(function, condition) else {
@@ -205,7 +215,7 @@ impl Hoisting {
         for &taken in &self.taken {
             let mut at_ends = |b: &mut _, word| rounds.each_mut().map(|round| self.copy(b, word, round, &mut moved));
             match taken {
-                Taken::Load(word) => _ = at_ends(b, word),
+                Taken::Word(word) => _ = at_ends(b, word),
                 Taken::Check(condition, truth) => {
                     let conditions = at_ends(b, condition);
                     for &condition in &conditions[usize::from(conditions[0] == conditions[1])..] {

@@ -13,7 +13,8 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder};
 use cranelift_frontend::{FunctionBuilder, Variable};
-use lastmove_ir::{Atom, Expr, Iterable, Label, Op, Stmt, Tag, Tags, Temp, walk};
+use lastmove_ir::{Atom, Expr, Interval, Iterable, Label, Op, Stmt, Tag, Tags, Temp, walk};
+use lastmove_runtime::{LARGEST_MODEST, Service};
 
 use super::hoisting::Hoisting;
 use crate::emitter::{Emitter, Operand, Result, Word};
@@ -39,6 +40,8 @@ struct CountedLoop {
     /// How many doubts there were as it began.
     doubts: usize,
     is_row: bool,
+    /// The tuples and lists that it needs to hold only modest integers.
+    modest: Vec<Operand>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -151,6 +154,26 @@ impl<'a> Emitter<'a> {
         loaded
     }
 
+    /// An item of a list that a whole row reads, if the runtime can be asked before the row whether all the items are
+    /// modest integers. It then needs no check, and nor does a sum of a few such.
+    pub fn modest_item(&mut self, op: Op, atoms: &[Atom], operands: &[Operand]) -> Option<Operand> {
+        let (Op::GetItem, [whole, _], &[of, index], Some(_)) = (op, atoms, operands, self.bail()) else { return None };
+        let (whole, modest) = (self.types.atom(whole), Interval::new(-LARGEST_MODEST, LARGEST_MODEST));
+        let (item, is_plain) = (self.types.item(&whole), matches!(of.ty.single(), Some(Tag::Tuple | Tag::List)));
+        let is_wide = item.must_be(Tags::of(&[Tag::Int, Tag::Big])) && !item.values().is_within(modest);
+        if !(is_plain && is_wide && index.ty.must_be(Tag::Int) && self.types.is_settled(&whole)) {
+            return None;
+        }
+        let row = self.state.lean.as_mut()?.sure_loop().filter(|counted| counted.is_row)?;
+        let words = [of.head, of.data];
+        if !words.iter().all(|&word| row.hoisting.is_fixed(self.b.func, word)) {
+            return None;
+        }
+        words.into_iter().for_each(|word| row.hoisting.take_word(word));
+        row.modest.push(of);
+        Some(Operand { values: modest, ..self.inline_sequence(op, operands, Tag::Int.into())? })
+    }
+
     /// The branch that a whole row is sure to take, once that has been checked before it.
     pub fn trusted_branch(&mut self, test: Word, [then, otherwise]: [&[Stmt]; 2]) -> Option<bool> {
         let merit = |branch: &[Stmt]| {
@@ -191,7 +214,12 @@ impl<'a> Emitter<'a> {
         let counter = self.b.append_block_param(head, I64);
         self.b.switch_to_block(head);
         if let Some(Lean { loops, doubts, .. }) = &mut self.state.lean {
-            loops.push(CountedLoop { hoisting: Hoisting::new(head, counter, step), doubts: doubts.len(), is_row });
+            loops.push(CountedLoop {
+                hoisting: Hoisting::new(head, counter, step),
+                doubts: doubts.len(),
+                is_row,
+                modest: Vec::new(),
+            });
         }
         if body(self, counter)? {
             let next = self.b.ins().iadd_imm_s(counter, step);
@@ -202,14 +230,18 @@ impl<'a> Emitter<'a> {
         self.enter(guard);
         let last = self.b.ins().iadd_imm_s(stop, -step);
         if let Some(Lean { bail, loops, .. }) = &mut self.state.lean
-            && let Some(counted) = loops.pop()
+            && let (bail, Some(counted)) = (*bail, loops.pop())
         {
             counted.hoisting.write(&mut self.b, [start, last], |b: &mut FunctionBuilder, fails| {
                 let next = b.create_block();
-                b.ins().brif(fails, *bail, &[], next, &[]);
+                b.ins().brif(fails, bail, &[], next, &[]);
                 b.seal_block(next);
                 b.switch_to_block(next);
             });
+            for list in counted.modest {
+                let are_modest = self.native(Service::AreModest.native(), &[list], Tag::Bool.into());
+                self.branch_unless(are_modest.data, bail);
+            }
         }
         self.b.ins().jump(head, &[start.into()]);
         self.b.seal_block(head);

@@ -22,6 +22,10 @@ pub(crate) use rows::TableLoop;
 /// The score of a cell that is not known. It is the greatest, so that one such move makes the best worth unknown too.
 pub const UNKNOWN_SCORE: i64 = i64::MAX;
 
+/// No cell holds less than the opposite of this, and a move to one that holds more is unknown. Points as modest can then
+/// be set against a score without a check.
+pub(crate) const LARGEST_SCORE: i64 = (1 << 62) - 1;
+
 /// In a table of outcomes or Grundy values, this many of the greatest values of a cell are marks, and not numbers.
 pub const CELL_MARKS: u32 = 5;
 

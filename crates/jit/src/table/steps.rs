@@ -3,10 +3,11 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData};
+use lastmove_ir::Interval;
 
 use super::hoisting::{constant, offset};
-use super::{AxisSlot, CELL_MARKS, Doubt, Pause, Shape, Slot, Step, TableLoop, UNKNOWN_SCORE};
-use crate::emitter::{Emitter, Word};
+use super::{AxisSlot, CELL_MARKS, Doubt, LARGEST_SCORE, Pause, Shape, Slot, Step, TableLoop, UNKNOWN_SCORE};
+use crate::emitter::{Emitter, Operand, Word};
 
 const EACH_BYTE: i64 = 0x0101_0101_0101_0101;
 
@@ -17,7 +18,10 @@ impl Emitter<'_> {
         let value = match table.shape.step {
             Step::Score => {
                 let least = self.b.use_var(table.least);
-                self.better(least, count)
+                let score = self.better(least, count);
+                let is_too_low = self.b.ins().icmp_imm_s(IntCC::SignedLessThan, score, -LARGEST_SCORE);
+                self.branch_if(is_too_low, unsettled);
+                score
             }
             Step::Outcome { .. } | Step::Trace => count,
             Step::SmallMex => {
@@ -80,7 +84,7 @@ impl Emitter<'_> {
 
     /// Counts a move that earns `points`, and leaves the parts whose fields are these `words`. Of each of those,
     /// `are_kept` says whether it is sure to be as it was.
-    pub fn count_move(&mut self, table: TableLoop, points: Word, are_kept: &[bool], words: &[Word]) {
+    pub fn count_move(&mut self, table: TableLoop, points: Operand, are_kept: &[bool], words: &[Word]) {
         self.note_move(table);
         let (step, width) = (table.shape.step, table.fields.len());
         if matches!(step, Step::Outcome { .. } | Step::Trace) && words.len() != width {
@@ -117,11 +121,16 @@ impl Emitter<'_> {
     }
 
     /// Counts a move that leaves `number`.
-    fn take_step(&mut self, table: TableLoop, points: Word, number: Word, unknown: Block) {
+    fn take_step(&mut self, table: TableLoop, points: Operand, number: Word, unknown: Block) {
         match table.shape.step {
             Step::Score => {
-                let (worth, overflows) = self.b.ins().ssub_overflow(points, number);
-                self.branch_if(overflows, unknown);
+                let worth = if points.values.is_within(Interval::new(-LARGEST_SCORE, LARGEST_SCORE)) {
+                    self.b.ins().isub(points.data, number)
+                } else {
+                    let (worth, overflows) = self.b.ins().ssub_overflow(points.data, number);
+                    self.branch_if(overflows, unknown);
+                    worth
+                };
                 let best = self.b.use_var(table.count);
                 let best = self.better(best, worth);
                 self.b.def_var(table.count, best);
@@ -162,9 +171,9 @@ impl Emitter<'_> {
         }
     }
 
-    fn list_move(&mut self, table: TableLoop, points: Word, words: &[Word]) {
+    fn list_move(&mut self, table: TableLoop, points: Operand, words: &[Word]) {
         self.set_pause(Pause::Counted);
-        self.write_words_through(table.splits, points, words);
+        self.write_words_through(table.splits, points.data, words);
     }
 
     /// The address of a position's cell. It goes to `unknown` if there is none.
@@ -230,7 +239,7 @@ impl Emitter<'_> {
     ) -> Word {
         let step = table.shape.step;
         if step == Step::Score {
-            let is_unknown = self.b.ins().icmp_imm_s(IntCC::Equal, number, UNKNOWN_SCORE);
+            let is_unknown = self.b.ins().icmp_imm_s(IntCC::SignedGreaterThan, number, LARGEST_SCORE);
             self.branch_if(is_unknown, unknown);
         }
         if matches!(step, Step::Score | Step::Trace) {
@@ -254,6 +263,7 @@ impl Emitter<'_> {
         let (own, pending) = (self.along_row(table, table.row, table.here), self.slot(Slot::Pending));
         let (distance, bound) = (self.b.ins().isub(address, own), self.b.ins().bnot(pending));
         let is_pending = self.b.ins().icmp(IntCC::UnsignedGreaterThan, distance, bound);
-        self.b.ins().select(is_pending, distance, number)
+        let cells = self.b.ins().sshr_imm_u(distance, i64::from(table.shape.cell_bytes.ilog2()));
+        self.b.ins().select(is_pending, cells, number)
     }
 }

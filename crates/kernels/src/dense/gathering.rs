@@ -29,24 +29,44 @@ impl Gathering {
 
     /// Adds moves, each a source and a target, in the order of their sources.
     pub fn add_all(&mut self, moves: &[[u32; 2]], bands: &mut Bands, parents: &mut Parents) -> Result<(), Decline> {
-        for (at, &[source, target]) in moves.iter().enumerate() {
-            if source as usize / BAND != self.block {
+        let mut rest = moves;
+        while let Some(&[first, _]) = rest.first() {
+            if first as usize / BAND != self.block {
                 self.hand_over(bands, parents)?;
-                self.block = source as usize / BAND;
+                self.block = first as usize / BAND;
             }
-            if self.block < self.resumes || !self.take(source, target) {
-                moves.get(at + LOOKAHEAD).into_iter().for_each(|&[_, later]| parents.expect(later as usize));
-                parents.add(source, target as usize)?;
+            let is_skipped = self.block < self.resumes;
+            rest = &rest[if is_skipped { 0 } else { self.take_familiar(rest) }..];
+            let Some((&[source, target], later)) = rest.split_first() else { break };
+            if source as usize / BAND == self.block {
+                if is_skipped || !self.take(source, target) {
+                    later.get(LOOKAHEAD).into_iter().for_each(|&[_, target]| parents.expect(target as usize));
+                    parents.add(source, target as usize)?;
+                }
+                rest = later;
             }
         }
         Ok(())
+    }
+
+    /// Takes the first moves for as long as they are of this block and join a band in its first slot. Most do.
+    #[inline(never)]
+    fn take_familiar(&mut self, moves: &[[u32; 2]]) -> usize {
+        let (start, slots) = ((self.block * BAND) as u32, &mut *self.slots);
+        let joins = |&&[source, target]: &&[u32; 2]| {
+            let (change, place) = (target.wrapping_sub(source), source.wrapping_sub(start));
+            let slot = &mut slots[usize::from(first_slot(change))];
+            let joins = place < BAND as u32 && slot.0 == change && slot.1 != 0 && slot.1 >> place == 0;
+            joins.then(|| slot.1 |= 1 << place).is_some()
+        };
+        moves.iter().take_while(joins).count()
     }
 
     /// Whether it has taken the move. It takes none twice.
     #[inline(always)]
     fn take(&mut self, source: u32, target: u32) -> bool {
         let (change, bit) = (target.wrapping_sub(source), 1 << (source as usize % BAND));
-        let mut at = (change.wrapping_mul(0x9e37_79b1) >> 24) as u8;
+        let mut at = first_slot(change);
         loop {
             let slot = &mut self.slots[usize::from(at)];
             if slot.1 == 0 {
@@ -89,4 +109,9 @@ impl Gathering {
         }
         Ok(())
     }
+}
+
+#[inline(always)]
+fn first_slot(change: u32) -> u8 {
+    (change.wrapping_mul(0x9e37_79b1) >> 24) as u8
 }

@@ -176,10 +176,10 @@ impl<'a, const FIELDS: usize> Sweep<'a, FIELDS> {
         let (job, step, threads) = (self.job, self.step, self.workers.len());
         let indices = Vec::from_iter(stretches.into_iter().flatten().filter(|&index| cells[index].entry() == UNKNOWN));
         let known = Known::<C, FIELDS>::new(self.counting, &self.numbering, cells);
-        let share = |(thread, worker): (usize, &mut Worker)| -> Result<_, Halt> {
-            let (mut tally, mut tallies, mut held) = (Tally::default(), Vec::new(), job.budget.reservation());
-            let mut bytes = 0;
-            for &index in indices.iter().skip(thread).step_by(threads) {
+        let share = |(thread, worker): (usize, &mut Worker)| -> Result<(), Halt> {
+            let (mut tallies, mut bytes) = (std::mem::take(&mut worker.tallies), 0);
+            tallies.resize_with(BATCH.div_ceil(threads), Tally::default);
+            for (tally, &index) in tallies.iter_mut().zip(indices.iter().skip(thread).step_by(threads)) {
                 let pending = (index - indices[0]).min(BATCH);
                 match step.map_or(Ok(None), |step| worker.sift(job, step, known.cells, index, pending))? {
                     Some(sifted) => tally.begin_sifted(sifted, known)?,
@@ -187,22 +187,27 @@ impl<'a, const FIELDS: usize> Sweep<'a, FIELDS> {
                 }
                 bytes += tally.bytes();
                 // All threads would meet at the budget's count, were it told of each position.
-                if bytes > held.bytes() {
-                    held.resize(2 * bytes)?;
+                if bytes > worker.tallies_held.bytes() {
+                    worker.tallies_held.resize(2 * bytes)?;
                 }
-                tallies.push(tally.clone());
             }
-            Ok((tallies, held))
+            worker.tallies = tallies;
+            Ok(())
         };
-        let mut shares: Vec<_> = self.workers.par_iter_mut().enumerate().map(share).collect::<Result<_, _>>()?;
+        self.workers.par_iter_mut().enumerate().try_for_each(share)?;
         for (turn, &index) in indices.iter().enumerate() {
-            if cells[index].entry() == UNKNOWN {
-                std::mem::swap(&mut self.tally, &mut shares[turn % threads].0[turn / threads]);
-                let known = Known::<C, FIELDS>::new(self.counting, &self.numbering, cells);
-                if !self.tally.retry(index, known)? {
+            if cells[index].entry() != UNKNOWN {
+                continue;
+            }
+            let tally = &mut self.workers[turn % threads].tallies[turn / threads];
+            let known = Known::<C, FIELDS>::new(self.counting, &self.numbering, cells);
+            let is_whole = tally.retry(index, known)?;
+            match tally.entry(self.counting).filter(|_| is_whole) {
+                Some(entry) => settle(&mut cells[index], entry, &mut self.step)?,
+                None => {
                     self.tally.list(job, &mut self.lead.machine, &job.grid.position(index), known, None)?;
+                    self.conclude(index, cells, memory)?;
                 }
-                self.conclude(index, cells, memory)?;
             }
         }
         Ok(())

@@ -87,7 +87,7 @@ impl Moves<'_> {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Tally {
     /// The entry, where it depends on no more moves.
     settled: Option<Entry>,
@@ -103,7 +103,7 @@ pub struct Tally {
 }
 
 /// The moves that do not reach a number.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct OtherMoves {
     /// The best outcome that they give the player to move.
     best: Option<Outcome>,
@@ -174,9 +174,11 @@ impl Tally {
     ) -> Result<(), Halt> {
         self.clear();
         self.settled = sifted.is_won.then_some(1);
-        for (bits, cells) in self.pending.iter_mut().zip(sifted.pending.rchunks(64 * size_of::<C>())) {
-            let are_reached = cells.chunks_exact(size_of::<C>()).map(|cell| cell[0] == sifted.stamp);
-            *bits = are_reached.fold(0, |bits, is_reached| 2 * bits + u64::from(is_reached));
+        for (bits, stamps) in self.pending.iter_mut().zip(sifted.pending.as_chunks::<64>().0.iter().rev()) {
+            let are_reached = stamps.map(|stamp| u8::from(stamp == sifted.stamp));
+            // The product has the eight bytes as the bits of its top one, the last lowest.
+            let gathered = |&eight| u64::from_le_bytes(eight).wrapping_mul(0x8040_2010_0804_0201) >> 56;
+            *bits = are_reached.as_chunks().0.iter().fold(0, |bits, eight| bits << 8 | gathered(eight));
         }
         // Each other move can fill at most one gap, so the mex is among the first few.
         let others = sifted.listed.len() + self.pending.iter().map(|bits| bits.count_ones() as usize).sum::<usize>();
@@ -209,13 +211,16 @@ impl Tally {
                 (greatest, bits) = (greatest.max(cell), bits & (bits - 1));
             }
         }
-        let waiting = std::mem::take(&mut self.other_moves.waiting);
-        self.add(Moves::Listed(&waiting), known).map(|()| greatest < C::of(LOSS))
+        if !self.other_moves.waiting.is_empty() {
+            let waiting = std::mem::take(&mut self.other_moves.waiting);
+            self.add(Moves::Listed(&waiting), known)?;
+        }
+        Ok(greatest < C::of(LOSS))
     }
 
-    /// The memory that a clone takes.
+    /// The memory that it holds.
     pub fn bytes(&self) -> usize {
-        self.reached.len() + size_of_val(&self.other_moves.waiting[..])
+        self.reached.capacity() + size_of::<i64>() * self.other_moves.waiting.capacity()
     }
 
     /// The position's entry, unless it waits for others.

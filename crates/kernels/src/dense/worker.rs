@@ -2,26 +2,32 @@
 
 use std::ops::Range;
 
-use lastmove_game::Outcome;
+use lastmove_game::{Outcome, Reservation};
 use lastmove_rules::{Filler, Machine, SharedCells, Sifted, Step, Unsettled};
 
 use super::job::{Halt, Job};
-use super::tally::Counting;
+use super::tally::{Counting, Tally};
 use crate::cells::Cell;
 
 /// Outcomes stop at the first winning move. So where more moves than this have to be listed, they are listed afresh in
 /// growing numbers.
 const MOST_LISTED_FOR_OUTCOME: usize = 512;
 
+/// It has cache lines to itself, since its thread writes to it all the time.
+#[repr(align(128))]
 pub struct Worker {
     pub machine: Machine,
+    /// Those of its share of a batch, which are kept for their room.
+    pub tallies: Vec<Tally>,
+    pub tallies_held: Reservation,
     /// For each step and width of cell that has been asked for.
     fillers: Vec<((Step, usize), Option<Filler>)>,
 }
 
 impl Worker {
     pub fn new(job: &Job) -> Result<Self, Halt> {
-        Ok(Self { machine: job.game.machine(job.budget)?, fillers: Vec::new() })
+        let (machine, tallies_held) = (job.game.machine(job.budget)?, job.budget.reservation());
+        Ok(Self { machine, tallies: Vec::new(), tallies_held, fillers: Vec::new() })
     }
 
     /// Solves a range of cells in order, for as long as every move leads to a known number. It returns the first cell

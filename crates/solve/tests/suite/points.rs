@@ -274,7 +274,9 @@ fn tables_on_a_board_agree_with_plain_minimax() {
         let mut solver = solver(&game);
         for len in [rng.usize(400..500), rng.usize(400..500)] {
             let spread = [9, 1 << 40][rng.usize(..2)];
-            let a = (0..len).map(|_| rng.i64(-spread..=spread)).collect_vec();
+            let mut a = (0..len).map(|_| rng.i64(-spread..=spread)).collect_vec();
+            a[rng.usize(..len)] += i64::from(seed % 4 == 3) * (1 << 55);
+            a[0] += i64::from(seed % 3 == 0) * (1 << 60);
             let place = |at: i64| if at < 0 { (at + len as i64).max(0) } else { at.min(len as i64) } as usize;
             let sum = |from, to| a.get(place(from)..place(to)).map_or(0, |items| items.iter().sum::<i64>());
             let mut scores = vec![vec![0; len + 1]; len + 1];

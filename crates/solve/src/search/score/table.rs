@@ -92,7 +92,6 @@ impl ScoreTable {
         let layout = self.layout.as_ref()?;
         let position = &mut [0; MOST_FIELDS][..layout.fields()];
         read_words(key.bytes, position);
-        // The least number is no score either, since the other player's would overflow.
-        self.scores.get(layout.cell(position)?).copied().filter(|score| ![UNKNOWN_SCORE, i64::MIN].contains(score))
+        self.scores.get(layout.cell(position)?).copied().filter(|&score| score != UNKNOWN_SCORE)
     }
 }
