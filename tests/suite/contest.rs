@@ -100,6 +100,10 @@ fn stress_reports_in_json() {
     };
     let (code, report) = stress(&format!("PLAYERS = ('ALICE', 'BOB')\n{TAKE_TWO}"));
     assert_eq!((code, &report["status"], &report["input"]), (1, &"failed".into(), &"1\n1\n".into()));
+}
+
+#[test]
+fn a_solution_that_is_missing_or_has_no_question_is_refused() {
     lastmove("stress divisor -- ./missing").assert_refused("cannot run ./missing");
     lastmove("stress divisor n=-5..0 -- ./missing").assert_refused("no valid question");
 }

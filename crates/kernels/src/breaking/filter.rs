@@ -41,7 +41,7 @@ pub fn extend(
     budget: &Budget,
 ) -> Result<(), Decline> {
     let start = values.len();
-    if let Isa::Portable(_) = isa {
+    if matches!(isa, Isa::Portable(_)) {
         for seen in each_heap(rules, start..end, budget, |heap| Seen::begin(rules, values, heap, bound))? {
             let value = seen.finish(rules, values, start, bound).ok_or(Decline::ValueTooLarge)?;
             bound = bound.max((usize::from(value) + 1).next_power_of_two());
