@@ -1,4 +1,4 @@
-use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use std::thread;
@@ -30,10 +30,11 @@ pub struct Budget(Arc<Shared>);
 
 #[derive(Debug)]
 struct Shared {
-    /// Zero while work may go on, else a [`Limit`].
+    /// Zero or [`Budget::COUNTING`] while work may go on, else a [`Limit`].
     stop: AtomicU8,
     memory: Memory,
-    steps: Arc<AtomicUsize>,
+    progress: Arc<AtomicUsize>,
+    count: Option<StepCount>,
     slices: Mutex<Vec<Weak<Shared>>>,
     /// Dropping this wakes and ends the timer's thread.
     timer: OnceLock<mpsc::Sender<()>>,
@@ -48,12 +49,40 @@ struct Memory {
     used: Arc<AtomicUsize>,
 }
 
+/// What a [counted](Budget::counted) budget has in the place of a clock.
+#[derive(Clone, Debug)]
+struct StepCount {
+    taken: Arc<AtomicU64>,
+    /// The budget stops once this many are taken.
+    most: u64,
+}
+
+/// The steps that one position costs a table or a memo, beside running the rules.
+const STEPS_A_POSITION: u64 = 12;
+
+/// Tells how long some work has taken, by the clock or the count of the budget that made it.
+pub struct Stopwatch {
+    began: Instant,
+    count: Option<(Arc<AtomicU64>, u64)>,
+}
+
+impl Stopwatch {
+    pub fn elapsed(&self) -> Duration {
+        match &self.count {
+            Some((taken, before)) => Duration::from_nanos(taken.load(Relaxed) - before),
+            None => self.began.elapsed(),
+        }
+    }
+}
+
 impl Budget {
+    /// The [flag](Budget::flag) of a counted budget while work may go on.
+    pub const COUNTING: u8 = 0x80;
     /// The least that [`Budget::stack_for_each`] gives.
     pub const LEAST_STACK: usize = 8 << 20;
 
     pub fn new(time: Option<Duration>, memory: usize) -> Self {
-        Self::start(time, Memory { limit: memory, used: Arc::default() }, Arc::default(), None)
+        Self::start(time, Memory { limit: memory, used: Arc::default() }, None, None)
     }
 
     pub fn unlimited() -> Self {
@@ -69,8 +98,23 @@ impl Budget {
     /// A slice that may take at most `bytes` more than are in use now.
     pub fn slice_with_room(&self, time: Option<Duration>, bytes: usize) -> Self {
         let limit = self.memory_used().saturating_add(bytes).min(self.memory_limit());
-        let slice =
-            Self::start(time, Memory { limit, ..self.0.memory.clone() }, self.0.steps.clone(), Some(self.clone()));
+        let memory = Memory { limit, ..self.0.memory.clone() };
+        let Some(StepCount { taken, most }) = &self.0.count else { return self.part(time, memory, None) };
+        let steps = time.and_then(|time| u64::try_from(time.as_nanos()).ok()).unwrap_or(u64::MAX);
+        let most = taken.load(Relaxed).saturating_add(steps).min(*most);
+        self.part(None, memory, Some(StepCount { taken: taken.clone(), most }))
+    }
+
+    /// A slice whose own slices are timed by a count of steps, so that they end at the same point on every machine and
+    /// under any load. A step stands for a nanosecond, and such a slice stops with [`Limit::Work`]. The time limit of
+    /// this budget is still a clock.
+    pub fn counted(&self) -> Self {
+        let count = self.0.count.clone().unwrap_or_else(|| StepCount { taken: Arc::default(), most: u64::MAX });
+        self.part(None, self.0.memory.clone(), Some(count))
+    }
+
+    fn part(&self, time: Option<Duration>, memory: Memory, count: Option<StepCount>) -> Self {
+        let slice = Self::start(time, memory, count, Some(self.clone()));
         let mut slices = self.0.slices.lock().unwrap_or_else(PoisonError::into_inner);
         slices.retain(|slice| slice.strong_count() > 0);
         slices.push(Arc::downgrade(&slice.0));
@@ -80,10 +124,12 @@ impl Budget {
         slice
     }
 
-    fn start(time: Option<Duration>, memory: Memory, steps: Arc<AtomicUsize>, whole: Option<Self>) -> Self {
+    fn start(time: Option<Duration>, memory: Memory, count: Option<StepCount>, whole: Option<Self>) -> Self {
         let (slices, timer) = Default::default();
         let deadline = time.and_then(|time| Instant::now().checked_add(time));
-        let budget = Self(Arc::new(Shared { stop: AtomicU8::new(0), memory, steps, slices, timer, deadline, whole }));
+        let stop = AtomicU8::new(if count.is_some() { Self::COUNTING } else { 0 });
+        let progress = whole.as_ref().map(|whole| whole.0.progress.clone()).unwrap_or_default();
+        let budget = Self(Arc::new(Shared { stop, memory, progress, count, slices, timer, deadline, whole }));
         if let Some(time) = time {
             let (alive, dropped) = mpsc::channel();
             let shared = Arc::downgrade(&budget.0);
@@ -102,7 +148,8 @@ impl Budget {
 
     /// Makes every later check fail. The first reason given stays.
     pub fn stop(&self, why: Limit) {
-        let _ = self.0.stop.compare_exchange(0, why as u8, Relaxed, Relaxed);
+        let _ =
+            self.0.stop.fetch_update(Relaxed, Relaxed, |flag| matches!(flag, 0 | Self::COUNTING).then_some(why as u8));
         let slices = self.0.slices.lock().unwrap_or_else(PoisonError::into_inner);
         slices.iter().filter_map(Weak::upgrade).for_each(|slice| Self(slice).stop(why));
     }
@@ -110,7 +157,7 @@ impl Budget {
     #[inline]
     pub fn check(&self) -> Result<(), Limit> {
         match self.0.stop.load(Relaxed) {
-            0 => Ok(()),
+            0 | Self::COUNTING => Ok(()),
             1 => Err(Limit::Time),
             2 => Err(Limit::Memory),
             3 => Err(Limit::Interrupt),
@@ -118,7 +165,29 @@ impl Budget {
         }
     }
 
-    /// The byte that generated code polls: zero while work may go on.
+    /// Takes steps from a counted budget. Any other ignores them.
+    #[inline]
+    pub fn spend(&self, steps: u64) {
+        let Some(count) = &self.0.count else { return };
+        let taken = count.taken.fetch_add(steps, Relaxed).saturating_add(steps);
+        let is_spent = |budget: &&Self| budget.0.count.as_ref().is_some_and(|count| taken >= count.most);
+        if let Some(widest) = std::iter::successors(Some(self), |it| it.0.whole.as_ref()).take_while(is_spent).last() {
+            widest.stop(Limit::Work);
+        }
+    }
+
+    /// `None` unless the budget is counted.
+    #[inline]
+    pub fn steps_left(&self) -> Option<u64> {
+        self.0.count.as_ref().map(|count| count.most.saturating_sub(count.taken.load(Relaxed)))
+    }
+
+    pub fn stopwatch(&self) -> Stopwatch {
+        let count = self.0.count.as_ref().map(|count| (count.taken.clone(), count.taken.load(Relaxed)));
+        Stopwatch { began: Instant::now(), count }
+    }
+
+    /// The byte that generated code polls: zero or [`Budget::COUNTING`] while work may go on.
     pub fn flag(&self) -> &AtomicU8 {
         &self.0.stop
     }
@@ -135,7 +204,7 @@ impl Budget {
         Reservation { memory: self.0.memory.clone(), bytes: 0 }
     }
 
-    /// Whether this budget, or one that it is a slice of, stops after some time.
+    /// Whether this budget, or one that it is a slice of, stops by the clock.
     pub fn has_time_limit(&self) -> bool {
         self.0.timer.get().is_some() || self.0.whole.as_ref().is_some_and(Self::has_time_limit)
     }
@@ -162,12 +231,13 @@ impl Budget {
 
     /// Reports positions searched, for a progress display. Call it once in thousands of positions.
     pub fn advance(&self, positions: usize) {
-        self.0.steps.fetch_add(positions, Relaxed);
+        self.0.progress.fetch_add(positions, Relaxed);
+        self.spend(positions as u64 * STEPS_A_POSITION);
     }
 
     /// The sum of all that [`Budget::advance`] was told, in this budget and its slices.
     pub fn progress(&self) -> usize {
-        self.0.steps.load(Relaxed)
+        self.0.progress.load(Relaxed)
     }
 }
 
@@ -249,6 +319,21 @@ mod tests {
         whole.stop(Limit::Interrupt);
         assert_eq!((early.check(), late.check()), (Err(Limit::Work), Err(Limit::Interrupt)));
         assert_eq!(whole.slice(None).check(), Err(Limit::Interrupt));
+    }
+
+    #[test]
+    fn counted_slices_stop_by_their_steps_alone() {
+        let whole = Budget::unlimited().counted();
+        let outer = whole.slice(Some(Duration::from_nanos(100)));
+        let (short, long) = (outer.slice(Some(Duration::from_nanos(30))), outer.slice(Some(Duration::MAX)));
+        let watch = whole.stopwatch();
+        short.spend(29);
+        assert_eq!((short.check(), short.has_time_limit()), (Ok(()), false));
+        short.spend(1);
+        assert_eq!((short.check(), outer.check(), long.steps_left()), (Err(Limit::Work), Ok(()), Some(70)));
+        long.spend(70);
+        assert_eq!((long.check(), outer.check(), whole.check()), (Err(Limit::Work), Err(Limit::Work), Ok(())));
+        assert_eq!(watch.elapsed(), Duration::from_nanos(100));
     }
 
     #[test]

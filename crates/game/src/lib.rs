@@ -30,7 +30,7 @@ mod tree;
 
 pub use alphabet::Alphabet;
 pub use bounds::{Bounds, Extent, Total};
-pub use budget::{Budget, Limit, Reservation, check_room_for_stack};
+pub use budget::{Budget, Limit, Reservation, Stopwatch, check_room_for_stack};
 pub use error::{Error, Fault, Result, Span};
 pub use goal::Goal;
 pub use operator::Operator;

@@ -322,14 +322,37 @@ impl Emitter<'_> {
     }
 
     pub fn poll(&mut self) {
+        self.poll_for(|this| this.int(1));
+    }
+
+    /// Takes rounds from those that a counted budget allows this call, and gives how many are left.
+    pub fn take_rounds(&mut self, rounds: Word) -> Word {
+        let left = self.b.ins().load(I64, MemFlagsData::trusted(), self.context, offsets::ROUNDS_LEFT);
+        let left = self.b.ins().isub(left, rounds);
+        self.b.ins().store(MemFlagsData::trusted(), left, self.context, offsets::ROUNDS_LEFT);
+        left
+    }
+
+    /// Ends the function if the budget has stopped. A counted one is charged for so many rounds of a loop.
+    pub fn poll_for(&mut self, rounds: impl FnOnce(&mut Self) -> Word) {
         let flag = self.b.ins().load(
             I64,
             MemFlagsData::trusted().with_readonly().with_can_move(),
             self.context,
             offsets::STOP,
         );
-        let stopped = self.b.ins().atomic_load(I8, MemFlagsData::trusted(), flag);
-        self.fail_if(stopped, Status::Stopped);
+        let flag = self.b.ins().atomic_load(I8, MemFlagsData::trusted(), flag);
+        let (raised, next) = (self.cold_block(), self.next_block());
+        self.b.ins().brif(flag, raised, &[], next, &[]);
+        self.enter(raised);
+        let rounds = rounds(self);
+        let left = self.take_rounds(rounds);
+        let is_spent = self.b.ins().icmp_imm_s(IntCC::SignedLessThan, left, 0);
+        let is_stopped = self.b.ins().icmp_imm_u(IntCC::NotEqual, flag, i64::from(Budget::COUNTING));
+        let ends = self.b.ins().bor(is_spent, is_stopped);
+        self.fail_if(ends, Status::Stopped);
+        self.b.ins().jump(next, &[]);
+        self.enter(next);
     }
 
     pub fn tag(&mut self, value: Operand) -> Word {

@@ -48,6 +48,9 @@ pub struct Heaps<'a> {
 /// Below this heap the filter costs less than preparing witnesses.
 const FIRST_REVIEW: usize = if cfg!(test) { 256 } else { 4096 };
 const STRIDES: Range<usize> = 64..1 << 15;
+/// What the two methods cost a counted budget.
+const STEPS_A_GUESSED_HEAP: u64 = 200;
+const BREAKS_A_STEP: u64 = 16;
 
 impl<'a> Heaps<'a> {
     pub fn new(rules: &'a TakeAndBreak, isa: Isa, budget: &Budget) -> Self {
@@ -93,6 +96,7 @@ impl<'a> Heaps<'a> {
         if let Some(sparse) = &mut self.sparse {
             let end = len.min(start + self.stride);
             sparse.extend(self.isa, &mut self.values, end, budget)?;
+            budget.spend((self.values.len() - start) as u64 * STEPS_A_GUESSED_HEAP);
             let held = self.values.len() == end;
             self.stride = if held { STRIDES.end.min(2 * self.stride) } else { STRIDES.start };
             if held || self.values.len() > start + STRIDES.start {
@@ -103,6 +107,7 @@ impl<'a> Heaps<'a> {
         }
         let end = len.min(self.values.len() + batch);
         self.raise_bound(start);
+        budget.spend(((end - self.values.len()) * end * self.rules.breaks.len()) as u64 / BREAKS_A_STEP);
         filter::extend(self.isa, self.rules, &mut self.values, end, self.bound, budget)?;
         if let Some(sparse) = &mut self.sparse
             && !sparse.catch_up(&self.values)?

@@ -48,6 +48,7 @@ impl Steps {
                 break;
             }
             budget.advance(piece.len());
+            budget.spend((piece.len() * self.steps.len() / WIDTH) as u64);
         }
         let small = recurrence.codes()[floor..].iter().take_while(|&&value| u8::fits(value.into())).count();
         let small = &recurrence.codes()[floor..][..small];

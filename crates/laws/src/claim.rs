@@ -8,7 +8,7 @@ use crate::inquiry::{Aim, Inquiry, Trial};
 use crate::question::size;
 use crate::statement::Statement;
 use crate::survey::Contradiction;
-use crate::{Evidence, Refutation, Section, Subject, words};
+use crate::{Evidence, Refutation, Subject, words};
 
 const MODULES: [&str; 4] = ["functools", "itertools", "math", "operator"];
 /// The names that a claim may use bare, with their modules.
@@ -44,7 +44,7 @@ pub fn prove(game: &Game, claim: Option<&str>, subject: impl Into<Subject>, budg
             Some(wrong) if !wrong.is_empty() => Trial::Wrong(wrong),
             Some(_) if !inquiry.survey.rows.is_empty() => {
                 let mut evidence = inquiry.evidence();
-                evidence.sections.push(Section::new("Stopped", format!("The work ended early because {limit}.")));
+                evidence.note_stop(limit);
                 return Ok(Judgement::Holds(evidence));
             }
             _ => return Ok(Judgement::Holds(Evidence::unchecked(limit))),

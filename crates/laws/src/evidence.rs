@@ -25,6 +25,12 @@ impl Evidence {
         Self { proved: false, extent: None, sections: vec![stopped] }
     }
 
+    /// Says that a limit, and not the prover, had the last word.
+    pub(crate) fn note_stop(&mut self, limit: Limit) {
+        let text = format!("The work ended early because {limit}. A full run may prove or refute the law.");
+        self.sections.push(Section::new("Stopped", text));
+    }
+
     /// `proved` or `checked`.
     pub fn status(&self) -> &'static str {
         if self.proved { "proved" } else { "checked" }

@@ -59,6 +59,9 @@ fn conclude(inquiry: &mut Inquiry, budget: &Budget) -> Result<Finding> {
     if let Some(statement) = found.statement.as_ref().filter(|_| !evidence.proved) {
         evidence.sections.extend(inquiry.partial_proof(statement));
     }
+    if let Some(limit) = stopped.or(budget.check().err()).filter(|_| !evidence.proved) {
+        evidence.note_stop(limit);
+    }
     if let Some(shorter) = inquiry.standing.as_ref().filter(|_| evidence.proved) {
         let text = format!("`{}` agrees with search too, but it is not proved.", shorter.formula);
         evidence.sections.push(Section::new("A shorter form", text));

@@ -49,7 +49,7 @@ impl Refutation {
             Subject::WINS => format!("At {at} the claim is true, but the player to move does not win."),
             _ => format!("At {at} the claim gives {said}."),
         }];
-        let budget = &budget.slice(Some(PATIENCE));
+        let budget = &budget.counted().slice(Some(PATIENCE));
         let truth = match subject {
             Subject::Answer => printed_answer(game, &counterexample, budget),
             Subject::Goal(Goal::Wins | Goal::Score) if game.scores() => best_play(game, &counterexample, budget),

@@ -163,7 +163,7 @@ pub fn compare_edges(model: &Model, domain: &Formula, machine: &mut Machine, bud
         let words = layout.indices().map(|word| found.get(Var(word as u64))).collect_vec();
         let Some(position) = layout.position(&words) else { continue };
         // Rules that count up to a large field may never finish. No verdict depends on whether they do.
-        machine.set_budget(&budget.slice(Some(PATIENCE)));
+        machine.set_budget(&budget.counted().slice(Some(PATIENCE)));
         let compared = compare_sample(model, Sample { position, at: Assignment::new(&words), words }, machine);
         machine.set_budget(budget);
         // A move from there may outgrow 64 bits, which is a fault of the game, with its place, and none of the reader.

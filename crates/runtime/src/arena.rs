@@ -162,6 +162,14 @@ impl Arena {
         (self.kept.cursor.addr()..self.kept.end.addr()).contains(&address) || is_in_later_chunk
     }
 
+    /// About how much has been allocated since the last [`Arena::keep`].
+    pub fn bytes_in_use(&self) -> usize {
+        let later = self.chunks.iter().take(self.begun).skip(self.kept.begun);
+        let free = |mark: Mark| mark.end as usize - mark.cursor as usize;
+        (later.map(|chunk| chunk.words.capacity() * 8).sum::<usize>() + free(self.kept))
+            .saturating_sub(free(self.mark()))
+    }
+
     pub fn mark(&self) -> Mark {
         Mark { cursor: self.cursor, end: self.end, begun: self.begun }
     }

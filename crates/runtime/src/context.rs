@@ -1,6 +1,7 @@
 //! The state that generated code runs in: memory, globals, limits, and the cause of a failure.
 
-use std::sync::atomic::AtomicU8;
+use std::cell::Cell;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use lastmove_game::{Budget, Error, Fault, Field, Limit, Span};
 
@@ -42,6 +43,9 @@ pub struct Context {
     pub(crate) lasting: Arena,
     pub(crate) sink: Sink,
     stop: *const AtomicU8,
+    /// Under a counted budget, how many times this call may poll it, and how many of those are left.
+    pub(crate) rounds_allowed: Option<i64>,
+    pub(crate) rounds_left: Cell<i64>,
     stack_limit: usize,
     globals_start: *mut Value,
     /// Counts the calls that allocate. An object that can change remembers the call in which it was born.
@@ -88,6 +92,7 @@ pub mod offsets {
     pub const CURSOR: i32 = offset_of!(Context, arena.cursor) as i32;
     pub const END: i32 = offset_of!(Context, arena.end) as i32;
     pub const STOP: i32 = offset_of!(Context, stop) as i32;
+    pub const ROUNDS_LEFT: i32 = offset_of!(Context, rounds_left) as i32;
     pub const STACK_LIMIT: i32 = offset_of!(Context, stack_limit) as i32;
     pub const GLOBALS: i32 = offset_of!(Context, globals_start) as i32;
     pub const CALL: i32 = offset_of!(Context, call) as i32;
@@ -119,11 +124,13 @@ pub mod offsets {
 impl Context {
     pub fn new(fields: &[Field], splits: bool, scores: bool, globals: usize, budget: &Budget) -> Self {
         let mut globals = vec![Value::UNBOUND; globals];
-        Self {
+        let mut context = Self {
             arena: Arena::new(budget),
             lasting: Arena::new(budget),
             sink: Sink::new(fields.to_vec(), splits, scores, budget),
             stop: budget.flag(),
+            rounds_allowed: None,
+            rounds_left: Cell::new(0),
             stack_limit: 0,
             globals_start: globals.as_mut_ptr(),
             call: 0,
@@ -142,12 +149,15 @@ impl Context {
             trees_given: 0,
             totals: Totals::default(),
             budget: budget.clone(),
-        }
+        };
+        context.allow_rounds();
+        context
     }
 
     pub fn set_budget(&mut self, budget: &Budget) {
         self.budget = budget.clone();
         self.stop = self.budget.flag();
+        self.allow_rounds();
     }
 
     /// Calls fail with [`Status::TooDeep`] once the stack has grown down to this address.
@@ -171,6 +181,9 @@ impl Context {
     #[inline]
     pub fn finish(&mut self) {
         self.mid_change = false;
+        if let Some(rounds_allowed) = self.rounds_allowed {
+            self.charge_call(rounds_allowed);
+        }
         if self.arena.is_in_use() || self.must_keep {
             self.clear();
         }
@@ -226,7 +239,11 @@ impl Context {
 
     #[inline]
     pub(crate) fn poll(&self) -> Result<()> {
-        self.budget.check().map_err(|_| Status::Stopped)
+        match self.budget.flag().load(Relaxed) {
+            0 => Ok(()),
+            Budget::COUNTING if self.rounds_left.replace(self.rounds_left.get() - 1) > 0 => Ok(()),
+            _ => Err(Status::Stopped),
+        }
     }
 
     /// Guards one step of a recursion over nested values.

@@ -31,6 +31,7 @@ mod key;
 mod lasting;
 mod list;
 mod mask;
+mod meter;
 mod natives;
 mod number;
 mod operator;

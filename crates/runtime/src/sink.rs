@@ -92,6 +92,12 @@ impl Sink {
         self.lists.as_mut().expect("no move is being written")
     }
 
+    /// How many bytes of keys there are, and how many moves as positions.
+    pub(crate) fn written(&mut self) -> (usize, usize) {
+        let lists = self.lists();
+        (lists.keys.writer.length, lists.sums.len())
+    }
+
     /// Lets generated code write as many moves as surely fit.
     #[inline]
     fn lend_words(&mut self) {
@@ -253,6 +259,9 @@ impl Context {
     /// Empties the lists, for at most `limit` moves.
     #[inline]
     pub fn begin_moves(&mut self, form: Form, limit: usize) {
+        if self.rounds_allowed.is_some() {
+            self.charge_moves();
+        }
         self.sink.room = 0;
         let lists = self.sink.lists();
         // Words are the quickest way to keys too.

@@ -28,7 +28,7 @@ impl Solver {
         let ranges = self.kernel_box(&questions, goal);
         let direct = self.suits_kernels(goal);
         let (mut question, mut staged) = (Position(Vec::new()), None);
-        let (score_box, started, mut rows) = (self.score_box(&questions), Instant::now(), 0);
+        let (score_box, started, mut rows) = (self.score_box(&questions), self.budget().stopwatch(), 0);
         while questions.advance(&mut question)? {
             rows += 1;
             if let Some((ranges, _)) = score_box.as_ref().filter(|(_, due)| *due == rows) {

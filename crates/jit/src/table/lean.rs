@@ -111,14 +111,24 @@ impl<'a> Emitter<'a> {
     }
 
     /// All that is written until [`Emitter::end_lean`] goes to `bail` where it would have given up or failed.
-    pub(super) fn begin_lean(&mut self, bail: Block) {
+    /// It gives the variable that holds the fuel.
+    pub(super) fn begin_lean(&mut self, bail: Block) -> Variable {
         let fuel = self.b.declare_var(I64);
         self.set(fuel, FUEL);
         self.state.lean = Some(Lean { bail, fuel, temps: HashMap::new(), loops: Vec::new(), doubts: Vec::new() });
+        fuel
     }
 
     pub(super) fn end_lean(&mut self) {
         self.state.lean = None;
+    }
+
+    /// Counts the rounds of a lean pass against a counted budget, for the next poll to notice. They cost half of others.
+    pub(super) fn charge_fuel(&mut self, fuel: Variable) {
+        let (full, fuel) = (self.int(FUEL), self.b.use_var(fuel));
+        let burnt = self.b.ins().isub(full, fuel);
+        let rounds = self.b.ins().ushr_imm_u(burnt, 1);
+        self.take_rounds(rounds);
     }
 
     /// Where lean code goes at anything unusual. `None` in any other code.

@@ -141,7 +141,7 @@ impl<'a> Emitter<'a> {
         self.poll();
 
         let (bail, ends) = (self.cold_block(), [self.b.use_var(along), self.read_slot(Slot::End)]);
-        self.begin_lean(bail);
+        let fuel = self.begin_lean(bail);
         self.counted_loop(ends, table.shape.step_along(), true, |this, here| {
             this.b.def_var(along, here);
             if table.shape.copies != Copies::LeanRows {
@@ -150,10 +150,12 @@ impl<'a> Emitter<'a> {
             this.cell(function, TableLoop { here, ..table })
         })?;
         self.end_lean();
+        self.charge_fuel(fuel);
         self.store(ends[1], self.slots, field(table.shape.along));
         self.b.ins().jump(row_done, &[]);
 
         self.enter(bail);
+        self.charge_fuel(fuel);
         let (here, trace) = (self.b.use_var(along), self.read_slot(Slot::Trace));
         self.store(here, self.slots, field(table.shape.along));
         self.b.def_var(table.trace, trace);
@@ -203,7 +205,7 @@ impl<'a> Emitter<'a> {
         let is_due = self.b.ins().icmp_imm_u(IntCC::Equal, until_poll, 0);
         self.b.ins().brif(is_due, due, &[], goes_on, &[]);
         self.enter(due);
-        self.poll();
+        self.poll_for(|this| this.int(POLL_ROUNDS));
         let is_spent = self.b.ins().icmp_imm_u(IntCC::Equal, left, 0);
         self.fail_if(is_spent, Status::Cut);
         self.b.ins().jump(goes_on, &[]);

@@ -59,6 +59,7 @@ pub fn extend<C: Cell>(
             }
         }
         budget.advance(batch.heaps.len());
+        budget.spend((batch.heaps.len() * rules.steps.len() / WIDTH) as u64);
     }
     Ok(())
 }

@@ -94,6 +94,7 @@ pub struct Inquiry {
 
 impl Inquiry {
     pub fn new(game: &Game, subject: Subject, budget: &Budget) -> Result<Self> {
+        let budget = &budget.counted();
         let mut inquiry = Self {
             game: game.clone(),
             subject,
@@ -127,7 +128,10 @@ impl Inquiry {
     fn noted<T>(&mut self, result: Result<T, Unproved>) -> Result<Option<T>> {
         match result {
             Ok(value) => return Ok(Some(value)),
-            Err(Unproved::Limit(limit)) => return Err(limit.into()),
+            Err(Unproved::Limit(limit)) => {
+                self.obstacle = Some(Obstacle::because(limit.to_string()));
+                return Err(limit.into());
+            }
             Err(Unproved::Stuck { obstacle, .. }) => self.obstacle = Some(obstacle),
             Err(Unproved::Refuted(_)) => {}
         }

@@ -4,7 +4,7 @@
 //! questions would almost never pass, and it stays near what search can still settle.
 
 use std::slice;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fastrand::Rng;
 use itertools::Itertools;
@@ -42,7 +42,7 @@ impl Survey {
                     if known >= count || survey.valueless.is_some() {
                         break;
                     }
-                    let (question, began) = (survey.offspring(&parents, &mut grower), Instant::now());
+                    let (question, began) = (survey.offspring(&parents, &mut grower), survey.budget.stopwatch());
                     let (dimensions, answered) = (Dimensions::of(&question), survey.descend(question, &mut grower));
                     if 2 * began.elapsed() > Duration::from_millis(time / ATTEMPTS) {
                         grower.slow.push(dimensions);

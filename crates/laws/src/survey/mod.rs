@@ -1,4 +1,6 @@
 //! The questions that search has answered for the finder, gathered in ever larger rounds.
+//!
+//! Its times are those of a [counted](Budget::counted) budget, so it answers the same questions on every run.
 
 mod cases;
 mod consistency;
@@ -51,6 +53,8 @@ const FIRST_MILLISECONDS: u64 = 600;
 /// How far [`Survey::persist`] goes.
 const LAST_MILLISECONDS: u64 = 2500;
 const MOST_LISTED: usize = 100_001;
+/// What it costs to make a question and to keep its row.
+const STEPS_A_QUESTION: u64 = 1000;
 
 pub struct SurveyRow {
     pub question: Position,
@@ -91,6 +95,7 @@ pub struct Survey {
 
 impl Survey {
     pub fn new(game: &Game, subject: Subject, budget: &Budget) -> Result<Self> {
+        let budget = &budget.counted();
         let by_search = crate::Options { search_only: true, threads: Some(1), ..Default::default() };
         let answering = match subject {
             Subject::Goal(Goal::Remoteness) => return Err(Error::Input("there are no laws of the remoteness".into())),
@@ -233,6 +238,7 @@ impl Survey {
         if let Some(&known) = self.seen.get(&key).filter(|&&at| self.rows[at].question == question) {
             return Ok(Some(known));
         }
+        self.solver.budget().spend(STEPS_A_QUESTION);
         let (outcome, value) = self.search(&question)?;
         let Some(value) = value else {
             self.valueless.get_or_insert(question);

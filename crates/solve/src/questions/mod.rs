@@ -25,6 +25,8 @@ pub use trees::trees;
 
 /// Without a bound, the listing ends after this many refusals in a row.
 const PATIENCE: u64 = 1 << 20;
+/// What it costs a counted budget to make a candidate.
+const STEPS_A_CANDIDATE: u64 = 200;
 /// A size with more candidates than this is narrowed to those like the smaller valid questions.
 const CROWD: f64 = 1e5;
 /// The same for a table, which is worth a second or two if that makes it complete.
@@ -160,6 +162,7 @@ impl Questions {
     /// Puts the next question in `question`, whose memory it reuses.
     pub(crate) fn advance(&mut self, question: &mut Position) -> Result<bool> {
         for _ in 0..self.patience.min(self.tries) {
+            self.budget.spend(STEPS_A_CANDIDATE);
             self.budget.check()?;
             self.tries -= 1;
             let Some(verdict) = self.try_candidate(question)? else {

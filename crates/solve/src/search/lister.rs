@@ -48,6 +48,8 @@ struct Part {
 }
 
 const MOST_PART_BYTES: usize = 16 << 20;
+/// What it costs a counted budget to go through one part of a sum.
+pub const STEPS_A_PART: u64 = 30;
 
 /// The largest limit below `limit` with which `list` succeeds, given that it fails with `limit`.
 pub fn longest_listing(limit: usize, mut list: impl FnMut(usize) -> bool) -> Option<usize> {
@@ -177,6 +179,7 @@ impl Lister {
             }
             for index in 0..moves.len().min(limit) {
                 // Each move sorts all the parts, of which there can be thousands.
+                self.budget.spend(parts.len() as u64 * STEPS_A_PART);
                 self.budget.check()?;
                 let (more_dropped, mut all) = read_sum(moves.get(index).bytes);
                 all.extend_from_slice(&parts[..at]);

@@ -31,7 +31,7 @@ use frame::SumStatus;
 use graph::Graph;
 use keys::{Key, Keys};
 use knowledge::{Knowledge, Need};
-use lister::{Lister, Space};
+use lister::{Lister, STEPS_A_PART, Space};
 pub use lister::{longest_listing, stated_in_a_sum};
 pub use lookahead::Lookahead;
 use order::MoveOrder;
@@ -262,6 +262,7 @@ impl Search {
     fn next_task(&mut self) -> Result<Task> {
         let OpenQuestion { keys, parts, goal, .. } = &self.question;
         let (parts, misere) = (*parts, self.game.misere());
+        self.budget().spend(parts as u64 * STEPS_A_PART);
         let by_parts = match self.graph_space() {
             _ if *goal == Some(Goal::Grundy) => {
                 return Ok(if misere { Task::Report(Finding::Grundy(None)) } else { self.grundy_task() });

@@ -9,7 +9,7 @@ mod table;
 
 use std::ops::RangeInclusive;
 use std::slice;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use itertools::Itertools;
 use lastmove_game::{Budget, Error, Fault, Limit, Position, Result, Span, are_words};
@@ -88,7 +88,7 @@ impl Search {
         words: Option<Vec<i64>>,
         allowed: u64,
     ) -> Result<Option<i64>> {
-        let (started, mut stage) = (Instant::now(), TableStage::Unplanned);
+        let (started, mut stage) = (self.budget().stopwatch(), TableStage::Unplanned);
         if self.work == 0 {
             info!(target: "lastmove", "search begins, by minimax with a hash table, for `score`");
         }
