@@ -2,9 +2,11 @@
 
 use itertools::Itertools;
 use lastmove_game::{Budget, Field, Position, Result};
+use lastmove_prover::Claim;
+use lastmove_reader::Obstacle;
 use lastmove_rules::{Game, Machine, Settings, Source};
 
-use crate::expr::RESERVED;
+use crate::expr::{COUNTS, RESERVED};
 use crate::{Expr, Goal, Subject};
 
 /// The question's fields, renamed where they would hide a name that a law may use.
@@ -39,12 +41,34 @@ pub struct Statement {
     pub game: Game,
     pub subject: Subject,
     pub machine: Machine,
+    /// For a law about a list, the greatest length up to which an attack on it has ended in a proof.
+    pub longest_proved: Option<usize>,
+    /// The same law in words that the reader can follow, where those differ.
+    readable: Option<Game>,
 }
 
 impl Statement {
     /// The law that this file states.
     pub fn of(game: Game, subject: Subject, budget: &Budget) -> Result<Self> {
-        Ok(Self { machine: game.machine(budget)?, game, subject })
+        Ok(Self { machine: game.machine(budget)?, game, subject, longest_proved: None, readable: None })
+    }
+
+    /// The law that a formula states, and its source.
+    pub fn of_formula(formula: &Expr, subject: Subject, fields: &[Field], budget: &Budget) -> Result<(Self, String)> {
+        let compile = |formula: &Expr, definitions| {
+            let source = source(subject, fields, formula, definitions);
+            Self::compile(&source, subject, fields, budget).map(|statement| (statement, source))
+        };
+        let (mut statement, source) = compile(formula, None)?;
+        if let Some(counted) = formula.with_counts() {
+            statement.readable = Some(compile(&counted, Some(COUNTS))?.0.game);
+        }
+        Ok((statement, source))
+    }
+
+    /// What the prover is to show.
+    pub fn claim(&self) -> std::result::Result<Claim, Obstacle> {
+        Claim::read(self.readable.as_ref().unwrap_or(&self.game), self.subject.entry())
     }
 
     /// Compiles `source` in a file of its own, where no name of the user's can change its meaning.

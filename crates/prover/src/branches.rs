@@ -23,7 +23,8 @@ use crate::lists::game::{Move, Run, State, Target};
 use crate::lists::induction::{Induction, Pick};
 use crate::lists::sample::Sampler;
 use crate::lists::step::Step;
-use crate::lists::tally::{ByTally, INDEX, Tally, indices, item, tallied};
+use crate::lists::tally::{ByTally, INDEX, Tally, indices, item};
+use crate::lists::tallying::tallied;
 use crate::lists::weakening::Region;
 use crate::lists::witness::Witness;
 use crate::lists::{EXAMPLES, is_natural, values};
@@ -260,7 +261,7 @@ impl TreeProof {
                 format!(
                     "A child can be removed, or given any smaller value by a move below it. That gives the root every \
                      smaller value, so its value is the Grundy value. Make the move {}.",
-                    self.picks.iter().map(|pick| wording.pick(pick)).collect::<Vec<_>>().join(", or else "),
+                    self.picks.iter().map(|pick| wording.pick(pick, &[])).collect::<Vec<_>>().join(", or else "),
                 ),
             ),
             TreeMove::Descend => (

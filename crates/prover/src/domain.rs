@@ -2,7 +2,7 @@
 
 use lastmove_game::Span;
 use lastmove_reader::{Clause, Obstacle, RuleFailure, SequenceField, WordLayout};
-use lastmove_terms::{Decider, Formula, Knowledge, NoVerdict, Symbolic, Term, Var};
+use lastmove_terms::{Choice, Decider, Formula, Knowledge, NoVerdict, Symbolic, Term, Var};
 
 use crate::Unproved;
 use crate::heaps::LENGTH;
@@ -91,14 +91,33 @@ pub fn without_repeats(mut parts: Vec<Formula>) -> Formula {
 
 /// Shows that the formula is never true, or gives `reason` with a position at which it may be.
 pub fn exclude(decider: &mut Decider, layout: &WordLayout, formula: &Formula, span: Span, reason: &str) -> Result<()> {
-    match decider.suspect(formula) {
-        Ok(None) => Ok(()),
+    exclude_by_choices(decider, layout, formula, span, reason).map(drop)
+}
+
+/// Values for the variables of clauses, among which there is one that wins.
+pub type Choices = Vec<(Var, Choice)>;
+
+/// The same, and it gives the choices that this took, if any.
+pub fn exclude_by_choices(
+    decider: &mut Decider,
+    layout: &WordLayout,
+    formula: &Formula,
+    span: Span,
+    reason: &str,
+) -> Result<Choices> {
+    let stuck = match decider.suspect(formula) {
+        Ok(None) => return Ok(Choices::new()),
         Ok(Some(witness)) => {
             let words: Vec<i128> = layout.indices().map(|word| witness.get(Var(word as u64))).collect();
-            Err(Unproved::Stuck { obstacle: Obstacle::new(span, reason), near: layout.position(&words) })
+            Unproved::Stuck { obstacle: Obstacle::new(span, reason), near: layout.position(&words) }
         }
-        Err(NoVerdict::OutOfReach(reason)) => Err(Unproved::at(span, reason)),
+        Err(NoVerdict::OutOfReach(reason)) => Unproved::at(span, reason),
+        Err(NoVerdict::Limit(limit)) => return Err(limit.into()),
+    };
+    match decider.refute_by_choices(formula) {
+        Ok(Some(choices)) => Ok(choices),
         Err(NoVerdict::Limit(limit)) => Err(limit.into()),
+        Ok(None) | Err(NoVerdict::OutOfReach(_)) => Err(stuck),
     }
 }
 

@@ -5,12 +5,13 @@ use lastmove_automata::Numeration;
 use lastmove_game::{Budget, Field, Kind};
 use lastmove_reader::{Clause, SequenceField, WordLayout};
 use lastmove_terms::{
-    Decider, Factor, Formula, Function, Knowledge, Notation, Set, Subexpression, Symbolic, Term, Var, numeration,
+    Choice, Decider, Factor, Formula, Function, Knowledge, Lemma, Notation, Set, Subexpression, Symbolic, Term, Var,
+    numeration,
 };
 
 use crate::Section;
 use crate::claim::{Assertion, WordClaim};
-use crate::domain::without_repeats;
+use crate::domain::{Choices, without_repeats};
 use crate::effect::effect;
 use crate::obligation::independent_terms;
 use crate::proof::{Argument, WordProof};
@@ -24,6 +25,9 @@ const LONG: usize = 400;
 /// The most kinds of move, and quantities of a law, of which a proof speaks one by one.
 const MOST_KINDS: usize = 6;
 const MOST_QUANTITIES: usize = 3;
+
+pub const DECIDED: &str =
+    "Each step was decided for all integers at once, by elimination where it is linear and else by automata.";
 
 const TO_WIN_A_SUM: &str =
     "To win, pick a part whose value has the highest bit of the xor, and move it to the xor of the others.";
@@ -132,10 +136,10 @@ impl WordProof {
         let argument = &self.theorem.argument;
         let mut sections = match argument {
             Argument::Period(why) => vec![Section::new("The period", why)],
-            Argument::Induction(measures) => vec![
+            Argument::Induction { measures, choices } => vec![
                 Section::new("The invariant", self.invariant()),
                 self.no_escape(budget),
-                self.strategy(budget),
+                self.strategy(choices, budget),
                 self.ending(measures),
             ],
         };
@@ -154,8 +158,11 @@ impl WordProof {
             Numeration::Base(base) => format!("digits in base {base}"),
             Numeration::Zeckendorf => "Zeckendorf digits".into(),
         };
-        matches!(self.theorem.argument, Argument::Induction(_))
-            .then(|| format!("Each step was decided for all integers at once, by automata over their {digits}."))
+        match &self.theorem.argument {
+            Argument::Period(_) => None,
+            _ if self.lemmas.contains(&Lemma::Multiples) => Some(DECIDED.to_owned()),
+            _ => Some(format!("Each step was decided for all integers at once, by automata over their {digits}.")),
+        }
     }
 
     /// The claim as its author wrote it. For a mere call of `wins`, what that comes to is better if it is short.
@@ -388,7 +395,29 @@ impl WordProof {
         }
     }
 
-    fn strategy(&self, budget: &Budget) -> Section {
+    /// The moves that the choices make, and those that need none.
+    fn chosen_moves(&self, choices: &Choices) -> Vec<String> {
+        let (model, mut moves) = (&self.theorem.model, Vec::new());
+        for clause in &model.rules.clauses {
+            let own = choices.iter().filter(|(var, _)| clause.binders.first().is_some_and(|it| it.var == *var));
+            for (_, choice) in own {
+                moves.push(match choice {
+                    Choice::Value(value) => self.describe(clause, &Pick::Value(value.clone())),
+                    Choice::Divisor { of, test, .. } => format!(
+                        "move to `{}`, for any divisor `{}` of `{}` with `{}`",
+                        self.target(&clause.parts),
+                        model.notation().var(clause.binders[0].var),
+                        model.notation().term(of),
+                        model.notation().formula(test),
+                    ),
+                });
+            }
+            moves.extend(clause.binders.is_empty().then(|| self.describe(clause, &Pick::Only)));
+        }
+        moves
+    }
+
+    fn strategy(&self, choices: &Choices, budget: &Budget) -> Section {
         let theorem = &*self.theorem;
         let (opening, from, goal) = match theorem.law {
             Assertion::Grundy(_) => (
@@ -404,6 +433,11 @@ impl WordProof {
         let aim = self.neighbours_to_keep().unwrap_or_default();
         let section = |advice: String| Section::new("The winning move", format!("{opening}{aim}From {from}, {advice}"));
 
+        if !choices.is_empty() {
+            let goal = if matches!(theorem.law, Assertion::Grundy(_)) { "each smaller value `v`" } else { goal };
+            let moves = self.chosen_moves(choices);
+            return section(format!("at least one of these is legal and leads to {goal}:")).listing(moves);
+        }
         let rule = if matches!(theorem.law, Assertion::Tallies(_)) { None } else { strategy::rule(theorem, budget) };
         let Some(rule) = rule else { return section(format!("some move leads to {goal}.")) };
         let moves = rule.moves.iter().map(|(clause, pick)| self.describe(clause, pick)).collect_vec();

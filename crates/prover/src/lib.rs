@@ -61,7 +61,7 @@ mod words;
 
 pub use claim::Claim;
 pub use proof::{Proof, Theorem};
-pub use prover::{Prover, doubtful_list, longest_proved};
+pub use prover::{Prover, ShortLists};
 pub use section::Section;
 pub use unproved::Unproved;
 pub use window::Window;

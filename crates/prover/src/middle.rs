@@ -17,6 +17,8 @@ use crate::strategy::residues;
 
 /// How far a constant is shifted, and the largest modulus whose remainders are told apart.
 const SHIFT: i128 = 4;
+/// The same for a test of the claim itself, which a move may change by a whole digit.
+const WIDE_SHIFT: i128 = 12;
 const LARGEST_MODULUS: i128 = 40;
 /// The most kinds of position that a law may tell apart, and how many rows it needs for each, on average.
 const MOST_KINDS: usize = 500;
@@ -65,7 +67,8 @@ impl Tests {
         let Some((_, first)) = term.parts().first() else { return };
         let term = if *first < 0 { -term - 1 } else { term.clone() };
         let quantity = &term - term.offset();
-        for shift in -SHIFT..=SHIFT {
+        let farthest = if rank == 0 && term.has(Factor::is_compound) { WIDE_SHIFT } else { SHIFT };
+        for shift in -farthest..=farthest {
             let comparison = Comparison::AtLeast(shift.saturating_sub(term.offset()));
             self.0.push(Test { quantity: quantity.clone(), comparison, rank: rank + 2 * shift.abs() });
         }

@@ -30,6 +30,8 @@ pub struct Model {
     pub openings: Vec<Clause>,
     pub start_failures: Vec<RuleFailure>,
     pub has_start: bool,
+    /// It stands for a Grundy value below that of the position.
+    pub smaller: Var,
 }
 
 /// The names of the words, with a name for one heap in the place of a sequence.
@@ -129,7 +131,9 @@ impl Model {
             nonempty,
             openings,
             start_failures,
+            smaller: Var::fresh(),
         };
+        model.rules.names.insert(model.smaller, "v".into());
         // Where a position is one heap of the question, the two go by one name.
         let is_heap = model.question.sequence.is_some() && model.opens_as_asked();
         model.rules.names.extend(names(if is_heap { &model.question } else { &model.layout }));

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use lastmove_game::Span;
 use lastmove_reader::Clause;
-use lastmove_terms::{Decider, Formula, Function, Symbolic, Term, Var, natural_like};
+use lastmove_terms::{Decider, Formula, Function, Symbolic, Term, natural_like};
 
 use crate::Unproved;
 use crate::claim::{Assertion, xor};
-use crate::domain::{exclude, exclude_everywhere};
+use crate::domain::{Choices, exclude, exclude_by_choices, exclude_everywhere};
 use crate::model::Model;
 use crate::unproved::Result;
 
@@ -23,8 +23,9 @@ fn is_involved(formula: &Formula) -> bool {
     formula.exceeds(24) || formula.has(|factor| factor.is_compound() && factor.as_applied(Function::Mod).is_none())
 }
 
-/// Shows that the law, which already agrees with `result`, is true of the whole domain.
-pub fn discharge(model: &Model, domain: &Formula, law: &Assertion, decider: &mut Decider) -> Result<()> {
+/// Shows that the law, which already agrees with `result`, is true of the whole domain. It gives the choices that the
+/// winning move took.
+pub fn discharge(model: &Model, domain: &Formula, law: &Assertion, decider: &mut Decider) -> Result<Choices> {
     let playing = domain.clone() & !model.rules.over();
     let splits = model.rules.clauses.iter().any(|clause| clause.parts.len() > 1);
     if matches!(law, Assertion::Grundy(_)) || splits && matches!(law, Assertion::Wins(_)) {
@@ -41,14 +42,14 @@ pub fn discharge(model: &Model, domain: &Formula, law: &Assertion, decider: &mut
         }
         Assertion::Wins(wins) => outcomes(model, &playing, wins, decider),
         Assertion::Tallies(tallies) if model.question.sequence.is_some() && model.layout.names.len() == 1 => {
-            tallies.discharge(model, domain, decider)
+            tallies.discharge(model, domain, decider).map(|()| Choices::new())
         }
         Assertion::Tallies(_) => Err(Unproved::because("the law is about many heaps, and the game is not")),
         Assertion::Grundy(value) => {
             let clauses = &model.rules.clauses;
             match (values(model, &playing, value, clauses, decider), independent_terms(value, clauses)) {
                 (Err(Unproved::Stuck { .. }), Some(terms)) => {
-                    terms.iter().try_for_each(|(term, own)| values(model, &playing, term, own, decider))
+                    terms.iter().map(|(term, own)| values(model, &playing, term, own, decider)).flatten_ok().collect()
                 }
                 (whole, _) => whole,
             }
@@ -71,7 +72,7 @@ pub fn independent_terms(value: &Term, clauses: &[Clause]) -> Option<Vec<(Term, 
     (terms.len() > 1).then_some(terms)
 }
 
-fn outcomes(model: &Model, playing: &Formula, wins: &Formula, decider: &mut Decider) -> Result<()> {
+fn outcomes(model: &Model, playing: &Formula, wins: &Formula, decider: &mut Decider) -> Result<Choices> {
     let (layout, law, nowhere) = (&model.layout, Assertion::Wins(wins.clone()), Span::default());
     let (losing, winning) = (playing.clone() & !wins, playing.clone() & wins.clone());
     let mut winning_moves = Vec::new();
@@ -84,18 +85,24 @@ fn outcomes(model: &Model, playing: &Formula, wins: &Formula, decider: &mut Deci
         exclude(decider, layout, &(losing & !model.can_move()), nowhere, NO_MOVE_LEFT)?;
         winning_moves.push(!model.can_move());
     }
-    exclude(decider, layout, &(winning & !Formula::any(winning_moves)), nowhere, NO_WINNING_MOVE)
+    exclude_by_choices(decider, layout, &(winning & !Formula::any(winning_moves)), nowhere, NO_WINNING_MOVE)
 }
 
-fn values(model: &Model, playing: &Formula, value: &Term, clauses: &[Clause], decider: &mut Decider) -> Result<()> {
+fn values(
+    model: &Model,
+    playing: &Formula,
+    value: &Term,
+    clauses: &[Clause],
+    decider: &mut Decider,
+) -> Result<Choices> {
     let (layout, nowhere) = (&model.layout, Span::default());
     exclude(decider, layout, &(playing.clone() & Formula::lt(value, 0)), nowhere, NEGATIVE_VALUE)?;
     for clause in clauses {
         let same = clause.exists(Formula::equal(xor(value, &clause.parts), value));
         exclude(decider, layout, &(playing.clone() & same), clause.span, KEEPS_VALUE)?;
     }
-    let (smaller, natural) = natural_like(value, Var::fresh());
+    let (smaller, natural) = natural_like(value, model.smaller);
     let reached = clauses.iter().map(|clause| clause.exists(Formula::equal(xor(value, &clause.parts), &smaller)));
     let missed = playing.clone() & natural & Formula::lt(&smaller, value) & !Formula::any(reached);
-    exclude(decider, layout, &missed, nowhere, MISSES_VALUE)
+    exclude_by_choices(decider, layout, &missed, nowhere, MISSES_VALUE)
 }

@@ -15,13 +15,19 @@ const DEEPEST: usize = 300;
 pub struct Play<'a> {
     machine: &'a mut Machine,
     misere: bool,
+    only_outcomes: bool,
     values: HashMap<Position, u32>,
     moves_left: usize,
 }
 
 impl<'a> Play<'a> {
     pub fn new(machine: &'a mut Machine, misere: bool) -> Self {
-        Self { machine, misere, values: HashMap::new(), moves_left: MOST_MOVES }
+        Self { machine, misere, only_outcomes: false, values: HashMap::new(), moves_left: MOST_MOVES }
+    }
+
+    /// Stops at the first winning move, and gives 1 for it. The game must not split.
+    pub fn of_outcomes(self) -> Self {
+        Self { only_outcomes: true, ..self }
     }
 
     /// A row for each position, until the work runs out.
@@ -54,6 +60,10 @@ impl<'a> Play<'a> {
                     let ended = u32::from(self.misere && sum.is_empty());
                     reached
                         .push(sum.iter().try_fold(ended, |xor, part| self.value(part, depth + 1).map(|it| xor ^ it))?);
+                    if self.only_outcomes && reached.last() == Some(&0) {
+                        reached = vec![0];
+                        break;
+                    }
                 }
                 (0..).find(|value| !reached.contains(value)).unwrap_or(0)
             }

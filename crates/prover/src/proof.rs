@@ -9,8 +9,10 @@ use lastmove_terms::{Assignment, Formula, Lemma};
 
 use crate::branches::TreeProof;
 use crate::claim::{Assertion, WordClaim};
+use crate::domain::Choices;
+use crate::editorial::DECIDED;
 use crate::lists::ListProof;
-use crate::lists::editorial::{DECIDED, REDUCED};
+use crate::lists::editorial::REDUCED;
 use crate::lists::short::ShortProof;
 use crate::model::Model;
 use crate::termination::FallingQuantity;
@@ -34,7 +36,10 @@ pub(crate) struct Established {
 
 #[derive(Debug)]
 pub(crate) enum Argument {
-    Induction(Vec<FallingQuantity>),
+    Induction {
+        measures: Vec<FallingQuantity>,
+        choices: Choices,
+    },
     /// A periodicity theorem, with its argument.
     Period(String),
 }

@@ -32,17 +32,25 @@ fn short_game(game: &Game, budget: &Budget) -> Result<Option<ListGame>> {
     short::compare(&read, game, budget).map(|()| Some(read))
 }
 
-/// For a claim of who wins on a list, the greatest length up to which it is proved for items of any size.
-pub fn longest_proved(game: &Game, claim: &Claim, budget: &Budget) -> Option<usize> {
-    let read = short::read(game).filter(|read| short::compare(read, game, budget).is_ok())?;
-    short::longest_proved(&read, claim.whole.as_ref()?, budget)
+/// What comes of proving a claim of who wins on a list for one short length after another, with items of any size.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ShortLists {
+    /// The greatest length up to which it is proved, if some question with several items is that short.
+    pub longest_proved: Option<usize>,
+    /// A list of integers at which the proof fails. Search can tell whether the claim is false there.
+    pub doubtful: Option<Position>,
 }
 
-/// For a claim of who wins on a list of integers, a short list at which its proof fails. Search can tell if it is false.
-pub fn doubtful_list(game: &Game, claim: &Claim, budget: &Budget) -> Option<Position> {
-    let kind = &game.fields().first().filter(|field| field.kind.item() == Some(&Kind::Int))?.kind;
-    let items = short::doubt(&short::read(game)?, claim.whole.as_ref()?, budget)?;
-    Some(Position(vec![kind.collect(items.into_iter().map(Value::Int).collect())]))
+impl ShortLists {
+    pub fn tried(game: &Game, claim: &Claim, budget: &Budget) -> Self {
+        let read = short::read(game).filter(|read| claim.whole.is_some() && short::compare(read, game, budget).is_ok());
+        let Some((read, claim)) = read.zip(claim.whole.as_ref()) else { return Self::default() };
+        let (longest_proved, items) = short::attempt(&read, claim, budget);
+        let kind = read.position.kind();
+        let list =
+            items.filter(|_| *kind != Kind::Str).map(|items| kind.collect(items.into_iter().map(Value::Int).collect()));
+        Self { longest_proved, doubtful: list.map(|list| Position(vec![list])) }
+    }
 }
 
 impl Prover {

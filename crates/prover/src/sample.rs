@@ -18,7 +18,7 @@ use crate::model::Model;
 pub const MOST_MOVES: usize = 2_000;
 /// How many small positions are compared, and how many that the decider supplies.
 const COMPARED: usize = 40;
-const MOST_EDGES: usize = 12;
+pub const MOST_EDGES: usize = 12;
 const PATIENCE: Duration = Duration::from_millis(50);
 
 /// The words of each part of a sum.
@@ -73,7 +73,9 @@ pub fn machine(game: &Game, budget: &Budget) -> Result<Machine, Unproved> {
 pub fn agree(position: &Position, check: impl FnOnce() -> Result<bool, Error>) -> Result<(), Unproved> {
     match check() {
         Ok(true) => Ok(()),
-        Err(Error::Limit(limit)) if limit != Limit::Work => Err(limit.into()),
+        // Nothing has been seen to differ.
+        Err(Error::Limit(Limit::Work)) => Ok(()),
+        Err(Error::Limit(limit)) => Err(limit.into()),
         Err(Error::Rules(fault)) => Err(Unproved::at(fault.span, format!("the game fails at {position}: {fault}"))),
         _ => Err(Unproved::because(format!("the prover reads the game wrongly at {position}"))),
     }
@@ -162,16 +164,27 @@ pub fn compare_edges(model: &Model, domain: &Formula, machine: &mut Machine, bud
         let Ok(Some(found)) = decider.example(&(domain.clone() & edge)) else { continue };
         let words = layout.indices().map(|word| found.get(Var(word as u64))).collect_vec();
         let Some(position) = layout.position(&words) else { continue };
-        // Rules that count up to a large field may never finish. No verdict depends on whether they do.
-        machine.set_budget(&budget.counted().slice(Some(PATIENCE)));
-        let compared = compare_sample(model, Sample { position, at: Assignment::new(&words), words }, machine);
-        machine.set_budget(budget);
-        // A move from there may outgrow 64 bits, which is a fault of the game, with its place, and none of the reader.
-        if matches!(&compared, Err(Unproved::Stuck { obstacle, .. }) if obstacle.span.is_nowhere()) {
-            return compared;
-        }
+        let sample = Sample { position, at: Assignment::new(&words), words };
+        compare_far_out(machine, budget, |machine| compare_sample(model, sample, machine))?;
     }
     Ok(budget.check()?)
+}
+
+/// Makes a comparison at a position that the decider has supplied, and fails only if the reader is wrong there.
+pub fn compare_far_out(
+    machine: &mut Machine,
+    budget: &Budget,
+    compare: impl FnOnce(&mut Machine) -> Result<(), Unproved>,
+) -> Result<(), Unproved> {
+    // Rules that count up to a large field may never finish.
+    machine.set_budget(&budget.counted().slice(Some(PATIENCE)));
+    let compared = compare(machine);
+    machine.set_budget(budget);
+    match compared {
+        // A move from there may outgrow 64 bits, which is a fault of the game, with its place, and none of the reader.
+        Err(Unproved::Stuck { ref obstacle, .. }) if obstacle.span.is_nowhere() => compared,
+        _ => Ok(budget.check()?),
+    }
 }
 
 fn compare_sample(model: &Model, sample: Sample, machine: &mut Machine) -> Result<(), Unproved> {

@@ -169,8 +169,7 @@ impl WordProver {
             decider.lemmas.clone_from(&self.groundwork);
             done = obligation::discharge(model, &self.domain, &law, decider).or(done);
         }
-        done?;
-        let argument = Argument::Induction(self.measures.clone());
+        let argument = Argument::Induction { measures: self.measures.clone(), choices: done? };
         Ok(self.keep(claim.clone(), law, self.domain.clone(), argument))
     }
 

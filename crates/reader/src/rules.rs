@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use lastmove_game::{Kind, Outcome, Span};
 use lastmove_ir::{Const, Entry, Program};
-use lastmove_terms::{Assignment, Binder, Formula, Knowledge, Term, Var};
+use lastmove_terms::{Assignment, Binder, Formula, Knowledge, Symbolic, Term, Var};
 
 use crate::interpreter::{self, Behaviour, Container, Event, ItemOrder, Items, SymbolicValue};
 use crate::{Obstacle, WordLayout};
@@ -218,14 +218,19 @@ pub fn read_moves(program: &Program, layout: &WordLayout) -> Result<Behaviour, O
     interpreter::read(program, Entry::Moves, layout)?.ok_or_else(|| Obstacle::because("the game has no `moves`"))
 }
 
-/// The value that `valid`, `wins` or `grundy` returns, and the ways in which it can fail instead.
+/// The value that `valid`, `wins` or `grundy` returns, and the ways in which it can fail instead. Of a question
+/// with a string, `valid` may come out true in more places than it is, and fail in fewer.
 pub fn read_answer(program: &Program, entry: Entry) -> Result<Option<(Term, Vec<RuleFailure>)>, Obstacle> {
     let Some(reading) = interpreter::read(program, entry, &WordLayout::new(&program.question)?)? else {
         return Ok(None);
     };
     let strange = || Obstacle::new(reading.span, format!("the prover cannot follow what `{}` returns", entry.name()));
-    let answer = reading.returned.term().ok_or_else(strange)?;
-    Ok(Some((answer, reading.failures.into_iter().map(RuleFailure::from).collect())))
+    let mut answer = reading.returned.term().ok_or_else(strange)?;
+    let is_known = |formula: &Formula| !reading.unknowns.iter().any(|&var| formula.mentions(var));
+    if !reading.unknowns.is_empty() {
+        answer = Formula::all(Formula::unequal(answer, 0).conjuncts().iter().filter(|it| is_known(it)).cloned()).into();
+    }
+    Ok(Some((answer, reading.failures.into_iter().map(RuleFailure::from).filter(|it| is_known(&it.when)).collect())))
 }
 
 /// The file's `valid` as a formula about the question's words, if it cannot fail. Without one, it is `TRUE`.

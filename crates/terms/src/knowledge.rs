@@ -107,7 +107,7 @@ impl Knowledge {
                 (Function::Min, [a, b]) => least(a).min(least(b)),
                 (Function::Max, [a, b]) => least(a).max(least(b)),
                 (Function::Isqrt | Function::BitLength | Function::Abs, [a]) => function.of(&[natural(a).unwrap_or(0)]),
-                (Function::Gcd | Function::BitCount, _) => Some(0),
+                (Function::Gcd | Function::BitCount | Function::Omega, _) => Some(0),
                 // These are applied to no root and, apart from the depth, to no leaf.
                 (Function::Depth | Function::Children, _) => Some(1),
                 (Function::Size, _) => Some(2),

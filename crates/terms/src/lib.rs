@@ -34,7 +34,7 @@ mod python;
 mod symbolic;
 mod term;
 
-pub use decider::{Decider, Lemma, NoVerdict, is_theorem, natural_like, numeration, power_of, tree_shape};
+pub use decider::{Choice, Decider, Lemma, NoVerdict, is_theorem, natural_like, numeration, power_of, tree_shape};
 pub use evaluation::{Assignment, small_trees};
 pub use formula::{Acceptor, Binder, Formula, Scoped, Set};
 pub use knowledge::Knowledge;

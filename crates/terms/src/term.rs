@@ -3,10 +3,10 @@
 use std::ops::{Add, Mul, Neg, Sub};
 use std::sync::Arc;
 
-use lastmove_game::Operator;
+use lastmove_game::{Operator, numbers};
 use num_integer::Integer;
 
-use crate::{Binder, Formula, Scoped, Var};
+use crate::{Binder, Formula, Scoped, Set, Symbolic, Var};
 
 /// An unbounded integer. Like factors are collected and constants are folded, so `n - (k + 1) + 1` equals `n - k`.
 ///
@@ -60,6 +60,8 @@ pub enum Function {
     Isqrt,
     BitLength,
     BitCount,
+    /// How many primes a number has, with their repeats. Zero below 2.
+    Omega,
     /// The item at this index of the position's sequence. Zero outside it.
     Item,
     /// The depth of this node of the position's tree.
@@ -91,6 +93,8 @@ impl Function {
             (Self::Isqrt, &[a]) => a.max(0).isqrt(),
             (Self::BitLength, &[a]) => (128 - a.unsigned_abs().leading_zeros()).into(),
             (Self::BitCount, &[a]) => a.unsigned_abs().count_ones().into(),
+            (Self::Omega, &[..2]) => 0,
+            (Self::Omega, &[a]) => numbers::factorise(a.try_into().ok()?).len() as i128,
             _ => return None,
         })
     }
@@ -202,7 +206,24 @@ impl Term {
     }
 
     pub fn fold(function: Function, binder: Binder, item: Self) -> Self {
-        if item == 0.into() { item } else { Factor::Fold(function, Arc::new(Scoped { binder, body: item })).into() }
+        match &binder.set {
+            _ if item == 0.into() => item,
+            // A number has as many primes, with their repeats, as it has divisors that are powers of one prime.
+            Set::Divisors(n) if function == Function::Add && item.tests_for_one_prime(binder.var) => {
+                n.unary(Function::Omega)
+            }
+            _ => Factor::Fold(function, Arc::new(Scoped { binder, body: item })).into(),
+        }
+    }
+
+    /// Whether this is `len(prime_factors(var)) == 1`.
+    fn tests_for_one_prime(&self, var: Var) -> bool {
+        let [prime] = self.bound()[..] else { return false };
+        let primes = Scoped {
+            binder: Binder { var: prime, set: Set::Divisors(var.into()) },
+            body: Formula::prime(prime.into()).into(),
+        };
+        *self == Formula::equal(Factor::Fold(Function::Add, Arc::new(primes)), 1).into()
     }
 
     /// The greatest common divisor of the coefficients, with the sign of the first.

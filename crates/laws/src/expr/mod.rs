@@ -1,11 +1,13 @@
 //! The formula of a law, as a tree that can be evaluated and printed.
 
 mod arithmetic;
+mod counts;
 mod evaluation;
 mod python;
 
 use std::sync::Arc;
 
+pub(crate) use counts::COUNTS;
 pub(crate) use evaluation::{Evaluated, NamesInSight};
 pub(crate) use python::RESERVED;
 

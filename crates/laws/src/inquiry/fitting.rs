@@ -9,7 +9,7 @@ use lastmove_solve::mentioned_strings;
 use super::{Aim, Discovery, Inquiry, Trial, Warrant};
 use crate::fit::{Constants, Effort, Features, Fit, FitTable, Periodic, information};
 use crate::question::extremes;
-use crate::statement::{self, Statement};
+use crate::statement::Statement;
 use crate::survey::{Contradiction, landmarks};
 use crate::{Expr, Goal, Op, Subject, words};
 
@@ -99,8 +99,7 @@ impl Inquiry {
                 best = self.fit(Effort::Thorough, extra, found.cost.min(24))?.or(best);
             }
             let Some(Fit { cost, expr: formula }) = best else { break };
-            let source = statement::source(self.subject, &self.fields, &formula, None);
-            let mut statement = Statement::compile(&source, self.subject, &self.fields, &self.budget)?;
+            let (mut statement, source) = Statement::of_formula(&formula, self.subject, &self.fields, &self.budget)?;
             // A formula that took much finding may be an accident, so no limit leaves it standing before this attack.
             let is_suspect = aim.checked && (cost > PLAIN || aim.effort == Effort::Exhaustive);
             let wrong = if is_suspect { self.attack_cases(&mut statement, &formula)? } else { Vec::new() };

@@ -256,10 +256,9 @@ impl Inquiry {
 
     /// Offers the standing formula to the prover again, now that it knows a theorem.
     fn prove_standing(&mut self) -> Result<Option<Discovery>> {
-        let Some(Discovery { formula, source, .. }) = &self.standing else { return Ok(None) };
-        let (spelt, mut statement) =
-            (formula.to_string(), Statement::compile(source, self.subject, &self.fields, &self.budget)?);
-        let trial = self.prove(&mut statement, &spelt)?;
+        let Some(Discovery { formula, .. }) = &self.standing else { return Ok(None) };
+        let (mut statement, _) = Statement::of_formula(formula, self.subject, &self.fields, &self.budget)?;
+        let trial = self.prove(&mut statement, &formula.to_string())?;
         let settled = self.standing.take_if(|_| !matches!(trial, Trial::Stands));
         let Trial::Proved(proof) = trial else { return Ok(None) };
         Ok(settled.map(|found| Discovery { warrant: Warrant::Proof(proof), ..found }))

@@ -11,7 +11,7 @@ use lastmove_solve::{Answer, Region};
 
 use super::{Discovery, Inquiry, Warrant};
 use crate::fit::Periodic;
-use crate::statement::{self, Statement};
+use crate::statement::Statement;
 use crate::words::count;
 use crate::{Evidence, Section, Subject};
 
@@ -48,8 +48,7 @@ impl Inquiry {
         let Some(periodic) = periodic.filter(|it| it.values.len() <= LONGEST_TABLE) else { return Ok(None) };
 
         let formula = self.formula_of(&periodic).expr;
-        let source = statement::source(self.subject, &self.fields, &formula, None);
-        let mut statement = Statement::compile(&source, self.subject, &self.fields, &self.budget)?;
+        let (mut statement, source) = Statement::of_formula(&formula, self.subject, &self.fields, &self.budget)?;
         if !self.check(&mut statement, 1)?.is_empty() {
             return Ok(None);
         }

@@ -66,7 +66,7 @@ impl Inquiry {
         else {
             return Ok(false);
         };
-        let claim = Claim::read(&statement.game, Entry::Grundy).map_err(Unproved::from);
+        let claim = statement.claim().map_err(Unproved::from);
         let proof = claim.and_then(|claim| prover.prove(&claim.spelled(&formula.to_string())));
         Ok(self.noted(proof)?.is_some())
     }
@@ -97,7 +97,7 @@ impl Inquiry {
         else {
             return Ok(false);
         };
-        let claim = Claim::read(&statement.game, Entry::Grundy).map_err(Unproved::from);
+        let claim = statement.claim().map_err(Unproved::from);
         let theorem = claim.and_then(|claim| prover.establish(&claim.spelled(&formula.to_string())));
         Ok(self.noted(theorem)?.is_some())
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use lastmove_game::{Budget, Kind, Outcome, Position, Result, Span};
-use lastmove_prover::{Claim, Proof, Prover, Unproved, doubtful_list, longest_proved};
+use lastmove_prover::{Proof, Prover, ShortLists, Unproved};
 use lastmove_reader::Obstacle;
 use lastmove_rules::Entry;
 
@@ -68,12 +68,15 @@ impl Inquiry {
         Ok((self.survey.mistakes(statement, known, usize::MAX)?, Some(contradiction)))
     }
 
-    /// Has search look at a list where the proof for each short length fails.
+    /// Proves the statement for each short length, and has search look at a list where that fails.
     fn attack_short_lists(&mut self, statement: &mut Statement) -> Result<Vec<usize>> {
-        let claim = Claim::read(&statement.game, Entry::Wins).ok().filter(|_| self.subject == Subject::WINS);
         let known = self.survey.rows.len();
-        if let Some(suspect) = claim.and_then(|claim| doubtful_list(&self.game, &claim, &self.budget)) {
-            self.survey.within(SUSPECT_MILLISECONDS, |survey| survey.ask_if_valid(suspect.clone()))?;
+        let claim = (self.subject == Subject::WINS).then(|| statement.claim().ok()).flatten();
+        let ShortLists { longest_proved, doubtful } =
+            claim.map(|claim| ShortLists::tried(&self.game, &claim, &self.budget)).unwrap_or_default();
+        statement.longest_proved = longest_proved;
+        if let Some(suspect) = doubtful {
+            self.survey.within(SUSPECT_MILLISECONDS, |survey| survey.ask_if_valid(suspect))?;
         }
         self.survey.mistakes(statement, known, 1)
     }
@@ -122,7 +125,7 @@ impl Inquiry {
         let Some(prover) = &mut self.prover else { return Ok(Trial::Stands) };
         // The lines of a claim are not those of the game file.
         let is_in_file = statement.game.source().text() == self.game.source().text();
-        let claim = Claim::read(&statement.game, self.subject.entry()).map_err(|Obstacle { reason, span }| Obstacle {
+        let claim = statement.claim().map_err(|Obstacle { reason, span }| Obstacle {
             reason,
             span: if is_in_file { span } else { Span::default() },
         });
@@ -143,7 +146,7 @@ impl Inquiry {
     /// Asks the prover to find the law of the positions in the middle of the game, and to prove the statement from that.
     fn prove_in_play(&mut self, statement: &Statement, spelt: &str) -> Result<Trial> {
         let Some(prover) = &mut self.prover else { return Ok(Trial::Stands) };
-        let Ok(claim) = Claim::read(&statement.game, self.subject.entry()) else { return Ok(Trial::Stands) };
+        let Ok(claim) = statement.claim() else { return Ok(Trial::Stands) };
         match prover.prove_in_play(&claim.spelled(spelt)) {
             Err(Unproved::Refuted(question)) => Ok(Trial::Refuted(question)),
             result => Ok(self.noted(result)?.flatten().map_or(Trial::Stands, Trial::Proved)),
@@ -152,8 +155,7 @@ impl Inquiry {
 
     /// What is proved of a statement about a list that has no whole proof.
     pub fn partial_proof(&self, statement: &Statement) -> Option<Section> {
-        let claim = Claim::read(&statement.game, Entry::Wins).ok().filter(|_| self.subject == Subject::WINS)?;
-        let (length, list) = (longest_proved(&self.game, &claim, &self.budget)?, &self.game.question()[0]);
+        let (length, list) = (statement.longest_proved?, self.game.question().first()?);
         let items = if list.kind == Kind::Str { "any letters" } else { "items of any size from zero up" };
         let text = format!(
             "It is proved for `len({}) <= {length}`, with {items}. That says nothing of longer ones, and no question is \

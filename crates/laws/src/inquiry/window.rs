@@ -8,7 +8,7 @@ use lastmove_prover::Window;
 
 use super::{Discovery, Inquiry, Warrant};
 use crate::fit::Periodic;
-use crate::statement::{self, Statement};
+use crate::statement::Statement;
 use crate::survey::Survey;
 use crate::words::count;
 use crate::{Evidence, Section, Subject};
@@ -21,8 +21,7 @@ impl Inquiry {
     pub(super) fn by_window(&mut self) -> Result<Option<Discovery>> {
         let Some((periodic, evidence)) = self.windowed()? else { return Ok(None) };
         let formula = self.formula_of(&periodic).expr;
-        let source = statement::source(self.subject, &self.fields, &formula, None);
-        let mut statement = Statement::compile(&source, self.subject, &self.fields, &self.budget)?;
+        let (mut statement, source) = Statement::of_formula(&formula, self.subject, &self.fields, &self.budget)?;
         if !self.check(&mut statement, 1)?.is_empty() {
             return Ok(None);
         }

@@ -2,15 +2,17 @@
 
 use itertools::Itertools;
 use lastmove_game::Budget;
-use lastmove_terms::{Decider, Factor, Formula, Function, Knowledge, Set, Symbolic, Term, Var};
+use lastmove_terms::{Decider, Factor, Formula, Function, Knowledge, Set, Subexpression, Symbolic, Term, Var};
 
 use super::game::ListGame;
 use super::step::{Goal, Step};
-use super::tally::{INDEX, Tally, everywhere, has_loop_variable, indices, is_inside, item, places_read, tallied};
+use super::tally::{INDEX, Tally, everywhere, has_loop_variable, indices, is_inside, item, places_read};
+use super::tallying::tallied;
 use super::weakening::Region;
 use crate::Unproved;
 use crate::domain::without_repeats;
 use crate::heaps::{LENGTH, is_item};
+use crate::strategy::residues;
 use crate::unproved::Result;
 
 /// Something that moves lower, and that cannot fall for ever.
@@ -99,6 +101,15 @@ impl Region {
     }
 }
 
+/// For each parity among the facts and each truth value among the fields, that the two change together.
+fn turn_parities(game: &ListGame, facts: &[Formula]) -> Vec<Formula> {
+    let typed = Knowledge::of([&game.position.shape()]);
+    let turns = game.position.words().into_iter().filter(|word| typed.shows(&Formula::le(word, 1))).collect_vec();
+    let counted = facts.iter().flat_map(residues).filter(|(_, modulus)| *modulus == 2.into());
+    let sums = counted.cartesian_product(turns).map(|((count, _), turn)| count + turn);
+    sums.flat_map(|sum| [Formula::divides(2, &sum), Formula::divides(2, sum + 1)]).collect()
+}
+
 /// The strongest region among simple candidates that holds every opening, and that no move leaves (Houdini).
 pub fn find(
     game: &ListGame,
@@ -115,10 +126,26 @@ pub fn find(
         facts.extend([1, 0, -1].map(|least| Formula::ge(&word, least)));
         facts.extend([1.into(), 2.into(), Term::from(LENGTH)].map(|most| Formula::le(&word, most)));
     }
-    let (facts, everywhere) = (Formula::all(facts), everywhere.into_iter().unique().collect());
-    let candidates = Region { facts, everywhere, is_sorted: game.position.is_sorted() };
-
-    let mut region = candidates.kept_by(openings, asked, &Formula::TRUE, decider)?;
+    facts.extend(turn_parities(game, &facts));
+    // Play often counts down to the equation at which `result` ends it.
+    game.endings.over().find(&mut |node| {
+        if let Subexpression::Formula(Formula::Zero(term)) = node
+            && !term.has(is_item)
+            && !has_loop_variable(term)
+        {
+            facts.extend([Formula::ge(term, 0), Formula::le(term, 0)]);
+        }
+        false
+    });
+    let (facts, everywhere) = (facts.into_iter().unique(), everywhere.into_iter().unique().collect());
+    let is_sorted = game.position.is_sorted();
+    let opened = |fact: Formula| Region { facts: fact, everywhere: Vec::new(), is_sorted };
+    // Each is tried alone, since some contradict each other.
+    let facts = facts.map(|fact| Ok(opened(fact).kept_by(openings, asked, &Formula::TRUE, decider)?.facts));
+    let facts = Formula::all(facts.collect::<Result<Vec<_>>>()?);
+    let mut region =
+        Region { everywhere, ..opened(Formula::TRUE) }.kept_by(openings, asked, &Formula::TRUE, decider)?;
+    region.facts = facts;
     let (shape, playing) = (game.position.shape(), tallied(&!game.endings.over(), decider.budget()));
     loop {
         if !region.everywhere.contains(&is_natural()) {

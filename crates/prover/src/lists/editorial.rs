@@ -9,10 +9,10 @@ use lastmove_terms::{Decider, Factor, Formula, Function, Knowledge, Notation, Sy
 use super::ListProof;
 use super::domain::Measure;
 use super::edit::{Added, Edit, Removed};
-use super::game::Shape;
+use super::game::{Run, Shape};
 use super::induction::Pick;
 use super::step::{Goal, Step};
-use super::tally::{ByTally, INDEX, Tally, has_loop_variable, indices, is_bit, is_inside, item};
+use super::tally::{ByTally, INDEX, Tally, has_loop_variable, is_bit, is_inside, item};
 use super::weakening::Region;
 use super::witness::Witness;
 use crate::Section;
@@ -22,8 +22,6 @@ use crate::effect::effect;
 use crate::heaps::{LENGTH, is_item};
 
 pub const REDUCED: &str = "Each step speaks only of a few integers: the quantities above, and the items that it names.";
-pub const DECIDED: &str =
-    "Each was decided for all integers at once, by elimination where it is linear and else by automata.";
 
 /// What the things in a list are called, and how terms about it are written.
 pub struct Wording {
@@ -41,13 +39,17 @@ fn filter_and_term(tally: &Tally) -> (Formula, Term) {
         Some([inner, modulus]) => (inner, Some(modulus)),
         _ => (&tally.each, None),
     };
+    let taken = Knowledge::of([&is_inside(&INDEX.into())]).simplify(&tally.takes(&INDEX.into()));
     match inner.as_factor() {
         Some(Factor::If(choice)) if !tally.is_extreme() && choice.otherwise == 0.into() => {
-            (choice.test.clone(), modulus.map_or(choice.then.clone(), |modulus| choice.then.modulo(modulus)))
+            (choice.test.clone() & taken, modulus.map_or(choice.then.clone(), |modulus| choice.then.modulo(modulus)))
         }
-        _ if tally.set == indices() => (Formula::TRUE, tally.each.clone()),
-        _ => (Knowledge::of([&is_inside(&INDEX.into())]).simplify(&tally.takes(&INDEX.into())), tally.each.clone()),
+        _ => (taken, tally.each.clone()),
     }
+}
+
+fn lowered(sentence: &str) -> String {
+    sentence[..1].to_lowercase() + &sentence[1..]
 }
 
 impl Wording {
@@ -139,13 +141,16 @@ impl Wording {
         let (notation, one) = (self.notation(), self.one);
         let (any, rest) = if is_first { ("any", "") } else { ("any other", " without the first") };
         let name = |tally: &Tally| self.quantity(&tally.term());
+        let among = |tally: &Tally, test: Formula| {
+            self.with(&(test & Knowledge::of([&is_inside(&INDEX.into())]).simplify(&tally.takes(&INDEX.into()))))
+        };
         match witness {
             Witness::Any => format!("{any} {one}"),
             Witness::At(index) => format!("`{}`", notation.term(&item(index))),
             Witness::Above(tally, 0) if let Some(counted) = self.counted(tally, one) => format!("{any} {counted}"),
             Witness::Below(tally, 1) if tally.each == item(INDEX).modulo(2) => format!("{any} even {one}"),
-            Witness::Above(tally, level) => format!("{any} {one}{}", self.with(&Formula::gt(&tally.each, *level))),
-            Witness::Below(tally, level) => format!("{any} {one}{}", self.with(&Formula::lt(&tally.each, *level))),
+            Witness::Above(tally, level) => format!("{any} {one}{}", among(tally, Formula::gt(&tally.each, *level))),
+            Witness::Below(tally, level) => format!("{any} {one}{}", among(tally, Formula::lt(&tally.each, *level))),
             Witness::Bit(tally, less) => format!(
                 "{any} {one} whose term in {}{rest} has {} (there is one, since each bit of an xor is a bit of one of its terms)",
                 name(tally),
@@ -160,6 +165,10 @@ impl Wording {
                 remainder.map_or("not 0".into(), |remainder| remainder.to_string()),
                 tally.column_modulus().unwrap_or(1),
             ),
+            Witness::Border(tally) => format!(
+                "any two neighbours of which just one counts towards {} (there are such, unless all count or none does)",
+                name(tally)
+            ),
             Witness::Extreme(tally) => format!("{any} {one} that gives {}", name(tally)),
             Witness::Change { stride, from_end } => format!(
                 "any `i` with `{}` (there is one if `{}` and those two are a multiple of {stride} apart, since the {} \
@@ -172,14 +181,59 @@ impl Wording {
     }
 
     /// Such as "at any heap".
-    pub fn pick(&self, pick: &Pick) -> String {
-        let place = match pick.offset {
-            0 => "at",
-            1 => "one place after",
-            _ => "one place before",
+    pub fn pick(&self, pick: &Pick, steps: &[Step]) -> String {
+        match pick {
+            Pick::Items { witnesses, offset } => {
+                let place = match offset {
+                    0 => "at",
+                    1 => "one place after",
+                    _ => "one place before",
+                };
+                let (passed_over, found) =
+                    witnesses.split_at(usize::from(witnesses.len() > 1 && witnesses[0].is_at_a_field()));
+                let each = found.iter().enumerate().map(|(at, it)| format!("{place} {}", self.witness(it, at == 0)));
+                let but = passed_over
+                    .iter()
+                    .map(|it| format!(", leaving `{}` aside", self.witness(it, true).trim_matches('`')));
+                each.format(", and perhaps also ").to_string() + &but.collect::<String>()
+            }
+            Pick::Stretch { step, witness, cuts } => {
+                let (mut names, found) = (self.names.clone(), Var::fresh());
+                names.insert(found, "place".into());
+                let cuts = steps[*step].indices().into_iter().zip(cuts).map(|(var, cut)| {
+                    format!("`{} = {}`", self.notation().var(var), Notation(&names).term(&cut.substitute(INDEX, found)))
+                });
+                let place = witness.iter().map(|it| format!(", where `place` is that of {}", self.witness(it, true)));
+                format!(
+                    "by {} with {}{}",
+                    lowered(&self.step(&steps[*step])),
+                    and_list(cuts),
+                    place.collect::<String>()
+                )
+            }
+        }
+    }
+
+    /// The list that an edit leaves, as Python.
+    fn leftover(&self, edit: &Edit) -> String {
+        let (notation, list) = (self.notation(), self.notation().var(Notation::SEQUENCE));
+        let run = |run: &Run| match run.range() {
+            None => format!("[{}]", notation.item(&run.value)),
+            Some((start, stop)) => {
+                let own = run.binders[0].var;
+                let [from, to] = [(start, 0.into()), (stop, LENGTH.into())]
+                    .map(|(end, usual): (_, Term)| if *end == usual { String::new() } else { notation.term(end) });
+                if run.value == item(own) && run.guard == Formula::TRUE {
+                    return format!("{list}[{from}:{to}]");
+                }
+                let named = [(Factor::Apply(Function::Item, [own.into()].into()), Var::fresh().into())];
+                let test = (run.guard != Formula::TRUE)
+                    .then(|| format!(" if {}", notation.formula(&run.guard.replace(&named))));
+                let value = notation.item(&run.value.replace(&named));
+                format!("[{value} for x in {list}[{from}:{to}]{}]", test.unwrap_or_default())
+            }
         };
-        let each = pick.witnesses.iter().enumerate().map(|(at, it)| format!("{place} {}", self.witness(it, at == 0)));
-        each.format(", and perhaps also ").to_string()
+        if edit.target.runs.is_empty() { "[]".into() } else { edit.target.runs.iter().map(run).join(" + ") }
     }
 
     /// Such as "Removing `a[i]`".
@@ -189,6 +243,7 @@ impl Wording {
         let old = list(edit.removed.iter().map(|old| item(&old.index)).collect());
         let new = list(edit.added.iter().map(|new| new.value.clone()).collect());
         match (edit.removed.len(), edit.added.len()) {
+            _ if !edit.is_local => format!("Leaving `{}`", self.leftover(edit)),
             (0, 0) => format!("A move that changes no {}", self.one),
             (_, 0) => format!("Removing {old}"),
             (0, _) if new.len() <= SHORT => format!("Adding {new}"),
@@ -347,9 +402,9 @@ impl ListProof {
             (_, true) => ("From a winning position that has a move", "a losing position"),
             _ => ("From a winning position", "a losing position"),
         };
-        let mut places = self.picks.iter().map(|pick| wording.pick(pick)).collect_vec();
+        let mut places = self.picks.iter().map(|pick| wording.pick(pick, &self.model.steps)).collect_vec();
         let fixed = self.model.steps.iter().filter(|step| step.indices().is_empty());
-        places.extend(fixed.map(|step| wording.step(step)).map(|text| text[..1].to_lowercase() + &text[1..]).unique());
+        places.extend(fixed.map(|step| wording.step(step)).map(|text| lowered(&text)).unique());
         match &places[..] {
             [] => Section::new("The winning move", "No position that has a move is winning."),
             [only] if !self.picks.is_empty() => {

@@ -8,25 +8,40 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 use lastmove_game::Span;
-use lastmove_terms::{Decider, Factor, Formula, Symbolic, Term, Var};
+use lastmove_terms::{Assignment, Decider, Factor, Formula, Symbolic, Term, Var};
 
 use super::game::State;
 use super::sample::with_few_columns;
 use super::step::{Goal, Step};
+use super::tally::INDEX;
 use super::weakening::Region;
 use super::witness::Witness;
 use crate::Unproved;
+use crate::heaps::LENGTH;
 use crate::unproved::Result;
 
 /// The most places that one move is made at, and the most picks in a strategy.
 const MOST_INDICES: usize = 2;
 const MOST_PICKS: usize = 6;
 
-/// Where to move: each witness finds one more item, and the move's indices lie `offset` after theirs.
+/// Where to move.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Pick {
-    pub witnesses: Vec<Witness>,
-    pub offset: i128,
+pub enum Pick {
+    /// Each witness finds one more item, and the move's indices lie `offset` after theirs.
+    Items { witnesses: Vec<Witness>, offset: i128 },
+    /// The step with this number is made with `cuts` for its indices. In those, [`INDEX`] is what the witness finds.
+    Stretch { step: usize, witness: Option<Witness>, cuts: Vec<Term> },
+}
+
+impl Pick {
+    /// A fixed place often succeeds by accident in short lists.
+    fn is_general(&self) -> bool {
+        let is_fixed = |witness: &Witness| matches!(witness, Witness::At(_)) && !witness.is_at_a_field();
+        match self {
+            Self::Items { witnesses, .. } => !witnesses.iter().any(is_fixed),
+            Self::Stretch { witness, .. } => !witness.iter().any(is_fixed),
+        }
+    }
 }
 
 pub struct Induction<'a> {
@@ -38,7 +53,8 @@ pub struct Induction<'a> {
 /// A small position, and the indices of each move from it that meets the goal.
 struct Example {
     state: State,
-    good_moves: Vec<Vec<i128>>,
+    /// One that cuts a stretch comes with the number of its step.
+    good_moves: Vec<(Option<usize>, Vec<i128>)>,
 }
 
 /// What the witnesses find in the examples.
@@ -76,9 +92,24 @@ impl Trials {
         self.found.entry((example, witness, chosen.to_vec())).or_insert_with(find).clone()
     }
 
+    /// Whether these cuts make a good move, whichever item the witness finds.
+    fn cuts_well(&mut self, example: usize, step: usize, witness: Option<usize>, cuts: &[Term]) -> bool {
+        let found = witness.map_or(vec![0], |witness| self.found(example, witness, &[]));
+        let Example { state, good_moves } = &self.examples[example];
+        let is_good = |index: &i128| {
+            let mut at = Assignment::new(&[]);
+            at.set(LENGTH, state.items.len() as i128);
+            at.set(INDEX, *index);
+            at.terms(cuts).is_some_and(|cuts| good_moves.contains(&(Some(step), cuts)))
+        };
+        !found.is_empty() && found.iter().all(is_good)
+    }
+
     /// Whether there is a good move, whichever items the witnesses find.
     fn succeeds(&mut self, example: usize, witnesses: &[usize], offset: i128, chosen: &[i128]) -> bool {
-        let is_chosen = |indices: &Vec<i128>| indices.iter().all(|index| chosen.contains(&(index - offset)));
+        let is_chosen = |(stretch, indices): &(Option<usize>, Vec<i128>)| {
+            stretch.is_none() && indices.iter().all(|index| chosen.contains(&(index - offset)))
+        };
         if self.examples[example].good_moves.iter().any(is_chosen) {
             return true;
         }
@@ -113,11 +144,23 @@ impl Induction<'_> {
     ) -> Result<Vec<Pick>> {
         let misses: Vec<(Vec<Var>, Formula)> =
             self.steps.iter().map(|step| step.misses(goal).map(|misses| (step.indices(), misses))).try_collect()?;
+        let of_items = self.steps.iter().zip(&misses).filter(|(step, _)| !step.cuts_a_stretch());
+        let of_items = of_items.map(|(_, misses)| misses.clone()).collect_vec();
+        let fails = |pick: &Pick| match pick {
+            Pick::Items { witnesses, offset } => all_miss(&of_items, witnesses, *offset, &[]),
+            Pick::Stretch { step, witness, cuts } => {
+                let (vars, misses) = &misses[*step];
+                let at = |index: &Term| {
+                    let cuts = cuts.iter().map(|cut| cut.substitute(INDEX, index));
+                    misses.replace(&vars.iter().copied().map(Factor::Var).zip(cuts).collect_vec())
+                };
+                witness.as_ref().map_or_else(|| at(&0.into()), |witness| witness.finds(&[], at))
+            }
+        };
         let examples = self.examples(from, goal, samples);
         let mut why = Unproved::because(reason);
         for picks in self.strategies(examples, witnesses) {
-            let each = picks.iter().map(|pick| all_miss(&misses, &pick.witnesses, pick.offset, &[]));
-            let stranded = from.clone() & all_miss(&misses, &[], 0, &[]) & Formula::all(each);
+            let stranded = from.clone() & all_miss(&of_items, &[], 0, &[]) & Formula::all(picks.iter().map(fails));
             match self.exclude(&stranded, Span::default(), reason) {
                 Err(stuck @ Unproved::Stuck { .. }) => why = stuck,
                 settled => return settled.map(|()| picks),
@@ -135,9 +178,10 @@ impl Induction<'_> {
             if !at.holds(&from)? {
                 return None;
             }
-            for (Step { rule, .. }, indices) in self.steps.iter().zip(&indices) {
+            for (number, (step @ Step { rule, .. }, indices)) in self.steps.iter().zip(&indices).enumerate() {
+                let stretch = step.cuts_a_stretch().then_some(number);
                 at.for_all(&rule.binders, &with_few_columns(&rule.guard), &mut |at| {
-                    let place = at.terms(indices)?;
+                    let place = (stretch, at.terms(indices)?);
                     let is_good = match &rule.target {
                         _ if good_moves.contains(&place) => false,
                         None => at.holds(&goal.at_end)?,
@@ -156,36 +200,64 @@ impl Induction<'_> {
         samples.iter().filter_map(example).collect()
     }
 
-    /// Short lists of picks, of which one succeeds in each example. A fixed place often succeeds by accident in short
-    /// lists, so those without come first.
+    /// Short lists of picks, of which one succeeds in each example. Those without a fixed place come first.
     fn strategies(&self, examples: Vec<Example>, witnesses: &[Witness]) -> Vec<Vec<Pick>> {
         if examples.iter().any(|example| example.good_moves.is_empty()) {
             return Vec::new();
         }
-        let depth = self.steps.iter().map(|step| step.indices().len()).max().unwrap_or(0).min(MOST_INDICES);
         let mut trials = Trials::new(examples, witnesses);
         let open = (0..trials.examples.len()).filter(|&it| !trials.succeeds(it, &[], 0, &[])).collect_vec();
+        let mut candidates = self.item_picks(&mut trials, &open, witnesses);
+        candidates.extend(self.stretch_picks(&mut trials, &open, witnesses));
+        let general = candidates.iter().filter(|(pick, _)| pick.is_general()).cloned().collect_vec();
+        // The examples may lack a case that needs one more pick.
+        let is_plain = |pick: &&Pick| matches!(pick, Pick::Items { witnesses, offset: 0 } if witnesses.len() == 1);
+        let plainest = general.iter().map(|(pick, _)| pick).filter(is_plain).take(MOST_PICKS).cloned().collect();
+        let covers = [cover(&general, open.clone()), cover(&candidates, open)].into_iter().flatten().dedup();
+        let covers = covers.collect_vec();
+        if covers.is_empty() { covers } else { [covers, vec![plainest]].concat() }
+    }
+
+    /// Picks for the steps that are made at a few items, each with the `open` examples that it solves.
+    fn item_picks(&self, trials: &mut Trials, open: &[usize], witnesses: &[Witness]) -> Vec<(Pick, Vec<usize>)> {
+        let places = self.steps.iter().filter(|step| !step.cuts_a_stretch()).map(|step| step.indices().len()).max();
+        // An item that a field points to may have to be passed over first.
+        let passed_over = usize::from(witnesses.iter().any(Witness::is_at_a_field));
+        let depth = places.filter(|&places| places > 0).map_or(0, |places| (places + passed_over).min(MOST_INDICES));
         let chains = (1..=depth).flat_map(|length| (0..length).map(|_| 0..witnesses.len()).multi_cartesian_product());
         let mut candidates = Vec::new();
         for (offset, chain) in [0, 1, -1].into_iter().cartesian_product(chains) {
             let solved = open.iter().copied().filter(|&it| trials.succeeds(it, &chain, offset, &[])).collect_vec();
             let is_enough = solved.len() == open.len();
-            candidates
-                .push((Pick { witnesses: chain.iter().map(|&it| witnesses[it].clone()).collect(), offset }, solved));
+            let chain = chain.iter().map(|&it| witnesses[it].clone()).collect();
+            candidates.push((Pick::Items { witnesses: chain, offset }, solved));
             if is_enough && candidates.len() >= witnesses.len() || self.decider.budget().check().is_err() {
                 break;
             }
         }
-        let is_general =
-            |(pick, _): &&(Pick, Vec<usize>)| !pick.witnesses.iter().any(|it| matches!(it, Witness::At(_)));
-        let general = candidates.iter().filter(is_general).cloned().collect_vec();
-        // The examples may lack a case that needs one more pick.
-        let plainest =
-            general.iter().take(witnesses.len()).filter(|(pick, _)| pick.offset == 0 && pick.witnesses.len() == 1);
-        let plainest = plainest.map(|(pick, _)| pick.clone()).take(MOST_PICKS).collect();
-        let covers =
-            [cover(&general, open.clone()), cover(&candidates, open)].into_iter().flatten().dedup().collect_vec();
-        if covers.is_empty() { covers } else { [covers, vec![plainest]].concat() }
+        candidates
+    }
+
+    /// The same for the steps that cut a stretch: at an end of the list, or on either side of an item.
+    fn stretch_picks(&self, trials: &mut Trials, open: &[usize], witnesses: &[Witness]) -> Vec<(Pick, Vec<usize>)> {
+        let (length, found, mut candidates) = (Term::from(LENGTH), Term::from(INDEX), Vec::new());
+        let places = [0.into(), length.clone(), 1.into(), length - 1, found.clone(), found + 1];
+        for (step, count) in self.steps.iter().map(|step| step.indices().len()).enumerate() {
+            if !self.steps[step].cuts_a_stretch() || count > MOST_INDICES {
+                continue;
+            }
+            for cuts in (0..count).map(|_| places.iter().cloned()).multi_cartesian_product() {
+                let needs_item = cuts.iter().any(|cut| cut.mentions(INDEX));
+                let tried = if needs_item { (0..witnesses.len()).map(Some).collect() } else { vec![None] };
+                for witness in tried {
+                    let solved =
+                        open.iter().copied().filter(|&it| trials.cuts_well(it, step, witness, &cuts)).collect();
+                    let witness = witness.map(|it| witnesses[it].clone());
+                    candidates.push((Pick::Stretch { step, witness, cuts: cuts.clone() }, solved));
+                }
+            }
+        }
+        candidates
     }
 }
 

@@ -1,4 +1,4 @@
-//! Games on a list or a string, whose moves change a few places of it, and whose laws fold it.
+//! Games on a list or a string, whose moves edit it, and whose laws fold it.
 //!
 //! In staircase Nim the law is that the xor of every other step is not zero. That xor is a *tally*, and a move is an
 //! *edit*: it replaces two neighbours. So the new xor is the old one with one term exchanged, and that no move keeps
@@ -7,12 +7,14 @@
 //!
 //! | Stage | Modules |
 //! |---|---|
-//! | Reading | `game` for the rules, `step` and `edit` for a move, `tally` for a law |
+//! | Reading | `game` for the rules, `step`, `edit` and `after` for a move, `tally` and `tallying` for a law |
 //! | Proving | `domain`, and `induction` with `witness`; `weakening` turns each obligation into one on integers |
 //! | Without edits or tallies | `short`, for one short length at a time |
-//! | Beside the proof | `sample` and `editorial` |
+//! | Beside the proof | `sample`, `edges` and `editorial` |
 
+mod after;
 mod domain;
+mod edges;
 mod edit;
 pub mod editorial;
 pub mod game;
@@ -21,6 +23,9 @@ pub mod sample;
 pub mod short;
 pub mod step;
 pub mod tally;
+pub mod tallying;
+#[cfg(test)]
+mod tests;
 pub mod weakening;
 pub mod witness;
 
@@ -39,7 +44,8 @@ use self::game::{ListGame, Move, Shape, State};
 use self::induction::{Induction, Pick};
 use self::sample::Sampler;
 use self::step::{Goal, Step};
-use self::tally::{COLUMN, INDEX, Tally, item, tallied};
+use self::tally::{ByTally, COLUMN, INDEX, Tally, item};
+use self::tallying::tallied;
 use self::weakening::Region;
 use self::witness::Witness;
 use crate::Unproved;
@@ -135,7 +141,7 @@ impl Assertion {
             });
             false
         });
-        let reason = "the law is not made of sums, counts, xors and extremes of single items";
+        let reason = "the law is not made of sums, counts, xors and extremes of items and their neighbours";
         if is_whole { Ok(()) } else { Err(Unproved::because(reason)) }
     }
 }
@@ -181,6 +187,23 @@ impl ListModel {
         guards.chain([self.won.clone(), self.lost.clone(), self.domain.formula(), self.asked.formula()]).collect()
     }
 
+    /// The claim, said of an item that a field points to in the place of each of its extremes. Where the last move
+    /// bars a heap, it matters whether that is the greatest.
+    fn of_marked_items(&self, claim: &Formula) -> Vec<Formula> {
+        let is_mark = |&word: &usize| {
+            let marks = |step: &Step| {
+                let mark = step.rule.target.as_ref().and_then(|target| target.words[word].as_var());
+                mark.is_some_and(|var| step.indices().contains(&var))
+            };
+            self.steps.iter().any(marks)
+        };
+        let of_item = |word: usize| {
+            let mark = Term::field(word);
+            claim.rewrite(&mut ByTally(|tally: &Tally| if tally.is_extreme() { tally.at(&mark) } else { tally.term() }))
+        };
+        self.game.position.layout.indices().filter(is_mark).map(of_item).collect()
+    }
+
     /// Small positions in play, and who wins them.
     fn table(&self, machine: &mut Machine) -> Result<Table> {
         let (game, shape, mut table) = (&self.game, &self.game.position, Table::new());
@@ -190,7 +213,7 @@ impl ListModel {
         sample::on_each_board(game, states, &questions, machine, |states, machine| {
             let rows = states.iter().filter(|state| game.ending(state) == Some(None));
             let rows = rows.filter_map(|state| Some((shape.position(state)?, state.assignment())));
-            table.extend(Play::new(machine, game.misere).table(rows)?);
+            table.extend(Play::new(machine, game.misere).of_outcomes().table(rows)?);
             Ok(())
         })?;
         Ok(table)
@@ -203,7 +226,7 @@ impl ListModel {
         let sampler = Sampler::new(shape, 8, &[self.tests(), vec![law.winning()]].concat());
         let samples = sampler.states(&self.domain, EXAMPLES);
         let sum = Tally::over_all(Function::Add, item(INDEX)).term();
-        let tests = [law.winning(), playing.clone(), Formula::ge(sum, 1)];
+        let tests = [law.winning(), playing.clone(), Formula::ge(sum, 1), self.domain.facts.clone()];
         let witnesses = |less: &Term| Witness::suggested_by(&tests, less);
 
         if let Assertion::Grundy(value) = &self.with_result(law) {
@@ -280,6 +303,7 @@ impl ListProver {
         let [positions, questions] =
             [&game.position, &game.question].map(|shape| Sampler::new(shape, 4, &model.tests()));
         let (states, valid) = (positions.states(domain, COMPARED), questions.states(asked, COMPARED));
+        edges::compare(game, &states, &mut machine, budget)?;
         sample::on_each_board(game, states, &valid, &mut machine, |states, machine| {
             sample::compare_rules(game, states, machine)
         })?;
@@ -326,11 +350,9 @@ impl ListProver {
             self.table = Some(model.table(&mut self.machine)?);
         }
         let quantities = [shape.words(), vec![LENGTH.into()]].concat();
-        let law = self
-            .table
-            .as_ref()
-            .zip(claimed)
-            .and_then(|(table, claimed)| middle::fit(table, &claimed, &model.tests(), &quantities));
+        let law = self.table.as_ref().zip(claimed).and_then(|(table, claimed)| {
+            middle::fit(table, &claimed, &[model.tests(), model.of_marked_items(&claimed)].concat(), &quantities)
+        });
         let Some(law) = law else { return Ok(None) };
         Ok(Some(ListProof { is_fitted: true, ..self.attempt(Assertion::Wins(law), &tallied, spelling)? }))
     }

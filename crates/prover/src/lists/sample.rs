@@ -6,11 +6,12 @@ use itertools::Itertools;
 use lastmove_game::{Kind, Sum};
 use lastmove_reader::RuleFailure;
 use lastmove_rules::{Listing, Machine};
-use lastmove_terms::{Binder, Factor, Formula, Rewrite, Set, Subexpression, Symbolic, Term};
+use lastmove_terms::{Binder, Factor, Formula, Knowledge, Rewrite, Set, Subexpression, Symbolic, Term};
 
 use super::game::{ListGame, Shape, State, successors};
+use super::tally::{INDEX, at_index};
 use super::weakening::Region;
-use crate::heaps::is_item;
+use crate::heaps::{LENGTH, is_item};
 use crate::sample::{MOST_MOVES, agree};
 use crate::unproved::Result;
 
@@ -18,6 +19,8 @@ use crate::unproved::Result;
 const DRAWS: usize = 12;
 const PATIENCE: usize = 100;
 const MOST_BOARDS: usize = 10;
+/// The most that a bound on the length is heeded for.
+const MOST_SHORTEST: usize = 40;
 
 /// The formula for lists of small items, in which a search through the columns ends.
 pub fn with_few_columns(formula: &Formula) -> Formula {
@@ -71,13 +74,37 @@ impl Sampler {
         Self { words: shape.layout.names.len(), list_word: shape.list.word, alphabet, longest: 5 }
     }
 
+    /// The alphabet, without the items that no list of the region can have.
+    fn allowed(&self, region: &Region) -> Vec<i128> {
+        let is_allowed = |&value: &i128| {
+            let value = at_index(&INDEX.into(), &[value.into()]);
+            region.everywhere.iter().all(|test| test.replace(&value) != Formula::FALSE)
+        };
+        let allowed = self.alphabet.iter().copied().filter(is_allowed).collect_vec();
+        if allowed.is_empty() || allowed.len() == self.alphabet.len() {
+            return self.alphabet.clone();
+        }
+        // What is left is mostly the ends of ranges, such as 0 and 9. Some of those between count too.
+        let near = allowed.iter().flat_map(|&value| [1, 4, -2].map(|step| value.saturating_add(step)));
+        allowed.iter().copied().chain(near.filter(is_allowed)).unique().collect()
+    }
+
     /// At most `count` positions of the region, the shortest first.
     pub fn states(&self, region: &Region, count: usize) -> Vec<State> {
         let (rng, within) = (&mut fastrand::Rng::with_seed(0), with_few_columns(&region.formula()));
-        let (mut states, mut failures, mut longest) = (std::collections::BTreeSet::new(), 0, self.longest);
+        let known = Knowledge::of([&region.facts]);
+        let shortest = (1..=MOST_SHORTEST).take_while(|&it| known.at_least(&LENGTH.into(), it as i128)).count();
+        let longest = self.longest.max(shortest + self.longest / 2);
+        let (mut states, mut failures, mut longest) = (std::collections::BTreeSet::new(), 0, longest);
+        let alphabet = self.allowed(region);
         for _ in 0..DRAWS * count {
-            let letters = rng.choose_multiple(self.alphabet.iter().copied(), rng.clone().usize(1..=5));
-            let mut items = (0..rng.usize(..=longest)).map(|_| letters[rng.usize(..letters.len())]).collect_vec();
+            let letters = rng.choose_multiple(alphabet.iter().copied(), rng.clone().usize(1..=5));
+            let mut items =
+                (0..rng.usize(shortest..=longest)).map(|_| letters[rng.usize(..letters.len())]).collect_vec();
+            // Random items seldom rise, as the places of coins on a strip must.
+            if failures % 4 == 3 {
+                (1..items.len()).for_each(|at| items[at] = items[at - 1] + rng.i128(1..=4));
+            }
             if region.is_sorted {
                 items.sort_unstable();
             }

@@ -167,7 +167,9 @@ pub fn compare(read: &ListGame, game: &Game, budget: &Budget) -> Result<()> {
     let short = Region { facts, everywhere: vec![is_natural()], is_sorted: read.position.is_sorted() };
     let guards = read.moves.iter().map(|rule| rule.guard.clone()).collect_vec();
     let states = Sampler::new(&read.position, 5, &guards).states(&short, COMPARED);
-    compare_rules(read, &states, &mut crate::sample::machine(game, budget)?)
+    let machine = &mut crate::sample::machine(game, budget)?;
+    compare_rules(read, &states, machine)?;
+    super::edges::compare(read, &states, machine, budget)
 }
 
 /// Whether `valid` allows only short lists.
@@ -184,20 +186,17 @@ pub fn prove(game: ListGame, claim: &Reading, spelling: &str, budget: &Budget) -
     Ok(ShortProof { game, wins, lengths, least, spelling: spelling.into(), lemmas: decider.lemmas })
 }
 
-/// The greatest length up to which the claim is proved, if some question with several items is that short.
-pub fn longest_proved(game: &ListGame, claim: &Reading, budget: &Budget) -> Option<usize> {
-    let mut induction = ShortInduction::new(game, claim, Decider::light(budget)).ok()?;
-    let proved = (0..=LONGEST).take_while(|&length| induction.questions(length).is_ok()).last()?;
-    induction.lengths.last().copied().filter(|&longest| longest > 1).map(|longest| longest.min(proved))
-}
-
-/// The items of a short list at which the law fails to follow from the moves, if the proof stops for that reason.
-pub fn doubt(game: &ListGame, claim: &Reading, budget: &Budget) -> Option<Vec<i64>> {
-    let mut induction = ShortInduction::new(game, claim, Decider::light(budget)).ok()?;
-    (0..=LONGEST).try_for_each(|length| induction.questions(length)).err()?;
-    let (items, failure) = induction.failure?;
-    let witness = induction.decider.suspect(&failure).ok()??;
-    items.iter().map(|item| witness.get(item.as_var()?).try_into().ok()).collect()
+/// Proves the claim for as many lengths as it can. It gives the greatest, if some question with several items is that
+/// short, and the items of a list at which the law fails to follow from the moves, if the proof stops for that reason.
+pub fn attempt(game: &ListGame, claim: &Reading, budget: &Budget) -> (Option<usize>, Option<Vec<i64>>) {
+    let Ok(mut induction) = ShortInduction::new(game, claim, Decider::light(budget)) else { return (None, None) };
+    let proved = (0..=LONGEST).take_while(|&length| induction.questions(length).is_ok()).last();
+    let longest = induction.lengths.last().copied().filter(|&longest| longest > 1);
+    let doubtful = induction.failure.and_then(|(items, failure)| {
+        let witness = induction.decider.suspect(&failure).ok()??;
+        items.iter().map(|item| witness.get(item.as_var()?).try_into().ok()).collect()
+    });
+    (longest.min(proved), doubtful)
 }
 
 struct ShortInduction<'a> {

@@ -6,8 +6,10 @@ use lastmove_terms::{Binder, Formula, Set, Symbolic, Term, Var, power_of};
 
 use super::edit::Edit;
 use super::game::Move;
-use super::tally::{places_read, tallied};
+use super::tally::{Tally, places_read};
+use super::tallying::{tallied, tallied_where};
 use crate::Unproved;
+use crate::heaps::is_item;
 use crate::unproved::Result;
 
 #[derive(Clone, Debug)]
@@ -39,17 +41,19 @@ impl Goal {
 impl Step {
     /// `shape` is what holds of every position before the move.
     pub fn read(rule: &Move, shape: &Formula, budget: &Budget) -> Result<Self> {
-        let mut rule = Move { guard: tallied(&rule.guard, budget), ..rule.clone() };
+        let ranges = rule.binders.iter().map(Binder::constraint).filter(|range| !range.has(is_item));
+        let within = Formula::all(ranges.collect_vec()) & shape.clone();
+        let mut rule = Move { guard: tallied_where(&rule.guard, &within, budget), ..rule.clone() };
         for binder in &mut rule.binders {
             binder.set = tallied(&binder.set, budget);
         }
         let Some(target) = &mut rule.target else { return Ok(Self { rule, edit: None }) };
         for term in target.words.iter_mut().chain(target.runs.iter_mut().map(|run| &mut run.value)) {
-            *term = tallied(term, budget);
+            *term = tallied_where(term, &within, budget);
         }
         let edit = Edit::read(&rule, shape, budget);
         budget.check()?;
-        let reason = "the prover cannot show that this changes only a few places of the list";
+        let reason = "the prover cannot follow a move that reverses, thins out or repeats a stretch of the list";
         Ok(Self { edit: Some(edit.ok_or_else(|| Unproved::at(rule.span, reason))?), rule })
     }
 
@@ -65,22 +69,33 @@ impl Step {
     /// A formula about the position before a legal move, which holds if the move meets the goal.
     pub fn may_meet(&self, goal: &Goal) -> Result<Formula> {
         let Some(edit) = &self.edit else { return Ok(goal.at_end.clone()) };
-        let reason =
-            "the law depends on the order of the items in a way that the prover cannot follow through this move";
-        edit.after(&goal.test).ok_or_else(|| Unproved::at(self.rule.span, reason))
+        edit.after(&goal.test).ok_or_else(|| self.loses_track())
+    }
+
+    fn loses_track(&self) -> Unproved {
+        Unproved::at(self.rule.span, "the prover cannot follow what this move does to the quantities in the law")
     }
 
     /// The variables that say where in the list the move is made.
     pub fn indices(&self) -> Vec<Var> {
         let mut places = places_read(&self.is_legal());
+        places.extend(Tally::all_in(&self.is_legal()).iter().filter_map(Tally::stop).cloned());
         if let Some(edit) = &self.edit {
             places.extend(edit.removed.iter().map(|old| old.index.clone()));
             places.extend(edit.added.iter().flat_map(|new| places_read(&new.value)));
+        }
+        for run in self.edit.iter().filter(|edit| !edit.is_local).flat_map(|edit| &edit.target.runs) {
+            places.extend(run.range().into_iter().flat_map(|(start, stop)| [start.clone(), stop.clone()]));
         }
         let is_index = |binder: &&Binder| {
             matches!(binder.set, Set::Range { .. }) && places.iter().any(|place: &Term| place.mentions(binder.var))
         };
         self.rule.binders.iter().filter(is_index).map(|binder| binder.var).collect()
+    }
+
+    /// Whether its [indices](Self::indices) are the ends of a stretch, and not the places of a few items.
+    pub fn cuts_a_stretch(&self) -> bool {
+        self.edit.as_ref().is_some_and(|edit| !edit.is_local) && !self.indices().is_empty()
     }
 
     /// A formula about its [indices](Self::indices), which holds if no move there meets the goal.
@@ -89,6 +104,11 @@ impl Step {
         let (fixed, open): (Vec<_>, Vec<_>) =
             self.rule.binders.iter().cloned().partition(|it| indices.contains(&it.var));
         let legal = Formula::all(fixed.iter().map(Binder::constraint).collect_vec()) & self.rule.guard.clone();
-        Ok(!Formula::exists(&open, legal & !self.may_meet(&goal.opposite())?))
+        let Some(edit) = &self.edit else { return Ok(!Formula::exists(&open, legal & goal.at_end.clone())) };
+        let (unknowns, facts, meets) = edit.after_with_unknowns(&goal.test).ok_or_else(|| self.loses_track())?;
+        // The best of the items that are kept is the same whatever amount is moved, and so is named once for all.
+        let is_shared = !open.iter().any(|binder| facts.mentions(binder.var));
+        let (outer, inner) = unknowns.split_at(if is_shared { unknowns.len() } else { 0 });
+        Ok(Formula::exists(outer, !Formula::exists(&open, legal & !Formula::exists(inner, facts & !meets))))
     }
 }

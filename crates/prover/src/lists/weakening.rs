@@ -2,7 +2,8 @@
 //!
 //! Each tally becomes a variable, and so does each item that the formula reads. What the formula says of all indices is
 //! kept only for those that it has named. In return it learns what every list satisfies: a sum is its named items plus a
-//! rest that is no less than the other items allow, and no item exceeds the greatest.
+//! rest that is no less than the other items allow, and no item exceeds the greatest. The difference of two prefixes is
+//! the sum of a stretch, and learns the same.
 
 use itertools::Itertools;
 use lastmove_game::{Budget, Span};
@@ -10,7 +11,7 @@ use lastmove_terms::{Binder, Decider, Factor, Formula, Function, Knowledge, NoVe
 
 use super::edit::{Removed, distinct};
 use super::tally::{
-    ByTally, COLUMN, INDEX, Tally, always, everywhere, has_loop_variable, is_inside, item, places_read,
+    ByTally, COLUMN, INDEX, Tally, always, everywhere, has_loop_variable, indices, is_bit, is_inside, item, places_read,
 };
 use crate::Unproved;
 use crate::heaps::{LENGTH, is_item};
@@ -29,12 +30,18 @@ pub struct Region {
     pub is_sorted: bool,
 }
 
-/// A tally with its variable, and bounds on what each item adds to it.
+/// What each item adds to a tally lies between these.
+#[derive(Clone, Copy, Default)]
+struct Bounds {
+    floor: Option<i128>,
+    ceiling: Option<i128>,
+}
+
+/// A tally that is no prefix, with its variable.
 struct Total {
     tally: Tally,
     value: Term,
-    floor: Option<i128>,
-    ceiling: Option<i128>,
+    bounds: Bounds,
 }
 
 #[derive(Clone, Default)]
@@ -43,6 +50,8 @@ struct Scope {
     anchors: Vec<Term>,
     /// The indices whose items have variables.
     places: Vec<Term>,
+    /// The prefixes that have variables.
+    prefixes: Vec<Tally>,
     names: Vec<(Factor, Term)>,
     known: Knowledge,
 }
@@ -50,12 +59,15 @@ struct Scope {
 struct Weakening<'a> {
     list: &'a Region,
     totals: Vec<Total>,
+    /// The terms whose prefixes occur.
+    stretches: Vec<(Term, Bounds)>,
     /// Whether the order of `Heaps` is worth its cases: the formula reads a fixed place.
     uses_order: bool,
 }
 
 fn is_index(binder: &Binder, body: &Formula) -> bool {
-    places_read(body).iter().any(|place| place.mentions(binder.var))
+    let is_cut = Tally::all_in(body).iter().any(|prefix| prefix.set.mentions(binder.var));
+    is_cut || places_read(body).iter().any(|place| place.mentions(binder.var))
 }
 
 /// The indices that the formula reads and that do not depend on its own loops.
@@ -84,6 +96,16 @@ fn instantiated(formula: &Formula, anchors: &[Term], holds: bool) -> Formula {
     }
 }
 
+/// Gives a free variable to each index that the formula outright says exists, so that all its parts know of it.
+fn opened(formula: &Formula) -> Formula {
+    Formula::all(formula.conjuncts().iter().map(|part| match part {
+        Formula::Exists(search) if matches!(search.binder.set, Set::Range { .. } | Set::Integers) => {
+            opened(&(search.binder.constraint() & search.body.clone()).substitute(search.binder.var, Var::fresh()))
+        }
+        _ => part.clone(),
+    }))
+}
+
 impl Region {
     pub fn formula(&self) -> Formula {
         self.facts.clone() & Formula::all(self.everywhere.iter().map(everywhere))
@@ -94,7 +116,7 @@ impl Region {
         if *formula == Formula::FALSE {
             return Ok(());
         }
-        let weaker = self.weakened(&(self.facts.clone() & formula.clone()), decider.budget());
+        let weaker = self.weakened(&opened(&(self.facts.clone() & formula.clone())), decider.budget());
         let strange = || {
             Unproved::at(span, "the prover cannot follow a loop over the list that is no sum, count, xor or extreme")
         };
@@ -114,22 +136,50 @@ impl Region {
         }
     }
 
+    /// Whether something holds at each index. For a prefix, that need only be where its term reads inside the list.
+    fn holds_at_each(&self, tally: &Tally, test: Formula, budget: &Budget) -> bool {
+        let reach = if tally.is_prefix() { tally.reach() } else { 0 };
+        let own = self.everywhere.iter().filter(|test| tally.reach() > 0 || places_read(*test) == [INDEX.into()]);
+        let own = Formula::all(own.cloned()) & is_inside(&INDEX.into());
+        let given = (0..=reach).map(|ahead| own.substitute(INDEX, Term::from(INDEX) + ahead));
+        always(&Formula::all(given).implies(test), budget)
+    }
+
     /// The best of the usual bounds on what one item adds to a tally.
-    fn bounds(&self, tally: &Tally, budget: &Budget) -> (Option<i128>, Option<i128>) {
-        let own = self.everywhere.iter().filter(|test| places_read(*test) == [INDEX.into()]);
-        let given = Formula::all(own.cloned()) & is_inside(&INDEX.into());
-        let holds = |test: Formula| always(&given.implies(test), budget);
-        let floor = FLOORS.into_iter().find(|&floor| holds(Formula::ge(&tally.each, floor)));
-        (floor, CEILINGS.into_iter().find(|&ceiling| holds(Formula::le(&tally.each, ceiling))))
+    fn bounds(&self, tally: &Tally, budget: &Budget) -> Bounds {
+        let holds = |test: Formula| self.holds_at_each(tally, test, budget);
+        Bounds {
+            floor: FLOORS.into_iter().find(|&floor| holds(Formula::ge(&tally.each, floor))),
+            ceiling: CEILINGS.into_iter().find(|&ceiling| holds(Formula::le(&tally.each, ceiling))),
+        }
+    }
+
+    /// The difference or the sum of two totals, where that has a bound which theirs do not give: no item counts as both
+    /// `a` and `b`, and each that counts as above 2 counts as above 0.
+    fn relations(&self, first: &Total, second: &Total, budget: &Budget) -> Vec<Total> {
+        let are_counts = is_bit(&first.tally.each) && is_bit(&second.tally.each);
+        let combined = |[a, b]: [i128; 2], bounds: Bounds| {
+            let tally = Tally::over_all(Function::Add, &first.tally.each * a + &second.tally.each * b);
+            let above = bounds.floor.map(|floor| Formula::ge(&tally.each, floor));
+            let below = bounds.ceiling.map(|ceiling| Formula::le(&tally.each, ceiling));
+            let holds = self.holds_at_each(&tally, Formula::all(above.into_iter().chain(below)), budget);
+            holds.then(|| Total { tally, value: &first.value * a + &second.value * b, bounds })
+        };
+        let at_least = |floor| Bounds { floor: Some(floor), ceiling: None };
+        let mut tried = vec![([1, -1], at_least(0)), ([-1, 1], at_least(0))];
+        if are_counts {
+            tried.extend([([1, 1], at_least(1)), ([1, 1], Bounds { floor: None, ceiling: Some(1) })]);
+        }
+        tried.into_iter().filter_map(|(times, bounds)| combined(times, bounds)).collect()
     }
 
     /// A formula about integers that can be true if this one can. It is `None` if a loop over the list is no tally.
     fn weakened(&self, formula: &Formula, budget: &Budget) -> Option<Formula> {
-        let tallies = Tally::all_in(formula);
+        let (prefixes, tallies): (Vec<_>, Vec<_>) = Tally::all_in(formula).into_iter().partition(Tally::is_prefix);
         let varies = |tally: &Tally| {
             has_loop_variable(&tally.term()) || tally.term().mentions(COLUMN) && tally.column_modulus().is_none()
         };
-        if tallies.iter().any(varies) {
+        if tallies.iter().any(varies) || prefixes.iter().any(|it| varies(&Tally { set: indices(), ..it.clone() })) {
             return None;
         }
         let attained = tallies.iter().filter(|tally| tally.is_extreme()).map(|tally| {
@@ -138,13 +188,21 @@ impl Region {
                 .implies(tally.takes(&index) & Formula::equal(tally.at(&index), tally.term()))
         });
         let formula = formula.clone() & Formula::all(attained);
-        let totals = tallies.into_iter().map(|tally| self.total(tally, budget)).collect_vec();
+        let mut totals = tallies.into_iter().map(|tally| self.total(tally, budget)).collect_vec();
         let value =
-            |tally: &Tally| totals.iter().find(|it| it.tally == *tally).map(|it| it.value.clone()).unwrap_or_default();
+            |tally: &Tally| totals.iter().find(|it| it.tally == *tally).map_or(tally.term(), |it| it.value.clone());
         let formula = formula.rewrite(&mut ByTally(value));
+        let sums = totals.iter().filter(|it| it.tally.function == Function::Add && it.tally.column_modulus().is_none());
+        let related = sums.array_combinations().flat_map(|[a, b]| self.relations(a, b, budget)).collect_vec();
+        totals.extend(related);
+        let stretches = prefixes.iter().unique_by(|it| &it.each).map(|it| (it.each.clone(), self.bounds(it, budget)));
         let anchors = closed_places(&formula);
-        let weakening =
-            Weakening { list: self, totals, uses_order: self.is_sorted && !anchors.iter().all(has_loop_variable) };
+        let weakening = Weakening {
+            list: self,
+            totals,
+            stretches: stretches.collect(),
+            uses_order: self.is_sorted && !anchors.iter().all(has_loop_variable),
+        };
         let weaker = weakening.scope(&formula, Scope { anchors, ..Scope::default() }) & weakening.of_totals();
         (!weaker.has(is_item)).then_some(weaker)
     }
@@ -152,14 +210,13 @@ impl Region {
     fn total(&self, tally: Tally, budget: &Budget) -> Total {
         // The counts of all columns are the digits of a few numbers, one for each bit of a remainder.
         let Some(modulus) = tally.column_modulus() else {
-            let (floor, ceiling) = self.bounds(&tally, budget);
-            return Total { tally, value: Var::fresh().into(), floor, ceiling };
+            return Total { bounds: self.bounds(&tally, budget), tally, value: Var::fresh().into() };
         };
         let plane = |bit: u32| {
             Term::from(Formula::unequal(Term::from(Var::fresh()).binary(Function::And, COLUMN), 0)) * (1 << bit)
         };
         let value = (0..=(modulus - 1).ilog2()).fold(Term::from(0), |sum, bit| sum + plane(bit));
-        Total { tally, value, floor: None, ceiling: None }
+        Total { tally, value, bounds: Bounds::default() }
     }
 }
 
@@ -168,7 +225,20 @@ impl Weakening<'_> {
     fn scope(&self, formula: &Formula, mut scope: Scope) -> Formula {
         let formula = instantiated(formula, &scope.anchors, true);
         let (old, mut binders) = (scope.places.len(), Vec::new());
-        for place in closed_places(&formula) {
+        let (mut places, bound) = (closed_places(&formula), formula.bound());
+        for prefix in Tally::all_in(&formula) {
+            let is_closed = !bound.iter().any(|&var| prefix.set.mentions(var)) && !scope.prefixes.contains(&prefix);
+            let (true, Some(stop), Some(factor)) = (is_closed, prefix.stop(), prefix.term().as_factor().cloned())
+            else {
+                continue;
+            };
+            // The terms that a cut goes through are told by their items.
+            places.extend((0..=prefix.reach()).filter(|_| prefix.reach() > 0).map(|ahead| stop + ahead));
+            binders.push(Binder::fresh(Set::Integers));
+            scope.names.push((factor, binders[binders.len() - 1].term()));
+            scope.prefixes.push(prefix);
+        }
+        for place in places {
             if let Some(factor) = item(&place).as_factor().filter(|_| !scope.places.contains(&place)) {
                 binders.push(Binder::fresh(Set::Integers));
                 scope.names.push((factor.clone(), binders[binders.len() - 1].term()));
@@ -176,7 +246,10 @@ impl Weakening<'_> {
             }
         }
         scope.known = with_plain(&scope.known, formula.conjuncts());
-        let facts = if binders.is_empty() { Formula::TRUE } else { self.of_places(&scope.places, old) };
+        let facts = match binders.is_empty() {
+            true => Formula::TRUE,
+            false => self.of_places(&scope.places, old) & self.of_prefixes(&scope),
+        };
         let facts = scope.known.simplify(&facts.replace(&scope.names));
         Formula::exists(&binders, facts & self.within(&formula, &scope, true))
     }
@@ -209,24 +282,47 @@ impl Weakening<'_> {
 
     /// What holds of the tallies of every list.
     fn of_totals(&self) -> Formula {
-        let facts = self.totals.iter().map(|total @ Total { tally, value, floor, .. }| match tally.function {
-            Function::Add => self.of_rest(total, &[]),
-            _ if floor.is_some_and(|floor| floor >= 0) => {
+        let facts = self.totals.iter().map(|total @ Total { tally, value, bounds }| match tally.function {
+            Function::Add => total.of_rest(&[]),
+            _ if bounds.floor.is_some_and(|floor| floor >= 0) => {
                 Formula::ge(value, 0) & Formula::le(tally.members(), 0).implies(Formula::equal(value, 0))
             }
             _ => Formula::le(tally.members(), 0).implies(Formula::equal(value, 0)),
         });
-        Formula::all(facts) & Formula::ge(LENGTH, 0)
+        // A sum of remainders leaves the remainder that the sum does.
+        let sums = || self.totals.iter().filter(|total| total.tally.function == Function::Add);
+        let alike = sums().cartesian_product(sums()).filter_map(|(whole, reduced)| {
+            let pair = reduced.tally.each.as_applied(Function::Mod)?;
+            let is_of_whole = pair[0] == whole.tally.each && pair[1].as_constant().is_some();
+            is_of_whole.then(|| Formula::divides(&pair[1], &whole.value - &reduced.value))
+        });
+        Formula::all(facts.chain(alike)) & Formula::ge(LENGTH, 0)
     }
 
-    /// The bounds on what the items that are not named add to a sum.
-    fn of_rest(&self, Total { tally, value, floor, ceiling }: &Total, named: &[Removed]) -> Formula {
-        let less = |(rest, others): (Term, Term), Removed { index, counts }: &Removed| {
-            (rest - Term::choose(counts.clone(), tally.at(index), 0.into()), others - counts.clone())
-        };
-        let (rest, others) = named.iter().fold((value.clone(), LENGTH.into()), less);
-        let above = floor.map(|floor| Formula::ge(&rest, &others * floor));
-        Formula::all(above.into_iter().chain(ceiling.map(|ceiling| Formula::le(&rest, &others * ceiling))))
+    /// What holds of the stretch between any two prefixes of one term.
+    fn of_prefixes(&self, scope: &Scope) -> Formula {
+        let (named, mut facts) = (distinct(&scope.places), Vec::new());
+        for (each, bounds) in &self.stretches {
+            let whole = Tally::over_all(Function::Add, each.clone());
+            let own = scope.prefixes.iter().filter(|prefix| prefix.each == *each);
+            let cuts = own.filter_map(|prefix| Some((prefix.stop()?.clone(), prefix.term()))).collect_vec();
+            facts.extend(cuts.iter().map(|(stop, sum)| Formula::le(stop, 0).implies(Formula::equal(sum, 0))));
+            let start = (Term::from(0), Term::from(0));
+            let end = self.totals.iter().find(|it| it.tally == whole).map(|it| (LENGTH.into(), it.value.clone()));
+            let from_start = cuts.iter().map(|to| (&start, to));
+            let to_end = cuts.iter().cartesian_product(&end);
+            let between = cuts.iter().cartesian_product(&cuts).filter(|(from, to)| from != to);
+            for ((from, before), (to, sum)) in from_start.chain(to_end).chain(between) {
+                let is_stretch = Formula::ge(from, 0) & Formula::le(from, to) & Formula::le(to + whole.reach(), LENGTH);
+                let within = |Removed { index, counts }: &Removed| Removed {
+                    counts: counts.clone() & Formula::ge(index, from) & Formula::lt(index, to),
+                    index: index.clone(),
+                };
+                let named = named.iter().filter(|it| is_named(&whole, &it.index, &scope.places)).map(within);
+                facts.push(is_stretch.implies(of_rest(&whole, *bounds, sum - before, to - from, named)));
+            }
+        }
+        Formula::all(facts)
     }
 
     /// What holds of the items at these indices. That of the first `old` alone has been said already.
@@ -254,12 +350,37 @@ impl Weakening<'_> {
                 }
             }
             for Total { tally, value, .. } in self.totals.iter().filter(|total| total.tally.is_extreme()) {
-                let margin = (value - tally.at(place)) * if tally.function == Function::Max { 1 } else { -1 };
+                let margin = (value - tally.at(place)) * tally.direction();
                 facts.push(tally.takes(place).implies(Formula::ge(margin, 0)));
             }
         }
         let sums = self.totals.iter().filter(|total| total.tally.function == Function::Add);
-        Formula::all(facts) & Formula::all(sums.map(|total| self.of_rest(total, &distinct(places))))
+        Formula::all(facts) & Formula::all(sums.map(|total| total.of_rest(places)))
+    }
+}
+
+/// Whether all that a tally reads at this index is among the places.
+fn is_named(tally: &Tally, index: &Term, places: &[Term]) -> bool {
+    places_read(&tally.at(index)).iter().all(|place| places.contains(place))
+}
+
+/// The bounds on what the items that are not named add to a `sum` of so many terms of a tally.
+fn of_rest(tally: &Tally, bounds: Bounds, sum: Term, count: Term, named: impl Iterator<Item = Removed>) -> Formula {
+    let less = |(rest, others): (Term, Term), Removed { index, counts }: Removed| {
+        (rest - Term::choose(counts.clone(), tally.at(&index), 0.into()), others - counts)
+    };
+    let (rest, others) = named.fold((sum, count), less);
+    let above = bounds.floor.map(|floor| Formula::ge(&rest, &others * floor));
+    let below = bounds.ceiling.map(|ceiling| Formula::le(&rest, &others * ceiling));
+    let none_left = || Formula::ge(&others, 1) | Formula::equal(&rest, 0);
+    Formula::all([above, below].map(|bound| bound.unwrap_or_else(none_left)))
+}
+
+impl Total {
+    /// What holds of this sum, given the items at these places.
+    fn of_rest(&self, places: &[Term]) -> Formula {
+        let named = distinct(places).into_iter().filter(|it| is_named(&self.tally, &it.index, places));
+        of_rest(&self.tally, self.bounds, self.value.clone(), LENGTH.into(), named)
     }
 }
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use lastmove_terms::{Binder, Formula, Function, Set, Symbolic, Term};
 
 use super::edit::differs;
-use super::tally::{COLUMN, Tally, indices, is_inside, item};
+use super::tally::{COLUMN, Tally, indices, is_bit, is_inside, item, places_read};
 use crate::heaps::LENGTH;
 
 /// A way to pick an item, among those that are not picked already.
@@ -23,6 +23,9 @@ pub enum Witness {
     Bit(Tally, Term),
     /// In the highest column whose count of ones leaves this remainder, or any but zero, some item has a one.
     Column(Tally, Option<i128>),
+    /// Where a count of single items counts some and not all, it counts just one of some two neighbours. The index is
+    /// that of the first.
+    Border(Tally),
     /// Some item has the least or the greatest value.
     Extreme(Tally),
     /// Where the first item differs from the one `from_end` before the end, and `stride` divides the distance, two
@@ -44,17 +47,22 @@ impl Witness {
         let (index, others) = (found.term(), Term::from(LENGTH) - chosen.len() as i128);
         let further = differs(&index, chosen) & then(&index);
         let some = |what: Formula| Formula::exists(std::slice::from_ref(&found), what & further.clone());
+        let takes = |tally: &Tally, index: &Term| if tally.is_prefix() { tally.takes(index) } else { Formula::TRUE };
         let rest = |tally: &Tally| {
-            chosen.iter().fold(tally.term(), |total, index| tally.joined(total, tally.share(index, &item(index)), -1))
+            let share = |index: &Term| Term::choose(takes(tally, index), tally.share(index, &item(index)), 0.into());
+            chosen.iter().fold(tally.term(), |total, index| tally.joined(total, share(index), -1))
+        };
+        let exceeds = |tally: &Tally, level: i128, sign: i128| {
+            let members = chosen.iter().fold(tally.members(), |count, index| count - takes(tally, index));
+            let is_within = Formula::ge(tally.members(), 0) & Formula::le(tally.members(), LENGTH);
+            let is_within = if tally.is_prefix() { is_within } else { Formula::TRUE };
+            let does = takes(tally, &index) & Formula::gt((tally.at(&index) - level) * sign, 0);
+            (is_within & Formula::gt((rest(tally) - members * level) * sign, 0)).implies(some(does))
         };
         match self {
             Self::Any | Self::At(_) => Formula::ge(others, 1).implies(some(Formula::TRUE)),
-            Self::Above(tally, level) => {
-                Formula::gt(rest(tally), others * *level).implies(some(Formula::gt(tally.at(&index), *level)))
-            }
-            Self::Below(tally, level) => {
-                Formula::lt(rest(tally), others * *level).implies(some(Formula::lt(tally.at(&index), *level)))
-            }
+            Self::Above(tally, level) => exceeds(tally, *level, 1),
+            Self::Below(tally, level) => exceeds(tally, *level, -1),
             Self::Bit(tally, less) => {
                 let (own, change) = (tally.at(&index), rest(tally).binary(Function::Xor, less));
                 let has_bit = Formula::lt(own.binary(Function::Xor, change), own);
@@ -71,6 +79,12 @@ impl Witness {
                 let is_top = column(Formula::equal(COLUMN, top.var)) & !column(Formula::gt(COLUMN, top.var));
                 let has_one = Formula::unequal(item(&index).binary(Function::And, top.var), 0);
                 column(Formula::TRUE).implies(Formula::exists(&[top], is_top & some(has_one)))
+            }
+            Self::Border(tally) => {
+                let is_mixed = Formula::ge(tally.term(), 1) & Formula::lt(tally.term(), LENGTH);
+                let differ =
+                    Formula::lt(&index + 1, LENGTH) & Formula::unequal(tally.at(&index), tally.at(&(&index + 1)));
+                (Formula::Constant(chosen.is_empty()) & is_mixed).implies(some(differ))
             }
             Self::Extreme(tally) => {
                 let attains = |index: &Term| tally.takes(index) & Formula::equal(tally.at(index), tally.term());
@@ -89,6 +103,11 @@ impl Witness {
         }
     }
 
+    /// Whether it is the item that a field points to, such as the heap of the last move.
+    pub fn is_at_a_field(&self) -> bool {
+        matches!(self, Self::At(index) if index.as_var().is_some_and(|var| var < COLUMN))
+    }
+
     /// The ways to pick an item that some formulas suggest, the simplest first. An xor is to become `less`.
     pub fn suggested_by(formulas: &[Formula], less: &Term) -> Vec<Self> {
         let mut all = vec![Self::Any, Self::At(0.into()), Self::At(Term::from(LENGTH) - 1)];
@@ -99,12 +118,18 @@ impl Witness {
                     all.extend(remainders.map(|remainder| Self::Column(tally.clone(), remainder)));
                 }
                 (_, Function::Add) => {
+                    let ends = tally.stop().filter(|_| tally.is_prefix()).map(|stop| [stop - 1, stop.clone()]);
+                    all.extend(ends.into_iter().flatten().map(Self::At));
                     all.extend([Self::Above(tally.clone(), 0), Self::Below(tally.clone(), 1), Self::Above(tally, 1)]);
                 }
                 (_, Function::Xor) => all.push(Self::Bit(tally, less.clone())),
                 _ => all.push(Self::Extreme(tally)),
             }
         }
+        let is_count = |tally: &Tally| tally.function == Function::Add && tally.is_symmetric() && is_bit(&tally.each);
+        let counts = formulas.iter().flat_map(Tally::all_in).unique().filter(is_count);
+        all.extend(counts.filter(|tally| tally.column_modulus().is_none()).map(Self::Border));
+        all.extend(formulas.iter().flat_map(places_read).unique().map(Self::At).filter(Self::is_at_a_field));
         if formulas.iter().any(|formula| formula.has(|factor| item(0).as_factor() == Some(factor))) {
             all.extend(itertools::iproduct!(1..=2, 1..=2).map(|(stride, from_end)| Self::Change { stride, from_end }));
         }
@@ -128,6 +153,9 @@ mod tests {
             Tally::over_all(Function::Xor, item(INDEX) - 1),
             Tally::over_all(Function::Add, one.modulo(3)),
             Tally::over_all(Function::Min, item(INDEX)),
+            Tally::over_all(Function::Add, item(INDEX).modulo(2)),
+            Tally { function: Function::Add, set: Set::range(0, Term::from(LENGTH) - 2), each: item(INDEX) },
+            Tally { function: Function::Add, set: Set::range(0, 3), each: item(Term::from(INDEX) + 1) - item(INDEX) },
             Tally { function: Function::Max, set: odd_places, each: item(INDEX) },
         ];
         let law = Formula::ge(tallies.iter().fold(item(0), |sum, tally| sum + tally.term()), 0);

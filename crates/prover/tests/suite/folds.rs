@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use lastmove_game::{Budget, Position, Value};
-use lastmove_prover::{Claim, Proof, Unproved, doubtful_list, longest_proved};
+use lastmove_prover::{Claim, Proof, ShortLists, Unproved};
 use lastmove_rules::{Entry, Game};
 
 use crate::random::rounds;
@@ -88,6 +88,18 @@ fn laws_that_break_far_out_are_not_proved() {
         ("a short list, all of whose items move at once", "(1, 3)", "(1, 3, 1000)"),
         ("a short list, all of whose items move at once", "range(x)", "range(x // 10**9, x)"),
         ("a short list that loses a layer", "x > 1", "1 < x != 10**9"),
+        ("an odd divisor, or one less", "if n % d == 0:", "if n % d == 0 and d < 10**9:"),
+        ("a proper divisor, or one less", "1 < d < n", "1 < d < n != 1009 * 1013"),
+        ("a heap becomes a proper divisor", "if d != x:", "if d != x and d != 1009:"),
+        ("the amount taken lies between two fields", "min(hi, n)", "min(hi, n, 10**9)"),
+        ("a count over a prefix that moves shift", "range(len(s))]", "range(min(len(s), 1000))]"),
+        ("a count over a prefix that moves shift", "s[:-2].count", "s[:-2][:1000].count"),
+        ("the heap of the last move is barred", "i != last", "(i != last or i == 1000)"),
+        ("a stretch with one mark is removed", "== 1: yield", "in (1, 1000): yield"),
+        ("equal neighbours are counted", "zip(s, s[1:])", "zip(s, s[1:1000])"),
+        ("two different neighbours are removed", "\"b\"}", "\"b\", \"z\"}"),
+        ("only the first heap may be played", "range(1, a[0])", "range(1 + a[0] // 10**9, a[0])"),
+        ("coins slide on a strip", "a[i - 1] + 1 if i", "a[i - 1] + 1 + (i == 1001) if i"),
         ("fields that never move together", "if k <= c:", "if k <= c and a != 10**9:"),
         ("a turn and a running total beside integers", "if a and total:", "if a and total and b != 10**9:"),
         (
@@ -127,7 +139,7 @@ fn a_law_without_a_whole_proof_is_proved_for_the_lengths_at_which_it_is_true() {
     let longest = |law: &str| {
         let layers = "def moves(a: Heaps): return [tuple(x - 1 for x in a if x > 1)] if any(a) else []";
         let game = claiming(&game(layers), Entry::Wins, law);
-        longest_proved(&game, &Claim::read(&game, Entry::Wins).unwrap(), &Budget::unlimited())
+        ShortLists::tried(&game, &Claim::read(&game, Entry::Wins).unwrap(), &Budget::unlimited()).longest_proved
     };
     assert_eq!(longest("max(a, default=0) % 2 == 1"), Some(4));
     assert_eq!(longest("max(a, default=0) % 2 == 1 or len(a) == 3 and a[0] == 10**9"), Some(2));
@@ -139,7 +151,7 @@ fn a_proof_that_fails_for_a_short_length_names_the_list() {
     let doubt = |law: &str| {
         let layers = "def moves(a: Heaps): return [tuple(x - 1 for x in a if x > 1)] if any(a) else []";
         let game = claiming(&game(layers), Entry::Wins, law);
-        let list = doubtful_list(&game, &Claim::read(&game, Entry::Wins).unwrap(), &Budget::unlimited());
+        let list = ShortLists::tried(&game, &Claim::read(&game, Entry::Wins).unwrap(), &Budget::unlimited()).doubtful;
         list.map(|list| list.to_string())
     };
     assert_eq!(doubt("max(a, default=0) % 2 == 1"), None);
@@ -211,7 +223,7 @@ fn what_is_proved_of_random_games_on_lists_agrees_with_search() {
                         accepted += 1;
                     }
                     Err(_) => {
-                        let longest = longest_proved(&game, claim, &Budget::unlimited());
+                        let longest = ShortLists::tried(&game, claim, &Budget::unlimited()).longest_proved;
                         for items in (0..longest.map_or(0, |it| it + 1)).flat_map(|length| rows(length, &[0, 1, 2, 3]))
                         {
                             let items =

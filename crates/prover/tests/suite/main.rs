@@ -4,6 +4,7 @@ mod approximation;
 mod boards;
 mod claims;
 mod editorial;
+mod families;
 mod folds;
 mod random;
 mod search;

@@ -84,6 +84,22 @@ pub(super) fn folded(function: Function, binder: &Binder, by: &Term, old: &Term)
     }
 }
 
+/// How many rounds of a loop over a range come before the present one.
+pub(super) fn rounds_before(binder: &Binder) -> Option<Term> {
+    let Set::Range { start, step, .. } = &binder.set else { return None };
+    Some(((binder.term() - start) * step.signum()).binary(Function::Div, step.abs()))
+}
+
+/// What a running total is when a round begins: the fold of the earlier rounds.
+pub(super) fn before_round(binder: &Binder, old: &SymbolicValue, how: &Change) -> Option<Term> {
+    let (Set::Range { start, step, .. }, SymbolicValue::Int(old), Change::Fold(function, by)) = (&binder.set, old, how)
+    else {
+        return None;
+    };
+    let earlier = Binder::fresh(Set::Range { start: start.clone(), stop: Some(binder.term()), step: *step });
+    Some(folded(*function, &earlier, &by.substitute(binder.var, earlier.var), old))
+}
+
 /// `newer` is a variable made just before the loop, and `unknowns` stand for the values before the round.
 pub(super) fn change(
     unknown: Var,
@@ -249,12 +265,18 @@ impl<'a> Interpreter<'a> {
                 }
             }
 
-            let mut changes = Vec::new();
+            // What a round adds to a total may depend on a counter, such as that of `enumerate`.
+            let counted = counters.iter().filter(|counter| unknowns.contains(&counter.0));
+            let counted = counted.filter_map(|(counter, first, step)| {
+                Some((Factor::Var(*counter), first + step * rounds_before(given?)?))
+            });
+            let (counted, mut changes): (Vec<_>, _) = (counted.collect(), Vec::new());
             for (at, how) in found {
                 let (local, old) = &carried[at];
                 before.locals.remove(local);
                 let is_number = matches!(old, SymbolicValue::Int(_));
                 let how = rising_step(unknowns[at], end(at), newer, &counters).filter(|_| is_number).or(how);
+                let how = how.or_else(|| change(unknowns[at], old, &end(at).replace(&counted), newer, &unknowns));
                 changes.extend(how.map(|how| (*local, unknowns[at], old.clone(), how)));
             }
             self.state.locals.clone_from(&before.locals);

@@ -1,7 +1,7 @@
 //! Operations that read collections and make new ones.
 
 use lastmove_ir::{Const, Op};
-use lastmove_terms::{Binder, Factor, Formula, Function, Set, Symbolic, Term};
+use lastmove_terms::{Binder, Formula, Function, Set, Symbolic, Term};
 
 use super::value::Numeral;
 use super::{Container, Interpreter, ItemOrder, Items, Piece, Result, SymbolicValue};
@@ -34,7 +34,10 @@ impl Interpreter<'_> {
             (_, Op::Iter) => {
                 // An iterator would see a change to its list.
                 self.snapshot(&arguments[0], true)?;
-                written_out(&items).map(|all| Items::of(Container::Iterator, all))
+                match &items.pieces[..] {
+                    [only] if only.binders.is_empty() => Some(Items { class: Container::Iterator, ..(*items).clone() }),
+                    _ => written_out(&items).map(|all| Items::of(Container::Iterator, all)),
+                }
             }
             _ if let Some(answer) = self.answer(op, &items, rest, other.as_deref()) => return Ok(Some(answer)),
             _ if let Some(other) = other => self.combined(op, &items, &other),
@@ -72,6 +75,9 @@ impl Interpreter<'_> {
         other: Option<&Items>,
     ) -> Option<SymbolicValue> {
         match (op, rest) {
+            (Op::Len, []) if items.class == Container::Set && items.order == ItemOrder::Loose => {
+                self.count_different(items).map(SymbolicValue::Int)
+            }
             (Op::Len, []) => self.length(items).map(SymbolicValue::Int),
             (Op::GetItem, [index]) if items.is_sequence() => self.item(items, index).map(|found| found.1),
             // In a string these look for a whole string, which is an item only if it is one letter.
@@ -80,6 +86,13 @@ impl Interpreter<'_> {
             (Op::Count, [wanted]) if items.is_sequence() && items.order < ItemOrder::Loose => {
                 let equal = self.filtered(items, |this, item| this.equal(item, wanted))?;
                 Some(SymbolicValue::Int(equal.count()))
+            }
+            (Op::Index, [wanted]) if matches!(items.class, Container::Tuple | Container::List) => {
+                self.index_of(&Items::of(items.class, [wanted.clone()]), items, None)
+            }
+            (Op::Le | Op::Ge, _) if items.class == Container::Set && other?.class == Container::Set => {
+                let (inner, outer) = if op == Op::Le { (items, other?) } else { (other?, items) };
+                self.is_subset(inner, outer).map(SymbolicValue::Bool)
             }
             (Op::Lt | Op::Le, _) => precedes(items, other?, op == Op::Le).map(SymbolicValue::Bool),
             (Op::Gt | Op::Ge, _) => precedes(other?, items, op == Op::Ge).map(SymbolicValue::Bool),
@@ -97,7 +110,8 @@ impl Interpreter<'_> {
             (Op::ToSet | Op::ToFrozenSet, []) => Some(Items { order: ItemOrder::Loose, ..retyped(Container::Set) }),
             (Op::Copy, []) if items.class == Container::List => Some(items.clone()),
             (Op::Mul, [SymbolicValue::Int(times)]) if matches!(items.class, Container::Tuple | Container::List) => {
-                let times = usize::try_from(times.as_constant()?).ok()?;
+                let Some(times) = times.as_constant() else { return repeated(items, times) };
+                let times = usize::try_from(times).ok()?;
                 (times.saturating_mul(items.pieces.len().max(1)) <= LONGEST)
                     .then(|| Items { pieces: vec![items.pieces.clone(); times].concat(), ..*items })
             }
@@ -170,8 +184,8 @@ impl Interpreter<'_> {
         let (index, length) = (index.term()?, self.length(items)?);
         let outside = Formula::lt(&index + &length, 0) | Formula::ge(&index, &length);
         let index = self.simplify(&Term::choose(Formula::lt(&index, 0), &index + length, index));
-        let value = if let Some((piece, start, step)) = items.dense() {
-            piece.value.replace(&[(Factor::Var(piece.binders[0].var), start + &index * step)])
+        let value = if let Some(value) = items.nth(&index) {
+            value
         } else {
             cases((0..).zip(items.fixed()?).map(|(at, value)| (Formula::equal(&index, at), value)))?
         };
@@ -253,7 +267,9 @@ impl Interpreter<'_> {
             self.simplify(&Term::choose(Formula::lt(&bound, 0), from_end, bound.binary(Function::Min, &most)))
         };
         let (first, last) = if step > 0 { (&least, &most) } else { (&most, &least) };
-        let (from, to) = (start.map_or(first.clone(), clamp), stop.map_or(last.clone(), clamp));
+        // Going forwards, a start beyond the end takes nothing as it is.
+        let begin = |start: Term| if step > 0 && self.knowledge().at_least(&start, 0) { start } else { clamp(start) };
+        let (from, to) = (start.map_or(first.clone(), begin), stop.map_or(last.clone(), clamp));
         if let Some((_, origin, stride)) = items.dense() {
             let (start, stop) = (origin + from * stride, Some(origin + to * stride));
             items.pieces[0].binders[0].set = Set::Range { start, stop, step: stride.checked_mul(step)? };
@@ -272,12 +288,18 @@ impl Interpreter<'_> {
     }
 }
 
+/// `items * times`, for one item.
+pub(super) fn repeated(items: &Items, times: &Term) -> Option<Items> {
+    let [only] = items.fixed()?[..] else { return None };
+    let piece = Piece { binders: vec![Binder::fresh(Set::range(0, times))], ..only.clone().into() };
+    Some(Items { pieces: vec![piece], ..*items })
+}
+
 /// The items one by one, if they are fixed or a short range.
 pub(super) fn written_out(items: &Items) -> Option<Vec<SymbolicValue>> {
-    let Some((piece, start, step)) = items.dense() else { return Some(items.fixed()?.into_iter().cloned().collect()) };
+    let Some((piece, ..)) = items.dense() else { return Some(items.fixed()?.into_iter().cloned().collect()) };
     let count = piece.count().as_constant().filter(|&count| count <= LONGEST as i128)?;
-    let item = |at| piece.value.replace(&[(Factor::Var(piece.binders[0].var), start + Term::from(step) * at)]);
-    Some((0..count).map(item).collect())
+    (0..count).map(|at| items.nth(&at.into())).collect()
 }
 
 /// Python's order on two tuples, or two lists, of numbers.

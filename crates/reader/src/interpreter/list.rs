@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use lastmove_ir::{Const, Op};
-use lastmove_terms::{Formula, Function, Term};
+use lastmove_terms::{Binder, Formula, Function, Set, Symbolic, Term};
 
 use super::value::Numeral;
 use super::{Container, Interpreter, ItemOrder, Items, Piece, Result, SymbolicValue};
@@ -122,15 +122,16 @@ impl Interpreter<'_> {
         })
     }
 
-    /// Takes the next item from an iterator over a fixed list, if it is used on every path since it was made.
-    pub(super) fn next(&mut self, id: usize) -> Result<Option<SymbolicValue>> {
+    /// Takes the next item from an iterator over a fixed list, if it is used on every path since it was made. Only
+    /// the last can have a guard.
+    pub(super) fn next(&mut self, id: usize) -> Result<Option<Piece>> {
         let list = &self.state.lists[id];
         if list.depth < self.state.binders.len() || self.state.path.iter().any(|part| !list.path.contains(part)) {
             return self.stuck("this use of an iterator");
         }
         let MutableList { items: Items { pieces, .. }, reads, edits, .. } = &mut self.state.lists[id];
         (*reads, *edits) = (*reads + 1, *edits + 1);
-        Ok((!pieces.is_empty()).then(|| pieces.remove(0).value))
+        Ok((!pieces.is_empty()).then(|| pieces.remove(0)))
     }
 
     /// Does `op` if it is a change to a list that can be followed.
@@ -139,6 +140,12 @@ impl Interpreter<'_> {
         let now = Formula::all(self.state.path.iter().filter(|part| !list.path.contains(part)).cloned());
         let (class, in_loop) = (list.items.class, list.depth < self.state.binders.len());
         let result = match (op, class, arguments) {
+            (Op::Next, Container::Iterator, []) => {
+                let end = SymbolicValue::Other(Const::Unbound);
+                return Ok(Some(
+                    self.next(id)?.map_or(end.clone(), |it| SymbolicValue::choose(&it.guard, it.value, end)),
+                ));
+            }
             (Op::Append, Container::List, [item]) | (Op::SetAdd, Container::Set, [item]) => {
                 self.extend(id, &now, &Items::of(class, [item.clone()]))?;
                 SymbolicValue::NONE
@@ -156,6 +163,10 @@ impl Interpreter<'_> {
             (Op::Discard, Container::Set, [item]) | (Op::Remove, Container::Set | Container::List, [item])
                 if let Some(items) = self.removed(op, id, &now, item) =>
             {
+                self.state.lists[id].items = items;
+                SymbolicValue::NONE
+            }
+            (Op::Remove, Container::List, [item]) if let Some(items) = self.without_own(id, &now, item) => {
                 self.state.lists[id].items = items;
                 SymbolicValue::NONE
             }
@@ -195,6 +206,22 @@ impl Interpreter<'_> {
             self.fail(!held, "remove an item that is missing");
         }
         self.without(&items, &Items { pieces: vec![Piece { guard: now.clone(), ..item.clone().into() }], ..items })
+    }
+
+    /// A copy of the position's list once `remove` has taken out one of its own items. An earlier one may be equal and go
+    /// in its place, so the order is lost.
+    fn without_own(&mut self, id: usize, now: &Formula, item: &SymbolicValue) -> Option<Items> {
+        let (mut items, SymbolicValue::Int(item)) = (self.state.lists[id].items.clone(), item) else { return None };
+        let ([piece], [index]) = (&mut items.pieces[..], item.as_applied(Function::Item)?) else { return None };
+        let [binder @ Binder { set: Set::Range { .. }, .. }] = &piece.binders[..] else { return None };
+        let is_held = (binder.constraint() & piece.guard.clone()).substitute(binder.var, index);
+        let is_copy = piece.value == SymbolicValue::Int(binder.term().unary(Function::Item));
+        if !is_copy || items.order == ItemOrder::Loose || !self.knowledge().shows(&is_held) {
+            return None;
+        }
+        piece.guard = piece.guard.clone() & !(now.clone() & Formula::equal(binder.var, index));
+        self.state.lists[id].reads += 1;
+        Some(Items { order: ItemOrder::Shuffled, ..items })
     }
 
     /// The list after a change in place that is made where `now` holds, and the result.

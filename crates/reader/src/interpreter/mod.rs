@@ -9,6 +9,7 @@ mod change;
 mod collection;
 mod digits;
 mod list;
+mod matching;
 mod module;
 mod operation;
 mod rounds;
@@ -58,6 +59,8 @@ pub struct Behaviour {
     pub board: Vec<Term>,
     /// For a tree that is read by its branches: a node's value, in terms of its children's.
     pub node_value: Option<Term>,
+    /// The variables that stand for tests in `valid` that were not followed.
+    pub unknowns: Vec<Var>,
     pub names: HashMap<Var, String>,
     /// The last place that was read.
     pub span: Span,
@@ -72,8 +75,8 @@ pub fn read(program: &Program, entry: Entry, layout: &WordLayout) -> Result<Opti
     let node_value = finished.node_value(&returned)?;
     finished.check_other_callers()?;
     let board = finished.board()?;
-    let Interpreter { state: State { yields, failures, .. }, names, span, .. } = finished;
-    Ok(Some(Behaviour { yields, failures, returned, board, node_value, names, span }))
+    let Interpreter { state: State { yields, failures, .. }, unknowns, names, span, .. } = finished;
+    Ok(Some(Behaviour { yields, failures, returned, board, node_value, unknowns, names, span }))
 }
 
 /// Calls an entry that the file has, with a variable for each word of its arguments.
@@ -88,6 +91,7 @@ fn interpret<'a>(
         layout,
         types: OnceCell::new(),
         temps: vec![SymbolicValue::Missing; program.temps as usize],
+        unknowns: Vec::new(),
         names: HashMap::new(),
         span: Span::default(),
         work: Cell::new(0),
@@ -115,6 +119,7 @@ struct Interpreter<'a> {
     /// Few games need these, so they are inferred when first asked for.
     types: OnceCell<Types>,
     temps: Vec<SymbolicValue>,
+    unknowns: Vec<Var>,
     names: HashMap<Var, String>,
     span: Span,
     work: Cell<usize>,

@@ -1,12 +1,12 @@
 //! Operations on numbers and truth values, and the choice of who handles the others.
 
 use itertools::Itertools;
-use lastmove_ir::{Const, Op};
-use lastmove_terms::{Formula, Function, Set, Term};
+use lastmove_ir::{Const, Entry, Op};
+use lastmove_terms::{Formula, Function, Set, Term, Var};
 
 use super::branches::same_node;
 use super::digits::is_digit;
-use super::text::{is_text, same_text};
+use super::text::is_text;
 use super::value::Numeral;
 use super::{Container, Interpreter, ItemOrder, Items, Result, SymbolicValue, TreePart};
 
@@ -30,6 +30,7 @@ impl Interpreter<'_> {
             {
                 return self.stuck(format_args!("the value of `{}`", self.program.globals[id.index()].name));
             }
+            (Op::Default, [value, _]) if value.term().is_some() => return Ok(value.clone()),
             (Op::Tuple, _) => return Ok(SymbolicValue::tuple(arguments)),
             (Op::Split, _) => return Ok(Items::of(Container::Split, arguments).into()),
             (Op::List, _) => return self.new_list(Items::of(Container::List, arguments)),
@@ -74,7 +75,16 @@ impl Interpreter<'_> {
             }
             _ => self.general_operation(op, &arguments)?,
         };
-        done.map_or_else(|| self.stuck(describe(op, &arguments)), Ok)
+        done.or_else(|| self.unknown_test(op)).map_or_else(|| self.stuck(describe(op, &arguments)), Ok)
+    }
+
+    /// A proof about a string may do without a part of `valid`, which then says less. [`crate::read_answer`] drops it.
+    fn unknown_test(&mut self, op: Op) -> Option<SymbolicValue> {
+        let may_drop = self.entry == Entry::Valid && self.layout.sequence.is_some() && self.state.binders.is_empty();
+        (may_drop && matches!(op, Op::IsAlpha | Op::IsLower | Op::IsUpper)).then(|| {
+            self.unknowns.push(Var::fresh());
+            SymbolicValue::Bool(Formula::ge(self.unknowns[self.unknowns.len() - 1], 1))
+        })
     }
 
     fn general_operation(&mut self, op: Op, arguments: &[SymbolicValue]) -> Result<Option<SymbolicValue>> {
@@ -128,7 +138,10 @@ impl Interpreter<'_> {
             ),
             (SymbolicValue::Numeral(Numeral::Digit, digit), other)
             | (other, SymbolicValue::Numeral(Numeral::Digit, digit)) => is_digit(digit, other)?,
-            _ if is_text(a) || is_text(b) => same_text(a, b)?,
+            _ if is_text(a) || is_text(b) => match a.code().zip(b.code()) {
+                Some((a, b)) => Formula::equal(a, b),
+                None => self.same_items(&a.letters()?, &b.letters()?)?,
+            },
             (SymbolicValue::Branch(a, _), SymbolicValue::Branch(b, _)) => same_node(*a, *b)?,
             (SymbolicValue::Missing | SymbolicValue::Numeral(..) | SymbolicValue::Global(_), _)
             | (_, SymbolicValue::Missing | SymbolicValue::Numeral(..) | SymbolicValue::Global(_)) => return None,
@@ -141,9 +154,7 @@ impl Interpreter<'_> {
                 if a.class != b.class || !matches!(a.class, Container::Tuple | Container::List) {
                     return None;
                 }
-                let (a, b) = (a.fixed()?, b.fixed()?);
-                let pairs: Option<Vec<_>> = a.iter().zip(&b).map(|(a, b)| self.equal(a, b)).collect();
-                Formula::all(pairs?) & Formula::Constant(a.len() == b.len())
+                self.same_items(&a, &b)?
             }
         })
     }

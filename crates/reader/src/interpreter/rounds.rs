@@ -10,7 +10,7 @@ use itertools::Itertools;
 use lastmove_ir::{Iterable, Local, Op, Stmt, Temp, walk};
 use lastmove_terms::{Binder, Conditional, Factor, Formula, Function, Knowledge, Set, Symbolic, Term, Var};
 
-use super::change::{Change, TrialRound, after_rounds, counter, folded, with_unknown};
+use super::change::{Change, TrialRound, after_rounds, before_round, counter, folded, rounds_before, with_unknown};
 use super::{Container, Interpreter, ItemOrder, Jump, LARGEST, Locals, Piece, Result, State, SymbolicValue, merge};
 
 /// The most rounds that are unrolled.
@@ -49,6 +49,21 @@ fn reached(leaves: &Formula, binder: &Binder, known: &Knowledge, guard: &Formula
             !Formula::exists(&[earlier], left)
         }
     }))
+}
+
+/// The one item that a run has, if a round adds to it exactly when it `leaves` the loop.
+fn added_on_leaving(piece: &Piece, binder: &Binder, leaves: &Formula) -> Option<Piece> {
+    let own = std::slice::from_ref(binder);
+    let is_once = piece.binders == own && binder.set.direction().is_some() && piece.guard == *leaves;
+    let first = [(Factor::Var(binder.var), Term::first(binder.clone(), leaves.clone()))];
+    is_once.then(|| Piece { guard: Formula::exists(own, leaves.clone()), ..piece.value.replace(&first).into() })
+}
+
+/// The first round that passes a test which is only a bound on its number, as at the end of a `zip`.
+fn first_beyond(binder: &Binder, test: &Formula) -> Option<Term> {
+    let (Set::Range { start, step: 1, .. }, Formula::NonNegative(term)) = (&binder.set, test) else { return None };
+    let bound = binder.term() - term;
+    (!bound.mentions(binder.var)).then(|| bound.binary(Function::Max, start))
 }
 
 impl<'a> Interpreter<'a> {
@@ -121,8 +136,8 @@ impl<'a> Interpreter<'a> {
             while self.state.live
                 && let Some(item) = self.next(id)?
             {
-                self.temps[temp.index()] = item;
-                self.block(body)?;
+                self.temps[temp.index()] = item.value;
+                self.branch(&item.guard, |this| this.block(body), |_| Ok(()))?;
             }
             return Ok(());
         }
@@ -218,12 +233,7 @@ impl<'a> Interpreter<'a> {
         let (span, newer) = (self.span, given.map_or_else(Var::fresh, |binder| Var(binder.var.0 - 1)));
         let TrialRound { before, unknowns, changes } = self.trial(given, newer, changing, round)?;
         let binder = given.cloned().unwrap_or_else(|| counter(changes.iter().map(|each| (&each.2, &each.3))));
-        let index = match &binder.set {
-            Set::Range { start, step, .. } => {
-                Some(((binder.term() - start) * step.signum()).binary(Function::Div, step.abs()))
-            }
-            _ => None,
-        };
+        let index = rounds_before(&binder);
         for (local, unknown, old, how) in &changes {
             let now = match (how, &binder.set) {
                 (Change::Step(by), Set::Range { start, step, .. }) if *by == (*step).into() => {
@@ -243,7 +253,10 @@ impl<'a> Interpreter<'a> {
         let known = self.knowledge();
         round(self)?;
         self.span = span;
-        let leaves = self.close(&before, &binder, &known, &unknowns)?;
+        let so_far = changes.iter().filter_map(|(_, unknown, old, how)| {
+            Some((Factor::Var(*unknown), known.simplify(&before_round(&binder, old, how)?)))
+        });
+        let leaves = self.close(&before, &binder, &known, &unknowns, &so_far.collect_vec())?;
 
         self.state.locals = before.locals;
         if given.is_none() {
@@ -274,7 +287,15 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Turns what one general round did into what the loop does. Returns the condition on which a round leaves.
-    fn close(&mut self, before: &State, binder: &Binder, known: &Knowledge, unknowns: &[Var]) -> Result<Formula> {
+    /// `so_far` has the value of each running total when a round begins.
+    fn close(
+        &mut self,
+        before: &State,
+        binder: &Binder,
+        known: &Knowledge,
+        unknowns: &[Var],
+        so_far: &[(Factor, Term)],
+    ) -> Result<Formula> {
         let outer = before.path.len();
         self.state.binders.pop();
         self.state.path.clone_from(&before.path);
@@ -303,6 +324,13 @@ impl<'a> Interpreter<'a> {
         let mut reads_own_list = false;
         for (list, old) in self.state.lists.iter_mut().zip(&before.lists).filter(|(list, old)| list.edits > old.edits) {
             let added = &mut list.items.pieces[old.items.pieces.len()..];
+            if let [piece] = added
+                && let Some(only) = added_on_leaving(piece, binder, &leaves).filter(|_| !piece.value.has(&is_unknown))
+            {
+                *piece = only;
+                reads_own_list |= list.reads > old.reads;
+                continue;
+            }
             added.iter_mut().for_each(|piece| restrict(&piece.binders, &mut piece.guard, &piece.value));
             if added.len() > 1 {
                 list.items.order = list.items.order.max(ItemOrder::Shuffled);
@@ -313,8 +341,14 @@ impl<'a> Interpreter<'a> {
             return self.stuck("a loop in which a round depends on what earlier rounds computed");
         }
 
-        let last = [(Factor::Var(binder.var), Term::first(binder.clone(), leaves.clone()))];
-        let ever = Formula::exists(std::slice::from_ref(binder), leaves.clone());
+        let (ever, last) = match first_beyond(binder, &leaves).filter(|_| !so_far.is_empty()) {
+            Some(last) => (binder.constraint().substitute(binder.var, &last), last),
+            None => (
+                Formula::exists(std::slice::from_ref(binder), leaves.clone()),
+                Term::first(binder.clone(), leaves.clone()),
+            ),
+        };
+        let last = [(Factor::Var(binder.var), last)];
         let several = !jumps.iter().map(|jump| jump.to).all_equal();
         for to in jumps.iter().map(|jump| jump.to).unique() {
             let same = || jumps.iter().filter(|jump| jump.to == to);
@@ -323,6 +357,9 @@ impl<'a> Interpreter<'a> {
                 None => Some(jump.locals.clone()),
             };
             let mut locals: Locals = same().rev().fold(None, later).unwrap_or_default();
+            for value in locals.values_mut().filter(|value| value.has(&is_unknown)) {
+                *value = value.replace(so_far);
+            }
             let inner_list =
                 |value: &SymbolicValue| matches!(value, SymbolicValue::List(id) if *id >= before.lists.len());
             locals.retain(|_, value| !value.has(&is_unknown) && !value.holds(&mut |value| inner_list(value)));

@@ -1,8 +1,9 @@
 //! Strings that depend on the position. A letter is its code, and a string is a sequence of letters.
 
-use lastmove_ir::{Const, Op};
+use lastmove_ir::{Const, Entry, Op};
 use lastmove_terms::{Formula, Term};
 
+use super::collection::repeated;
 use super::value::Numeral;
 use super::{Container, Interpreter, ItemOrder, Items, Piece, Result, SymbolicValue};
 
@@ -46,15 +47,6 @@ impl SymbolicValue {
     }
 }
 
-/// `a == b`, for two strings that are single letters or of which one is empty.
-pub(super) fn same_text(a: &SymbolicValue, b: &SymbolicValue) -> Option<Formula> {
-    if let Some((a, b)) = a.code().zip(b.code()) {
-        return Some(Formula::equal(a, b));
-    }
-    let (a, b) = (a.letters()?, b.letters()?);
-    (a.pieces.is_empty() || b.pieces.is_empty()).then(|| Formula::equal(a.count(), b.count()))
-}
-
 impl Interpreter<'_> {
     pub(super) fn of_text(&mut self, op: Op, arguments: &[SymbolicValue]) -> Result<Option<SymbolicValue>> {
         Ok(match (op.plain(), arguments) {
@@ -67,7 +59,17 @@ impl Interpreter<'_> {
                 let pieces = all.pieces.iter().map(run).collect::<Option<_>>().filter(|_| is_ordered);
                 pieces.map(|pieces| Items { class: Container::Text, order: ItemOrder::Exact, pieces }.into())
             }
+            (Op::Mul, [text, SymbolicValue::Int(times)]) if let Some(letters) = text.letters() => {
+                repeated(&letters, times).map(SymbolicValue::from)
+            }
             _ if !arguments.iter().any(is_text) => None,
+            (Op::Contains | Op::StartsWith | Op::EndsWith | Op::Index | Op::Find, [whole, part])
+                if let Some((whole, part)) = whole.letters().zip(part.letters())
+                    && whole.dense().is_some() =>
+            {
+                self.look_for(op, &part, &whole)
+            }
+            (Op::IsDigit, [text]) if let Some(letters) = text.letters() => self.is_number(&letters)?,
             (Op::Add, [a, b]) => a
                 .letters()
                 .zip(b.letters())
@@ -85,5 +87,32 @@ impl Interpreter<'_> {
             }
             _ => None,
         })
+    }
+
+    fn look_for(&mut self, op: Op, part: &Items, whole: &Items) -> Option<SymbolicValue> {
+        let room = self.simplify(&(whole.count() - part.count()));
+        Some(SymbolicValue::Bool(match op {
+            Op::StartsWith => Formula::ge(room, 0) & self.occurs_at(part, whole, &0.into())?,
+            Op::EndsWith => Formula::ge(&room, 0) & self.occurs_at(part, whole, &room)?,
+            Op::Contains => self.search(part, whole).map(|(index, occurs)| Formula::exists(&[index], occurs))?,
+            _ => return self.index_of(part, whole, (op == Op::Find).then(|| (-1).into())),
+        }))
+    }
+
+    /// `isdigit`. It fails on some letters beyond ASCII, and is false of the others.
+    fn is_number(&mut self, letters: &Items) -> Result<Option<SymbolicValue>> {
+        let some = |test: &dyn Fn(Term) -> Formula| {
+            let found = letters.pieces.iter().map(|piece| Some(piece.exists(test(piece.value.code()?))));
+            found.collect::<Option<Vec<_>>>().map(Formula::any)
+        };
+        let is_no_digit = |code: Term| Formula::lt(&code, code_of('0')) | Formula::gt(code, code_of('9'));
+        let Some((other, foreign)) = some(&is_no_digit).zip(some(&|code| Formula::gt(code, 127))) else {
+            return Ok(None);
+        };
+        // Where `valid` fails there is no question, so it does no harm to take that for false.
+        if self.entry != Entry::Valid {
+            self.doubt(foreign, "ask whether a letter beyond ASCII is a digit")?;
+        }
+        Ok(Some(SymbolicValue::Bool(Formula::ge(letters.count(), 1) & !other)))
     }
 }

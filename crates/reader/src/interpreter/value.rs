@@ -414,6 +414,12 @@ impl Items {
         matches!(&binders[..], [only] if *value == SymbolicValue::Int(only.term()))
     }
 
+    /// The item at an index that is in range, if the items are [dense](Self::dense).
+    pub fn nth(&self, index: &Term) -> Option<SymbolicValue> {
+        let (piece, start, step) = self.dense()?;
+        Some(piece.value.replace(&[(Factor::Var(piece.binders[0].var), start + index * step)]))
+    }
+
     /// The start and the step, if there is one item for each number of a range.
     pub fn dense(&self) -> Option<(&Piece, &Term, i128)> {
         let [piece] = &self.pieces[..] else { return None };

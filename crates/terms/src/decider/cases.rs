@@ -2,24 +2,28 @@
 //!
 //! Each track doubles an automaton's alphabet, so a dozen variables are too many. But most of a long formula is linear,
 //! and [`inequalities`] solves that part. A case is split only on a disjunction that the solution so far makes false,
-//! and its siblings are skipped if its contradiction did not use it.
+//! and its siblings are skipped if its contradiction did not use it. Each contradiction is kept among the [`Nogoods`], which
+//! rule cases out unseen. The disjunction with the fewest cases left goes first, or else the one that has been of most use
+//! lately, and the search starts again now and then so that this order can take hold.
 //!
 //! The atoms that are not linear, such as an xor or a statement about all values, wait until all else is met. By then
 //! the choices inside them are made, and they have few variables left. If automata refute them together with some linear
 //! atoms, then one of those is false, which is one more disjunction to split on.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::inequalities::{self, Constraint, Reasons, Unsolved};
+use super::inequalities::{self, Constraint, Unsolved};
+use super::nogoods::{Assumption, Nogoods, Reasons};
 use super::{Decider, NoVerdict, power_of};
 use crate::{Assignment, Binder, Factor, Formula, Function, Rewrite, Set, Subexpression, Symbolic, Term, Var};
 
-/// A step of elimination costs about as much as this many transitions of an automaton.
-const STEP: u64 = 4;
-/// The most splits on the way to one case.
-const DEEPEST: u32 = 400;
+/// The most questions that one formula may put to the automata.
+const MOST_QUESTIONS: u64 = 200;
+/// The search first starts again after so many contradictions, and then after half as many more each time.
+const FIRST_RESTART: u32 = 60;
 
 /// Why a case has no further splits.
 enum Leaf {
@@ -27,6 +31,7 @@ enum Leaf {
     /// It may well be true.
     Open,
     Undecided(NoVerdict),
+    Restart,
 }
 
 const TOO_MANY: Leaf = Leaf::Undecided(NoVerdict::OutOfReach("there are too many cases"));
@@ -37,6 +42,14 @@ impl From<Unsolved> for Leaf {
     }
 }
 
+#[derive(Clone)]
+struct Disjunction {
+    formula: Formula,
+    parts: Rc<[Assumption]>,
+    is_linear: bool,
+    reasons: Reasons,
+}
+
 /// What one case assumes.
 #[derive(Clone, Default)]
 struct Case {
@@ -45,7 +58,7 @@ struct Case {
     constraints: Vec<Constraint>,
     /// Those of these variables whose definitions it has.
     defined: Vec<Var>,
-    disjunctions: Vec<(Formula, Reasons)>,
+    disjunctions: Vec<Disjunction>,
     nonlinear: Vec<(Formula, Reasons)>,
 }
 
@@ -57,6 +70,9 @@ struct Splitter<'a> {
     /// For each statement that a value exists, the variable that stands for one.
     witnesses: HashMap<Formula, Var>,
     refuted: HashSet<Formula>,
+    nogoods: Nogoods,
+    /// How many more contradictions there may be before the search starts again.
+    patience: u32,
 }
 
 fn is_positive(term: &Term) -> bool {
@@ -161,59 +177,96 @@ impl Decider {
         if formula.exceeds(super::LARGEST) {
             return Err(NoVerdict::OutOfReach("there are too many cases"));
         }
-        let (steps, vars) = (self.work / STEP, variables(formula));
-        let (names, witnesses, refuted) = Default::default();
-        match (Splitter { decider: self, steps, vars, names, witnesses, refuted }).split(Case::default(), formula, 0) {
-            Leaf::Refuted(_) => Ok(true),
-            Leaf::Open => Ok(false),
-            Leaf::Undecided(why) => Err(why),
+        let (steps, vars) = (self.work, variables(formula));
+        let (names, witnesses, refuted, nogoods, patience) = Default::default();
+        let mut splitter = Splitter { decider: self, steps, vars, names, witnesses, refuted, nogoods, patience };
+        let (whole, mut patience) = (splitter.nogoods.number(formula), FIRST_RESTART);
+        loop {
+            splitter.patience = patience;
+            match splitter.split(Case::default(), formula, whole) {
+                Leaf::Refuted(_) => return Ok(true),
+                Leaf::Open => return Ok(false),
+                Leaf::Undecided(why) => return Err(why),
+                Leaf::Restart => patience += patience / 2,
+            }
         }
     }
 }
 
-/// The reason that stands for a split at this depth. The deepest ones share theirs.
-fn reason(depth: u32) -> Reasons {
-    1 << depth.min(Reasons::BITS - 1)
-}
-
 impl Splitter<'_> {
-    /// Refutes the case together with one more formula, which has the reason of this depth.
-    fn split(&mut self, mut case: Case, formula: &Formula, depth: u32) -> Leaf {
-        let next = self.assume(&mut case, formula, reason(depth)).and_then(|()| self.false_disjunction(&mut case));
-        let (disjunction, mut reasons) = match next {
-            Ok(_) if depth == DEEPEST => return TOO_MANY,
-            Ok(next) => next,
-            Err(leaf) => return leaf,
-        };
-        let own = reason(depth + 1);
-        for part in disjunction.disjuncts() {
-            match self.split(case.clone(), part, depth + 1) {
-                Leaf::Refuted(used) if used & own != 0 => {
-                    reasons |= if own == reason(depth) { used } else { used & !own }
-                }
-                settled => return settled,
+    /// Refutes the case together with one more formula, which has this number.
+    fn split(&mut self, mut case: Case, formula: &Formula, number: Assumption) -> Leaf {
+        let depth = self.nogoods.depth();
+        if depth + 1 == Reasons::DEEPEST {
+            return TOO_MANY;
+        }
+        self.nogoods.assume(number);
+        let leaf = match self
+            .assume(&mut case, formula, Reasons::of(depth))
+            .and_then(|()| self.false_disjunction(&mut case))
+        {
+            Ok(disjunction) => self.split_on(&case, &disjunction),
+            Err(leaf) => {
+                self.patience = self.patience.saturating_sub(1);
+                leaf
             }
+        };
+        if let Leaf::Refuted(reasons) = leaf
+            && reasons.has(depth)
+        {
+            self.nogoods.learn(reasons);
+        }
+        self.nogoods.retract();
+        leaf
+    }
+
+    fn split_on(&mut self, case: &Case, disjunction: &Disjunction) -> Leaf {
+        let (depth, mut reasons) = (self.nogoods.depth(), disjunction.reasons);
+        for (part, &number) in disjunction.formula.disjuncts().iter().zip(disjunction.parts.iter()) {
+            reasons |= match self.nogoods.against(number) {
+                Some(known) => known,
+                None if self.patience == 0 => return Leaf::Restart,
+                None => match self.split(case.clone(), part, number) {
+                    Leaf::Refuted(used) if used.has(depth) => used.without(depth),
+                    settled => return settled,
+                },
+            };
         }
         Leaf::Refuted(reasons)
     }
 
+    fn disjunction(&mut self, formula: Formula, reasons: Reasons) -> Disjunction {
+        let parts = formula.disjuncts().iter().map(|part| self.nogoods.number(part)).collect();
+        Disjunction { is_linear: is_linear(&formula), formula, parts, reasons }
+    }
+
+    /// The lower, the sooner a disjunction is split on.
+    fn rank(&self, disjunction: &Disjunction) -> (usize, bool, f64) {
+        let parts = disjunction.parts.iter().copied();
+        let open = parts.clone().filter(|&part| self.nogoods.against(part).is_none()).take(2).count();
+        (open, !disjunction.is_linear, -parts.map(|part| self.nogoods.activity(part)).fold(0.0, f64::max))
+    }
+
     /// Something that follows from the case, but that a solution of its linear atoms does not meet.
-    fn false_disjunction(&mut self, case: &mut Case) -> Result<(Formula, Reasons), Leaf> {
+    fn false_disjunction(&mut self, case: &mut Case) -> Result<Disjunction, Leaf> {
         self.decider.budget.check().map_err(|limit| Leaf::Undecided(NoVerdict::Limit(limit)))?;
-        self.steps = self.steps.checked_sub(4 * case.disjunctions.len() as u64).ok_or(TOO_MANY)?;
+        self.steps = self.steps.checked_sub(8 * case.disjunctions.len() as u64).ok_or(TOO_MANY)?;
         let values = inequalities::solve(case.constraints.clone(), &mut self.steps)?;
         let mut at = Assignment::new(&[]);
         self.vars.iter().for_each(|var| at.set(*var, values.get(var).copied().unwrap_or(0)));
 
+        case.disjunctions.retain(|it| !it.parts.iter().any(|&part| self.nogoods.is_assumed(part)));
         let mut atoms = case.atoms.iter().collect_vec();
-        let unmet = case.disjunctions.iter().positions(|(formula, _)| !is_met(formula, &mut at, &mut atoms));
-        match unmet.min_by_key(|&index| !is_linear(&case.disjunctions[index].0)) {
-            Some(index) => Ok(case.disjunctions.remove(index)),
+        let unmet = case.disjunctions.iter().positions(|it| !is_met(&it.formula, &mut at, &mut atoms));
+        let ranked = unmet.map(|index| (self.rank(&case.disjunctions[index]), index));
+        match ranked.reduce(|best, next| if next.0 < best.0 { next } else { best }) {
+            Some((_, index)) => Ok(case.disjunctions.remove(index)),
             None if case.nonlinear.is_empty() => Err(Leaf::Open),
             None => {
                 let hard = Formula::all(case.nonlinear.iter().map(|(atom, _)| atom.clone()));
-                let reasons = case.nonlinear.iter().fold(0, |all, (_, reasons)| all | reasons);
-                Ok((!self.refuted_with(&hard, &atoms, &mut at)?, reasons))
+                let reasons = case.nonlinear.iter().fold(Reasons::NONE, |all, (_, reasons)| all | *reasons);
+                let excluded = self.refuted_with(&hard, &atoms, &mut at)?;
+                Ok(self.disjunction(!excluded, reasons))
             }
         }
     }
@@ -249,7 +302,7 @@ impl Splitter<'_> {
                 break;
             }
             if !self.refuted.contains(&question) {
-                self.steps = self.steps.checked_sub(self.decider.work / STEP / 200).ok_or(TOO_MANY)?;
+                self.steps = self.steps.checked_sub(self.decider.work / MOST_QUESTIONS).ok_or(TOO_MANY)?;
                 match self.decider.suspect(&question) {
                     Ok(None) => drop(self.refuted.insert(question.clone())),
                     Ok(Some(_)) => continue,
@@ -271,7 +324,7 @@ impl Splitter<'_> {
                 return formula.conjuncts().iter().try_for_each(|part| self.assume(case, part, reasons));
             }
             Formula::Any(_) => {
-                case.disjunctions.push((formula.clone(), reasons));
+                case.disjunctions.push(self.disjunction(formula.clone(), reasons));
                 return Ok(());
             }
             Formula::Exists(search) if !matches!(search.binder.set, Set::Nodes { .. }) => {
@@ -334,7 +387,7 @@ impl Splitter<'_> {
                 (Function::Max, [a, b]) => choice(Formula::ge(a, b), a, b),
                 (Function::Abs, [a]) => choice(Formula::ge(a, 0), a, &-a),
                 (Function::Div, [a, b]) => {
-                    return self.constrain(case, &(a - b * name - a.modulo(b)), true, 0).map(|()| name);
+                    return self.constrain(case, &(a - b * name - a.modulo(b)), true, Reasons::NONE).map(|()| name);
                 }
                 (Function::Mod, [_, b]) => {
                     self.name(case, &Factor::Apply(Function::Div, arguments.clone()))?;
@@ -344,7 +397,7 @@ impl Splitter<'_> {
             },
             _ => Formula::TRUE,
         };
-        self.assume(case, &definition, 0).map(|()| name)
+        self.assume(case, &definition, Reasons::NONE).map(|()| name)
     }
 }
 

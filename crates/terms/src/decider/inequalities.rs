@@ -9,13 +9,11 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::nogoods::Reasons;
 use crate::{Factor, Term, Var};
 
 /// Two numbers of this size can be multiplied, and a few such products added.
 const LARGEST: u128 = 1 << 61;
-
-/// A set of assumptions, one bit for each.
-pub type Reasons = u128;
 
 /// A variable that is missing is zero.
 pub type Values = BTreeMap<Var, i128>;
@@ -90,7 +88,10 @@ fn by_equation(constraints: Vec<Constraint>, equation: &Constraint, var: Var, st
         (&equation.sum * -pivot, equation.reasons)
     } else {
         let others = variables(&equation.sum).filter(|(other, _)| *other != var);
-        (others.fold(Term::from(0), |sum, (other, times)| sum - Term::from(other) * times.div_euclid(pivot)), 0)
+        (
+            others.fold(Term::from(0), |sum, (other, times)| sum - Term::from(other) * times.div_euclid(pivot)),
+            Reasons::NONE,
+        )
     };
     let mut shifted = Vec::with_capacity(constraints.len());
     for old in constraints {
@@ -147,7 +148,7 @@ fn by_bounds(mut constraints: Vec<Constraint>, steps: &mut u64) -> Result<Values
     }
 
     let all = [others.ok_or(Unsolved::OutOfWork)?, lower.clone(), upper].concat();
-    let mut reasons = 0;
+    let mut reasons = Reasons::NONE;
     for low in &lower {
         for slack in 0..low.sum.coefficient(var) {
             let tight = Constraint { sum: &low.sum - slack, is_equation: true, reasons: low.reasons };
@@ -172,21 +173,21 @@ mod tests {
         let points = points.map(|point| vars.into_iter().zip(point).collect::<Values>()).collect_vec();
         for _ in 0..1500 {
             let walls = vars.iter().flat_map(|&var| [Term::from(4) + var, Term::from(4) - var]);
-            let mut all = walls.map(|sum| Constraint { sum, is_equation: false, reasons: 0 }).collect_vec();
+            let mut all = walls.map(|sum| Constraint { sum, is_equation: false, reasons: Reasons::NONE }).collect_vec();
             for reason in 0..rng.u32(1..6) {
                 let sum =
                     vars.iter().fold(Term::from(rng.i128(-9..10)), |sum, &var| sum + Term::from(var) * rng.i128(-5..6));
-                all.push(Constraint { sum, is_equation: rng.u8(..5) == 0, reasons: 1 << reason });
+                all.push(Constraint { sum, is_equation: rng.u8(..5) == 0, reasons: Reasons::of(reason) });
             }
-            let meets = |values: &Values, reasons: Reasons| {
-                let mut blamed = all.iter().filter(|it| it.reasons & !reasons == 0);
+            let meets = |values: &Values, reasons: Option<Reasons>| {
+                let mut blamed = all.iter().filter(|it| reasons.is_none_or(|reasons| it.reasons | reasons == reasons));
                 blamed.all(|it| value(&it.sum, values).is_ok_and(|sum| sum == 0 || sum > 0 && !it.is_equation))
             };
             let reduced = all.iter().cloned().map(Constraint::reduced).flatten_ok().try_collect();
             match reduced.and_then(|reduced| solve(reduced, &mut 1_000_000)) {
-                Ok(values) => assert!(meets(&values, Reasons::MAX), "{all:?}"),
+                Ok(values) => assert!(meets(&values, None), "{all:?}"),
                 Err(Unsolved::Impossible(reasons)) => {
-                    assert!(!points.iter().any(|point| meets(point, reasons)), "{all:?}");
+                    assert!(!points.iter().any(|point| meets(point, Some(reasons))), "{all:?}");
                     impossible += 1;
                 }
                 Err(Unsolved::OutOfWork) => panic!("{all:?}"),

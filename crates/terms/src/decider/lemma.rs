@@ -31,6 +31,9 @@ lemmas! {
     Product "A product is odd exactly when both factors are. If both are positive, it is at least their sum less one.",
     Quotient "For a >= 0 and b >= 1, a // b is a if b is 1 and otherwise at most a / 2. It is 0 for a < b, and 1 for b <= a < 2b. If b divides a, then a is odd exactly when b and a // b are.",
     Remainder "For m >= 1, a % m is from 0 to m - 1. Adding at most m to a adds as much to a % m, give or take m.",
+    Multiples "For m >= 1, a - a % m is a // m times m. Two multiples of m are in the order of their quotients, and at least m apart unless those are equal.",
+    Omega "Let omega(n) be the number of primes in n, with their repeats. It is 1 exactly for a prime, and omega(a * b) is omega(a) + omega(b).",
+    SomeDivisor "Any of the primes in n, taken together, make a divisor of n. So there is one for each count up to omega(n), and one that has all the odd primes.",
     Root "For a >= 0, isqrt(a) is 0 at 0, 1 below 4, and then from 2 to a / 2. A square is 0 or 1 modulo 4.",
     Power "For e >= 1, b ** e has the parity of b, and for b >= 1 it is at least b.",
     Gcd "gcd(a, b) is even exactly when a and b are, and it lies from 1 to a if a is positive.",
@@ -138,6 +141,7 @@ pub fn value(function: Function, arguments: &[Term], t: &Term, exact: bool) -> O
             let within = |n: &Term| ge(n, 1).implies(ge(t, 1) & ge(n, t));
             (Lemma::Gcd, ge(t, 0) & even(t).iff(&(even(a) & even(b))) & within(a) & within(b))
         }
+        (Function::Omega, [n]) => (Lemma::Omega, ge(t, 0) & ge(t, 1).iff(&ge(n, 2))),
         (Function::BitLength | Function::BitCount, [x]) => {
             (Lemma::Bits, ge(t, 0) & ge(x.unary(Function::Abs), t) & is(t, 0).iff(&is(x, 0)))
         }
@@ -255,7 +259,7 @@ mod tests {
         use Function::*;
         let [a, b] = [0, 1].map(Term::field);
         let binary = [Mul, Div, Mod, Pow, Gcd].map(|function| (function, vec![a.clone(), b.clone()]));
-        let unary = [Isqrt, BitLength, BitCount].map(|function| (function, vec![a.clone()]));
+        let unary = [Isqrt, BitLength, BitCount, Omega].map(|function| (function, vec![a.clone()]));
         for (function, arguments) in binary.into_iter().chain(unary).chain([(Mul, vec![a.clone(), a.clone()])]) {
             let t = Term::apply(function, arguments.clone());
             let facts = |exact| value(function, &arguments, &t, exact).unwrap().1;

@@ -10,13 +10,17 @@
 //! So `n % d == 0 and n % 2 == 1 and d % 2 == 0` is shown to be never true, although no automaton divides by a
 //! variable: step 3 puts "if 2 divides d, then 2 divides n" in the place of the first part.
 //!
-//! A formula with too many variables for that is first split up by `cases`, with the help of `inequalities`.
+//! A formula with too many variables for that is first split up by `cases`, with the help of `inequalities`. One
+//! that needs more about divisors and remainders than step 3 knows gets there by way of `choices` and `division`.
 
 mod approximation;
 mod cases;
+mod choices;
+mod division;
 mod exponent;
 mod inequalities;
 mod lemma;
+mod nogoods;
 mod parameter;
 mod translation;
 
@@ -27,6 +31,7 @@ use lastmove_automata::{AutomataSolver, Automatic, Automaton, Numeration, Undeci
 use lastmove_game::{Budget, Limit};
 
 use self::approximation::{Approximation, Side, is_small_modulus};
+pub use self::choices::Choice;
 use self::exponent::Exponents;
 pub use self::exponent::natural_like;
 pub use self::lemma::{Lemma, power_of, tree_shape};
