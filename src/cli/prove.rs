@@ -51,7 +51,10 @@ pub fn run(mut args: Args, console: &Console) -> Result<Exit> {
     match (&judgement, args.format) {
         (_, Format::Json) => writeln!(out, "{}", object(&judgement))?,
         (Judgement::Holds(evidence), _) => {
-            let own = format!("the file's `{}` says so", subject.name());
+            let own = match subject.name() {
+                "wins" => "the file's `wins` says so".to_owned(),
+                name => format!("what the file's `{name}` gives"),
+            };
             write_statement(&mut out, subject, args.claim.as_deref().unwrap_or(&own))?;
             write_evidence(&mut out, evidence)?;
         }

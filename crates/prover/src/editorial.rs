@@ -194,6 +194,10 @@ impl WordProof {
             (Assertion::Grundy(_), Some(_)) => {
                 format!("Give each {position} the value that automata learnt from the table read from it in {digits}.")
             }
+            (Assertion::Tallies(_), _) if let Assertion::Tallies(tallies) = &theorem.claim.law => {
+                let (law, letters) = tallies.in_letters(&notation.var(Var(0)));
+                format!("Call a position winning if `{law}`, and losing otherwise. Here {}.", and_list(letters))
+            }
             (Assertion::Tallies(_), _) | (Assertion::Wins(_), None) => {
                 format!("Call a position winning if `{law}`, and losing otherwise.")
             }
@@ -262,6 +266,7 @@ impl WordProof {
         let notation = model.notation();
         decider.work /= MOST_KINDS as u64;
         decider.attend_to(from);
+        let reduced = if let Assertion::Wins(wins) = &self.theorem.claim.law { residues(wins) } else { Vec::new() };
         let describe = |clause: &Clause| {
             let mut never = |test: Formula| decider.suspect(&(from.clone() & clause.exists(test))) == Ok(None);
             let subject = match clause.binders.first().map(|binder| &binder.set) {
@@ -285,8 +290,20 @@ impl WordProof {
                 let is_amount = is_amount && quantity.as_applied(Function::Mod).is_none();
                 effect(&format!("`{}`", notation.term(quantity)), quantity, &quantity.at(after), is_amount, &mut never)
             };
-            let changes = quantities.iter().filter_map(change).collect_vec();
-            (!changes.is_empty()).then(|| format!("{subject} {}.", and_list(changes)))
+            // That a quantity falls says nothing of its remainder.
+            let is_telling = |(quantity, change): &(&Term, String)| {
+                !change.ends_with('`') || change.starts_with("keeps") || !reduced.iter().any(|it| it.0 == **quantity)
+            };
+            let changes = quantities.iter().map(change).zip(quantities).filter_map(|(change, it)| Some((it, change?)));
+            let changes = changes.filter(is_telling).map(|(_, change)| change).collect_vec();
+            match &self.theorem.claim.law {
+                _ if !changes.is_empty() => Some(format!("{subject} {}.", and_list(changes))),
+                Assertion::Wins(wins) if never(!wins.at(after)) => {
+                    let losing = notation.formula(&!wins.at(after));
+                    (losing.len() <= SHORT).then(|| format!("{subject} cannot leave `{losing}`."))
+                }
+                _ => None,
+            }
         };
         let is_short = model.rules.clauses.len() <= MOST_KINDS && quantities.len() <= MOST_QUANTITIES;
         model.rules.clauses.iter().filter(|_| is_short).filter_map(describe).unique().collect()
@@ -437,6 +454,10 @@ impl WordProof {
             let goal = if matches!(theorem.law, Assertion::Grundy(_)) { "each smaller value `v`" } else { goal };
             let moves = self.chosen_moves(choices);
             return section(format!("at least one of these is legal and leads to {goal}:")).listing(moves);
+        }
+        if let Some((clause, pick)) = strategy::to_each_value(theorem, budget) {
+            let text = format!("{opening}For a smaller value `v`, {}.", self.describe(clause, &pick));
+            return Section::new("The winning move", text);
         }
         let rule = if matches!(theorem.law, Assertion::Tallies(_)) { None } else { strategy::rule(theorem, budget) };
         let Some(rule) = rule else { return section(format!("some move leads to {goal}.")) };

@@ -5,6 +5,7 @@ use lastmove_game::Budget;
 use lastmove_reader::Clause;
 use lastmove_terms::{Binder, Decider, Factor, Formula, Function, Set, Subexpression, Symbolic, Term, power_of};
 
+use crate::claim::{Assertion, xor};
 use crate::proof::Established;
 use crate::sample::samples;
 
@@ -112,6 +113,20 @@ impl Pick {
     }
 }
 
+/// For a Grundy law, one move that reaches the smaller value of [`Model::smaller`](crate::model::Model), whichever it is.
+pub fn to_each_value<'a>(theorem: &'a Established, budget: &Budget) -> Option<(&'a Clause, Pick)> {
+    let (model, Assertion::Grundy(value)) = (&*theorem.model, &theorem.law) else { return None };
+    let (smaller, mut decider) = (Term::from(model.smaller), Decider::light(budget));
+    decider.work /= 16;
+    let from = theorem.domain.clone() & !model.rules.over() & Formula::ge(&smaller, 0) & Formula::lt(&smaller, value);
+    let is_plain = |clause: &&Clause| clause.binders.len() == 1 && model.layout.tree.is_none() && !value.exceeds(12);
+    let picks = [smaller.clone(), value - &smaller].map(Pick::Value);
+    model.rules.clauses.iter().filter(is_plain).take(2).cartesian_product(picks).find(|(clause, pick)| {
+        let reaches = pick.exists(clause, Formula::equal(xor(value, &clause.parts), &smaller));
+        decider.suspect(&(from.clone() & !reaches)) == Ok(None)
+    })
+}
+
 /// Looks for a short rule on small positions, and then proves it.
 pub fn rule<'a>(theorem: &'a Established, budget: &Budget) -> Option<Strategy<'a>> {
     let (model, law) = (&*theorem.model, &theorem.law);
@@ -133,12 +148,14 @@ pub fn rule<'a>(theorem: &'a Established, budget: &Budget) -> Option<Strategy<'a
             candidates.push((clause, pick, seen, loses.clone()));
         }
     }
-    [true, false].into_iter().find_map(|in_order| {
+    let attempt = |in_order: bool, is_plain: bool| {
         let (mut open, mut moves) = ((0..samples.len()).collect_vec(), Vec::new());
         let (mut uncovered, mut misleading) = (winning.clone(), Formula::FALSE);
         while !open.is_empty() {
             let count = |seen: &[bool]| open.iter().filter(|&&sample| seen[sample]).count();
             let usable = candidates.iter().filter(|(_, _, [legal, wins], _)| !in_order || count(legal) == count(wins));
+            let is_formula = |pick: &Pick| matches!(pick, Pick::Value(value) if value.as_constant().is_none());
+            let usable = usable.filter(|(_, pick, ..)| !is_plain || !is_formula(pick));
             let (clause, pick, [_, wins], loses) = usable.rev().max_by_key(|candidate| count(&candidate.2[1]))?;
             if count(wins) == 0 || moves.len() == LONGEST {
                 return None;
@@ -158,5 +175,10 @@ pub fn rule<'a>(theorem: &'a Established, budget: &Budget) -> Option<Strategy<'a
         let mut faults = misleading.disjuncts().iter().chain([&uncovered]);
         (!moves.is_empty() && faults.all(|fault| decider.suspect(fault) == Ok(None)))
             .then_some(Strategy { moves, in_order })
-    })
+    };
+    let best = |is_plain| [true, false].into_iter().find_map(|in_order| attempt(in_order, is_plain));
+    // Constants are easier to follow than formulas, unless it takes more of them.
+    let any = best(false)?;
+    let plain = (any.moves.len() > 1).then(|| best(true)).flatten();
+    Some(plain.filter(|plain| plain.moves.len() <= any.moves.len()).unwrap_or(any))
 }

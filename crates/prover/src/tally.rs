@@ -5,10 +5,12 @@
 //! closure of zero under adding a heap, which automata compute. So "some heap has a winning move" needs no lemma: the
 //! tallies of a won position must lie outside the closure under the heaps that have none.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 use lastmove_reader::Clause;
 use lastmove_terms::{
-    Assignment, Binder, Decider, Factor, Formula, Function, Knowledge, Rewrite, Set, Symbolic, Term, Var,
+    Assignment, Binder, Decider, Factor, Formula, Function, Knowledge, Notation, Rewrite, Set, Symbolic, Term, Var,
 };
 
 use crate::Unproved;
@@ -174,6 +176,26 @@ impl Tallies {
         let mut finder = TallyFinder(self.tallies.clone());
         let wins = Formula::choose(finder.some(Formula::TRUE), self.wins.clone(), Formula::Constant(wins));
         Self { tallies: finder.0, wins }
+    }
+
+    /// The law with a letter for each tally, and what each letter is. `heap` is the name of one heap.
+    pub fn in_letters(&self, heap: &str) -> (String, Vec<String>) {
+        let mut names = HashMap::from([(Var(0), heap.to_owned())]);
+        names.extend((1..).map(Var).zip(["A", "B", "C", "D", "E"].map(String::from)));
+        let notation = Notation(&names);
+        let meaning = |(at, HeapTally { kind, each }): (usize, &HeapTally)| {
+            let term =
+                each.as_applied(Function::Mod).filter(|_| matches!(kind, Total::Modulo(_))).map_or(each, |it| &it[0]);
+            let total = match (kind, Formula::unequal(each, 0)) {
+                (Total::Xor, _) => format!("the xor of all `{}`", notation.term(term)),
+                (_, Formula::Constant(true)) => "the number of heaps".to_owned(),
+                (Total::Count(_), test) => format!("the number of heaps with `{}`", notation.formula(&test)),
+                (Total::Modulo(_), _) => format!("the sum of all `{}`", notation.term(term)),
+            };
+            let modulus = if let Total::Modulo(modulus) = kind { format!(" modulo {modulus}") } else { String::new() };
+            format!("`{}` is {total}{modulus}", notation.term(&Term::field(at + 1)))
+        };
+        (notation.formula(&self.wins), self.tallies.iter().enumerate().map(meaning).collect())
     }
 
     fn wins_at(&self, totals: impl IntoIterator<Item = Term>) -> Formula {

@@ -155,7 +155,7 @@ impl Wording {
                 "{any} {one} whose term in {}{rest} has {} (there is one, since each bit of an xor is a bit of one of its terms)",
                 name(tally),
                 if less.as_constant().is_some() {
-                    "the highest bit of that"
+                    "that xor's highest bit"
                 } else {
                     "the highest bit that has to change"
                 },
@@ -271,7 +271,8 @@ impl ListProof {
     pub fn domain(&self) -> String {
         let question = &self.model.game.question;
         let names = question.layout.fields.iter().map(|field| &field.name).join(", ");
-        let subject = if question.layout.fields.len() == 1 { names } else { format!("({names})") };
+        let noun = if *question.kind() == Kind::Str { "string" } else { "list" };
+        let subject = if question.layout.fields.len() == 1 { format!("{noun} {names}") } else { format!("({names})") };
         match Wording::of(question, &Formula::TRUE).region(&self.model.asked, question, "") {
             Some(conditions) => format!("for every {subject} with {conditions}"),
             None => format!("for every {subject}"),

@@ -253,7 +253,7 @@ impl ListModel {
     /// Shows that the claim is what the law says of each opening. Both are in tallies.
     fn conclude(&self, law: &Assertion, claim: &Assertion, decider: &mut Decider) -> Result<()> {
         let mut openings = Induction { region: &self.asked, steps: &self.openings, decider };
-        let reason = "the prover cannot show that the claim agrees with the proved law";
+        let reason = "the claim may not be a law of the position that a question opens at";
         if let (Assertion::Grundy(value), Assertion::Grundy(claimed)) = (law, claim) {
             let other = Term::from(Var::fresh());
             let differs = Goal { test: Formula::unequal(value, &other), at_end: Formula::unequal(&other, 0) };

@@ -307,7 +307,7 @@ impl<'a> ShortInduction<'a> {
             return Ok(());
         }
         let differs = self.law(Some(&items)).iff(&!of_items(&self.wins, &items));
-        let reason = "the prover cannot show that the claim agrees with the proved law";
+        let reason = "the claim may be wrong where the game is over, or the list is empty or has a zero";
         if self.law(Some(&items)) != of_items(&self.wins, &items) {
             self.exclude(&(asked.clone() & differs), Span::default(), reason)?;
         }

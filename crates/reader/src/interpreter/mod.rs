@@ -334,7 +334,11 @@ impl<'a> Interpreter<'a> {
         let value = self.state.locals.get(&local).cloned().unwrap_or(SymbolicValue::Missing);
         self.weigh(&value)?;
         let Some(known) = value.without_missing() else {
-            return self.stuck("a variable that is unset, or changes from one round of a loop to the next");
+            let name = &self.program.locals[local.index()];
+            let variable =
+                if name.starts_with(char::is_alphabetic) { format!("`{name}`") } else { "a variable".into() };
+            return self
+                .stuck(format_args!("{variable}, which is unset or changes from one round of a loop to the next"));
         };
         let missing = value.when(&|value| *value == SymbolicValue::Missing);
         self.doubt(missing, "read a variable whose value the prover does not know").map(|()| known)
