@@ -82,6 +82,7 @@ impl Notation<'_> {
                 Python::call(&name(*function), [self.each(&self.sum(item), binder, None)])
             }
             Factor::Apply(function, arguments) => match (function, &arguments[..]) {
+                (Function::Mul, [a, b]) if a == b => self.sum(a).infix(Infix::Pow, &Python::integer(2)),
                 (_, [a, b]) if let Some(operator) = infix(*function) => self.sum(a).infix(operator, &self.sum(b)),
                 (Function::Item, [index]) => Python::atom(self.var(Self::SEQUENCE)).subscript([Some(self.sum(index))]),
                 (Function::BitLength, [a]) => self.sum(a).method("bit_length", []),

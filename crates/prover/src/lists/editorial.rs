@@ -160,6 +160,10 @@ impl Wording {
                     "the highest bit that has to change"
                 },
             ),
+            Witness::Unlike(tally) => format!(
+                "{any} {one} whose term differs from {} (there is one, since an even number of equal terms cancel)",
+                name(tally)
+            ),
             Witness::Column(tally, remainder) => format!(
                 "{any} {one} with a one in the highest column whose number of ones{rest} is {} modulo {}",
                 remainder.map_or("not 0".into(), |remainder| remainder.to_string()),

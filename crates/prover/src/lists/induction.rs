@@ -158,15 +158,18 @@ impl Induction<'_> {
             }
         };
         let examples = self.examples(from, goal, samples);
-        let mut why = Unproved::because(reason);
+        let (mut shown, work) = (Err(Unproved::because(reason)), self.decider.work);
         for picks in self.strategies(examples, witnesses) {
             let stranded = from.clone() & all_miss(&of_items, &[], 0, &[]) & Formula::all(picks.iter().map(fails));
-            match self.exclude(&stranded, Span::default(), reason) {
-                Err(stuck @ Unproved::Stuck { .. }) => why = stuck,
-                settled => return settled.map(|()| picks),
+            shown = self.exclude(&stranded, Span::default(), reason).map(|()| picks);
+            if !matches!(shown, Err(Unproved::Stuck { .. })) {
+                break;
             }
+            // The later strategies are less likely, and get less work.
+            self.decider.work = work / 4;
         }
-        Err(why)
+        self.decider.work = work;
+        shown
     }
 
     fn examples(&self, from: &Formula, goal: &Goal, samples: &[State]) -> Vec<Example> {

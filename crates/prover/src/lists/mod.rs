@@ -86,6 +86,8 @@ pub struct ListProver {
     groundwork: BTreeSet<Lemma>,
     /// Small positions and who wins them, once a law for the middle of the game has needed them.
     table: Option<Table>,
+    /// The laws that were not proved, since one is often offered again.
+    failed: Vec<(Assertion, Unproved)>,
 }
 
 #[derive(Debug)]
@@ -311,7 +313,7 @@ impl ListProver {
         sample::compare_openings(game, asked, &[valid, questions.states(&any, COMPARED)].concat(), &mut machine)?;
         decider.work = Decider::FULL;
         let groundwork = std::mem::take(&mut decider.lemmas);
-        Ok(Self { model: Arc::new(model), machine, decider, groundwork, table: None })
+        Ok(Self { model: Arc::new(model), machine, decider, groundwork, table: None, failed: Vec::new() })
     }
 
     fn claimed(&mut self, claim: &Reading) -> Result<(Assertion, Assertion)> {
@@ -361,7 +363,11 @@ impl ListProver {
         let (model, decider) = (self.model.clone(), &mut self.decider);
         let tallied = law.in_tallies(&model.game.position, decider.budget());
         model.conclude(&model.with_result(&tallied), claim, decider)?;
-        let picks = model.discharge(&tallied, decider)?;
+        if let Some((_, why)) = self.failed.iter().find(|(failed, _)| *failed == tallied) {
+            return Err(why.clone());
+        }
+        let picks =
+            model.discharge(&tallied, decider).inspect_err(|why| self.failed.push((tallied.clone(), why.clone())))?;
         let lemmas = std::mem::take(&mut decider.lemmas);
         Ok(ListProof { model, law, tallied, is_fitted: false, spelling: spelling.into(), picks, lemmas })
     }

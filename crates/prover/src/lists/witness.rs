@@ -21,6 +21,8 @@ pub enum Witness {
     Below(Tally, i128),
     /// Where an xor exceeds a natural number, one of its terms has the highest bit in which the two differ.
     Bit(Tally, Term),
+    /// An xor that is not zero, of an even number of terms, differs from one of them.
+    Unlike(Tally),
     /// In the highest column whose count of ones leaves this remainder, or any but zero, some item has a one.
     Column(Tally, Option<i128>),
     /// Where a count of single items counts some and not all, it counts just one of some two neighbours. The index is
@@ -67,6 +69,11 @@ impl Witness {
                 let (own, change) = (tally.at(&index), rest(tally).binary(Function::Xor, less));
                 let has_bit = Formula::lt(own.binary(Function::Xor, change), own);
                 (Formula::ge(less, 0) & Formula::gt(rest(tally), less)).implies(some(has_bit))
+            }
+            Self::Unlike(tally) => {
+                let is_even = Formula::Constant(chosen.is_empty()) & Formula::divides(2, LENGTH);
+                let differs = Formula::unequal(tally.at(&index), tally.term());
+                (is_even & Formula::unequal(tally.term(), 0)).implies(some(differs))
             }
             Self::Column(tally, remainder) => {
                 let (modulus, top) = (tally.column_modulus().unwrap_or(1), Binder::fresh(Set::Powers(2)));
@@ -122,7 +129,7 @@ impl Witness {
                     all.extend(ends.into_iter().flatten().map(Self::At));
                     all.extend([Self::Above(tally.clone(), 0), Self::Below(tally.clone(), 1), Self::Above(tally, 1)]);
                 }
-                (_, Function::Xor) => all.push(Self::Bit(tally, less.clone())),
+                (_, Function::Xor) => all.extend([Self::Bit(tally.clone(), less.clone()), Self::Unlike(tally)]),
                 _ => all.push(Self::Extreme(tally)),
             }
         }

@@ -217,7 +217,7 @@ impl Decider {
     /// Shows that a formula about quotients, remainders or primes is never true, where [`Decider::suspect`] cannot. It
     /// gives the choices that this took, each with the variable that it is a value for.
     pub fn refute_by_choices(&mut self, formula: &Formula) -> Result<Option<Vec<(Var, Choice)>>, NoVerdict> {
-        let mut searches = Vec::new();
+        let (formula, mut searches) = (&formula.rewrite(&mut division::BitProducts), Vec::new());
         let plain = grounded(formula, true, &mut |search| {
             searches.push(search.clone());
             Formula::FALSE

@@ -13,7 +13,7 @@ use itertools::Itertools;
 use lastmove_game::numbers;
 
 use super::lemma::{self, Lemma};
-use crate::{Factor, Formula, Function, Rewrite, Subexpression, Symbolic, Term, Var};
+use crate::{Factor, Formula, Function, Knowledge, Rewrite, Subexpression, Symbolic, Term, Var};
 
 /// The largest constant of a formula whose divisors are worked out, and the most such constants.
 const LARGEST_CONSTANT: i128 = 10_000;
@@ -185,6 +185,24 @@ pub fn facts(formula: &Formula) -> (Formula, BTreeSet<Lemma>) {
     facts.extend(powers.iter().unique().map(|n| of_power(n, &constants)));
     let lemmas = [(!multiples.is_empty(), Lemma::Multiples), (has_primes, Lemma::Omega), (has_primes, Lemma::Prime)];
     (Formula::all(facts), lemmas.into_iter().filter_map(|(is_used, lemma)| is_used.then_some(lemma)).collect())
+}
+
+/// Writes each product with a factor that is 0 or 1 as a choice.
+pub struct BitProducts;
+
+impl Rewrite for BitProducts {
+    fn factor(&mut self, factor: &Factor) -> Term {
+        let is_bit = |term: &Term| Knowledge::default().shows(&(Formula::ge(term, 0) & Formula::le(term, 1)));
+        let mut sides = as_product(Subexpression::Factor(factor)).into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
+        match sides.find(|(bit, _)| is_bit(bit)) {
+            Some((bit, other)) => Term::choose(Formula::ge(bit, 1), other.rewrite(self), 0.into()),
+            None => factor.descend(self),
+        }
+    }
+
+    fn formula(&mut self, formula: &Formula) -> Formula {
+        formula.descend(self)
+    }
 }
 
 /// The formula with a variable for each value that [`facts`] speaks of. It can be true if the formula can.
