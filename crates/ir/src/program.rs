@@ -1,3 +1,5 @@
+//! A program: its functions, their statements, and the values that those read.
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 

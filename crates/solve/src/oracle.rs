@@ -1,3 +1,5 @@
+//! What explanations and play ask who wins, so that a law can answer in place of search.
+
 use lastmove_game::{Goal, Outcome, Position, Result, Sum};
 
 use crate::{Answer, Solver};

@@ -1,3 +1,5 @@
+//! The front of the crate: questions go in, and each is sent to the search that suits it.
+
 use lastmove_game::{Budget, Error, Goal, Limit, Outcome, Position, Result, Span, Sum, abridged};
 use lastmove_rules::{Entry, Game, Machine, Question};
 

@@ -1,3 +1,5 @@
+//! Tables and their counts, from the kernels where those apply and otherwise row by row.
+
 use std::ops::{ControlFlow, RangeInclusive};
 use std::time::{Duration, Instant};
 

@@ -1,3 +1,5 @@
+//! The ranges that a table's questions are taken from.
+
 use std::ops::RangeInclusive;
 
 use lastmove_game::{Bounds, Budget, Field, Graph, Kind, Place, Result, Structure};

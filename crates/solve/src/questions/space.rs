@@ -1,3 +1,5 @@
+//! All the questions of a game, from which each listing is made.
+
 use lastmove_game::{Budget, Extent, Place, Result, Structure};
 use lastmove_ir::{Bounds, Interval};
 use lastmove_rules::{Entry, Game};

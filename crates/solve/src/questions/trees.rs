@@ -1,3 +1,5 @@
+//! Lists the rooted trees of one size.
+
 use std::iter::successors;
 
 use lastmove_game::Tree;
