@@ -103,6 +103,8 @@ pub struct State<'a> {
     pub table: Option<TableLoop<'a>>,
     /// While the lean copy of a table's loop is written.
     pub lean: Option<Lean>,
+    /// While a move is written without a branch: its test, and the truth with which it counts.
+    pub mask: Option<(Word, bool)>,
     /// In a table, the fields of the cell in hand.
     pub table_fields: Vec<Word>,
     /// The blocks that the inline part of the current operation gives up to, once it does.
@@ -265,6 +267,8 @@ impl Emitter<'_> {
     /// Goes to `block` if `condition` is not zero, and otherwise goes on. Cranelift lays the second target of a
     /// branch out first, so going on takes no jump.
     pub fn branch_if(&mut self, condition: Word, block: Block) {
+        let ty = self.b.func.dfg.value_type(condition);
+        let condition = self.unless_masked(condition, |this| this.b.ins().iconst(ty, 0));
         if self.bail() == Some(block) && self.hoist_check(condition) {
             return;
         }

@@ -131,7 +131,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// The fields of each part of the move, one after another, if they are in plain sight and can be words.
-    fn fields_in_sight(&self, yielded: &'a Atom) -> Option<Vec<&'a Atom>> {
+    pub fn fields_in_sight(&self, yielded: &'a Atom) -> Option<Vec<&'a Atom>> {
         let (count, parts) = (self.program.fields.len(), self.flatten(Op::Split, yielded));
         let fields_of = |part: &'a Atom| match count {
             1 => Some(std::slice::from_ref(part)),

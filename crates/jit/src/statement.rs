@@ -211,6 +211,9 @@ impl<'a> Emitter<'a> {
         if let Some(truth) = known.or_else(|| self.trusted_branch(test.data, [then, otherwise])) {
             return self.block(if truth { then } else { otherwise });
         }
+        if self.masked_move(test.data, [then, otherwise])? {
+            return Ok(true);
+        }
         let (other, mut after) = (self.b.create_block(), None);
         self.branch_unless(test.data, other);
         self.doubt(Doubt::Nested);

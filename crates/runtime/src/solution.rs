@@ -3,7 +3,7 @@
 use std::ptr::NonNull;
 use std::sync::{Arc, LazyLock};
 
-use lastmove_game::{self as game, Answer, Field, Goal, Kind, Outcome, Sum, are_words};
+use lastmove_game::{self as game, Answer, Field, Goal, Kind, Outcome, Position, Sum, are_words};
 
 use crate::sink::Form;
 use crate::{Context, Result, Status, Tag, Value, collection, format, iterator};
@@ -205,6 +205,12 @@ fn ask(cx: &mut Context, position: Value, goal: Goal) -> Result<Answer> {
 /// are not read again, so `solve((a, i))` for each `i` does not take time for each item of `a`.
 fn read_position(cx: &mut Context, position: Value) -> Result<u64> {
     let Caller { fields, latest, .. } = caller(cx)?;
+    if let ([Position(held)], Some(n)) = (&mut latest.0.0[..], position.int())
+        && let [game::Value::Int(held)] = &mut held[..]
+    {
+        *held = n;
+        return Ok(0);
+    }
     let (width, (mut sum, before)) = (fields.len(), std::mem::take(latest));
     let values = position.tuple().filter(|values| values.len() == width && width > 1).unwrap_or_default();
     let mut unchanged = 0;

@@ -72,6 +72,13 @@ pub fn offset(function: &Function, word: Word, base: Word) -> Option<i64> {
     }
 }
 
+/// Whether the condition compares some bits of a word with a constant.
+pub fn is_test_of_bits(function: &Function, condition: Word) -> bool {
+    let Some((_, [bits, other])) = comparison(function, condition) else { return false };
+    let is_and = definition(function, bits).is_some_and(|inst| function.dfg.insts[inst].opcode() == Opcode::Band);
+    is_and && constant(function, other).is_some()
+}
+
 /// The comparison that is true exactly where `condition` is not zero.
 fn comparison(function: &Function, condition: Word) -> Option<(IntCC, [Word; 2])> {
     match function.dfg.insts[definition(function, condition)?] {

@@ -9,6 +9,7 @@ mod cells;
 mod hoisting;
 mod layout;
 mod lean;
+mod masking;
 mod rows;
 mod steps;
 

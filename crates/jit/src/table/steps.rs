@@ -95,6 +95,7 @@ impl Emitter<'_> {
         let mut sum = self.int(0);
         for (are_kept, part) in are_kept.chunks(width).zip(words.chunks(width)) {
             let address = self.cell_address(table, are_kept, part, self.bail().unwrap_or(unknown));
+            let address = self.unless_masked(address, |this| this.along_row(table, table.row, table.here));
             let stored = match self.is_previous(table, are_kept, part) {
                 true => self.b.use_var(table.previous),
                 false => self.load_cell(table, address, unknown),
@@ -102,6 +103,7 @@ impl Emitter<'_> {
             let number = self.number_in_cell(table, [address, stored], words.len() == width, unknown);
             sum = self.b.ins().bxor(sum, number);
         }
+        let sum = self.unless_masked(sum, |this| this.int(step.idle_number().unwrap_or(0)));
         self.take_step(table, points, sum, unknown);
         if bail.is_some() {
             return;

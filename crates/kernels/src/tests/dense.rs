@@ -282,3 +282,22 @@ fn checks_made_at_the_ends_of_loops_match_plain_search() {
         assert_eq!(check(&compile(&text, rng.u8(..4) == 0), &region), [DENSE; 2], "{text}");
     }
 }
+
+#[test]
+fn moves_behind_a_test_of_bits_match_plain_search() {
+    let mut rng = fastrand::Rng::with_seed(17);
+    for _ in 0..30 {
+        let text = vary(
+            "def moves(n):| for i in range({10;n.bit_length();70}):|  if {n >> i & 1;not ~n & 1 << i;n >> i & 3 == 3}:\
+             |   yield {n - (1 << i);n ^ (7 << i >> 2);n // 3 - i % 2;split(n >> i + 1, i // 2);min(n - 1, i << 61)}\
+             {;| for k in range(1, n // 9):|  if k & 1:|   yield n - k}\
+             |def result(n):| return LOSE if n <= 0 else None",
+            &mut rng,
+        );
+        assert_eq!(
+            check(&compile(&text, !text.contains("split") && rng.u8(..4) == 0), &[0..=1000]),
+            [DENSE; 2],
+            "{text}"
+        );
+    }
+}
