@@ -92,7 +92,9 @@ pub fn judges_answer_or_refuse(data: &[u8]) {
             ),
         ];
         let text = |(fields, law, layout)| {
-            format!("from lastmove import *\n{layout}\ndef moves({fields}): pass\ndef wins({fields}): return {law}")
+            // The law must be true, or `judge` would refuse it before it read much.
+            let rules = format!("def moves({fields}): pass\ndef result({fields}): return WIN if {law} else LOSE");
+            format!("from lastmove import *\n{layout}\n{rules}\ndef wins({fields}): return {law}")
         };
         games.map(|game| Game::from_text(&text(game)).expect("these games are valid")).into()
     });
