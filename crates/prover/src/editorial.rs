@@ -451,9 +451,14 @@ impl WordProof {
         let section = |advice: String| Section::new("The winning move", format!("{opening}{aim}From {from}, {advice}"));
 
         if !choices.is_empty() {
-            let goal = if matches!(theorem.law, Assertion::Grundy(_)) { "each smaller value `v`" } else { goal };
-            let moves = self.chosen_moves(choices);
-            return section(format!("at least one of these is legal and leads to {goal}:")).listing(moves);
+            let section = match theorem.law {
+                Assertion::Grundy(_) => {
+                    let text = format!("{opening}For a smaller value `v`, one of these is legal and reaches it:");
+                    Section::new("The winning move", text)
+                }
+                _ => section(format!("at least one of these is legal and leads to {goal}:")),
+            };
+            return section.listing(self.chosen_moves(choices));
         }
         if let Some((clause, pick)) = strategy::to_each_value(theorem, budget) {
             let text = format!("{opening}For a smaller value `v`, {}.", self.describe(clause, &pick));

@@ -66,3 +66,15 @@ fn search_can_be_put_before_a_trusted_law() {
     let (answer, basis) = engine.answer(&Position::ints(&[7]), Goal::Wins).unwrap();
     assert_eq!((answer.outcome, basis), (Outcome::Win, Basis::Search));
 }
+
+/// Search gives out in every round here, so a clock would end each at another question.
+#[test]
+fn the_same_questions_are_checked_on_every_run() {
+    let game = compile("def moves(n):\n    return [n - d for d in range(1, n) if n % d == 0 and str(d) != '0']");
+    let [first, second] =
+        [(); 2].map(|()| match prove(&game, Some("n % 2 == 0 and n > int(0.5)"), Goal::Wins, &budget()) {
+            Ok(Judgement::Holds(evidence)) if !evidence.proved => evidence.steps(),
+            other => panic!("{other:?}"),
+        });
+    assert_eq!(first, second);
+}

@@ -30,7 +30,7 @@ pub enum Pick {
     /// Each witness finds one more item, and the move's indices lie `offset` after theirs.
     Items { witnesses: Vec<Witness>, offset: i128 },
     /// The step with this number is made with `cuts` for its indices. In those, [`INDEX`] is what the witness finds.
-    Stretch { step: usize, witness: Option<Witness>, cuts: Vec<Term> },
+    Stretch { step: usize, witness: Option<Box<Witness>>, cuts: Vec<Term> },
 }
 
 impl Pick {
@@ -39,7 +39,7 @@ impl Pick {
         let is_fixed = |witness: &Witness| matches!(witness, Witness::At(_)) && !witness.is_at_a_field();
         match self {
             Self::Items { witnesses, .. } => !witnesses.iter().any(is_fixed),
-            Self::Stretch { witness, .. } => !witness.iter().any(is_fixed),
+            Self::Stretch { witness, .. } => !witness.as_deref().is_some_and(is_fixed),
         }
     }
 }
@@ -255,7 +255,7 @@ impl Induction<'_> {
                 for witness in tried {
                     let solved =
                         open.iter().copied().filter(|&it| trials.cuts_well(it, step, witness, &cuts)).collect();
-                    let witness = witness.map(|it| witnesses[it].clone());
+                    let witness = witness.map(|it| witnesses[it].clone().into());
                     candidates.push((Pick::Stretch { step, witness, cuts: cuts.clone() }, solved));
                 }
             }

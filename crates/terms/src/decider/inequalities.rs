@@ -177,7 +177,7 @@ mod tests {
             for reason in 0..rng.u32(1..6) {
                 let sum =
                     vars.iter().fold(Term::from(rng.i128(-9..10)), |sum, &var| sum + Term::from(var) * rng.i128(-5..6));
-                all.push(Constraint { sum, is_equation: rng.u8(..5) == 0, reasons: Reasons::of(reason) });
+                all.push(Constraint { sum, is_equation: rng.u8(..5) == 0, reasons: Reasons::of(reason as usize) });
             }
             let meets = |values: &Values, reasons: Option<Reasons>| {
                 let mut blamed = all.iter().filter(|it| reasons.is_none_or(|reasons| it.reasons | reasons == reasons));
