@@ -8,6 +8,7 @@ use crate::Context;
 
 const STEPS_A_CALL: u64 = 60;
 const STEPS_A_ROUND: u64 = 3;
+const ROUNDS_A_NODE: i64 = 10;
 const BYTES_A_STEP: u64 = 3;
 const STEPS_A_KEY_BYTE: u64 = 4;
 /// A move that is written as a position, with memory of its own.
@@ -18,6 +19,11 @@ impl Context {
     pub(crate) fn allow_rounds(&mut self) {
         self.rounds_allowed = self.budget.steps_left().map(|steps| (steps / STEPS_A_ROUND) as i64);
         self.rounds_left.set(self.rounds_allowed.unwrap_or(0));
+    }
+
+    /// Counts the sorting of a tree, for the next poll to notice.
+    pub(crate) fn count_nodes(&self, nodes: usize) {
+        self.rounds_left.set(self.rounds_left.get() - nodes as i64 * ROUNDS_A_NODE);
     }
 
     /// Takes the cost of the call that has ended from the budget.

@@ -124,6 +124,7 @@ impl Tree {
 
     fn list_nodes(&self, cx: &mut Context) -> Result<()> {
         let _sorting = cx.budget.reserve(self.size * SORTING_BYTES)?;
+        cx.count_nodes(self.size);
         cx.touch(self);
         self.nodes.set(match self.origin {
             Origin::Listed => return Ok(()),

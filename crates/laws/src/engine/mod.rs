@@ -313,8 +313,13 @@ impl Engine {
         self.solver.set_budget(self.patience.get_or_insert_with(|| self.budget.slice(Some(patience(effort, reach())))));
         let result = search(&mut self.solver);
         self.solver.set_budget(&self.budget);
-        // `Limit::Work` is a cap that an explanation has put on a side question, which is worth no more effort.
-        let Err(Error::Limit(limit @ (Limit::Time | Limit::Memory))) = result else { return result.map(Some) };
+        // Where patience has not run out, `Limit::Work` is a cap that an explanation has put on a side question, which is
+        // worth no more effort.
+        let is_slow = self.patience.as_ref().is_some_and(|patience| patience.check().is_err());
+        let limit = match result {
+            Err(Error::Limit(limit)) if is_slow || matches!(limit, Limit::Time | Limit::Memory) => limit,
+            _ => return result.map(Some),
+        };
         self.budget.check()?;
         if limit == Limit::Memory || self.budget.memory_used() > self.budget.memory_limit() / 2 {
             self.solver.forget();
