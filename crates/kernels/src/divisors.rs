@@ -14,6 +14,9 @@ use crate::grid::pieces;
 use crate::memory;
 use crate::solution::{Solution, limit_reached};
 
+/// What it costs a counted budget to list one move and to look it up.
+const STEPS_A_MOVE: u64 = 12;
+
 /// `n·heap + d·divisor + q·quotient + constant`. Small coefficients keep it within 64 bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LinearForm {
@@ -224,6 +227,7 @@ impl Segment {
             start = end;
         }
         budget.advance(self.heaps.len());
+        budget.spend(u64::from(start) * STEPS_A_MOVE);
         Ok(())
     }
 }

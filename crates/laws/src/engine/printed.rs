@@ -5,6 +5,9 @@ use lastmove_rules::{Entry, Question, Request};
 
 use super::Engine;
 
+/// What a call of `solve` costs a counted budget, even where its answer is known.
+const STEPS_A_SOLVE: u64 = 400;
+
 impl Engine {
     /// The lines that a judge prints for one case: those of the file's `answer`, or else the score or the winner's name.
     /// It is an `Error::Input` if `valid` refuses the question. [`Engine::basis`] then says what the lines rest on.
@@ -45,6 +48,7 @@ struct Case<'a> {
 
 impl Case<'_> {
     fn solve(&mut self, engine: &mut Engine, request: Request<'_>) -> Result<Answer> {
+        engine.budget.spend(STEPS_A_SOLVE);
         let Request { position, goal, unchanged } = request;
         let Some(sum) = position else { return self.solve_opening(engine, goal) };
         if !self.is_open {
