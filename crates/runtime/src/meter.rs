@@ -26,6 +26,11 @@ impl Context {
         self.rounds_left.set(self.rounds_left.get() - nodes as i64 * ROUNDS_A_NODE);
     }
 
+    /// Counts the factoring of a number, which takes about as many rounds as its square root, up to a limit.
+    pub(crate) fn count_factoring(&self, n: i64) {
+        self.rounds_left.set(self.rounds_left.get() - (1 << (n.max(1).ilog2() / 2).min(12)));
+    }
+
     /// Takes the cost of the call that has ended from the budget.
     #[cold]
     pub(crate) fn charge_call(&mut self, rounds_allowed: i64) {

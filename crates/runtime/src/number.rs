@@ -300,7 +300,9 @@ pub fn gcd(cx: &mut Context, arguments: &[Value]) -> Result {
 
 /// The list that `factors` gives for an integer.
 pub fn factors(cx: &mut Context, n: Value, factors: fn(i64) -> Vec<i64>) -> Result {
-    let found = factors(cx.int(n)?);
+    let n = cx.int(n)?;
+    cx.count_factoring(n);
+    let found = factors(n);
     let items = cx.arena.slice(found.len(), found.into_iter().map(Value::from))?;
     crate::list::List::of(cx, items)
 }

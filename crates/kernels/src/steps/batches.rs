@@ -15,6 +15,9 @@ use crate::lanes::{Isa, Lanes, WIDTH, vectorised};
 use crate::memory;
 use crate::sets::{self, Marks, Sets};
 
+/// What the moves cost a counted budget.
+const MOVES_A_STEP: u64 = 4;
+
 /// A batch is so short that at most one step in this many stays within it.
 const STEPS_PER_NEAR_STEP: usize = 12;
 /// The most words of sets that a batch keeps, unless one block needs more.
@@ -59,7 +62,7 @@ pub fn extend<C: Cell>(
             }
         }
         budget.advance(batch.heaps.len());
-        budget.spend((batch.heaps.len() * rules.steps.len() / WIDTH) as u64);
+        budget.spend((batch.heaps.len() * rules.steps_up_to(batch.heaps.end)) as u64 / MOVES_A_STEP);
     }
     Ok(())
 }
