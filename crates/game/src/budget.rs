@@ -60,6 +60,11 @@ struct StepCount {
 /// The steps that one position costs a table or a memo, beside running the rules.
 const STEPS_A_POSITION: u64 = 12;
 
+/// When a counted slice of this length stops even with steps left. Only work that fails to count itself gets so far.
+fn backstop(time: Duration) -> Duration {
+    time.saturating_mul(50).saturating_add(Duration::from_secs(10))
+}
+
 /// Tells how long some work has taken, by the clock or the count of the budget that made it.
 pub struct Stopwatch {
     began: Instant,
@@ -102,7 +107,11 @@ impl Budget {
         let Some(StepCount { taken, most }) = &self.0.count else { return self.part(time, memory, None) };
         let steps = time.and_then(|time| u64::try_from(time.as_nanos()).ok()).unwrap_or(u64::MAX);
         let most = taken.load(Relaxed).saturating_add(steps).min(*most);
-        self.part(None, memory, Some(StepCount { taken: taken.clone(), most }))
+        let slice = self.part(None, memory, Some(StepCount { taken: taken.clone(), most }));
+        if let Some(time) = time {
+            slice.stop_after(backstop(time), Limit::Work);
+        }
+        slice
     }
 
     /// A slice whose own slices are timed by a count of steps, so that they end at the same point on every machine and
@@ -131,19 +140,23 @@ impl Budget {
         let progress = whole.as_ref().map(|whole| whole.0.progress.clone()).unwrap_or_default();
         let budget = Self(Arc::new(Shared { stop, memory, progress, count, slices, timer, deadline, whole }));
         if let Some(time) = time {
-            let (alive, dropped) = mpsc::channel();
-            let shared = Arc::downgrade(&budget.0);
-            let timer = thread::Builder::new().stack_size(64 << 10).spawn(move || {
-                if let (Err(RecvTimeoutError::Timeout), Some(shared)) = (dropped.recv_timeout(time), shared.upgrade()) {
-                    Self(shared).stop(Limit::Time);
-                }
-            });
-            budget.0.timer.get_or_init(|| alive);
-            if timer.is_err() {
-                budget.stop(Limit::Memory);
-            }
+            budget.stop_after(time, Limit::Time);
         }
         budget
+    }
+
+    fn stop_after(&self, time: Duration, why: Limit) {
+        let (alive, dropped) = mpsc::channel();
+        let shared = Arc::downgrade(&self.0);
+        let timer = thread::Builder::new().stack_size(64 << 10).spawn(move || {
+            if let (Err(RecvTimeoutError::Timeout), Some(shared)) = (dropped.recv_timeout(time), shared.upgrade()) {
+                Self(shared).stop(why);
+            }
+        });
+        self.0.timer.get_or_init(|| alive);
+        if timer.is_err() {
+            self.stop(Limit::Memory);
+        }
     }
 
     /// Makes every later check fail. The first reason given stays.
@@ -206,7 +219,7 @@ impl Budget {
 
     /// Whether this budget, or one that it is a slice of, stops by the clock.
     pub fn has_time_limit(&self) -> bool {
-        self.0.timer.get().is_some() || self.0.whole.as_ref().is_some_and(Self::has_time_limit)
+        self.0.deadline.is_some() || self.0.whole.as_ref().is_some_and(Self::has_time_limit)
     }
 
     /// How long it is until then.
@@ -334,6 +347,13 @@ mod tests {
         long.spend(70);
         assert_eq!((long.check(), outer.check(), whole.check()), (Err(Limit::Work), Err(Limit::Work), Ok(())));
         assert_eq!(watch.elapsed(), Duration::from_nanos(100));
+    }
+
+    #[test]
+    fn a_counted_slice_has_a_backstop_that_is_no_time_limit() {
+        let slice = Budget::unlimited().counted().slice(Some(Duration::from_millis(1)));
+        assert!(slice.0.timer.get().is_some());
+        assert_eq!((slice.check(), slice.has_time_limit(), slice.time_left()), (Ok(()), false, None));
     }
 
     #[test]
