@@ -1,11 +1,12 @@
-"""Take one stone, never from the pile that the opponent has just used."""
+"""Lower exactly half of the piles, each by any amount."""
+
+from itertools import combinations, product
 
 
-def valid(a: tuple[int, ...], last: int):
-    return last == -1 and len(a) >= 1 and min(a) >= 1
+def valid(a: tuple[int, ...]):
+    return len(a) >= 2 and len(a) % 2 == 0 and min(a) >= 1
 
 
-def moves(a: tuple[int, ...], last: int):
-    for i in range(len(a)):
-        if a[i] and i != last:
-            yield a[:i] + (a[i] - 1,) + a[i + 1 :], i
+def moves(a: tuple[int, ...]):
+    for chosen in combinations(range(len(a)), len(a) // 2):
+        yield from product(*(range(x) if i in chosen else [x] for i, x in enumerate(a)))
