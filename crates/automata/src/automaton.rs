@@ -1,3 +1,5 @@
+//! A set of integer tuples as the rest of lastmove holds it: built from a step function, run, and asked for a member.
+
 use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::sync::{Arc, LazyLock};

@@ -1,3 +1,5 @@
+//! The formulas that automata decide. Equal parts hash alike, so that each is compiled once.
+
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Not;
 use std::sync::Arc;
@@ -6,7 +8,7 @@ use foldhash::fast::FixedState;
 
 use crate::{Automaton, Linear, Var};
 
-/// A statement about integers. Clones share their parts, and a [`crate::Solver`] compiles each part once.
+/// A statement about integers. Clones share their parts, and an [`crate::AutomataSolver`] compiles each part once.
 ///
 /// Constructors fold what is constant.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

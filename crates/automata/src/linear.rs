@@ -1,3 +1,5 @@
+//! Variables, and sums of their multiples.
+
 use std::ops::{Add, Mul, Neg, Sub};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 

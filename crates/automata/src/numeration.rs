@@ -1,3 +1,5 @@
+//! The digits that automata read: those of a base, or of Zeckendorf's system.
+
 use std::fmt;
 
 /// A way to write integers as digits.

@@ -1,3 +1,8 @@
+//! Decides a formula by compiling it to an automaton, from its atoms up.
+//!
+//! Each track multiplies the alphabet by the radix. So a conjunction is never built whole: a bound variable is projected
+//! away as soon as the parts that mention it have been intersected.
+
 use std::sync::Arc;
 
 use hashbrown::HashMap;

@@ -1,3 +1,5 @@
+//! Counts the work of building automata, so that a formula is given up at the same point on any machine.
+
 use lastmove_game::{Budget, Limit, Reservation};
 
 /// The allowance of a solver: a cap on transitions built, within a budget of time and memory.

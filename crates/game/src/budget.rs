@@ -1,3 +1,5 @@
+//! Limits on time, steps and memory, which every long loop polls and every large allocation is reserved against.
+
 use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
