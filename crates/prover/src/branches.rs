@@ -28,7 +28,7 @@ use crate::lists::tallying::tallied;
 use crate::lists::weakening::Region;
 use crate::lists::witness::Witness;
 use crate::lists::{EXAMPLES, is_natural, values};
-use crate::obligation::NEGATIVE_VALUE;
+use crate::obligation::{MISERE_VALUES, NEGATIVE_VALUE};
 use crate::play::Play;
 use crate::sample::{agree, machine};
 use crate::unproved::Result;
@@ -175,7 +175,7 @@ impl TreeProver {
 
     fn by_pruning(&self, value: &Term, region: &Region, decider: &mut Decider) -> Result<Vec<Pick>> {
         if self.misere {
-            return Err(Unproved::because("misère play has no Grundy values"));
+            return Err(Unproved::because(MISERE_VALUES));
         }
         let possible = pruning(|_| Set::Range { start: 0.into(), stop: None, step: 1 }, &self.budget)?;
         let sure = pruning(|old| Set::range(0, old), &self.budget)?;

@@ -8,6 +8,7 @@ use crate::Unproved;
 use crate::heaps::LENGTH;
 use crate::lists::tally::has_loop_variable;
 use crate::model::Model;
+use crate::obligation::MAY_DRAW;
 use crate::unproved::Result;
 
 /// The greatest upper bound that is tried for a word.
@@ -171,7 +172,7 @@ pub fn check(model: &Model, domain: &Formula, decider: &mut Decider) -> Result<(
             exclude_everywhere(decider, model, domain, &failure.when, failure.span, &failure.obstacle().reason)?;
         }
     }
-    exclude_everywhere(decider, model, domain, &rules.drawn, nowhere, "the game may end in a draw")?;
+    exclude_everywhere(decider, model, domain, &rules.drawn, nowhere, MAY_DRAW)?;
     if let Some(SequenceField { word, .. }) = model.layout.sequence {
         exclude_failures(decider, model, &rules.failures)?;
         let heap = Term::field(word);

@@ -39,6 +39,11 @@ pub fn and_list(parts: impl IntoIterator<Item = String>) -> String {
     if parts.is_empty() { last } else { format!("{} and {last}", parts.join(", ")) }
 }
 
+/// "x", "x2", "x3" and so on.
+pub fn numbered(name: &str) -> impl Iterator<Item = String> {
+    (1..).map(move |count| if count == 1 { name.to_owned() } else { format!("{name}{count}") })
+}
+
 /// The sentences that bring in a law which the prover has fitted to the positions.
 pub fn fitted_law(law: &Formula, notation: &Notation<'_>) -> String {
     let (text, mut tests) = (notation.formula(law), Vec::new());

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use lastmove_game::{Budget, Kind, Position, Span, Sum};
 use lastmove_ir::{Entry, Program};
-use lastmove_reader::{Clause, Obstacle, RuleFailure, Rules, SequenceField, WordLayout, read_answer};
+use lastmove_reader::{Behaviour, Clause, Obstacle, RuleFailure, Rules, SequenceField, WordLayout, read_answer};
 use lastmove_terms::{Formula, Knowledge, Notation, Symbolic, Term, Var};
 
 use crate::heaps::{self, Rebuilding};
@@ -65,6 +65,14 @@ fn read_valid(program: &Program, question: &WordLayout) -> Result<(Formula, Form
     }
 }
 
+/// Beside an `answer`, `start` may return nothing. No law is true of such a question, so that counts as a failure.
+pub fn start_failures(program: &Program, start: &Behaviour) -> Vec<RuleFailure> {
+    let when = !Formula::either(start.yields.iter().map(|event| event.guard.clone()));
+    let unopened = RuleFailure { when, what: "fail to give an opening", span: start.span };
+    let failures = start.failures.iter().cloned().map(RuleFailure::from);
+    failures.chain(program.entry(Entry::Answer).map(|_| unopened)).collect()
+}
+
 /// The openings, and the ways in which `start` can fail.
 fn read_start(
     program: &Program,
@@ -77,24 +85,17 @@ fn read_start(
         return Ok((only(layout.terms()), Vec::new()));
     };
     let strange = || Obstacle::new(start.span, "the prover cannot follow what position `start` gives");
-    let failures = start.failures.iter().cloned().map(RuleFailure::from);
+    let failures = start_failures(program, &start);
     match (question.sequence, &start.yields[..]) {
         _ if layout.sequence.is_some() || start.yields.iter().any(|event| !event.binders.is_empty()) => Err(strange()),
         (Some(SequenceField { word, .. }), [event]) => {
             let words = heaps::opening(event, &start.board, question, layout).ok_or_else(strange)?;
-            Ok((only(words), failures.map(|failure| heaps::failure_of_one(&failure, word)).collect()))
+            Ok((only(words), failures.iter().map(|failure| heaps::failure_of_one(failure, word)).collect()))
         }
         (Some(_), _) => Err(strange()),
         (None, events) => {
             let clauses = events.iter().map(|event| Clause::of(event, layout, &start.board));
-            // Beside an `answer`, `start` may return nothing. No law is true of such a question.
-            let when = !Formula::either(events.iter().map(|event| event.guard.clone()));
-            let unopened = program.entry(Entry::Answer).map(|_| RuleFailure {
-                when,
-                what: "fail to give an opening",
-                span: start.span,
-            });
-            Ok((clauses.collect::<Result<Vec<_>, _>>()?.concat(), failures.chain(unopened).collect()))
+            Ok((clauses.collect::<Result<Vec<_>, _>>()?.concat(), failures))
         }
     }
 }

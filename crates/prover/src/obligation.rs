@@ -17,6 +17,10 @@ pub const NO_WINNING_MOVE: &str = "a position that the law calls won may have no
 pub const NEGATIVE_VALUE: &str = "the law may give a negative value";
 pub const KEEPS_VALUE: &str = "this move may keep the value that the law gives";
 pub const MISSES_VALUE: &str = "the moves may miss a value below the one that the law gives";
+pub const MISERE_VALUES: &str = "misère play has no Grundy values";
+pub const WIN_VALUES: &str = "a game in which `result` can return WIN has no Grundy values";
+pub const MAY_DRAW: &str = "the game may end in a draw";
+pub const MAY_NOT_END: &str = "the prover cannot show that play ends";
 
 /// Whether a formula costs enough to be worth building once rather than for each move.
 fn is_involved(formula: &Formula) -> bool {
@@ -30,10 +34,9 @@ pub fn discharge(model: &Model, domain: &Formula, law: &Assertion, decider: &mut
     let splits = model.rules.clauses.iter().any(|clause| clause.parts.len() > 1);
     if matches!(law, Assertion::Grundy(_)) || splits && matches!(law, Assertion::Wins(_)) {
         if model.misere {
-            return Err(Unproved::because("misère play has no Grundy values"));
+            return Err(Unproved::because(MISERE_VALUES));
         }
-        let reason = "a game in which `result` can return WIN has no Grundy values";
-        exclude_everywhere(decider, model, domain, &model.rules.won, Span::default(), reason)?;
+        exclude_everywhere(decider, model, domain, &model.rules.won, Span::default(), WIN_VALUES)?;
     }
     match law {
         Assertion::Wins(wins) if is_involved(wins) => {

@@ -9,6 +9,7 @@ use lastmove_terms::{Assignment, Decider, Formula, Function, Symbolic, Term};
 
 use crate::Unproved;
 use crate::model::Model;
+use crate::obligation::MAY_NOT_END;
 use crate::sample::samples;
 
 /// A bound that any quantity made of fields and constants respects, if it has one at all.
@@ -92,7 +93,7 @@ pub fn find(model: &Model, domain: &Formula, decider: &mut Decider) -> Result<Ve
                 break;
             }
         }
-        let (measure, lowered) = found.ok_or_else(|| Unproved::at(span, "the prover cannot show that play ends"))?;
+        let (measure, lowered) = found.ok_or_else(|| Unproved::at(span, MAY_NOT_END))?;
         let mut lowered = lowered.into_iter();
         steps.retain(|_| lowered.next() == Some(false));
         measures.push(measure);

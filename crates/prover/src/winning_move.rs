@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use itertools::Itertools;
 use lastmove_game::{Budget, Kind, Position, Sum, Value};
 use lastmove_reader::{Clause, SequenceField};
-use lastmove_terms::{Assignment, Binder, Decider, Formula, Set, Term, Var, power_of};
+use lastmove_terms::{Assignment, Binder, Decider, Formula, Term, Var};
 
 use crate::claim::{Assertion, xor};
 use crate::proof::Established;
@@ -52,11 +52,7 @@ fn choose(
             at.each(binders, &(clause.guard.clone() & goal), &mut |at| Some(ControlFlow::Break(at.clone())))?
         }
         (Method::Automata, binders) => {
-            let within = |binder: &Binder| match binder.set {
-                Set::Powers(base) => power_of(base, &binder.term()),
-                _ => binder.constraint(),
-            };
-            let wanted = Formula::all(binders.iter().map(within)) & clause.guard.clone() & goal;
+            let wanted = Formula::all(binders.iter().map(Binder::membership)) & clause.guard.clone() & goal;
             let (automaton, vars) = Decider::new(budget).narrow(&wanted).ok()?;
             let given = vars.iter().map(|var| words.get(usize::try_from(var.0).ok()?).copied()).collect_vec();
             binders.iter().for_each(|binder| at.set(binder.var, 0));

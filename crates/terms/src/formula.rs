@@ -107,6 +107,11 @@ impl Binder {
             Set::Nodes { .. } | Set::Integers => Formula::TRUE,
         }
     }
+
+    /// The same, and exact for powers too, at the cost of a quantifier.
+    pub fn membership(&self) -> Formula {
+        if let Set::Powers(base) = self.set { crate::power_of(base, &self.term()) } else { self.constraint() }
+    }
 }
 
 pub(crate) fn is_square(n: i128) -> bool {

@@ -46,9 +46,13 @@ pub struct Atoms {
 
 /// One bit for each row.
 pub fn pack(rows: usize, holds: impl Fn(usize) -> bool) -> Vec<u64> {
-    let word =
-        |first: usize| (first..rows.min(first + 64)).rev().fold(0, |word, row| word << 1 | u64::from(holds(row)));
-    (0..rows).step_by(64).map(word).collect()
+    (0..rows).step_by(64).map(|first| pack_word(first, rows, &holds)).collect()
+}
+
+/// The bits of the 64 rows from `first` on, or of as many as there are.
+#[inline]
+pub fn pack_word(first: usize, rows: usize, holds: impl Fn(usize) -> bool) -> u64 {
+    (first..rows.min(first + 64)).rev().fold(0, |word, row| word << 1 | u64::from(holds(row)))
 }
 
 impl Atoms {

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use lastmove_game::numbers::gcd;
 use lastmove_game::{Budget, Limit};
 
-use super::atoms::{Atoms, pack};
+use super::atoms::{Atoms, pack, pack_word};
 use super::linear::{Sums, envelope};
 use super::terms::{TabulatedTerm, Terms, fingerprint};
 use super::{Fit, SAMPLED, cost_of, information};
@@ -38,9 +38,7 @@ struct RowSet([u64; (3 * SAMPLED).div_ceil(64)]);
 
 impl RowSet {
     fn of(rows: usize, holds: impl Fn(usize) -> bool) -> Self {
-        let word =
-            |first: usize| (first..rows.min(first + 64)).rev().fold(0, |word, row| word << 1 | u64::from(holds(row)));
-        Self(std::array::from_fn(|at| word(64 * at)))
+        Self(std::array::from_fn(|at| pack_word(64 * at, rows, &holds)))
     }
 
     /// The rows of this set that are in `other` or, if not `inside`, that are not.

@@ -17,8 +17,8 @@ use crate::{Expr, Goal, Op, Subject, words};
 const PLAIN: u32 = 18;
 /// Fewer questions than this are no evidence for any formula.
 const FEWEST_ROWS: usize = 20;
-/// The most entries in the table of a period that is only observed.
-const LONGEST_TABLE: usize = 20_000;
+/// The most values that the formula of a period lists, unless a theorem gives the period.
+pub const LONGEST_TABLE: usize = 20_000;
 /// How often a formula is fitted again, with the rows on which the last one was wrong.
 const MOST_FITS: usize = 4;
 /// How many of the smallest questions are fitted. One number gets more, to show a longer period.

@@ -9,6 +9,7 @@ use lastmove_game::{Goal, Outcome, Position, Result};
 use lastmove_ir::Bounds;
 use lastmove_solve::{Answer, Region};
 
+use super::fitting::LONGEST_TABLE;
 use super::{Discovery, Inquiry, Warrant};
 use crate::fit::Periodic;
 use crate::statement::Statement;
@@ -17,8 +18,6 @@ use crate::{Evidence, Section, Subject};
 
 const MOST_QUESTIONS: u64 = 1 << 22;
 const MILLISECONDS: u64 = 5000;
-/// A formula lists at most so many values.
-const LONGEST_TABLE: usize = 20_000;
 
 impl Inquiry {
     /// The formula of a table of all valid questions, if they are consecutive and their values end in a period.

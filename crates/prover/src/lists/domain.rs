@@ -12,6 +12,7 @@ use super::weakening::Region;
 use crate::Unproved;
 use crate::domain::without_repeats;
 use crate::heaps::{LENGTH, is_item};
+use crate::obligation::MAY_NOT_END;
 use crate::strategy::residues;
 use crate::unproved::Result;
 
@@ -209,7 +210,7 @@ pub fn measures(game: &ListGame, region: &Region, steps: &[Step], decider: &mut 
                 break 'measures;
             }
         }
-        return Err(Unproved::at(first.rule.span, "the prover cannot show that play ends"));
+        return Err(Unproved::at(first.rule.span, MAY_NOT_END));
     }
     Ok(measures)
 }

@@ -17,7 +17,7 @@ use super::weakening::Region;
 use super::witness::Witness;
 use crate::Section;
 use crate::claim::Assertion;
-use crate::editorial::{SHORT, and_list, fitted_law};
+use crate::editorial::{SHORT, and_list, fitted_law, numbered};
 use crate::effect::effect;
 use crate::heaps::{LENGTH, is_item};
 
@@ -61,10 +61,8 @@ impl Wording {
                 Function::Xor => "X",
                 _ => "M",
             };
-            let mut numbered =
-                (1..).map(|count| if count == 1 { letter.to_owned() } else { format!("{letter}{count}") });
             let var = Var::fresh();
-            names.extend(numbered.find(|name| !names.values().contains(name)).map(|name| (var, name)));
+            names.extend(numbered(letter).find(|name| !names.values().contains(name)).map(|name| (var, name)));
             (tally, var)
         };
         let tallies =

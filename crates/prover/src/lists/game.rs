@@ -15,7 +15,9 @@ use lastmove_reader::{
 use lastmove_terms::{Assignment, Binder, Formula, Notation, Symbolic, Term, Var};
 
 use super::tally::{INDEX, indices, item};
+use crate::editorial::numbered;
 use crate::heaps::LENGTH;
+use crate::model::start_failures;
 
 /// The fields of a position or a question.
 #[derive(Debug)]
@@ -251,9 +253,7 @@ impl ListGame {
             let mut taken = Vec::new();
             for Binder { var, .. } in binders {
                 let name = endings.names.get(var).map_or("x", String::as_str);
-                let mut numbered =
-                    (1..).map(|count| if count == 1 { name.to_owned() } else { format!("{name}{count}") });
-                taken.extend(numbered.find(|name| !taken.contains(name)));
+                taken.extend(numbered(name).find(|name| !taken.contains(name)));
             }
             position.names.extend(binders.iter().map(|binder| binder.var).zip(taken));
         }
@@ -290,15 +290,7 @@ impl ListGame {
         if openings.iter().any(|opening| !opening.binders.is_empty()) {
             return Err(Obstacle::new(start.span, "the prover cannot follow what position `start` gives"));
         }
-        // Beside an `answer`, `start` may return nothing. No law is true of such a question.
-        let when = !Formula::either(start.yields.iter().map(|event| event.guard.clone()));
-        let unopened = program.entry(Entry::Answer).map(|_| RuleFailure {
-            when,
-            what: "fail to give an opening",
-            span: start.span,
-        });
-        let failures = start.failures.into_iter().map(RuleFailure::from).chain(unopened);
-        Ok((openings, failures.map(|failure| question.failure(&failure)).collect()))
+        Ok((openings, start_failures(program, &start).iter().map(|failure| question.failure(failure)).collect()))
     }
 
     /// What `result` says of a position. It is `None` if the rules may fail there.

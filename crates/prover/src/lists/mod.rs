@@ -52,7 +52,10 @@ use crate::Unproved;
 use crate::claim::{Assertion, Reading};
 use crate::heaps::LENGTH;
 use crate::middle::{self, Table};
-use crate::obligation::{ESCAPES, KEEPS_VALUE, MISSES_VALUE, NEGATIVE_VALUE, NO_MOVE_LEFT, NO_WINNING_MOVE};
+use crate::obligation::{
+    ESCAPES, KEEPS_VALUE, MAY_DRAW, MISERE_VALUES, MISSES_VALUE, NEGATIVE_VALUE, NO_MOVE_LEFT, NO_WINNING_MOVE,
+    WIN_VALUES,
+};
 use crate::play::Play;
 use crate::unproved::Result;
 
@@ -170,7 +173,7 @@ impl ListModel {
         exclude_failures(&domain, &game.endings.failures, decider)?;
         let [won, lost, drawn] = [&game.endings.won, &game.endings.lost, &game.endings.drawn]
             .map(|it| in_tallies(it, &game.position, budget));
-        domain.exclude(&drawn, Span::default(), "the game may end in a draw", decider)?;
+        domain.exclude(&drawn, Span::default(), MAY_DRAW, decider)?;
         let measures = domain::measures(&game, &domain, &steps, decider)?;
         Ok(Self { game, asked, openings, domain, steps, measures, won, lost })
     }
@@ -233,10 +236,9 @@ impl ListModel {
 
         if let Assertion::Grundy(value) = &self.with_result(law) {
             if misere {
-                return Err(Unproved::because("misère play has no Grundy values"));
+                return Err(Unproved::because(MISERE_VALUES));
             }
-            let reason = "a game in which `result` can return WIN has no Grundy values";
-            induction.exclude(&self.won, Span::default(), reason)?;
+            induction.exclude(&self.won, Span::default(), WIN_VALUES)?;
             let other = Term::field(sampler.words);
             return values(&mut induction, &self.steps, &playing, value, &other, &witnesses(&other), &samples);
         }

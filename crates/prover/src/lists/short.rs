@@ -18,7 +18,7 @@ use super::weakening::Region;
 use super::{COMPARED, is_natural};
 use crate::claim::{Assertion, Reading};
 use crate::heaps::LENGTH;
-use crate::obligation::{ESCAPES, NO_MOVE_LEFT, NO_WINNING_MOVE};
+use crate::obligation::{ESCAPES, MAY_DRAW, MAY_NOT_END, NO_MOVE_LEFT, NO_WINNING_MOVE};
 use crate::unproved::Result;
 use crate::{Section, Unproved};
 
@@ -323,7 +323,7 @@ impl<'a> ShortInduction<'a> {
         }
         let ((items, list), game, nowhere) = (self.list(length), self.game, Span::default());
         self.exclude_failures(&game.endings.failures, &items, &list)?;
-        self.exclude(&(list.clone() & of_items(&game.endings.drawn, &items)), nowhere, "the game may end in a draw")?;
+        self.exclude(&(list.clone() & of_items(&game.endings.drawn, &items)), nowhere, MAY_DRAW)?;
         let (playing, wins) = (list & !of_items(&game.endings.over(), &items), self.law(Some(&items)));
         let moves = self.moves(&items, &playing)?;
 
@@ -331,7 +331,7 @@ impl<'a> ShortInduction<'a> {
         for (rule, after) in moves.iter().filter_map(|rule| Some((rule, rule.after.as_ref()?))) {
             let lasts = Formula::Constant(after.len() > length)
                 | (Formula::Constant(after.len() == length) & Formula::ge(sum(after), sum(&items)));
-            self.exclude(&(playing.clone() & rule.exists(lasts)), rule.span, "the prover cannot show that play ends")?;
+            self.exclude(&(playing.clone() & rule.exists(lasts)), rule.span, MAY_NOT_END)?;
             let is_low = Formula::any(after.iter().map(|item| Formula::lt(item, self.least)));
             self.exclude(
                 &(playing.clone() & rule.exists(is_low)),

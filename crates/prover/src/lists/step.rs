@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use lastmove_game::Budget;
-use lastmove_terms::{Binder, Formula, Set, Symbolic, Term, Var, power_of};
+use lastmove_terms::{Binder, Formula, Set, Symbolic, Term, Var};
 
 use super::edit::Edit;
 use super::game::Move;
@@ -59,11 +59,7 @@ impl Step {
 
     /// That its variables, which are left free, are those of a move.
     pub fn is_legal(&self) -> Formula {
-        let within = |binder: &Binder| match binder.set {
-            Set::Powers(base) => power_of(base, &binder.term()),
-            _ => binder.constraint(),
-        };
-        Formula::all(self.rule.binders.iter().map(within)) & self.rule.guard.clone()
+        Formula::all(self.rule.binders.iter().map(Binder::membership)) & self.rule.guard.clone()
     }
 
     /// A formula about the position before a legal move, which holds if the move meets the goal.
