@@ -72,7 +72,7 @@ fn conclude(inquiry: &mut Inquiry, budget: &Budget) -> Result<Finding> {
     }
     let period = inquiry.repetition(&found);
     let draws = subject.is_about_outcome() && inquiry.survey.has_draws();
-    let may_draw = !evidence.proved && inquiry.may_draw();
+    let may_draw = (!evidence.proved || subject == Subject::Outcome) && inquiry.may_draw();
     let omits_negatives =
         matches!(found.warrant, Warrant::Period(_) | Warrant::Computed(..)) && period::omits_negatives(game, budget);
     let (formula, source) = (found.formula, found.source);
@@ -90,7 +90,7 @@ pub struct Law {
     pub period: Option<Repetition>,
     /// Whether some questions are draws. A formula of who wins is then false for draws and losses alike.
     pub draws: bool,
-    /// Whether some may be, although search may have met none. A proof rules that out.
+    /// Whether some may be, although search may have met none. A proof of who wins rules that out.
     pub may_draw: bool,
     /// Whether `valid` may accept negative heaps, of which the period that proves this law says nothing.
     pub omits_negatives: bool,

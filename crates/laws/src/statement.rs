@@ -9,9 +9,9 @@ use lastmove_rules::{Game, Machine, Settings, Source};
 use crate::expr::{COUNTS, RESERVED};
 use crate::{Expr, Goal, Subject};
 
-/// The question's fields, renamed where they would hide a name that a law may use.
-pub fn parameters(game: &Game) -> Vec<Field> {
-    let mut fields = game.question().to_vec();
+/// The fields, renamed where they would hide a name that a law may use.
+pub fn parameters(fields: &[Field]) -> Vec<Field> {
+    let mut fields = fields.to_vec();
     for at in 0..fields.len() {
         let mut name = fields[at].name.clone();
         if RESERVED.split_whitespace().contains(&name.as_str()) {
@@ -68,7 +68,8 @@ impl Statement {
 
     /// What the prover is to show.
     pub fn claim(&self) -> std::result::Result<Claim, Obstacle> {
-        Claim::read(self.readable.as_ref().unwrap_or(&self.game), self.subject.entry())
+        let read = if self.subject.values_like() == Goal::Score { Claim::read_score } else { Claim::read };
+        read(self.readable.as_ref().unwrap_or(&self.game), self.subject.entry())
     }
 
     /// Compiles `source` in a file of its own, where no name of the user's can change its meaning.

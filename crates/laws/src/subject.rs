@@ -57,6 +57,11 @@ impl Subject {
         }
     }
 
+    /// The number that one player wants high and the other low.
+    pub(crate) fn minimax(game: &Game) -> Self {
+        if game.scores() { Self::SCORE } else { Self::Outcome }
+    }
+
     /// The name of a function that states such a law.
     pub fn name(self) -> &'static str {
         match self {

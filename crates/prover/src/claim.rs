@@ -8,10 +8,11 @@ use lastmove_reader::{Obstacle, RuleFailure, Rules, SequenceField, WordLayout, r
 use lastmove_rules::{Entry, Game};
 use lastmove_terms::{Factor, Formula, Function, Rewrite, Set, Symbolic, Term, Var, is_theorem};
 
+use crate::scores::of_outcome;
 use crate::tally::Tallies;
 use crate::{Unproved, branches, heaps};
 
-/// A statement of who wins, or of the Grundy value.
+/// A statement of who wins, of the Grundy value or of the score.
 #[derive(Clone, Debug)]
 pub struct Claim {
     pub(crate) words: Result<WordClaim, Obstacle>,
@@ -50,6 +51,8 @@ pub(crate) enum Assertion {
     Grundy(Term),
     /// Who wins a list of heaps.
     Tallies(Tallies),
+    /// The score of the player to move. Where there are no points, it is 1 for a win, 0 for a draw and -1 for a loss.
+    Score(Term),
 }
 
 impl Assertion {
@@ -58,7 +61,7 @@ impl Assertion {
         match (self, parts) {
             (Self::Wins(_), []) => Some(Formula::Constant(misere)),
             (Self::Wins(wins), [only]) => Some(wins.at(only)),
-            (Self::Wins(_), _) => None,
+            (Self::Wins(_) | Self::Score(_), _) => None,
             (Self::Tallies(tallies), _) => Some(tallies.wins(parts)),
             (Self::Grundy(value), [a, b]) => Some(Formula::unequal(value.at(a), value.at(b))),
             (Self::Grundy(value), _) => Some(Formula::unequal(xor(value, parts), 0)),
@@ -90,6 +93,7 @@ impl Assertion {
             Self::Wins(wins) => wins.clone(),
             Self::Grundy(value) => Formula::unequal(value, 0),
             Self::Tallies(tallies) => tallies.wins(&[vec![Term::field(0)]]),
+            Self::Score(score) => Formula::gt(score, 0),
         }
     }
 
@@ -98,20 +102,25 @@ impl Assertion {
         match self {
             Self::Wins(wins) => Self::Wins(wins.at(words)),
             Self::Grundy(value) => Self::Grundy(value.at(words)),
+            Self::Score(score) => Self::Score(score.at(words)),
             Self::Tallies(_) => self.clone(),
         }
     }
 
     /// This law, but with the last word to `result`.
     pub fn with_result(&self, rules: &Rules) -> Self {
-        self.except(&rules.lost, false).except(&rules.won, true)
+        match self.except(&rules.lost, false).except(&rules.won, true) {
+            Self::Score(score) => Self::Score(Term::choose(rules.drawn.clone(), rules.final_points.clone(), score)),
+            law => law,
+        }
     }
 
-    /// This law, but `wins` or not, or zero, where `test` holds.
+    /// This law, but with a win or a loss where `test` holds.
     pub fn except(&self, test: &Formula, wins: bool) -> Self {
         match self {
             Self::Wins(law) => Self::Wins(Formula::choose(test.clone(), Formula::Constant(wins), law.clone())),
             Self::Grundy(value) => Self::Grundy(Term::choose(test.clone(), 0.into(), value.clone())),
+            Self::Score(score) => Self::Score(Term::choose(test.clone(), of_outcome(wins), score.clone())),
             Self::Tallies(_) => self.clone(),
         }
     }
@@ -151,7 +160,7 @@ fn parity(sum: &Term) -> Option<Term> {
 fn of_one_heap(law: &Assertion, word: usize) -> Option<Term> {
     let law = match law {
         Assertion::Wins(wins) => wins.rewrite(&mut Parities),
-        Assertion::Tallies(_) => return None,
+        Assertion::Tallies(_) | Assertion::Score(_) => return None,
         Assertion::Grundy(value) => {
             let value = value.rewrite(&mut Parities);
             let Factor::Fold(Function::Xor, fold) = value.as_factor()? else { return None };
@@ -167,6 +176,11 @@ fn of_one_heap(law: &Assertion, word: usize) -> Option<Term> {
     let possible = Formula::ge(total, 0) & (Formula::Constant(!is_bit) | Formula::le(total, 1));
     let same = law.replace(&[(factor.clone(), total.into())]).iff(&Formula::unequal(total, 0));
     is_theorem(&possible.implies(same), &Budget::unlimited()).then_some(value)
+}
+
+/// What the function returns, and the ways in which it can fail instead.
+fn read_law(game: &Game, entry: Entry) -> Result<(Term, Vec<RuleFailure>), Obstacle> {
+    read_answer(game.program(), entry)?.ok_or_else(|| Obstacle::because(format!("the game has no `{}`", entry.name())))
 }
 
 impl Reading {
@@ -199,9 +213,7 @@ impl Claim {
     /// game with Python appended or, much quicker to compile, a stub with the same parameters and a trivial `moves`.
     pub fn read(game: &Game, entry: Entry) -> Result<Self, Obstacle> {
         let layout = WordLayout::new(game.question())?;
-        let missing = || Obstacle::because(format!("the game has no `{}`", entry.name()));
-        let read = read_answer(game.program(), entry).and_then(|read| read.ok_or_else(missing));
-        let read = read.map(|(answer, failures)| Reading::new(entry, answer, failures));
+        let read = read_law(game, entry).map(|(answer, failures)| Reading::new(entry, answer, failures));
         let words = read.clone().and_then(|read| WordClaim::of(read, &layout));
         let whole = match layout.sequence {
             Some(_) => read.ok(),
@@ -211,6 +223,12 @@ impl Claim {
             (Err(obstacle), None) => Err(obstacle),
             (words, whole) => Ok(Self { words, whole, spelling: None }),
         }
+    }
+
+    /// Reads the integer that `entry` returns as a claim for [`Prover::of_scores`](crate::Prover::of_scores).
+    pub fn read_score(game: &Game, entry: Entry) -> Result<Self, Obstacle> {
+        let (score, failures) = read_law(game, entry)?;
+        Ok(WordClaim { failures, ..WordClaim::new(Assertion::Score(score)) }.into())
     }
 
     /// The player to move wins exactly where the formula holds.

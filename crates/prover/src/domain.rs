@@ -1,5 +1,6 @@
 //! The domain: a set of positions that holds every opening, that moves never leave, and on which nothing fails.
 
+use itertools::Itertools;
 use lastmove_game::Span;
 use lastmove_reader::{Clause, Obstacle, RuleFailure, SequenceField, WordLayout};
 use lastmove_terms::{Choice, Decider, Formula, Knowledge, NoVerdict, Symbolic, Term, Var};
@@ -8,7 +9,6 @@ use crate::Unproved;
 use crate::heaps::LENGTH;
 use crate::lists::tally::has_loop_variable;
 use crate::model::Model;
-use crate::obligation::MAY_DRAW;
 use crate::unproved::Result;
 
 /// The greatest upper bound that is tried for a word.
@@ -47,7 +47,8 @@ fn candidates(model: &Model) -> Vec<Formula> {
         let others = words[..at].iter().filter(|_| words.len() <= 4);
         all.extend(others.flat_map(|other| [Formula::le(word, other), Formula::ge(word, other)]));
     }
-    Formula::all(all).conjuncts().to_vec()
+    // Some contradict others, so they are not joined.
+    all.iter().flat_map(Formula::conjuncts).unique().cloned().collect()
 }
 
 /// The domain, apart from the positions at which `result` ends the game, which may lie anywhere.
@@ -162,7 +163,7 @@ pub fn exclude_everywhere(
     Ok(())
 }
 
-/// Shows that nothing fails and nothing is drawn, and that a game on heaps is the sum that it was taken for.
+/// Shows that nothing fails, and that a game on heaps is the sum that it was taken for.
 pub fn check(model: &Model, domain: &Formula, decider: &mut Decider) -> Result<()> {
     let (rules, nowhere) = (&model.rules, Span::default());
     exclude_failures(decider, model, &model.start_failures)?;
@@ -172,7 +173,6 @@ pub fn check(model: &Model, domain: &Formula, decider: &mut Decider) -> Result<(
             exclude_everywhere(decider, model, domain, &failure.when, failure.span, &failure.obstacle().reason)?;
         }
     }
-    exclude_everywhere(decider, model, domain, &rules.drawn, nowhere, MAY_DRAW)?;
     if let Some(SequenceField { word, .. }) = model.layout.sequence {
         exclude_failures(decider, model, &rules.failures)?;
         let heap = Term::field(word);

@@ -9,7 +9,6 @@ use lastmove_terms::{
     numeration,
 };
 
-use crate::Section;
 use crate::claim::{Assertion, WordClaim};
 use crate::domain::{Choices, without_repeats};
 use crate::effect::effect;
@@ -17,13 +16,14 @@ use crate::obligation::independent_terms;
 use crate::proof::{Argument, WordProof};
 use crate::strategy::{self, Pick, residues};
 use crate::termination::FallingQuantity;
+use crate::{Section, scores};
 
 /// The longest formula that is written into a sentence.
 pub const SHORT: usize = 70;
 /// The same for a law that is the subject of its sentence.
 const LONG: usize = 400;
 /// The most kinds of move, and quantities of a law, of which a proof speaks one by one.
-const MOST_KINDS: usize = 6;
+pub const MOST_KINDS: usize = 6;
 const MOST_QUANTITIES: usize = 3;
 
 pub const DECIDED: &str =
@@ -114,7 +114,7 @@ fn automaton_states(law: &Assertion) -> Option<usize> {
     };
     match law {
         Assertion::Wins(wins) => wins.find(&mut count),
-        Assertion::Grundy(value) => value.find(&mut count),
+        Assertion::Grundy(value) | Assertion::Score(value) => value.find(&mut count),
         Assertion::Tallies(_) => false,
     };
     states
@@ -174,10 +174,10 @@ impl WordProof {
     fn spelling(claim: &WordClaim, notation: &Notation<'_>, per_heap: bool) -> String {
         let own = match &claim.law {
             Assertion::Wins(wins) => notation.formula(wins),
-            Assertion::Grundy(value) => notation.term(value),
+            Assertion::Grundy(value) | Assertion::Score(value) => notation.term(value),
             Assertion::Tallies(_) => return claim.spelling.clone().unwrap_or_else(|| "wins".into()),
         };
-        let is_call = |python: &str| python.starts_with("wins(") || python.starts_with("grundy(");
+        let is_call = |python: &str| ["wins(", "grundy(", "score("].iter().any(|call| python.starts_with(call));
         let own_is_better = |python: &str| per_heap || (is_call(python) && own.len() <= SHORT);
         claim.spelling.clone().filter(|python| !own_is_better(python)).unwrap_or(own)
     }
@@ -207,15 +207,16 @@ impl WordProof {
                 format!("Call a position winning if `{law}`, and losing otherwise.")
             }
             (Assertion::Grundy(_), None) => format!("Give each {position} the value `{law}`."),
+            (Assertion::Score(_), _) => scores::invariant(model, &law),
         };
         if model.rules.over() != Formula::FALSE {
             text += " Where `result` ends the game, it has the last word.";
         }
         if theorem.law != theorem.claim.law.with_result(&model.rules) {
-            text += if model.misere {
-                " A position without moves is winning."
-            } else {
-                " A position without moves is losing."
+            text += match (model.is_for_points, model.misere) {
+                (true, _) => " A position without moves has the score 0.",
+                (false, true) => " A position without moves is winning.",
+                (false, false) => " A position without moves is losing.",
             };
         }
         let within = conditions(&theorem.domain, &model.layout);
@@ -233,6 +234,9 @@ impl WordProof {
         };
         let (is_formula, playing) =
             (automaton_states(&theorem.claim.law).is_none(), theorem.domain.clone() & !model.rules.over());
+        if let Assertion::Score(score) = &theorem.claim.law {
+            return scores::no_better_move(model, score, |parts| self.target(parts));
+        }
         if let Assertion::Grundy(value) = &theorem.claim.law {
             let terms = independent_terms(value, &model.rules.clauses);
             let terms = terms.map_or_else(|| vec![value.clone()], |terms| terms.into_iter().map(|it| it.0).collect());
@@ -447,13 +451,16 @@ impl WordProof {
                 "a value that is not zero",
                 "zero",
             ),
+            Assertion::Score(_) if theorem.model.is_for_points => ("", "a position with a move", "exactly that score"),
+            Assertion::Score(_) => ("", "a win or a draw that has a move", "the same outcome for its player"),
             _ if theorem.model.misere => {
                 ("A player without a move has won. ", "any other winning position", "a losing position")
             }
             _ => ("", "a winning position", "a losing position"),
         };
         let aim = self.neighbours_to_keep().unwrap_or_default();
-        let section = |advice: String| Section::new("The winning move", format!("{opening}{aim}From {from}, {advice}"));
+        let heading = if matches!(theorem.law, Assertion::Score(_)) { "The best move" } else { "The winning move" };
+        let section = |advice: String| Section::new(heading, format!("{opening}{aim}From {from}, {advice}"));
 
         if !choices.is_empty() {
             let section = match theorem.law {
@@ -475,7 +482,7 @@ impl WordProof {
         match &moves[..] {
             [only] => section(format!("{only}. That is always legal, and leads to {goal}.")),
             _ if rule.in_order => {
-                let mut open = theorem.domain.clone() & !theorem.model.rules.over() & theorem.law.winning();
+                let mut open = strategy::needs_move(theorem);
                 let cases = rule.moves.iter().map(|(clause, pick)| {
                     let case = self.case(clause, pick, &open, budget);
                     open = open.clone() & !pick.exists(clause, Formula::TRUE);
@@ -558,6 +565,7 @@ impl WordProof {
             (Assertion::Grundy(_), _) => {
                 format!("{opened} the value of {} equals `{law}`.", if per_heap { "a heap" } else { "the position" })
             }
+            (Assertion::Score(_), _) => format!("{opened} that comes to `{law}`."),
             (_, Assertion::Grundy(_)) => format!("{opened} the value is not zero exactly when `{law}`."),
             _ => format!("{opened} the position is winning exactly when `{law}`."),
         })

@@ -211,7 +211,7 @@ impl Reduction<'_> {
                 Some(words)
             };
             let parts = new.listed()?.iter().map(part).collect::<Option<_>>()?;
-            clauses.push(Clause { binders: others.clone(), guard: guard.clone() & case, parts, span: event.span });
+            clauses.push(Clause::new(others.clone(), guard.clone() & case, parts, event.span));
             self.rebuildings.push(rebuilding.clone());
         }
         Some(clauses)

@@ -25,7 +25,8 @@
 //! | For | Modules |
 //! |---|---|
 //! | Every game | `prover` picks the reduction; `claim`, `proof`, `section` and `unproved` are what goes in and comes out |
-//! | A few integers | `words`, with `model`, `domain`, `termination` and `obligation`; `window` for periods |
+//! | A few integers | `words`, with `model`, `multiples`, `domain`, `termination` and `obligation`; `window` for periods |
+//! | Points, or three outcomes | The same, with `scores` |
 //! | A sum of heaps | The same, with `heaps` and `tally` |
 //! | A list or a string | `lists` |
 //! | A law that folds a tree | `branches` |
@@ -42,6 +43,7 @@ mod heaps;
 mod lists;
 mod middle;
 mod model;
+mod multiples;
 mod obligation;
 mod play;
 mod proof;
@@ -50,6 +52,7 @@ mod prover;
 #[path = "../tests/suite/random.rs"]
 mod random;
 mod sample;
+mod scores;
 mod section;
 mod strategy;
 mod tally;

@@ -8,6 +8,7 @@ use lastmove_reader::{Behaviour, Clause, Obstacle, RuleFailure, Rules, SequenceF
 use lastmove_terms::{Formula, Knowledge, Notation, Symbolic, Term, Var};
 
 use crate::heaps::{self, Rebuilding};
+use crate::multiples::without_products;
 
 /// Where a position or a question has a sequence, its formulas speak of one heap at a time.
 #[derive(Debug)]
@@ -15,6 +16,7 @@ pub struct Model {
     pub layout: WordLayout,
     pub rules: Rules,
     pub misere: bool,
+    pub is_for_points: bool,
     /// For a game on a sequence, one for each clause.
     pub rebuildings: Vec<Rebuilding>,
     pub drops_zeros: bool,
@@ -79,8 +81,7 @@ fn read_start(
     question: &WordLayout,
     layout: &WordLayout,
 ) -> Result<(Vec<Clause>, Vec<RuleFailure>), Obstacle> {
-    let only =
-        |words| vec![Clause { binders: Vec::new(), guard: Formula::TRUE, parts: vec![words], span: Span::default() }];
+    let only = |words| vec![Clause::new(Vec::new(), Formula::TRUE, vec![words], Span::default())];
     let Some(start) = lastmove_reader::read(program, Entry::Start, &WordLayout::of(program, Entry::Start)?)? else {
         return Ok((only(layout.terms()), Vec::new()));
     };
@@ -110,17 +111,17 @@ impl Model {
         }
         let heaps::OneHeap { rules, rebuildings, drops_zeros } = match layout.sequence {
             Some(_) => heaps::read(program, &layout, budget)?,
-            None => heaps::OneHeap {
-                rules: Rules::with_layout(program, &layout)?,
-                rebuildings: Vec::new(),
-                drops_zeros: false,
-            },
+            None => {
+                let rules = without_products(Rules::with_layout(program, &layout)?);
+                heaps::OneHeap { rules, rebuildings: Vec::new(), drops_zeros: false }
+            }
         };
         let (valid, assumed, nonempty) = read_valid(program, &question)?;
         let (openings, start_failures) = read_start(program, &question, &layout)?;
         let mut model = Self {
             asked: valid & assumed.clone() & question.shape.clone(),
             has_start: program.entry(Entry::Start).is_some(),
+            is_for_points: program.scores,
             question_names: names(&question),
             layout,
             rules,

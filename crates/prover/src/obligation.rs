@@ -5,11 +5,11 @@ use lastmove_game::Span;
 use lastmove_reader::Clause;
 use lastmove_terms::{Decider, Formula, Function, Symbolic, Term, natural_like};
 
-use crate::Unproved;
 use crate::claim::{Assertion, xor};
 use crate::domain::{Choices, exclude, exclude_by_choices, exclude_everywhere};
 use crate::model::Model;
 use crate::unproved::Result;
+use crate::{Unproved, scores};
 
 pub const ESCAPES: &str = "this move may lead from a position that the law calls lost to another";
 pub const NO_MOVE_LEFT: &str = "the law may call a position lost in which no move is left, which misère play wins";
@@ -48,6 +48,7 @@ pub fn discharge(model: &Model, domain: &Formula, law: &Assertion, decider: &mut
             tallies.discharge(model, domain, decider).map(|()| Choices::new())
         }
         Assertion::Tallies(_) => Err(Unproved::because("the law is about many heaps, and the game is not")),
+        Assertion::Score(score) => scores::discharge(model, &playing, score, decider),
         Assertion::Grundy(value) => {
             let clauses = &model.rules.clauses;
             match (values(model, &playing, value, clauses, decider), independent_terms(value, clauses)) {

@@ -16,7 +16,7 @@ use crate::lists::editorial::REDUCED;
 use crate::lists::short::ShortProof;
 use crate::model::Model;
 use crate::termination::FallingQuantity;
-use crate::{Section, winning_move};
+use crate::{Section, scores, winning_move};
 
 /// A proved law about positions. Clones are cheap, and can be sent to other threads.
 #[derive(Clone, Debug)]
@@ -65,18 +65,22 @@ pub(crate) struct WordProof {
 }
 
 impl Established {
-    /// The Grundy value of one part or, for a law of outcomes, 1 for a win and 0 for a loss.
+    /// The Grundy value or the score of one part or, for a law of outcomes, 1 for a win and 0 for a loss.
     pub fn value(&self, words: &[i128]) -> Option<i128> {
         let (mut at, rules) = (Assignment::new(words), &self.model.rules);
         if at.holds(&self.domain) != Some(true) {
             // Outside the domain only `result` is known, and nothing has shown that it does not fail there.
-            let ended = at.holds(&rules.lost)? || (matches!(self.law, Assertion::Wins(_)) && at.holds(&rules.won)?);
+            let ended = match self.law {
+                Assertion::Score(_) => at.holds(&rules.over())?,
+                Assertion::Wins(_) => at.holds(&rules.lost)? || at.holds(&rules.won)?,
+                Assertion::Grundy(_) | Assertion::Tallies(_) => at.holds(&rules.lost)?,
+            };
             if !ended || !RuleFailure::none_applies(&rules.failures, &mut at) {
                 return None;
             }
         }
         match &self.law {
-            Assertion::Grundy(value) => at.term(value),
+            Assertion::Grundy(value) | Assertion::Score(value) => at.term(value),
             Assertion::Wins(wins) => at.holds(wins).map(i128::from),
             Assertion::Tallies(tallies) => tallies.value(&[words.to_vec()]).map(i128::from),
         }
@@ -85,7 +89,8 @@ impl Established {
     pub fn total(&self, parts: &[Vec<i128>]) -> Option<i128> {
         match (&self.law, parts) {
             (Assertion::Wins(_), []) => Some(self.model.misere.into()),
-            (Assertion::Wins(_), [_, _, ..]) => None,
+            (Assertion::Score(_), []) => scores::at_end(&self.model).as_constant(),
+            (Assertion::Wins(_) | Assertion::Score(_), [_, _, ..]) => None,
             (Assertion::Tallies(tallies), _) => {
                 let within = parts.iter().all(|words| Assignment::new(words).holds(&self.domain) == Some(true));
                 tallies.value(parts).filter(|_| within).map(i128::from)
@@ -170,7 +175,7 @@ impl Proof {
         sections
     }
 
-    /// The Grundy value of a sum or, for a law of outcomes, 1 for a win and 0 for a loss.
+    /// The Grundy value or the score of a sum or, for a law of outcomes, 1 for a win and 0 for a loss.
     fn value(&self, sum: &Sum) -> Option<i128> {
         match &*self.0 {
             Reduction::Words(proof) => proof.theorem.total(&proof.theorem.model.parts(sum, &[])?),
@@ -182,7 +187,14 @@ impl Proof {
 
     /// Whether the player to move wins a sum of positions, if the proof speaks of it. It need not be a valid question.
     pub fn wins(&self, sum: &Sum) -> Option<bool> {
-        Some(self.value(sum)? != 0)
+        Some(self.value(sum)? > 0)
+    }
+
+    /// The score of a position, if the proof is one of scores and speaks of it.
+    pub fn score(&self, sum: &Sum) -> Option<i64> {
+        let gives_scores =
+            matches!(&*self.0, Reduction::Words(proof) if matches!(proof.theorem.law, Assertion::Score(_)));
+        if gives_scores { self.value(sum)?.try_into().ok() } else { None }
     }
 
     /// The Grundy value of a sum, if the proof is one of Grundy values and speaks of it.
@@ -197,7 +209,8 @@ impl Proof {
     }
 
     /// A winning move from what `start` or a move has left, however many moves there are: the whole sum after it.
-    /// `None` if it is a loss, if no move was found, or for a tree, whose moves can be listed.
+    /// `None` if it is no win, if no move was found, or for a tree, whose moves can be listed. In a game for points it is
+    /// a move that is worth the score, whatever that is.
     pub fn winning_move(&self, from: &Sum, budget: &Budget) -> Result<Option<Sum>, Limit> {
         let found = match &*self.0 {
             Reduction::Words(proof) => winning_move::find(&proof.theorem, from, budget),

@@ -7,7 +7,7 @@ use crate::branches::TreeProver;
 use crate::lists::game::ListGame;
 use crate::lists::{ListProver, short};
 use crate::unproved::Result;
-use crate::words::WordProver;
+use crate::words::{Stakes, WordProver};
 use crate::{Claim, Proof, Theorem, Unproved, Window};
 
 /// Proves laws about one game. It finds the domain and shows that play ends only once, so keep it for many claims.
@@ -24,6 +24,10 @@ pub struct Prover {
 enum FoldProver {
     List(ListProver),
     Tree(TreeProver),
+}
+
+fn is_folded(kind: &Kind) -> bool {
+    matches!(kind, Kind::Tree | Kind::Heaps | Kind::Sequence(_) | Kind::Str)
 }
 
 /// The rules, if the only field is a list that `valid` keeps short.
@@ -56,8 +60,10 @@ impl ShortLists {
 impl Prover {
     /// Reads the rules and compares them with the compiled ones on small positions. If this fails, so would every proof.
     pub fn new(game: &Game, budget: &Budget) -> Result<Self> {
-        let mut prover =
-            Self { game: game.clone(), budget: budget.clone(), words: WordProver::new(game, budget), folds: None };
+        if game.scores() {
+            return Err(Unproved::because("in a game for points only the score can be proved, and not its sign alone"));
+        }
+        let mut prover = Self::with(game, WordProver::new(game, Stakes::LastMove, budget), budget);
         match prover.words.as_ref().err().cloned() {
             None => Ok(prover),
             Some(why @ Unproved::Limit(_)) => Err(why),
@@ -70,6 +76,19 @@ impl Prover {
         }
     }
 
+    /// The same for [claims of a score](Claim::read_score), where positions are a few integers. A game that is not for
+    /// points scores 1 for a win, 0 for a draw and -1 for a loss.
+    pub fn of_scores(game: &Game, budget: &Budget) -> Result<Self> {
+        if game.fields().iter().chain(game.question()).any(|field| is_folded(&field.kind)) {
+            return Err(Unproved::because("scores and draws are proved only of games on a few integers"));
+        }
+        Ok(Self::with(game, Ok(WordProver::new(game, Stakes::Score, budget)?), budget))
+    }
+
+    fn with(game: &Game, words: Result<WordProver>, budget: &Budget) -> Self {
+        Self { game: game.clone(), budget: budget.clone(), words, folds: None }
+    }
+
     fn words(&mut self) -> Result<&mut WordProver> {
         self.words.as_mut().map_err(|why| why.clone())
     }
@@ -77,8 +96,7 @@ impl Prover {
     /// `None` if a position has neither a list nor a tree.
     fn folds(&mut self) -> Option<Result<&mut FoldProver>> {
         let (game, budget) = (&self.game, &self.budget);
-        let is_folded = |kind: &&Kind| matches!(kind, Kind::Tree | Kind::Heaps | Kind::Sequence(_) | Kind::Str);
-        let kind = game.fields().iter().map(|field| &field.kind).find(is_folded)?;
+        let kind = game.fields().iter().map(|field| &field.kind).find(|kind| is_folded(kind))?;
         let folds = self.folds.get_or_insert_with(|| match kind {
             Kind::Tree => TreeProver::new(game, budget).map(FoldProver::Tree),
             _ => ListProver::new(game, budget).map(FoldProver::List),
@@ -89,6 +107,11 @@ impl Prover {
     /// Whether play is ever in several parts, so that a law about positions should give Grundy values.
     pub fn needs_grundy(&self) -> bool {
         self.words.as_ref().is_ok_and(WordProver::needs_grundy)
+    }
+
+    /// The words of a position that are always 0 or 1 in play, such as a turn.
+    pub fn flags(&self) -> Vec<usize> {
+        self.words.as_ref().map(WordProver::flags).unwrap_or_default()
     }
 
     /// Proves a claim about questions. It is compared with every [`Theorem`] that this prover has so far, and tried as

@@ -3,6 +3,7 @@
 //! No proof rests on this. It is there to catch a fault in the reader.
 
 use std::collections::BTreeSet;
+use std::iter::repeat;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -23,6 +24,10 @@ const PATIENCE: Duration = Duration::from_millis(50);
 
 /// The words of each part of a sum.
 type SumWords = Vec<Vec<i128>>;
+/// A move's points, and what it leaves.
+type Move = (i128, SumWords);
+/// What `result` says, and the points that it gives.
+type Ending = (Outcome, i128);
 
 /// A position, or one heap, with its words.
 pub struct Sample {
@@ -91,7 +96,7 @@ fn canonical(model: &Model, mut parts: SumWords) -> SumWords {
 }
 
 /// The ending and the moves of a sum, by the clauses. `None` where they may fail, or are too long to list.
-fn by_clauses(model: &Model, parts: &mut [Sample]) -> Option<(Option<Outcome>, BTreeSet<SumWords>)> {
+fn by_clauses(model: &Model, parts: &mut [Sample]) -> Option<(Option<Ending>, BTreeSet<Move>)> {
     let (rules, mut moves) = (&model.rules, BTreeSet::new());
     let words: Vec<Vec<i128>> = parts.iter().map(|part| part.words.clone()).collect();
     for (played, Sample { at, .. }) in parts.iter_mut().enumerate() {
@@ -101,12 +106,12 @@ fn by_clauses(model: &Model, parts: &mut [Sample]) -> Option<(Option<Outcome>, B
         for (outcome, when) in [(Outcome::Win, &rules.won), (Outcome::Loss, &rules.lost), (Outcome::Draw, &rules.drawn)]
         {
             if at.holds(when)? {
-                return Some((Some(outcome), moves));
+                return Some((Some((outcome, at.term(&rules.final_points)?)), moves));
             }
         }
         for clause in &rules.clauses {
             let whole = |new: Vec<_>| canonical(model, [&words[..played], &new, &words[played + 1..]].concat());
-            moves.extend(clause.moves(at)?.into_iter().map(whole));
+            moves.extend(clause.each_move(at, |at| Some((at.term(&clause.points)?, whole(clause.parts_at(at)?))))?);
         }
     }
     Some((None, moves))
@@ -123,10 +128,14 @@ fn compare_moves(
     let board = &parts[0].words[model.layout.own_words()..];
     agree(position, || {
         let (listing, moves) = machine.moves(position, MOST_MOVES)?;
-        let moves: Option<BTreeSet<_>> =
-            moves.iter().map(|sum| Some(canonical(model, model.parts(sum, board)?))).collect();
+        let points = machine.points().iter().map(|&points| i128::from(points)).chain(repeat(0));
+        let moves: Option<BTreeSet<_>> = points
+            .zip(&moves)
+            .map(|(points, sum)| Some((points, canonical(model, model.parts(sum, board)?))))
+            .collect();
         Ok(match listing {
-            Listing::Over(outcome) => ending == Some(outcome),
+            Listing::Over(_) if model.is_for_points => ending == Some((Outcome::Draw, machine.final_points().into())),
+            Listing::Over(outcome) => ending == Some((outcome, 0)),
             Listing::Complete => ending.is_none() && moves == Some(expected),
             Listing::Cut => ending.is_none() && moves.is_some_and(|moves| moves.is_subset(&expected)),
         })
@@ -148,7 +157,7 @@ pub fn compare_edges(model: &Model, domain: &Formula, machine: &mut Machine, bud
     if !layout.board.is_empty() || layout.tree.is_some() {
         return Ok(());
     }
-    let mut edges = vec![rules.won.clone(), rules.lost.clone()];
+    let mut edges = vec![rules.won.clone(), rules.lost.clone(), rules.drawn.clone()];
     for clause in &rules.clauses {
         let parts = clause.guard.conjuncts();
         // The last of these flips no part.

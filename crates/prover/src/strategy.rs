@@ -8,6 +8,7 @@ use lastmove_terms::{Binder, Decider, Factor, Formula, Function, Set, Subexpress
 use crate::claim::{Assertion, xor};
 use crate::proof::Established;
 use crate::sample::samples;
+use crate::scores;
 
 /// The most moves that a rule lists.
 const LONGEST: usize = 5;
@@ -127,18 +128,30 @@ pub fn to_each_value<'a>(theorem: &'a Established, budget: &Budget) -> Option<(&
     })
 }
 
+/// The positions for which a rule has to give a move.
+pub fn needs_move(theorem: &Established) -> Formula {
+    let model = &theorem.model;
+    let playing = theorem.domain.clone() & !model.rules.over();
+    match &theorem.law {
+        Assertion::Score(_) if model.is_for_points => playing & model.can_move(),
+        Assertion::Score(outcome) => playing & Formula::ge(outcome, 0) & model.can_move(),
+        law if model.misere => playing & law.winning() & model.can_move(),
+        law => playing & law.winning(),
+    }
+}
+
 /// Looks for a short rule on small positions, and then proves it.
 pub fn rule<'a>(theorem: &'a Established, budget: &Budget) -> Option<Strategy<'a>> {
     let (model, law) = (&*theorem.model, &theorem.law);
-    let mut winning = theorem.domain.clone() & !model.rules.over() & law.winning();
-    if model.misere {
-        winning = winning & model.can_move();
-    }
+    let winning = needs_move(theorem);
     let mut samples = samples(&model.layout, &winning, 96);
     // For each candidate: where it is legal, and where it wins.
     let mut candidates = Vec::new();
     for clause in model.rules.clauses.iter().take(32) {
-        let loses = law.surely_loses(&clause.parts, model.misere);
+        let loses = match law {
+            Assertion::Score(score) => scores::attains(model, score, clause),
+            _ => law.surely_loses(&clause.parts, model.misere),
+        };
         for pick in picks(theorem, clause) {
             budget.check().ok()?;
             let tests = [Formula::TRUE, loses.clone()].map(|test| pick.exists(clause, test));

@@ -1,4 +1,4 @@
-//! A winning move from one given position, however many moves it has.
+//! A winning move from one given position, however many moves it has. In a game for points it is a best move.
 
 use std::ops::ControlFlow;
 
@@ -9,6 +9,7 @@ use lastmove_terms::{Assignment, Binder, Decider, Formula, Term, Var};
 
 use crate::claim::{Assertion, xor};
 use crate::proof::Established;
+use crate::scores;
 use crate::strategy::{Pick, guesses};
 
 /// A way to look for a move.
@@ -90,7 +91,8 @@ fn rebuilt(
 pub fn find(theorem: &Established, from: &Sum, budget: &Budget) -> Option<Sum> {
     let model = &theorem.model;
     let parts = model.parts(from, &[])?;
-    let total = theorem.total(&parts).filter(|&total| total != 0 && model.layout.tree.is_none())?;
+    let has_good_move = |total: &i128| *total > 0 || model.is_for_points;
+    let total = theorem.total(&parts).filter(|total| has_good_move(total) && model.layout.tree.is_none())?;
     let totals = if let Assertion::Tallies(tallies) = &theorem.law { Some(tallies.totals(&parts)?) } else { None };
     let extra =
         (0..totals.as_ref().map_or(1, Vec::len)).map(|at| Term::field(model.layout.names.len() + at)).collect_vec();
@@ -100,6 +102,7 @@ pub fn find(theorem: &Established, from: &Sum, budget: &Budget) -> Option<Sum> {
             let words = [&words[..], totals.as_deref().unwrap_or(&[value ^ total])].concat();
             let goal = |clause: &Clause| match &theorem.law {
                 _ if over || budget.check().is_err() => None,
+                Assertion::Score(score) => Some(scores::attains(model, score, clause)),
                 Assertion::Grundy(law) => {
                     (value ^ total < value).then(|| Formula::equal(xor(law, &clause.parts), &extra[0]))
                 }

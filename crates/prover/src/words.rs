@@ -10,15 +10,16 @@ use lastmove_rules::{Game, Machine};
 use lastmove_terms::{Assignment, Decider, Formula, Function, Knowledge, Lemma, Symbolic, Term, Var};
 
 use crate::claim::{Assertion, WordClaim, xor};
-use crate::domain::{exclude, exclude_failures, reaches};
+use crate::domain::{exclude, exclude_everywhere, exclude_failures, reaches};
 use crate::heaps::LENGTH;
 use crate::middle::{self, Table};
 use crate::model::Model;
+use crate::obligation::MAY_DRAW;
 use crate::play::Play;
 use crate::proof::{Argument, Established, WordProof};
 use crate::termination::FallingQuantity;
 use crate::unproved::Result;
-use crate::{Theorem, Unproved, Window, domain, obligation, sample, termination, window};
+use crate::{Theorem, Unproved, Window, domain, obligation, sample, scores, termination, window};
 
 /// The most states, over all its values, of the automata for a periodic table.
 const LARGEST_TABLE: usize = 1 << 20;
@@ -29,7 +30,17 @@ const NEEDS_VALUES: &str = "a game that splits needs a law for its Grundy values
 const FITTED: usize = 9000;
 const WIDEST: usize = 160;
 
+/// What a prover's laws say of a position.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stakes {
+    /// Who wins, or the Grundy value. No play may be drawn.
+    LastMove,
+    /// An [`Assertion::Score`].
+    Score,
+}
+
 pub struct WordProver {
+    stakes: Stakes,
     model: Arc<Model>,
     machine: Machine,
     decider: Decider,
@@ -43,12 +54,18 @@ pub struct WordProver {
 }
 
 impl WordProver {
-    pub fn new(game: &Game, budget: &Budget) -> Result<Self> {
+    pub fn new(game: &Game, stakes: Stakes, budget: &Budget) -> Result<Self> {
         let model = Model::read(game.program(), game.misere(), budget);
         budget.check()?;
         let (model, mut decider) = (Arc::new(model?), Decider::light(budget));
+        if stakes == Stakes::Score && model.has_sums() {
+            return Err(Unproved::because("scores and draws are proved only of a game that is never in several parts"));
+        }
         let domain = domain::find(&model, &mut decider)?;
         domain::check(&model, &domain, &mut decider)?;
+        if stakes == Stakes::LastMove {
+            exclude_everywhere(&mut decider, &model, &domain, &model.rules.drawn, Span::default(), MAY_DRAW)?;
+        }
         let measures = termination::find(&model, &domain, &mut decider)?;
         decider.work = Decider::FULL;
         let mut machine = sample::machine(game, budget)?;
@@ -56,11 +73,17 @@ impl WordProver {
         sample::compare_edges(&model, &domain, &mut machine, budget)?;
         sample::compare_openings(&model, &mut machine)?;
         let groundwork = std::mem::take(&mut decider.lemmas);
-        Ok(Self { model, machine, decider, domain, measures, groundwork, theorems: Vec::new(), table: None })
+        Ok(Self { stakes, model, machine, decider, domain, measures, groundwork, theorems: Vec::new(), table: None })
     }
 
     pub fn needs_grundy(&self) -> bool {
         self.model.has_sums()
+    }
+
+    pub fn flags(&self) -> Vec<usize> {
+        let (known, words) = (Knowledge::of([&self.domain]), self.model.layout.terms());
+        let is_flag = |word: &Term| known.at_least(word, 0) && known.at_least(&-word, -1);
+        words[..self.model.layout.own_words()].iter().positions(is_flag).collect()
     }
 
     pub fn prove(&mut self, claim: &WordClaim) -> Result<WordProof> {
@@ -149,6 +172,9 @@ impl WordProver {
     fn induct(&mut self, claim: &WordClaim) -> Result<Theorem> {
         let (model, decider) = (&*self.model, &mut self.decider);
         let rules = &model.rules;
+        if (self.stakes == Stakes::Score) != matches!(claim.law, Assertion::Score(_)) {
+            return Err(Unproved::because("a claim of a score and one of the last move need different provers"));
+        }
         decider.attend_to(&claim.law.winning());
         decider.lemmas.clone_from(&self.groundwork);
         let mut law = claim.law.with_result(rules);
@@ -161,7 +187,14 @@ impl WordProver {
             _ if self.domain == model.asked || model.layout.tree.is_some() => None,
             _ => {
                 let outside = if model.has_start { Formula::TRUE } else { !&model.asked };
-                Some(claim.law.except(&(outside & !model.can_move()), model.misere).with_result(rules))
+                let is_stuck = outside & !model.can_move();
+                let law = match &claim.law {
+                    Assertion::Score(score) => {
+                        Assertion::Score(Term::choose(is_stuck, scores::at_end(model), score.clone()))
+                    }
+                    law => law.except(&is_stuck, model.misere),
+                };
+                Some(law.with_result(rules))
             }
         };
         if let (Err(Unproved::Stuck { .. }), Some(patched)) = (&done, patched) {
@@ -181,13 +214,13 @@ impl WordProver {
     }
 
     pub fn window(&mut self) -> Result<Option<Window>, Limit> {
-        window::find(&self.model, &mut self.decider)
+        if self.stakes == Stakes::Score { Ok(None) } else { window::find(&self.model, &mut self.decider) }
     }
 
     pub fn periodic(&mut self, values: &[u32], period: usize, grundy: bool, why: &str) -> Result<Theorem> {
         let classes = values.iter().max().filter(|_| grundy).map_or(1, |&largest| largest as usize);
-        if !(1..=values.len()).contains(&period) || self.model.layout.names.len() != 1 {
-            return Err(Unproved::because("a period is a law only for a game with one field"));
+        if !(1..=values.len()).contains(&period) || self.model.layout.names.len() != 1 || self.stakes == Stakes::Score {
+            return Err(Unproved::because("a period is a law only for a game for the last move with one field"));
         } else if classes > 64 || values.len() * classes > LARGEST_TABLE {
             return Err(Unproved::because("the period is too long to compare with a formula"));
         }
@@ -261,6 +294,10 @@ fn difference(theorem: &Established, claimed: &Assertion) -> Option<Formula> {
             (Assertion::Grundy(claimed), Assertion::Grundy(value)) => {
                 Formula::unequal(claimed, xor(value, &opening.parts))
             }
+            (Assertion::Score(claimed), Assertion::Score(score)) => {
+                Formula::unequal(claimed, scores::of_parts(model, score, &opening.parts))
+            }
+            (Assertion::Score(_), _) | (_, Assertion::Score(_)) => return None,
             (Assertion::Tallies(_), _) if *claimed == theorem.claim.law && model.opens_as_asked() => Formula::FALSE,
             (Assertion::Tallies(_), _) | (_, Assertion::Tallies(_)) | (Assertion::Grundy(_), Assertion::Wins(_)) => {
                 return None;

@@ -1,6 +1,7 @@
 //! The rules of a game in clause normal form.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use lastmove_game::{Kind, Outcome, Span};
 use lastmove_ir::{Const, Entry, Program};
@@ -8,6 +9,8 @@ use lastmove_terms::{Assignment, Binder, Formula, Knowledge, Symbolic, Term, Var
 
 use crate::interpreter::{self, Behaviour, Container, Event, ItemOrder, Items, SymbolicValue};
 use crate::{Obstacle, WordLayout};
+
+const STRANGE_POSITION: &str = "the prover cannot follow what position this is";
 
 /// One `yield`: for all values of the binders that satisfy the guard, there is this move.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +21,8 @@ pub struct Clause {
     pub guard: Formula,
     /// The words of each position that the move leaves: one position, several for a `split`, or none for `END`.
     pub parts: Vec<Vec<Term>>,
+    /// What the move earns. It is zero unless the game is for points.
+    pub points: Term,
     pub span: Span,
 }
 
@@ -41,7 +46,10 @@ pub struct Rules {
     /// Where `result` returns `WIN`. It is [`Formula::FALSE`] if there is no `result`, as are the next two.
     pub won: Formula,
     pub lost: Formula,
+    /// In a game for points the last move wins nothing, so this is wherever `result` ends it.
     pub drawn: Formula,
+    /// What the player to move earns there.
+    pub final_points: Term,
     pub failures: Vec<RuleFailure>,
     /// The names that the file gives to fields and bound variables.
     pub names: HashMap<Var, String>,
@@ -73,27 +81,64 @@ impl Clause {
 
     /// The words of what each of its moves leaves from this position.
     pub fn moves(&self, at: &mut Assignment) -> Option<Vec<Vec<Vec<i128>>>> {
-        let mut moves = Vec::new();
-        at.for_all(&self.binders, &self.guard, &mut |at| {
-            moves.push(self.parts.iter().map(|part| at.terms(part)).collect::<Option<_>>()?);
-            Some(())
-        })?;
-        Some(moves)
+        self.each_move(at, |at| self.parts_at(at))
+    }
+
+    /// What `observe` says of each of its moves from this position.
+    pub fn each_move<T>(&self, at: &mut Assignment, observe: impl Fn(&mut Assignment) -> Option<T>) -> Option<Vec<T>> {
+        let mut seen = Vec::new();
+        at.for_all(&self.binders, &self.guard, &mut |at| observe(at).map(|it| seen.push(it)))?;
+        Some(seen)
+    }
+
+    /// The words of what one move leaves, once its variables have values.
+    pub fn parts_at(&self, at: &mut Assignment) -> Option<Vec<Vec<i128>>> {
+        self.parts.iter().map(|part| at.terms(part)).collect()
+    }
+
+    /// One that earns no points.
+    pub fn new(binders: Vec<Binder>, guard: Formula, parts: Vec<Vec<Term>>, span: Span) -> Self {
+        Self { binders, guard, parts, points: 0.into(), span }
     }
 
     /// The clauses of a `yield` of positions with this layout, each followed by the words of the board.
     pub fn of(event: &Event<SymbolicValue>, layout: &WordLayout, board: &[Term]) -> Result<Vec<Self>, Obstacle> {
-        let strange = || Obstacle::new(event.span, "the prover cannot follow what position this is");
+        let strange = || Obstacle::new(event.span, STRANGE_POSITION);
         let clause = |(case, value): (Formula, SymbolicValue)| {
             let parts = parts_of(&value)?
                 .into_iter()
                 .map(|part| Some([&words_of(part, layout)?, board].concat()))
                 .collect::<Option<_>>()?;
-            Some(Self { binders: event.binders.clone(), guard: event.guard.clone() & case, parts, span: event.span })
+            Some(Self::new(event.binders.clone(), event.guard.clone() & case, parts, event.span))
         };
         let possible = |case: &(Formula, SymbolicValue)| event.guard.clone() & case.0.clone() != Formula::FALSE;
         let cases = event.what.cases().ok_or_else(strange)?;
         cases.into_iter().filter(possible).map(clause).collect::<Option<_>>().ok_or_else(strange)
+    }
+
+    /// The same for a `yield` that may be of a `gain`.
+    fn with_points(event: &Event<SymbolicValue>, layout: &WordLayout, board: &[Term]) -> Result<Vec<Self>, Obstacle> {
+        let mut clauses = Vec::new();
+        for (case, value) in event.what.cases().ok_or_else(|| Obstacle::new(event.span, STRANGE_POSITION))? {
+            let (points, what) = match value {
+                SymbolicValue::Gain(points, position) => (points, Rc::unwrap_or_clone(position)),
+                position => (0.into(), position),
+            };
+            let plain = Self::of(&Event { guard: event.guard.clone() & case, what, ..event.clone() }, layout, board)?;
+            clauses.extend(plain.into_iter().map(|clause| Self { points: points.clone(), ..clause }));
+        }
+        Ok(clauses)
+    }
+}
+
+/// The points of a `gain` that `result` returns. It is zero wherever that returns something else.
+fn points_of(returned: &SymbolicValue) -> Term {
+    match returned {
+        SymbolicValue::Gain(points, _) => points.clone(),
+        SymbolicValue::Choice(choice) => {
+            Term::choose(choice.test.clone(), points_of(&choice.then), points_of(&choice.otherwise))
+        }
+        _ => 0.into(),
     }
 }
 
@@ -147,26 +192,29 @@ pub fn push_words(kind: &Kind, value: &SymbolicValue, words: &mut Vec<Term>) -> 
 }
 
 impl Rules {
-    /// Reads a game whose fields are integers, truth values, records of those, or one tree, and whose rules read no board.
+    /// Reads a game for the last move whose fields are integers, truth values, records of those, or one tree, and whose
+    /// rules read no board.
     pub fn read(program: &Program) -> Result<Self, Obstacle> {
+        check_last_move(program)?;
         Self::with_layout(program, &WordLayout::new(&program.fields)?)
     }
 
     /// Rules that are right only at the positions whose words all lie in `0..limit`. A loop through the Fibonacci
     /// numbers or the factorials has no general round, but it has few below a limit.
     pub fn read_below(program: &Program, limit: i128) -> Result<Self, Obstacle> {
+        check_last_move(program)?;
         Self::with_layout(program, &WordLayout::new(&program.fields)?.below(limit))
     }
 
-    /// Like [`Rules::read`], but the rules may read the board that `layout` has words for.
+    /// Like [`Rules::read`], but the game may be for points, and may read the board that `layout` has words for.
     pub fn with_layout(program: &Program, layout: &WordLayout) -> Result<Self, Obstacle> {
         let board = &layout.terms()[layout.own_words()..];
         if layout.sequence.is_some() {
             return Err(Obstacle::because("a position that is a sequence has no clause form"));
         }
-        let moves = read_moves(program, layout)?;
-        let clauses =
-            moves.yields.iter().map(|event| Clause::of(event, layout, board)).collect::<Result<Vec<_>, _>>()?;
+        let moves = read_yields(program, layout)?;
+        let read = if program.scores { Clause::with_points } else { Clause::of };
+        let clauses = moves.yields.iter().map(|event| read(event, layout, board)).collect::<Result<Vec<_>, _>>()?;
         Self::with_result(program, layout, clauses.concat(), moves)
     }
 
@@ -180,11 +228,16 @@ impl Rules {
         let mut rules = Self::without_result(clauses, Vec::new(), moves.names);
         rules.names.extend((0..).map(Var).zip(layout.names.iter().cloned()));
         if let Some(result) = interpreter::read(program, Entry::Result, layout)? {
-            let says = |outcome: Outcome| SymbolicValue::Other(Const::Str(outcome.name().into()));
-            let outcomes = [Outcome::Win, Outcome::Loss, Outcome::Draw].map(says);
+            let says = |value: &SymbolicValue, outcome: Outcome| match value {
+                SymbolicValue::Gain(_, left) => outcome == Outcome::Draw && **left == SymbolicValue::end(),
+                _ => !program.scores && *value == SymbolicValue::Other(Const::Str(outcome.name().into())),
+            };
+            let outcomes = [Outcome::Win, Outcome::Loss, Outcome::Draw];
             [rules.won, rules.lost, rules.drawn] =
-                outcomes.each_ref().map(|outcome| result.returned.when(&|value| value == outcome));
-            let when = result.returned.when(&|value| *value != SymbolicValue::NONE && !outcomes.contains(value));
+                outcomes.map(|outcome| result.returned.when(&|value| says(value, outcome)));
+            rules.final_points = points_of(&result.returned);
+            let is_result = |value: &SymbolicValue| outcomes.into_iter().any(|outcome| says(value, outcome));
+            let when = result.returned.when(&|value| *value != SymbolicValue::NONE && !is_result(value));
             rules.failures.extend(result.failures.into_iter().map(RuleFailure::from));
             rules.failures.push(RuleFailure { when, what: "return something that is no result", span: result.span });
         }
@@ -196,7 +249,8 @@ impl Rules {
     }
 
     pub fn without_result(clauses: Vec<Clause>, failures: Vec<RuleFailure>, names: HashMap<Var, String>) -> Self {
-        Self { clauses, won: Formula::FALSE, lost: Formula::FALSE, drawn: Formula::FALSE, failures, names }
+        let [won, lost, drawn] = [Formula::FALSE; 3];
+        Self { clauses, won, lost, drawn, final_points: 0.into(), failures, names }
     }
 
     /// The first failure that is not evidently impossible, without automata, at the positions that satisfy `domain`.
@@ -211,14 +265,24 @@ impl Rules {
     }
 }
 
-pub fn read_moves(program: &Program, layout: &WordLayout) -> Result<Behaviour, Obstacle> {
-    if program.scores {
-        return Err(Obstacle::because("the prover does not read games for points"));
+fn check_last_move(program: &Program) -> Result<(), Obstacle> {
+    match program.scores {
+        true => Err(Obstacle::because("the prover reads a game for points only where a position is a few integers")),
+        false => Ok(()),
     }
+}
+
+/// What `moves` does in a game for the last move.
+pub fn read_moves(program: &Program, layout: &WordLayout) -> Result<Behaviour, Obstacle> {
+    check_last_move(program)?;
+    read_yields(program, layout)
+}
+
+fn read_yields(program: &Program, layout: &WordLayout) -> Result<Behaviour, Obstacle> {
     interpreter::read(program, Entry::Moves, layout)?.ok_or_else(|| Obstacle::because("the game has no `moves`"))
 }
 
-/// The value that `valid`, `wins` or `grundy` returns, and the ways in which it can fail instead. Of a question
+/// The value that `valid` or a law returns, and the ways in which it can fail instead. Of a question
 /// with a string, `valid` may come out true in more places than it is, and fail in fewer.
 pub fn read_answer(program: &Program, entry: Entry) -> Result<Option<(Term, Vec<RuleFailure>)>, Obstacle> {
     let Some(reading) = interpreter::read(program, entry, &WordLayout::new(&program.question)?)? else {

@@ -27,7 +27,8 @@ pub trait Oracle {
         Ok(Vec::new())
     }
 
-    /// What a winning move from `sum` leaves, if a proof gives one without listing the moves.
+    /// What a winning move from `sum` leaves, if a proof gives one without listing the moves. In a game for points
+    /// it is a best move.
     fn proved_move(&mut self, _sum: &Sum) -> Result<Option<Sum>> {
         Ok(None)
     }

@@ -35,6 +35,12 @@ pub(crate) fn best_move(oracle: &mut impl Oracle, sum: &Sum) -> Result<Option<Mo
     }
     let most = most_moves(sum, oracle.solver().budget())?;
     let Listed { listing, moves, points, failure } = Listed::of(oracle.solver(), sum, 0, most)?;
+    if listing == Listing::Cut
+        && let Some(to) = oracle.proved_move(sum)?
+        && let Ok(points) = i64::try_from(score + i128::from(oracle.score_of(&to)?))
+    {
+        return Ok(Some(Move::new(oracle.solver(), sum, 0, to, points)));
+    }
     // The search that found the score knows what its best move leaves, so the first round only looks that up.
     for work in [0, u64::MAX] {
         for (leaves, &points) in moves.iter().zip(&points) {

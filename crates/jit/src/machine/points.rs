@@ -23,7 +23,7 @@ pub fn point_moves(mut words: &[i64], width: usize) -> impl Iterator<Item = (i64
 }
 
 impl Machine {
-    /// The file's `score`: a claim, until it is checked.
+    /// The file's `score`: a claim, until it is proved.
     pub fn score(&mut self, question: &Position) -> Result<i64> {
         self.integer(Entry::Score, question)
     }
@@ -36,6 +36,11 @@ impl Machine {
     /// What each move earns that [`Machine::moves`] has just listed. It is empty unless the game is for points.
     pub fn points(&mut self) -> &[i64] {
         self.context.points()
+    }
+
+    /// What the player to move earns in a game for points that [`Machine::moves`] has just found to be over.
+    pub fn final_points(&mut self) -> i64 {
+        self.context.final_points()
     }
 
     /// Replaces `scores` by those of the positions in a box, in one pass. After an error it holds the cells so far.

@@ -10,7 +10,7 @@ use lastmove_rules::{Entry, Game};
 use super::Basis;
 use crate::inquiry::{Aim, Discovery, Inquiry, Trial, Warrant};
 use crate::statement::Statement;
-use crate::{Expr, Goal, words};
+use crate::{Expr, Goal, Subject, words};
 
 /// A longer formula is only named.
 const LONGEST_TEXT: usize = 200;
@@ -18,8 +18,10 @@ const LONGEST_TEXT: usize = 200;
 /// What gives a law's value. Clones are cheap.
 #[derive(Clone)]
 pub enum Form {
-    /// A file whose `wins` or `grundy` is the law.
+    /// A file whose `wins`, `grundy` or `score` is the law.
     File(Game),
+    /// A file that states a law of [`Subject::Outcome`].
+    Outcomes(Game),
     Period(Arc<Period>),
 }
 
@@ -53,6 +55,13 @@ impl Known {
         // The finder has solvers of its own, whose events would pass for the engine's.
         let _seeking = tracing::info_span!(target: "lastmove", "seeking a law").entered();
         let mut inquiry = Inquiry::new(game, goal.into(), budget)?;
+        // Where `result` may say `DRAW`, only a law of three outcomes can be proved.
+        if goal == Goal::Wins && !inquiry.can_prove() && game.program().may_declare_draw() {
+            let mut of_draws = Inquiry::new(game, Subject::Outcome, budget)?;
+            if let Some(found) = of_draws.discover(Aim { checked: false, ..aim })? {
+                return Ok(Some(Self::found(found, &of_draws)));
+            }
+        }
         if !game.has(Entry::law(goal)) || !(aim.checked || inquiry.can_prove()) {
             return Ok(inquiry.discover(aim)?.map(|found| Self::found(found, &inquiry)));
         }
@@ -86,7 +95,8 @@ impl Known {
     }
 
     fn found(found: Discovery, inquiry: &Inquiry) -> Self {
-        let file = || Form::File(found.statement.as_ref().map_or(&inquiry.game, |statement| &statement.game).clone());
+        let form = if inquiry.subject == Subject::Outcome { Form::Outcomes } else { Form::File };
+        let file = || form(found.statement.as_ref().map_or(&inquiry.game, |statement| &statement.game).clone());
         let (form, basis, proof) = match &found.warrant {
             Warrant::Proof(proof) => (file(), Basis::Proof, Some(proof.clone())),
             Warrant::Period(period) => (Form::Period(period.clone()), Basis::Proof, None),
@@ -101,6 +111,7 @@ impl Known {
                     words::count(period.preperiod)
                 )
             }
+            (text, Form::Outcomes(_)) => format!("{text}, where 1 is a win, 0 a draw and -1 a loss"),
             _ if matches!(found.formula, Expr::Call(..)) => "an automaton over the digits".to_owned(),
             (text, _) => text,
         };

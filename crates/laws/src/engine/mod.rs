@@ -12,15 +12,15 @@ mod table;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use lastmove_game::{Budget, Error, Limit, Outcome, Position, Result, Sum};
+use lastmove_game::{Budget, Error, Limit, Outcome, Position, Result, Sum, are_words};
 use lastmove_rules::{Entry, Game, Machine, catalog};
 use lastmove_solve::{Answer, Solver};
 use tracing::info;
 
-use crate::Goal;
 use crate::fit::Effort;
 use crate::inquiry::Aim;
 use crate::question::{is_natural, size};
+use crate::{Goal, Subject};
 use known::{Form, Known};
 use second_opinion::SecondOpinion;
 
@@ -97,10 +97,11 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(game: &Game, options: Options, budget: &Budget) -> Result<Self> {
-        // The prover does not read games for points, so a law of the score can only be trusted.
+        // Unless the game is on a few integers, a law of the score can only be trusted.
+        let may_prove_score = are_words(game.fields()) && are_words(game.question());
         let may_have_law = |goal: Goal| match goal {
             Goal::Wins | Goal::Grundy => !game.scores(),
-            Goal::Score => game.scores() && options.trust,
+            Goal::Score => game.scores() && (may_prove_score || options.trust),
             Goal::Remoteness => false,
         };
         let standing = |goal: Goal| match options.search_only || !may_have_law(goal) {
@@ -285,6 +286,11 @@ impl Engine {
                 Some(heap @ 0..) => period.at(heap as u64).into(),
                 _ => return Ok(None),
             },
+            Form::Outcomes(game) => {
+                let machine = started(&mut self.machines[at], game, &self.budget)?;
+                let outcome = Outcome::of_score(machine.integer(Subject::Outcome.entry(), question)?);
+                return Ok(Some((outcome.into(), known.basis)));
+            }
             Form::File(game) => {
                 let machine = started(&mut self.machines[at], game, &self.budget)?;
                 if at == Goal::Score as usize {

@@ -95,6 +95,9 @@ impl Engine {
         {
             return Ok(Some((answer.outcome, basis)));
         }
+        if let Some(score) = self.proof().and_then(|proof| proof.score(sum)) {
+            return Ok(Some((Outcome::of_score(score), Basis::Proof)));
+        }
         if let Some(wins) = self.proof().and_then(|proof| proof.wins(sum)) {
             return Ok(Some((Outcome::of(wins), Basis::Proof)));
         }
@@ -145,6 +148,9 @@ impl Oracle for Engine {
 
     fn score_of(&mut self, sum: &Sum) -> Result<i64> {
         let by_law = |engine: &mut Self| {
+            if let Some(score) = engine.proof().and_then(|proof| proof.score(sum)) {
+                return Ok(Some((score, Basis::Proof)));
+            }
             let [part] = &sum[..] else { return Ok(None) };
             Ok(engine.part_by_law(part, Goal::Score)?.and_then(|(answer, basis)| Some((answer.score?, basis))))
         };

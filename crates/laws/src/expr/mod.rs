@@ -208,7 +208,11 @@ impl Expr {
     }
 
     pub(crate) fn with(&self, op: Op, other: impl Into<Self>) -> Self {
-        Self::op(op, [self.clone(), other.into()])
+        let other = other.into();
+        match (op, self.as_op(Op::Sub)) {
+            (Op::Sub, Some([first, taken])) if *first == other => taken.apply(Op::Neg),
+            _ => Self::op(op, [self.clone(), other]),
+        }
     }
 
     pub(crate) fn choose(&self, then: impl Into<Self>, otherwise: impl Into<Self>) -> Self {

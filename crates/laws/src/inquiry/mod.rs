@@ -2,6 +2,7 @@
 
 mod automaton;
 mod fitting;
+mod positions;
 mod tabulation;
 mod theorems;
 mod trial;
@@ -98,7 +99,7 @@ impl Inquiry {
         let mut inquiry = Self {
             game: game.clone(),
             subject,
-            fields: statement::parameters(game),
+            fields: statement::parameters(game.question()),
             survey: Survey::new(game, subject, budget)?,
             period: None,
             standing: None,
@@ -114,13 +115,12 @@ impl Inquiry {
             promising: HashMap::new(),
             budget: budget.clone(),
         };
-        if subject == Subject::Answer {
-            inquiry.obstacle = Some(Obstacle::because("the prover does not read what `answer` prints"));
-        } else if subject == Subject::Outcome {
-            inquiry.obstacle = Some(Obstacle::because("the prover does not read a formula of three outcomes"));
-        } else {
-            inquiry.prover = inquiry.noted(Prover::new(game, budget))?;
-        }
+        let prover = match subject {
+            Subject::Answer => Err(Obstacle::because("the prover does not read what `answer` prints").into()),
+            _ if subject == Subject::minimax(game) => Prover::of_scores(game, budget),
+            _ => Prover::new(game, budget),
+        };
+        inquiry.prover = inquiry.noted(prover)?;
         Ok(inquiry)
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
-use lastmove_game::{Error, Result, are_words};
+use lastmove_game::{Error, Result};
 use lastmove_kernels::Kernels;
 use lastmove_prover::{Claim, Unproved};
 use lastmove_rules::Entry;
@@ -38,14 +38,25 @@ impl Inquiry {
         Ok(self.period.is_none())
     }
 
+    /// An inquiry that looks for no theorem about positions.
+    pub(super) fn without_theorems(self) -> Self {
+        Self { tries: TABLES.len(), ..self }
+    }
+
     /// Makes the tries worth this effort that are still to make, and says whether one has just succeeded.
     pub(super) fn seek_theorem(&mut self, effort: Effort) -> Result<bool> {
-        let Some(prover) = self.prover.as_ref().filter(|_| self.subject == Subject::WINS) else { return Ok(false) };
+        let is_minimax = self.subject == Subject::minimax(&self.game);
+        let Some(prover) = self.prover.as_ref().filter(|_| is_minimax || self.subject == Subject::WINS) else {
+            return Ok(false);
+        };
         let needs_grundy = prover.needs_grundy();
         let most = if effort == Effort::Glance { 1 } else { TABLES.len() };
         while self.tries < most && self.period.is_none() {
             self.tries += 1;
             let is_found = match (needs_grundy, self.tries) {
+                (_, 1) if is_minimax => self.establish_scores(Effort::Glance)?,
+                (_, 2) if is_minimax => self.establish_scores(Effort::Thorough)?,
+                _ if is_minimax => false,
                 (false, tries) => self.learn(TABLES[tries - 1])?,
                 (true, 1) => self.establish_values(Effort::Glance)? || self.establish_values_of_parts()?,
                 (true, 2) => self.establish_values(Effort::Thorough)?,
@@ -69,37 +80,6 @@ impl Inquiry {
         let claim = statement.claim().map_err(Unproved::from);
         let proof = claim.and_then(|claim| prover.prove(&claim.spelled(&formula.to_string())));
         Ok(self.noted(proof)?.is_some())
-    }
-
-    /// Where `start` splits, the values that matter are those of the positions. They are found as the law of the same
-    /// rules with every position for a question.
-    fn establish_values_of_parts(&mut self) -> Result<bool> {
-        let fields = self.game.fields();
-        if !self.game.has(Entry::Start) || !are_words(fields) {
-            return Ok(false);
-        }
-        let names = fields.iter().map(|field| &field.name).join(", ");
-        let typed = fields.iter().join(", ");
-        let mut python = format!(
-            "\ndef start({typed}):\n    return {names}\ndef valid({typed}):\n    return min({names}, 0) == 0\n"
-        );
-        for entry in [Entry::Wins, Entry::Grundy].into_iter().filter(|&entry| self.game.has(entry)) {
-            python += &format!("def {}({typed}):\n    return False\n", entry.name());
-        }
-        let aim = Aim { effort: Effort::Glance, ..Aim::PROOF };
-        let of_parts = self.game.with_appended(&python, &self.budget);
-        let found = match of_parts.and_then(|game| Self::new(&game, Subject::GRUNDY, &self.budget)?.discover(aim)) {
-            Err(Error::Limit(limit)) => return Err(limit.into()),
-            // The file's other functions may not suit the new questions.
-            found => found.ok().flatten(),
-        };
-        let (Some(Discovery { formula, statement: Some(statement), .. }), Some(prover)) = (found, &mut self.prover)
-        else {
-            return Ok(false);
-        };
-        let claim = statement.claim().map_err(Unproved::from);
-        let theorem = claim.and_then(|claim| prover.establish(&claim.spelled(&formula.to_string())));
-        Ok(self.noted(theorem)?.is_some())
     }
 
     /// Learns an automaton for the winning positions and proves it.

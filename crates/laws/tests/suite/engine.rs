@@ -120,19 +120,56 @@ fn far_tables_and_far_moves_come_from_the_law() {
 }
 
 #[test]
-fn a_game_for_points_takes_only_a_trusted_law_of_its_score() {
+fn a_game_for_points_takes_only_a_law_of_its_score() {
     // Read as a normal game, it would be won exactly at the odd heaps, and that could be proved.
-    let rules = "from lastmove import gain\ndef moves(n):\n    if n > 0:\n        yield gain(-3, n - 1)\ndef wins(n):\n    return n % 2 == 1\n";
-    let mut plain = engine(rules, Options::default());
-    assert_eq!(plain.seek_law(Goal::Wins), Ok(None));
+    let rules = |moves: &str| format!("from lastmove import gain\n{moves}\ndef wins(n):\n    return n % 2 == 1\n");
+    let plain = rules("def moves(n):\n    if n > 0: yield gain(-3, n - 1)");
+    let obscure = rules(&OBSCURE.replace("n - one(n % 7)", "gain(-3, n - one(n % 7))"));
+
+    let mut searching = engine(&obscure, Options::default());
+    assert_eq!(searching.seek_law(Goal::Wins), Ok(None));
     assert_eq!(
-        [answer(&mut plain, 5), answer(&mut plain, 6)],
+        [answer(&mut searching, 5), answer(&mut searching, 6)],
         [Ok((Outcome::Loss, Basis::Search)), Ok((Outcome::Draw, Basis::Search))]
     );
     for law in ["", "def score(n):\n    return -3 * (n % 2)"] {
-        let mut trusting = engine(&format!("{rules}{law}"), TRUST);
-        assert_eq!(trusting.seek_law(Goal::Score), Ok(Some(Basis::Trusted)), "{law}");
-        let (far, basis) = trusting.answer(&Position::ints(&[FAR + 1]), Goal::Wins).unwrap();
-        assert_eq!((far.score, far.outcome, basis), (Some(-3), Outcome::Loss, Basis::Trusted), "{law}");
+        for (rules, options, sure) in [(&plain, Options::default(), Basis::Proof), (&obscure, TRUST, Basis::Trusted)] {
+            let mut engine = engine(&format!("{rules}{law}"), options);
+            assert_eq!(engine.seek_law(Goal::Score), Ok(Some(sure)), "{law}");
+            let (far, basis) = engine.answer(&Position::ints(&[FAR + 1]), Goal::Wins).unwrap();
+            assert_eq!((far.score, far.outcome, basis), (Some(-3), Outcome::Loss, sure), "{law}");
+        }
     }
+}
+
+#[test]
+fn a_best_move_among_too_many_to_list_comes_from_the_proof() {
+    let text = "from lastmove import gain\ndef moves(n):\n    for k in range(1, n + 1): yield gain(k, n - k)";
+    let mut engine = engine(text, Options::default());
+    let detail = Detail { goal: Goal::Score, ..Detail::default() };
+    let explanation = explain(&mut engine, &Position::ints(&[FAR]).into(), detail).unwrap();
+    let best = explanation.best_moves().map(|play| (play.points, play.to.to_string())).collect::<Vec<_>>();
+    assert_eq!(best, [(FAR, "0".to_owned())]);
+}
+
+#[test]
+fn a_proof_of_three_outcomes_tells_far_draws_from_losses() {
+    let text = "
+from lastmove import DRAW
+def result(n):
+    if n == 1: return DRAW
+def moves(n):
+    return [n - k for k in (2, 3) if k <= n]
+";
+    let mut engine = engine(text, Options::default());
+    for (rest, outcome) in [(0, Outcome::Loss), (1, Outcome::Draw), (2, Outcome::Win), (4, Outcome::Draw)] {
+        assert_eq!(answer(&mut engine, FAR + rest), Ok((outcome, Basis::Proof)));
+    }
+    let mut outcomes = Vec::new();
+    engine.outcomes_of_rows(&[FAR, FAR + 1], &mut outcomes).unwrap();
+    assert_eq!(outcomes, [Outcome::Loss, Outcome::Draw]);
+
+    let explanation = explain(&mut engine, &Position::ints(&[FAR + 4]).into(), Detail::default()).unwrap();
+    let outcomes = explanation.choices.iter().map(|choice| choice.outcome).collect::<Vec<_>>();
+    assert_eq!(outcomes, [Some(Outcome::Loss), Some(Outcome::Draw)]);
 }

@@ -4,7 +4,7 @@ use lastmove_game::Position;
 use lastmove_laws::{Finding, Judgement, Subject, prove};
 use lastmove_rules::Game;
 
-use crate::{TAKE_THREE, budget, compile, find, is_turned_down};
+use crate::{TAKE_THREE, budget, compile, find};
 
 /// Each move takes one stone, which costs a point. So the score is -1 from an odd heap, and 0 from an even one.
 const PAY_ONE: &str = "from lastmove import gain\ndef moves(n):\n    if n > 0: yield gain(-1, n - 1)\n";
@@ -18,9 +18,9 @@ fn judged(game: &Game, claim: Option<&str>) -> Judgement {
 }
 
 #[test]
-fn a_claimed_score_is_checked_or_gets_its_least_counterexample() {
+fn a_claimed_score_is_proved_or_gets_its_least_counterexample() {
     let game = compile(&format!("{PAY_ONE}def score(n):\n    return -(n % 2)"));
-    assert!(matches!(judged(&game, None), holds @ Judgement::Holds(_) if is_turned_down(&holds)));
+    assert!(matches!(judged(&game, None), Judgement::Holds(evidence) if evidence.proved));
 
     let Judgement::Refuted(refutation) = judged(&game, Some("score(n) + (n >= 37)")) else { panic!() };
     assert_eq!(refutation.counterexample, Position::ints(&[37]));
@@ -37,6 +37,32 @@ fn a_claim_that_is_a_truth_value_says_who_wins() {
     assert_eq!([subject(&points, "n % 2 == 1"), subject(&points, "n % 2")], [Subject::WINS, Subject::SCORE]);
     assert_eq!([subject(&counting, "n > 0 and n < 4"), subject(&counting, "n")], [Subject::WINS, Subject::Answer]);
     assert_eq!(subject(&compile(TAKE_THREE), "n % 4"), Subject::WINS);
+}
+
+#[test]
+fn a_score_is_proved_where_start_adds_a_turn() {
+    for (turn, first, other) in [("turn: bool", "True", "not turn"), ("turn", "1", "1 - turn")] {
+        let game = compile(&format!(
+            "from lastmove import gain
+def start(n):
+    return n, {first}
+def moves(n, {turn}):
+    if n >= 1: yield gain(2 if turn else 1, (n - 1, {other}))"
+        ));
+        assert!(matches!(judged(&game, Some("n // 2 + n % 2 * 2")), Judgement::Holds(evidence) if evidence.proved));
+        let Judgement::Refuted(refutation) = judged(&game, Some("n // 2 + n % 2 * 2 + (n == 10**15)")) else {
+            panic!()
+        };
+        assert_eq!(refutation.counterexample, Position::ints(&[10_i64.pow(15)]));
+    }
+}
+
+#[test]
+fn a_negative_term_is_written_with_a_minus() {
+    let game =
+        compile("from lastmove import gain\ndef moves(n, c):\n    if n > 0: yield gain(-c if n % 3 == 2 else c)");
+    let law = find(&game, Subject::SCORE).unwrap();
+    assert!(law.evidence.proved && law.formula.to_string().contains("-c"), "{}", law.formula);
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod editorial;
 mod families;
 mod folds;
 mod random;
+mod scores;
 mod search;
 mod soundness;
 mod theorems;

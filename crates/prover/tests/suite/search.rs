@@ -37,7 +37,7 @@ fn small_values(kind: &Kind, most: i64) -> Vec<Value> {
     }
 }
 
-fn small<'a>(kinds: impl ExactSizeIterator<Item = &'a Kind>) -> impl Iterator<Item = Vec<Value>> {
+pub fn small<'a>(kinds: impl ExactSizeIterator<Item = &'a Kind>) -> impl Iterator<Item = Vec<Value>> {
     let most = [0, 70, 10, 5].get(kinds.len()).copied().unwrap_or(2);
     kinds.map(|kind| small_values(kind, most)).collect_vec().into_iter().multi_cartesian_product()
 }

@@ -67,6 +67,7 @@ impl Interpreter<'_> {
             });
         }
         let done = match arguments.iter().map(SymbolicValue::term).collect::<Option<Vec<_>>>() {
+            _ if op == Op::Gain => self.gain(&arguments)?,
             _ if let Some(done) = self.of_numeral(op, &arguments) => Some(done),
             _ if let Some(done) = self.of_text(op, &arguments)? => Some(done),
             Some(terms) if !terms.is_empty() => self.numeric(op.plain(), &arguments, &terms),
@@ -76,6 +77,15 @@ impl Interpreter<'_> {
             _ => self.general_operation(op, &arguments)?,
         };
         done.or_else(|| self.unknown_test(op)).map_or_else(|| self.stuck(describe(op, &arguments)), Ok)
+    }
+
+    fn gain(&mut self, arguments: &[SymbolicValue]) -> Result<Option<SymbolicValue>> {
+        let position = match arguments.get(1) {
+            None | Some(SymbolicValue::Other(Const::Unbound)) => SymbolicValue::end(),
+            Some(SymbolicValue::Gain(..)) => return Ok(None),
+            Some(position) => self.snapshot(position, true)?,
+        };
+        Ok(arguments[0].term().map(|points| SymbolicValue::Gain(points, position.into())))
     }
 
     /// A proof about a string may do without a part of `valid`, which then says less. [`crate::read_answer`] drops it.
@@ -316,6 +326,7 @@ fn noun(value: &SymbolicValue) -> &'static str {
         SymbolicValue::Tree { .. }
         | SymbolicValue::Branch(TreePart::Whole | TreePart::Pruned | TreePart::Subtree, _) => "a tree",
         SymbolicValue::Node(_) | SymbolicValue::Branch(..) => "a node",
+        SymbolicValue::Gain(..) => "a gain",
         _ => "this value",
     }
 }

@@ -38,6 +38,8 @@ pub enum SymbolicValue {
     Branch(TreePart, Term),
     /// A function, with what it has captured. None of that depends on the position.
     Closure(FunctionId, Rc<[SymbolicValue]>),
+    /// The points of a `gain`, and the position that it leaves. That is `END` if it gives none.
+    Gain(Term, Rc<SymbolicValue>),
     Choice(Rc<Conditional<SymbolicValue>>),
 }
 
@@ -115,6 +117,10 @@ impl SymbolicValue {
 
     pub fn tuple(values: impl IntoIterator<Item = Self>) -> Self {
         Items::of(Container::Tuple, values).into()
+    }
+
+    pub fn end() -> Self {
+        Items::of(Container::Split, []).into()
     }
 
     pub fn constant(constant: &Const) -> Self {
@@ -225,6 +231,7 @@ impl SymbolicValue {
                 Self::Tree { size, degree, .. } => test(&Self::Int(size.clone())) || test(&Self::Int(degree.clone())),
                 Self::Numeral(_, term) | Self::Branch(_, term) => test(&Self::Int(term.clone())),
                 Self::Node(terms) => terms.iter().any(|term| test(&Self::Int(term.clone()))),
+                Self::Gain(points, position) => test(&Self::Int(points.clone())) || position.holds(test),
                 Self::Choice(choice) => {
                     test(&Self::Bool(choice.test.clone())) || choice.then.holds(test) || choice.otherwise.holds(test)
                 }
@@ -269,6 +276,7 @@ impl SymbolicValue {
                 Self::Tree { size: size.replace(pairs), degree: degree.replace(pairs), own: *own }
             }
             Self::Node(terms) => Self::Node(Rc::new(terms.each_ref().map(|term| term.replace(pairs)))),
+            Self::Gain(points, position) => Self::Gain(points.replace(pairs), position.replace(pairs).into()),
             Self::Choice(choice) => {
                 Self::choose(&choice.test.replace(pairs), choice.then.replace(pairs), choice.otherwise.replace(pairs))
             }

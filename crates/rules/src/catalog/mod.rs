@@ -49,7 +49,7 @@ pub const BUILT_INS: &[BuiltIn] = built_ins![
     ("misere-nim", "1 1 3", []),
     ("bachet", "21", [Wins, Grundy]),
     ("wythoff", "7 10", [Wins]),
-    ("euclid", "25 7", []),
+    ("euclid", "25 7", [Wins]),
     ("fibonacci-nim", "20", [Wins]),
     ("empty-and-divide", "6 9", [Wins]),
     ("subtract-a-square", "29", []),

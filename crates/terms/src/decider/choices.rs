@@ -59,18 +59,23 @@ fn divisors(var: Var, n: &Term, counts: &[Term], constants: &[i128]) -> Vec<Choi
     choices
 }
 
-/// Values of `var` at which `term` may equal `target`.
-fn solutions(var: Var, term: &Term, target: &Term) -> Vec<Term> {
+/// Values of `var` at which `term` may equal `target`. Where there are many, they are those around `around`.
+fn solutions(var: Var, term: &Term, target: &Term, around: &Term) -> Vec<Term> {
     let varying = term.parts().iter().filter(|(factor, _)| Term::from(factor.clone()).mentions(var));
     let Ok((factor, times @ (1 | -1))) = varying.exactly_one() else { return Vec::new() };
     let target = (target - term) * *times + factor.clone();
     match factor {
         Factor::Var(_) => vec![target],
-        Factor::Apply(Function::Div, pair) if !pair[1].mentions(var) => solutions(var, &pair[0], &(target * &pair[1])),
+        Factor::Apply(Function::Div, pair) if !pair[1].mentions(var) => {
+            solutions(var, &pair[0], &(target * &pair[1]), around)
+        }
         Factor::Apply(Function::Mod, pair) if !pair[1].mentions(var) => {
-            let (at_zero, modulus) = (pair[0].substitute(var, 0), &pair[1]);
-            let near = &at_zero - at_zero.modulo(modulus) + target;
-            [0, -1, 1].into_iter().flat_map(|turns| solutions(var, &pair[0], &(&near + modulus * turns))).collect()
+            let (there, modulus) = (pair[0].substitute(var, around), &pair[1]);
+            let near = &there - there.modulo(modulus) + target;
+            [0, -1, 1]
+                .into_iter()
+                .flat_map(|turns| solutions(var, &pair[0], &(&near + modulus * turns), around))
+                .collect()
         }
         _ => Vec::new(),
     }
@@ -88,7 +93,10 @@ fn suggested(search: &Scoped<Formula>, free: &[Var], constants: &[i128]) -> Vec<
         Subexpression::Formula(Formula::Divides(modulus, term)) => Some(term.modulo(modulus)),
         _ => None,
     };
-    values.extend(all(&whole, zero).iter().flat_map(|term| solutions(var, term, &0.into())));
+    let (zeros, last) = (all(&whole, zero), values.get(1).cloned());
+    for around in [0.into()].into_iter().chain(last) {
+        values.extend(zeros.iter().flat_map(|term| solutions(var, term, &0.into(), &around)));
+    }
     let counts = free.iter().filter(|free| free.is_fresh()).map(|&free| free.into()).collect_vec();
     let of_divisors = whole.conjuncts().iter().flat_map(|part| match part {
         Formula::Divides(d, n) if d.as_var() == Some(var) && !n.mentions(var) => divisors(var, n, &counts, constants),

@@ -3,6 +3,8 @@
 Source: Cole and Davie, 1969.
 """
 
+from math import isqrt
+
 
 def valid(a: int, b: int) -> bool:
     return a >= 1 and b >= 1
@@ -18,4 +20,4 @@ def moves(a: int, b: int):
 
 def wins(a: int, b: int) -> bool:
     # The ratio of the two is 1, or exceeds the golden ratio.
-    return a == b or max(a, b) ** 2 > a * b + min(a, b) ** 2
+    return a == b or max(a, b) > (min(a, b) + isqrt(5 * min(a, b) ** 2)) // 2
