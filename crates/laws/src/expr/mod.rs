@@ -211,8 +211,22 @@ impl Expr {
         let other = other.into();
         match (op, self.as_op(Op::Sub)) {
             (Op::Sub, Some([first, taken])) if *first == other => taken.apply(Op::Neg),
+            (Op::Eq | Op::Ne, _) if let Some(test) = self.is_chosen_by(&other).or_else(|| other.is_chosen_by(self)) => {
+                if op == Op::Eq {
+                    test
+                } else {
+                    test.negated()
+                }
+            }
             _ => Self::op(op, [self.clone(), other]),
         }
+    }
+
+    /// Where this number is one side of a `min` or a `max`, the comparison that says that it is the result.
+    fn is_chosen_by(&self, extreme: &Self) -> Option<Self> {
+        let Self::Op(op @ (Op::Min | Op::Max), sides) = extreme else { return None };
+        let rival = &sides[1 - sides.iter().position(|side| side == self)?];
+        Some(rival.with(if *op == Op::Max { Op::Le } else { Op::Ge }, self))
     }
 
     pub(crate) fn choose(&self, then: impl Into<Self>, otherwise: impl Into<Self>) -> Self {
@@ -347,6 +361,12 @@ impl Expr {
             None => (self, names[1], Self::name(names[1])),
         };
         over.apply(Op::Enumerate).pairs([names[0], name], |index, _| index.clone()).keep(names[0], |_| test(&item))
+    }
+
+    /// Whether it is a list that [`Expr::places`] makes, and so ascends.
+    fn lists_places(&self) -> bool {
+        let Self::Each(each) = self else { return false };
+        each.second.is_some() && each.over.as_op(Op::Enumerate).is_some() && each.term == Self::Name(each.item.clone())
     }
 
     /// `self[from::step]`

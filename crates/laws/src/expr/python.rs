@@ -12,8 +12,8 @@ use super::{Expr, Op};
 /// Every global name that printed Python may use. A field with one of these names is printed under another.
 pub(crate) const RESERVED: &str = "ACCEPTING NEXT Tree abs accepts any bit_columns block_lengths cancelled cells_of \
     columns_of diameter digits_of divided_by_gcd enumerate factors_of final_state gaps_of gcd int is_fibonacci is_prime isqrt \
-    len max mex mex_up min ord outcome prefix_maxima prefix_minima prefix_sums range reduce run_lengths set sorted sum xor xor_below \
-    xor_up zeckendorf zip";
+    len max mex mex_up min next ord outcome prefix_maxima prefix_minima prefix_sums range reduce run_lengths set sorted sum xor \
+    xor_below xor_up zeckendorf zip";
 
 const IMPORTS: [(&str, &str, &[Op]); 6] = [
     ("functools", "reduce", &[Op::XorAll, Op::GcdAll]),
@@ -162,6 +162,9 @@ impl Expr {
             }
             (Op::XorAll, [items]) => reduce("xor", items),
             (Op::GcdAll, [items]) => reduce("gcd", items),
+            (Op::Least, [places, default]) if places.lists_places() => {
+                Python::call("next", [places.iterable(), default.python()])
+            }
             (Op::Least | Op::Greatest, [items, default]) => {
                 Python::call(name, [items.iterable(), default.python().keyword("default")])
             }

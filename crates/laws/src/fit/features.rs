@@ -62,6 +62,8 @@ pub struct Features {
     pub(super) mirrors: Vec<Vec<(Expr, Expr)>>,
     /// The constants by which a lone integer may be multiplied.
     multipliers: Vec<i64>,
+    /// Whether those that are [beyond tallies](Expr::is_beyond_tallies) are left out.
+    pub(super) only_tallies: bool,
 }
 
 impl Features {
@@ -88,13 +90,22 @@ impl Features {
         let multipliers = among(3..=20).flat_map(|it| [it - 1, it]).chain([2]).unique().take(5);
         let multipliers = multipliers.filter(|_| varying.len() == 1).collect();
         let (found, sources, expansions, mirrors) = Default::default();
-        let mut features = Self { grammar, found, sources, expansions, mirrors, multipliers };
+        let mut features = Self { grammar, found, sources, expansions, mirrors, multipliers, only_tallies: false };
         varying.iter().for_each(|field| features.field(&Fit::new(FIELD, Expr::name(&field.name)), &field.kind));
         varying.iter().array_combinations().for_each(|[a, b]| features.side_by_side(a, b));
         features.groups();
         features.remainders();
         features.find_mirrors(&varying);
         features
+    }
+
+    /// The same, without what the prover cannot follow.
+    pub fn of_tallies(self) -> Self {
+        Self { only_tallies: true, ..self }
+    }
+
+    pub(super) fn allows(&self, feature: &Fit) -> bool {
+        !(self.only_tallies && feature.expr.is_beyond_tallies())
     }
 
     /// Adds a feature that was learnt from the game.

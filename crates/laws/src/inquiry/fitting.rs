@@ -115,6 +115,9 @@ impl Inquiry {
             };
             let found = Discovery { formula, source, statement: Some(statement), warrant: Warrant::Checked };
             if stands {
+                if !self.only_tallies {
+                    self.beyond_tallies = found.formula.is_beyond_tallies().then_some(aim.effort);
+                }
                 let is_list = found.formula.is_list_with_default() && !self.survey.is_exhaustive();
                 let text = "From some point on they are all alike, but a list of the others is no law without a proof.";
                 let doubt = is_list.then(|| text.to_owned()).or_else(|| self.case_at_the_edge(&found.formula));
@@ -311,7 +314,8 @@ impl Inquiry {
         let questions = self.fitted.iter().map(|&at| &self.survey.rows[at].question).collect_vec();
         let constants =
             Constants { numbers: landmarks::of_play(&self.game), strings: mentioned_strings(self.game.program()) };
-        Features::new(&self.fields, &questions, &constants)
+        let features = Features::new(&self.fields, &questions, &constants);
+        if self.only_tallies { features.of_tallies() } else { features }
     }
 
     /// A few summaries on which alone the fitted rows depend, if their questions hold collections and are not all alike.

@@ -8,6 +8,7 @@ mod theorems;
 mod trial;
 mod window;
 
+use std::mem::take;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
@@ -90,6 +91,10 @@ pub struct Inquiry {
     counterexamples: Vec<usize>,
     /// The features that the last exhaustive fit chose.
     promising: HashMap<fitting::Part, Vec<Fit>>,
+    /// The effort that found a formula which fits, but is [beyond tallies](Expr::is_beyond_tallies).
+    beyond_tallies: Option<Effort>,
+    /// Whether such formulas are passed over.
+    only_tallies: bool,
     budget: Budget,
 }
 
@@ -113,6 +118,8 @@ impl Inquiry {
             fitted: Vec::new(),
             counterexamples: Vec::new(),
             promising: HashMap::new(),
+            beyond_tallies: None,
+            only_tallies: false,
             budget: budget.clone(),
         };
         let prover = match subject {
@@ -196,7 +203,20 @@ impl Inquiry {
             false if aim.effort > Effort::Glance => self.by_window()?,
             false => None,
         };
-        Ok(last_try.or_else(|| self.take_standing().filter(|_| aim.checked)))
+        let proved = if last_try.is_some() { last_try } else { self.seek_tallies(aim)? };
+        Ok(proved.or_else(|| self.take_standing().filter(|_| aim.checked)))
+    }
+
+    /// Where the shortest formula is one that the prover cannot follow, looks for a longer one that it can.
+    fn seek_tallies(&mut self, aim: Aim) -> Result<Option<Discovery>> {
+        let Some(effort) = self.beyond_tallies.take().filter(|_| self.can_prove()) else { return Ok(None) };
+        let kept = (self.standing.take(), self.obstacle.take(), self.near_miss.take(), take(&mut self.promising));
+        self.only_tallies = true;
+        let effort = effort.max(Effort::Thorough).min(if aim.shortest { Effort::Exhaustive } else { aim.effort });
+        let proved = self.refine(Aim { effort, checked: false, ..aim }, None, u32::MAX);
+        self.only_tallies = false;
+        (self.standing, self.obstacle, self.near_miss, self.promising) = kept;
+        proved
     }
 
     /// Fits formulas, unless one stands already, and gives one that is proved.
