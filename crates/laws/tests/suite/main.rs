@@ -7,6 +7,7 @@ mod games;
 mod numbers;
 mod periods;
 mod soundness;
+mod spellings;
 
 use lastmove_game::{Budget, Position, notation};
 use lastmove_laws::{Finding, Judgement, Law, Subject};
