@@ -63,7 +63,7 @@ pub struct Features {
     /// The constants by which a lone integer may be multiplied.
     multipliers: Vec<i64>,
     /// Whether those that are [beyond tallies](Expr::is_beyond_tallies) are left out.
-    pub(super) only_tallies: bool,
+    only_tallies: bool,
 }
 
 impl Features {
@@ -104,8 +104,9 @@ impl Features {
         Self { only_tallies: true, ..self }
     }
 
-    pub(super) fn allows(&self, feature: &Fit) -> bool {
-        !(self.only_tallies && feature.expr.is_beyond_tallies())
+    /// The feature is built only where some are left out.
+    pub(super) fn leaves_out(&self, feature: impl FnOnce() -> Fit) -> bool {
+        self.only_tallies && feature().expr.is_beyond_tallies()
     }
 
     /// Adds a feature that was learnt from the game.

@@ -140,7 +140,7 @@ impl FitTable {
     /// The features that are worth this effort, cheapest first.
     pub fn choose(&self, goal: Goal, features: &Features, effort: Effort, budget: &Budget) -> Result<Vec<Fit>, Limit> {
         let (mut chosen, mut library) = (features.found.clone(), Terms::empty(budget));
-        chosen.retain(|feature| features.allows(feature));
+        chosen.retain(|feature| !features.leaves_out(|| feature.clone()));
         if !self.is_fit_for_terms() {
             return Ok(chosen);
         }

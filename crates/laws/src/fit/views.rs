@@ -143,7 +143,7 @@ pub fn features(
                 folds[view.items as usize].iter().filter(|(_, fold)| is_parent || fold.cost <= PLAIN_FOLD)
             {
                 let (cost, feature) = (cost + fold.cost, || view.fit.then(fold.cost, &fold.build));
-                if features.only_tallies && !features.allows(&feature()) {
+                if features.leaves_out(feature) {
                     continue;
                 }
                 // A glance has no time to tabulate them all, and the fit takes only as many as it needs.

@@ -4,7 +4,7 @@ use lastmove_game::Position;
 use lastmove_laws::{Finding, Judgement, Subject, prove};
 use lastmove_rules::Game;
 
-use crate::{TAKE_THREE, budget, compile, find};
+use crate::{TAKE_THREE, budget, compile, find, is_proved};
 
 /// Each move takes one stone, which costs a point. So the score is -1 from an odd heap, and 0 from an even one.
 const PAY_ONE: &str = "from lastmove import gain\ndef moves(n):\n    if n > 0: yield gain(-1, n - 1)\n";
@@ -20,7 +20,7 @@ fn judged(game: &Game, claim: Option<&str>) -> Judgement {
 #[test]
 fn a_claimed_score_is_proved_or_gets_its_least_counterexample() {
     let game = compile(&format!("{PAY_ONE}def score(n):\n    return -(n % 2)"));
-    assert!(matches!(judged(&game, None), Judgement::Holds(evidence) if evidence.proved));
+    assert!(is_proved(&judged(&game, None)));
 
     let Judgement::Refuted(refutation) = judged(&game, Some("score(n) + (n >= 37)")) else { panic!() };
     assert_eq!(refutation.counterexample, Position::ints(&[37]));
@@ -49,7 +49,7 @@ def start(n):
 def moves(n, {turn}):
     if n >= 1: yield gain(2 if turn else 1, (n - 1, {other}))"
         ));
-        assert!(matches!(judged(&game, Some("n // 2 + n % 2 * 2")), Judgement::Holds(evidence) if evidence.proved));
+        assert!(is_proved(&judged(&game, Some("n // 2 + n % 2 * 2"))));
         let Judgement::Refuted(refutation) = judged(&game, Some("n // 2 + n % 2 * 2 + (n == 10**15)")) else {
             panic!()
         };

@@ -7,8 +7,8 @@ use lastmove_rules::{Entry, Game};
 
 use crate::random::rounds;
 use crate::search::{Search, rows};
-use crate::soundness::SLIPS;
-use crate::{IMPORTS, claiming, game, prover};
+use crate::soundness::mutants;
+use crate::{claiming, game, prover};
 
 fn games() -> impl Iterator<Item = (&'static str, &'static str)> {
     include_str!("folds.txt").split("\n# ").skip(1).filter_map(|block| block.split_once('\n'))
@@ -53,14 +53,7 @@ fn true_laws_are_proved() {
 #[test]
 fn no_slip_in_a_law_or_a_rule_proves_a_false_claim() {
     let more = [("[1:", "[0:"), ("len(a)", "len(a) - 1"), ("any(", "all("), ("not ", ""), ("^", "+"), ("WIN", "LOSE")];
-    let mut mutants = Vec::new();
-    for ((_, text), &(old, new)) in games().cartesian_product(SLIPS.iter().chain(&more)) {
-        let mutant = |(at, _)| format!("{IMPORTS}{}{new}{}", &text[..at], &text[at + old.len()..]);
-        mutants.extend(text.match_indices(old).map(mutant));
-    }
-    fastrand::Rng::with_seed(1).shuffle(&mut mutants);
-    let mutants = mutants.iter().take(rounds(60) as usize).filter_map(|text| Game::from_text(text).ok());
-    let counts = mutants.map(|game| is_proved_and_true(&game)).counts();
+    let counts = mutants(games().map(|(_, text)| text), &more, 60).map(|game| is_proved_and_true(&game)).counts();
     assert!(counts[&true] > 2 && counts[&false] > 25, "{counts:?}");
 }
 

@@ -9,8 +9,8 @@ use lastmove_rules::{Entry, Game, Listing, Machine};
 
 use crate::random::rounds;
 use crate::search::small;
-use crate::soundness::SLIPS;
-use crate::{IMPORTS, claiming, game, prover};
+use crate::soundness::mutants;
+use crate::{claiming, game, prover};
 
 /// Any game can return any integer from this entry.
 const LAW: Entry = Entry::Grundy;
@@ -89,14 +89,8 @@ fn true_laws_are_proved() {
 
 #[test]
 fn no_slip_in_a_law_or_a_rule_proves_a_false_claim() {
-    let slips = SLIPS.into_iter().chain([("DRAW", "WIN"), ("DRAW", "LOSE"), ("gain(", "gain(-")]);
-    let mut mutants = Vec::new();
-    for (text, (old, new)) in true_laws().cartesian_product(slips) {
-        let slipped = |(at, _)| format!("{IMPORTS}{}{new}{}", &text[..at], &text[at + old.len()..]);
-        mutants.extend(text.match_indices(old).map(slipped));
-    }
-    fastrand::Rng::with_seed(1).shuffle(&mut mutants);
-    let games = mutants.iter().take(rounds(150) as usize).filter_map(|text| Game::from_text(text).ok());
+    let (texts, more) = (true_laws().collect_vec(), [("DRAW", "WIN"), ("DRAW", "LOSE"), ("gain(", "gain(-")]);
+    let games = mutants(texts.iter().map(String::as_str), &more, 150);
     let (proved, refused): (Vec<_>, Vec<_>) = games.map(|game| prove_and_confirm(&game)).partition_result();
     assert!(refused.iter().all(|why| !why.to_string().contains("wrongly")), "{refused:?}");
     assert!(proved.len() > 5 && refused.len() > 50, "{} proved, {} not", proved.len(), refused.len());

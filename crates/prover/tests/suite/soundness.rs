@@ -13,7 +13,7 @@ use crate::random::{Writer, rounds};
 use crate::search::Search;
 use crate::{IMPORTS, game, prove, prover};
 
-pub const SLIPS: [(&str, &str); 22] = [
+const SLIPS: [(&str, &str); 22] = [
     (" + 1", ""),
     (" + ", " - "),
     (" - ", " + "),
@@ -38,17 +38,25 @@ pub const SLIPS: [(&str, &str); 22] = [
     ("def moves", "MISERE = True\ndef moves"),
 ];
 
-#[test]
-fn no_slip_in_a_law_or_a_rule_proves_a_false_claim() {
+/// A seeded choice of about `count` games, each of which is one of `texts` with one of [`SLIPS`] or `more`.
+pub fn mutants<'a>(
+    texts: impl Iterator<Item = &'a str>,
+    more: &[(&str, &str)],
+    count: u64,
+) -> impl Iterator<Item = Game> {
     let mut mutants = Vec::new();
-    for ((_, text), (old, new)) in itertools::iproduct!(proved(), SLIPS) {
-        mutants.extend(
-            text.match_indices(old).map(|(at, _)| format!("{IMPORTS}{}{new}{}", &text[..at], &text[at + old.len()..])),
-        );
+    for (text, &(old, new)) in itertools::iproduct!(texts, SLIPS.iter().chain(more)) {
+        let slipped = |(at, _)| format!("{IMPORTS}{}{new}{}", &text[..at], &text[at + old.len()..]);
+        mutants.extend(text.match_indices(old).map(slipped));
     }
     fastrand::Rng::with_seed(1).shuffle(&mut mutants);
+    mutants.into_iter().take(rounds(count) as usize).filter_map(|text| Game::from_text(&text).ok())
+}
+
+#[test]
+fn no_slip_in_a_law_or_a_rule_proves_a_false_claim() {
     let (mut accepted, mut refused) = (0, 0);
-    for game in mutants.iter().take(rounds(250) as usize).filter_map(|text| Game::from_text(text).ok()) {
+    for game in mutants(proved().map(|(_, text)| text), &[], 250) {
         let entry = if game.has(Entry::Wins) { Entry::Wins } else { Entry::Grundy };
         match prove(&game, entry) {
             Ok(proof) => {

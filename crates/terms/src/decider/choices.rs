@@ -84,16 +84,17 @@ fn solutions(var: Var, term: &Term, target: &Term, around: &Term) -> Vec<Term> {
 /// The choices that are worth a try for a search, the plainest first.
 fn suggested(search: &Scoped<Formula>, free: &[Var], constants: &[i128]) -> Vec<Choice> {
     let (var, whole) = (search.binder.var, whole(search));
-    let mut values = Vec::new();
-    if let Set::Range { start, stop, step } = &search.binder.set {
-        values.extend([start.clone()].into_iter().chain(stop.iter().map(|stop| stop - step.signum())));
-    }
+    let (first, last) = match &search.binder.set {
+        Set::Range { start, stop, step } => (Some(start.clone()), stop.as_ref().map(|stop| stop - step.signum())),
+        _ => (None, None),
+    };
+    let mut values = first.into_iter().chain(last.clone()).collect_vec();
     let zero = |node| match node {
         Subexpression::Formula(Formula::Zero(term)) => Some(term.clone()),
         Subexpression::Formula(Formula::Divides(modulus, term)) => Some(term.modulo(modulus)),
         _ => None,
     };
-    let (zeros, last) = (all(&whole, zero), values.get(1).cloned());
+    let zeros = all(&whole, zero);
     for around in [0.into()].into_iter().chain(last) {
         values.extend(zeros.iter().flat_map(|term| solutions(var, term, &0.into(), &around)));
     }
