@@ -8,6 +8,7 @@ use std::hash::Hash;
 use hashbrown::HashMap;
 use lastmove_game::Limit;
 
+use crate::table::{Explored, Merged, explore, merge};
 use crate::work::Allowance;
 use crate::{Numeration, Var};
 
@@ -58,25 +59,11 @@ impl Dfa {
         vars: Vec<Var>,
         work: &mut Allowance,
         start: impl Fn(usize) -> S,
-        mut step: impl FnMut(&S, usize) -> S,
+        step: impl FnMut(&S, usize) -> S,
         accepts: impl Fn(&S) -> bool,
     ) -> Result<Self, Limit> {
         let letters = letter_count(numeration.radix(), vars.len())?;
-        let (mut states, mut indices) = (Vec::new(), HashMap::new());
-        let mut index = |state: S, states: &mut Vec<S>| {
-            *indices.entry(state).or_insert_with_key(|state| {
-                states.push(state.clone());
-                states.len() as u32 - 1
-            })
-        };
-        let starts = (0..1 << vars.len()).map(|signs| index(start(signs), &mut states)).collect();
-        let (mut next, mut done) = (Vec::new(), 0);
-        while let Some(state) = states.get(done).cloned() {
-            work.spend(letters + 4)?;
-            work.hold(next.len() + letters + states.len() * size_of::<S>() / 4)?;
-            next.extend((0..letters).map(|letter| index(step(&state, letter), &mut states)));
-            done += 1;
-        }
+        let Explored { states, starts, next } = explore((0..1 << vars.len()).map(start), letters, 1, work, step)?;
         Self { numeration, vars, starts, next, accepts: states.iter().map(accepts).collect() }.minimised(work)
     }
 
@@ -103,39 +90,11 @@ impl Dfa {
         (0..self.accepts.len() as u32).find(is_sink).unwrap_or(u32::MAX)
     }
 
-    /// Moore's refinement. It takes as many rounds as the longest distinguishing word has letters, which here is
-    /// about the number of digits in the largest constant, and each round reads the table in order.
     fn minimised(self, work: &mut Allowance) -> Result<Self, Limit> {
-        let (states, letters) = (self.accepts.len(), self.letters());
-        let mut class: Vec<u32> = self.accepts.iter().map(|&accepts| accepts.into()).collect();
-        let (mut rows, mut count) = (Vec::with_capacity(states * (letters + 1)), 0);
-        loop {
-            work.spend(self.next.len() / 8 + states)?;
-            rows.clear();
-            for (row, &own) in self.next.chunks_exact(letters).zip(&class) {
-                rows.push(own);
-                rows.extend(row.iter().map(|&to| class[to as usize]));
-            }
-            let mut classes = HashMap::with_capacity(count * 2);
-            for (row, class) in rows.chunks_exact(letters + 1).zip(&mut class) {
-                let fresh = classes.len() as u32;
-                *class = *classes.entry(row).or_insert(fresh);
-            }
-            if classes.len() == states {
-                return Ok(self);
-            } else if std::mem::replace(&mut count, classes.len()) == classes.len() {
-                break;
-            }
-        }
-        let (mut next, mut accepts) = (Vec::with_capacity(count * letters), Vec::with_capacity(count));
-        for (state, row) in self.next.chunks_exact(letters).enumerate() {
-            if class[state] as usize == accepts.len() {
-                next.extend(row.iter().map(|&to| class[to as usize]));
-                accepts.push(self.accepts[state]);
-            }
-        }
+        let verdicts = self.accepts.iter().map(|&accepts| accepts.into()).collect();
+        let Some(Merged { class, kept, next }) = merge(&self.next, verdicts, work)? else { return Ok(self) };
         let starts = self.starts.iter().map(|&state| class[state as usize]).collect();
-        Ok(Self { starts, next, accepts, ..self })
+        Ok(Self { starts, next, accepts: kept.into_iter().map(|state| self.accepts[state]).collect(), ..self })
     }
 
     /// Rejects the words that are no numerals.

@@ -19,6 +19,8 @@
 //! assert_eq!(solver.witness(&unpayable_from(38))?.map(|found| found.get(n)), Some(43));
 //! # Ok::<(), lastmove_automata::Undecided>(())
 //! ```
+//!
+//! A [`WordAutomaton`] reads a string of any length instead, and is learnt by [`learn_words`].
 #![forbid(unsafe_code)]
 
 mod atoms;
@@ -29,7 +31,10 @@ mod learner;
 mod linear;
 mod numeration;
 mod quantifiers;
+mod queries;
 mod solver;
+mod table;
+mod words;
 mod work;
 
 pub use automaton::Automaton;
@@ -37,4 +42,7 @@ pub use formula::{Automatic, BitOp, Connective};
 pub use learner::learn;
 pub use linear::{Linear, Var};
 pub use numeration::Numeration;
+pub use queries::{Teacher, learn_words};
 pub use solver::{AutomataSolver, Undecided, Witness};
+pub use words::{Output, WordAutomaton};
+pub use work::Allowance;

@@ -97,6 +97,14 @@ impl Assertion {
         }
     }
 
+    /// The Grundy value or the score of one position or, for a law of outcomes, 1 for a win and 0 for a loss.
+    pub fn value(&self) -> Term {
+        match self {
+            Self::Grundy(value) | Self::Score(value) => value.clone(),
+            _ => self.winning().into(),
+        }
+    }
+
     /// This law, said of these words. One about tallies has a single word.
     pub fn at(&self, words: &[Term]) -> Self {
         match self {

@@ -13,6 +13,8 @@ use crate::domain::Choices;
 use crate::editorial::DECIDED;
 use crate::lists::ListProof;
 use crate::lists::editorial::REDUCED;
+use crate::lists::regular::RegularProof;
+use crate::lists::regular::editorial::COMPARED;
 use crate::lists::short::ShortProof;
 use crate::model::Model;
 use crate::termination::FallingQuantity;
@@ -52,6 +54,7 @@ pub struct Proof(Arc<Reduction>);
 enum Reduction {
     Words(WordProof),
     List(ListProof),
+    Regular(RegularProof),
     Short(Box<ShortProof>),
     Tree(TreeProof),
 }
@@ -125,6 +128,12 @@ impl From<ListProof> for Proof {
     }
 }
 
+impl From<RegularProof> for Proof {
+    fn from(proof: RegularProof) -> Self {
+        Self(Arc::new(Reduction::Regular(proof)))
+    }
+}
+
 impl From<ShortProof> for Proof {
     fn from(proof: ShortProof) -> Self {
         Self(Arc::new(Reduction::Short(proof.into())))
@@ -143,7 +152,9 @@ impl Proof {
     pub fn covers(&self, question: &Position) -> bool {
         match &*self.0 {
             Reduction::Words(proof) => proof.covers(question),
-            Reduction::List(proof) => proof.covers(question),
+            Reduction::List(ListProof { model, .. }) | Reduction::Regular(RegularProof { model, .. }) => {
+                model.covers(question)
+            }
             Reduction::Short(proof) => proof.covers(question),
             Reduction::Tree(_) => true,
         }
@@ -153,7 +164,9 @@ impl Proof {
     pub fn domain(&self) -> String {
         match &*self.0 {
             Reduction::Words(proof) => proof.domain(),
-            Reduction::List(proof) => proof.domain(),
+            Reduction::List(ListProof { model, .. }) | Reduction::Regular(RegularProof { model, .. }) => {
+                model.questions()
+            }
             Reduction::Short(proof) => proof.domain(),
             Reduction::Tree(_) => "for every tree".into(),
         }
@@ -165,6 +178,7 @@ impl Proof {
         let (mut sections, lemmas, method) = match &*self.0 {
             Reduction::Words(proof) => (proof.sections(budget), &proof.lemmas, proof.method()),
             Reduction::List(proof) => (proof.sections(budget), &proof.lemmas, of_folds()),
+            Reduction::Regular(proof) => (proof.sections(), &proof.lemmas, Some(COMPARED.to_owned())),
             Reduction::Short(proof) => (proof.sections(), &proof.lemmas, Some(DECIDED.to_owned())),
             Reduction::Tree(proof) => (proof.sections(), &proof.lemmas, of_folds()),
         };
@@ -180,6 +194,7 @@ impl Proof {
         match &*self.0 {
             Reduction::Words(proof) => proof.theorem.total(&proof.theorem.model.parts(sum, &[])?),
             Reduction::List(proof) => proof.value(sum),
+            Reduction::Regular(proof) => proof.value(sum),
             Reduction::Short(proof) => proof.wins(sum).map(i128::from),
             Reduction::Tree(proof) => proof.value(sum),
         }
@@ -202,6 +217,7 @@ impl Proof {
         let gives_values = match &*self.0 {
             Reduction::Words(proof) => matches!(proof.theorem.law, Assertion::Grundy(_)),
             Reduction::List(proof) => proof.gives_values(),
+            Reduction::Regular(proof) => proof.gives_values(),
             Reduction::Short(_) => false,
             Reduction::Tree(proof) => proof.gives_values(),
         };
@@ -215,6 +231,7 @@ impl Proof {
         let found = match &*self.0 {
             Reduction::Words(proof) => winning_move::find(&proof.theorem, from, budget),
             Reduction::List(proof) => proof.winning_move(from),
+            Reduction::Regular(proof) => proof.winning_move(from),
             Reduction::Short(proof) => proof.winning_move(from),
             Reduction::Tree(_) => None,
         };

@@ -155,6 +155,19 @@ impl Prover {
         if let Err(Unproved::Stuck { .. }) = proof { Ok(None) } else { proof }
     }
 
+    /// Whether positions are strings, or lists of few kinds of item, whose moves a finite automaton can follow.
+    pub fn is_regular(&mut self) -> bool {
+        if let Some(Ok(FoldProver::List(prover))) = self.folds() { prover.is_regular() } else { false }
+    }
+
+    /// Proves a claim about such a game by an automaton for all its positions, which is learnt if the claim is none. It
+    /// is `None` if that tells nothing. Where the proof is stuck, `near` is a question at which the claim is false,
+    /// unless `valid` refuses it.
+    pub fn prove_by_automaton(&mut self, claim: &Claim) -> Result<Option<Proof>> {
+        let (Some(Ok(FoldProver::List(prover))), Some(whole)) = (self.folds(), &claim.whole) else { return Ok(None) };
+        Ok(prover.prove_by_automaton(whole, claim.spelling())?.map(Proof::from))
+    }
+
     /// Proves a law about positions, which are the parameters of `moves`: typically a learnt automaton. A game that
     /// splits needs a Grundy law. Where each move changes one of many heaps, a position is one heap.
     ///

@@ -93,6 +93,14 @@ impl Assignment {
                 })?;
                 Some(total.unwrap_or(0))
             }
+            Factor::Carried(recurrence) => {
+                let mut values = self.terms(&recurrence.first)?;
+                self.for_all(std::slice::from_ref(&recurrence.binder), &Formula::TRUE, &mut |this| {
+                    recurrence.carried.iter().zip(&values).for_each(|(&var, &value)| this.set(var, value));
+                    this.terms(&recurrence.next).map(|next| values = next)
+                })?;
+                Some(values[0])
+            }
         }
     }
 

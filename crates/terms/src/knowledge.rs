@@ -89,7 +89,7 @@ impl Knowledge {
         let least = |term| self.least(term, chain);
         let natural = |term| least(term).filter(|&bound| bound >= 0);
         match factor {
-            Factor::Var(_) | Factor::Fold(..) => None,
+            Factor::Var(_) | Factor::Fold(..) | Factor::Carried(_) => None,
             Factor::If(choice) => least(&choice.then).min(least(&choice.otherwise)),
             Factor::First(search) => matches!(search.binder.set, Set::Powers(_) | Set::Divisors(_)).then_some(0),
             Factor::Apply(function, arguments) => match (function, &arguments[..]) {

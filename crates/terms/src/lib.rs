@@ -31,6 +31,7 @@ mod formula;
 mod knowledge;
 mod notation;
 mod python;
+mod recurrence;
 mod symbolic;
 mod term;
 
@@ -41,5 +42,6 @@ pub use knowledge::Knowledge;
 pub use lastmove_automata::Var;
 pub use notation::Notation;
 pub use python::{Infix, Python};
+pub use recurrence::Recurrence;
 pub use symbolic::{Rewrite, Subexpression, Symbolic};
 pub use term::{Conditional, Factor, Function, Term};

@@ -81,6 +81,9 @@ impl Notation<'_> {
                 let Scoped { binder, body: item } = &**fold;
                 Python::call(&name(*function), [self.each(&self.sum(item), binder, None)])
             }
+            Factor::Carried(recurrence) => {
+                Python::call("last", [self.each(&self.sum(&recurrence.next[0]), &recurrence.binder, None)])
+            }
             Factor::Apply(function, arguments) => match (function, &arguments[..]) {
                 (Function::Mul, [a, b]) if a == b => self.sum(a).infix(Infix::Pow, &Python::integer(2)),
                 (_, [a, b]) if let Some(operator) = infix(*function) => self.sum(a).infix(operator, &self.sum(b)),

@@ -28,6 +28,7 @@ impl<'a> Subexpression<'a> {
         match self {
             Self::Formula(Formula::Exists(search)) | Self::Factor(Factor::First(search)) => Some(&search.binder),
             Self::Factor(Factor::Fold(_, fold)) => Some(&fold.binder),
+            Self::Factor(Factor::Carried(recurrence)) => Some(&recurrence.binder),
             _ => None,
         }
     }
@@ -68,6 +69,9 @@ pub trait Symbolic: Sized + Clone {
         let mut vars = Vec::new();
         self.find(&mut |node| {
             vars.extend(node.binder().map(|binder| binder.var));
+            if let Subexpression::Factor(Factor::Carried(recurrence)) = node {
+                vars.extend(&recurrence.carried);
+            }
             false
         });
         vars
@@ -158,6 +162,7 @@ impl Factor {
                 Self::If(choice) => choice.test.find(test) || choice.then.find(test) || choice.otherwise.find(test),
                 Self::First(search) => search.binder.set.find(test) || search.body.find(test),
                 Self::Fold(_, fold) => fold.binder.set.find(test) || fold.body.find(test),
+                Self::Carried(recurrence) => recurrence.find(test),
             }
     }
 
@@ -179,6 +184,7 @@ impl Factor {
                 let (binder, item) = how.bound(&fold.binder, &fold.body);
                 Term::fold(*function, binder, item)
             }
+            Self::Carried(recurrence) => Self::Carried(recurrence.rewrite(how).into()).into(),
         }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use lastmove_game::{Operator, numbers};
 use num_integer::Integer;
 
-use crate::{Binder, Formula, Scoped, Set, Symbolic, Var};
+use crate::{Binder, Formula, Recurrence, Scoped, Set, Symbolic, Var};
 
 /// An unbounded integer. Like factors are collected and constants are folded, so `n - (k + 1) + 1` equals `n - k`.
 ///
@@ -27,6 +27,8 @@ pub enum Factor {
     First(Arc<Scoped<Formula>>),
     /// The sum, xor, least or greatest of the term over all values of the variable; zero if there are none.
     Fold(Function, Arc<Scoped<Term>>),
+    /// What a loop leaves in the first of the variables that it carries.
+    Carried(Arc<Recurrence>),
 }
 
 /// `then if test else otherwise`

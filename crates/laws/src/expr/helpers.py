@@ -54,21 +54,23 @@ def factors_of(n: int) -> list[int]:
 def run_lengths(items: list[int] | str, wanted: int | str) -> list[int]:
     """The length of each run of the wanted item."""
     lengths = []
+    length = 0
     for i in range(len(items)):
-        if items[i] == wanted:
-            if i == 0 or items[i - 1] != wanted:
-                lengths.append(0)
-            lengths[-1] += 1
+        length = length + 1 if items[i] == wanted else 0
+        if length > 0 and (i + 1 == len(items) or items[i + 1] != wanted):
+            lengths.append(length)
     return lengths
 
 
 def block_lengths(items: list[int] | str) -> list[int]:
     """The length of each run of equal items."""
     lengths = []
+    length = 0
     for i in range(len(items)):
-        if i == 0 or items[i - 1] != items[i]:
-            lengths.append(0)
-        lengths[-1] += 1
+        length += 1
+        if i + 1 == len(items) or items[i + 1] != items[i]:
+            lengths.append(length)
+            length = 0
     return lengths
 
 

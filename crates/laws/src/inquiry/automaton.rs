@@ -1,14 +1,15 @@
 //! Learns an automaton that reads a string or a list, where no formula fits.
 //!
 //! First the items are sorted into a few classes, such as odd and even, on which alone the survey's rows depend. Then
-//! Angluin's algorithm runs over words of classes: two words lead to the same state until some ending tells them apart.
-//! Search answers for each word, spelt with one item of each class, and the survey's rows supply the counterexamples.
+//! [`learn_words`] runs over words of classes. Search answers for each word, spelt with one item of each class, and the
+//! survey's rows supply the counterexamples.
 
 use hashbrown::HashMap;
 use itertools::Itertools;
-use lastmove_game::{Kind, Position, Result, Value};
+use lastmove_automata::{Teacher, WordAutomaton, learn_words};
+use lastmove_game::{Error, Kind, Position, Result, Value};
 
-use super::Inquiry;
+use super::{Forms, Inquiry};
 use crate::fit::{Fit, FitTable, LoopNames};
 use crate::survey::Survey;
 use crate::{Expr, Op, Subject};
@@ -22,31 +23,19 @@ const MILLISECONDS: u64 = 1000;
 /// The classes of a sequence's items.
 type Word = Vec<i64>;
 
-/// State 0 is the first.
-struct Learnt {
-    /// For each state, the next for each class.
-    transitions: Vec<Vec<i64>>,
-    /// There is none where the words that end in a state are not valid.
-    values: Vec<Option<i64>>,
-    /// The length of the longest word that it takes to reach a state.
-    depth: usize,
-}
+/// It has no value for words that are not valid.
+type Learnt = WordAutomaton<Option<i64>>;
 
-impl Learnt {
-    fn value(&self, word: &[i64]) -> Option<i64> {
-        self.values[word.iter().fold(0, |state, &class| self.transitions[state][class as usize] as usize)]
-    }
-
-    fn formula(&self, subject: Subject, classes: &Fit) -> Fit {
-        let table = Expr::op(Op::Tuple, self.transitions.iter().map(|row| Expr::Ints(row[..].into())));
-        let state = table.with(Op::FinalState, &classes.expr);
-        let values = self.values.iter().map(|value| value.unwrap_or(0));
-        let expr = match subject {
-            Subject::WINS => state.among(&values.positions(|wins| wins != 0).map(|at| at as i64).collect_vec()),
-            _ => Expr::Ints(values.collect()).with(Op::Item, state),
-        };
-        Fit::new(classes.cost + 2 * self.transitions.iter().flatten().count() as u32, expr)
-    }
+fn formula(learnt: &Learnt, subject: Subject, classes: &Fit) -> Fit {
+    let (states, letters) = (learnt.values().len(), learnt.letters());
+    let row = |state| Expr::Ints((0..letters).map(|letter| learnt.next(state, letter) as i64).collect());
+    let state = Expr::op(Op::Tuple, (0..states).map(row)).with(Op::FinalState, &classes.expr);
+    let values = learnt.values().iter().map(|value| value.unwrap_or(0));
+    let expr = match subject {
+        Subject::WINS => state.among(&values.positions(|wins| wins != 0).map(|at| at as i64).collect_vec()),
+        _ => Expr::Ints(values.collect()).with(Op::Item, state),
+    };
+    Fit::new(classes.cost + 2 * (states * letters) as u32, expr)
 }
 
 impl Inquiry {
@@ -68,10 +57,14 @@ impl Inquiry {
             let classes = classifier.then(4, |class| name.each(&item, |_| class.clone()));
             let Some(words) = table.sequences(&classes.expr) else { continue };
             let Some(spelling) = spelling(&items, &words).filter(|_| decide(&words)) else { continue };
-            let learnt = self.survey.within(MILLISECONDS, |survey| learn(survey, &spelling, &words))?.flatten();
-            // Any law is an automaton's on words that are short enough.
-            let is_shown = |learnt: &Learnt| 2 * learnt.depth + 2 <= longest;
-            return Ok(learnt.filter(is_shown).map(|learnt| learnt.formula(self.subject, &classes)));
+            let learnt = self.survey.within(MILLISECONDS, |survey| {
+                learn_words(&mut Examples { survey, spelling: &spelling, words: &words }, spelling.len(), MOST_STATES)
+            })?;
+            // Any law is an automaton's on words that are short enough. That does no harm where only a proof will do.
+            let is_shown = |learnt: &Learnt| {
+                self.forms == Forms::Automata || learnt.examples().iter().all(|(word, _)| 2 * word.len() + 2 <= longest)
+            };
+            return Ok(learnt.flatten().filter(is_shown).map(|learnt| formula(&learnt, self.subject, &classes)));
         }
         Ok(None)
     }
@@ -91,44 +84,28 @@ fn spelling(items: &[(Word, i64)], words: &[(Word, i64)]) -> Option<Vec<Option<i
     (count <= MOST_CLASSES).then(|| (0..count as i64).map(|class| least.get(&class).copied()).collect())
 }
 
-/// The least automaton that agrees with search on the words that it asks about, and with `examples`.
-fn learn(survey: &mut Survey, spelling: &[Option<i64>], examples: &[(Word, i64)]) -> Result<Option<Learnt>> {
-    let is_text = survey.solver.game().question()[0].kind == Kind::Str;
-    let mut ask = |word: Word| -> Result<Option<i64>> {
-        survey.solver.budget().check()?;
-        let items = word.iter().filter_map(|&class| spelling[class as usize]);
+/// Search gives the values, and the survey's rows the mistakes.
+struct Examples<'a> {
+    survey: &'a mut Survey,
+    spelling: &'a [Option<i64>],
+    words: &'a [(Word, i64)],
+}
+
+impl Teacher for Examples<'_> {
+    type Value = Option<i64>;
+    type Error = Error;
+
+    fn value(&mut self, word: &[usize]) -> Result<Option<i64>> {
+        self.survey.solver.budget().check()?;
+        let is_text = self.survey.solver.game().question()[0].kind == Kind::Str;
+        let items = word.iter().filter_map(|&class| self.spelling[class]);
         let text = || items.clone().filter_map(|code| char::from_u32(code as u32)).collect();
         let question = Position(vec![if is_text { Value::Str(text()) } else { Value::ints(items.clone()) }]);
-        Ok(survey.ask_if_valid(question)?.map(|row| survey.rows[row].value))
-    };
-    let mut endings = vec![Word::new()];
-    loop {
-        let mut fate =
-            |word: &Word| -> Result<Vec<_>> { endings.iter().map(|end| ask([&word[..], end].concat())).collect() };
-        let (mut states, mut transitions) = (vec![(Word::new(), fate(&Word::new())?)], Vec::new());
-        while let Some((word, _)) = states.get(transitions.len()).cloned() {
-            let mut row = Vec::new();
-            for class in 0..spelling.len() as i64 {
-                let longer = [&word[..], &[class]].concat();
-                let fate = fate(&longer)?;
-                let state = states.iter().position(|state| state.1 == fate).unwrap_or(states.len());
-                states.extend((state == states.len()).then_some((longer, fate)));
-                row.push(state as i64);
-            }
-            if states.len() > MOST_STATES {
-                return Ok(None);
-            }
-            transitions.push(row);
-        }
-        let depth = states.last().map_or(0, |(word, _)| word.len());
-        let learnt = Learnt { transitions, values: states.iter().map(|(_, fate)| fate[0]).collect(), depth };
-        let wrong = examples.iter().filter(|(word, value)| learnt.value(word) != Some(*value));
-        let Some((word, _)) = wrong.min_by_key(|(word, _)| word.len()) else { return Ok(Some(learnt)) };
-        let new = (0..word.len()).map(|from| word[from..].to_vec()).filter(|end| !endings.contains(end)).collect_vec();
-        if new.is_empty() {
-            // The items that stand for their classes do not play as the others do.
-            return Ok(None);
-        }
-        endings.extend(new);
+        Ok(self.survey.ask_if_valid(question)?.map(|row| self.survey.rows[row].value))
+    }
+
+    fn mistake(&mut self, guess: &Learnt) -> Result<Option<Vec<usize>>> {
+        let words = self.words.iter().map(|(word, value)| (word.iter().map(|&it| it as usize).collect_vec(), value));
+        Ok(words.filter(|(word, value)| *guess.value(word) != Some(**value)).map(|it| it.0).min_by_key(Vec::len))
     }
 }

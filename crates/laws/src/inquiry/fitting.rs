@@ -6,7 +6,7 @@ use lastmove_game::{Field, Kind, Result, are_words};
 use lastmove_ir::Bounds;
 use lastmove_solve::mentioned_strings;
 
-use super::{Aim, Discovery, Inquiry, Trial, Warrant};
+use super::{Aim, Discovery, Forms, Inquiry, Trial, Warrant};
 use crate::fit::{Constants, Effort, Features, Fit, FitTable, Periodic, information};
 use crate::question::extremes;
 use crate::statement::Statement;
@@ -115,7 +115,7 @@ impl Inquiry {
             };
             let found = Discovery { formula, source, statement: Some(statement), warrant: Warrant::Checked };
             if stands {
-                if !self.only_tallies {
+                if self.forms == Forms::Any {
                     self.beyond_tallies = found.formula.is_beyond_tallies().then_some(aim.effort);
                 }
                 let is_list = found.formula.is_list_with_default() && !self.survey.is_exhaustive();
@@ -247,6 +247,8 @@ impl Inquiry {
     fn fit(&mut self, effort: Effort, extra: Option<&Fit>, limit: u32) -> Result<Option<Fit>> {
         if self.survey.valueless.is_some() {
             return Ok(None);
+        } else if self.forms == Forms::Automata {
+            return self.learn_over_items();
         }
         let periodic = self.periodic().map(|periodic| self.formula_of(&periodic));
         let periodic = periodic.filter(|fit| fit.cost < limit && (effort > Effort::Glance || fit.cost < 40));
@@ -315,7 +317,7 @@ impl Inquiry {
         let constants =
             Constants { numbers: landmarks::of_play(&self.game), strings: mentioned_strings(self.game.program()) };
         let features = Features::new(&self.fields, &questions, &constants);
-        if self.only_tallies { features.of_tallies() } else { features }
+        if self.forms == Forms::Tallies { features.of_tallies() } else { features }
     }
 
     /// A few summaries on which alone the fitted rows depend, if their questions hold collections and are not all alike.

@@ -64,6 +64,15 @@ pub struct Discovery {
     pub warrant: Warrant,
 }
 
+/// Which formulas are fitted.
+#[derive(Clone, Copy, PartialEq)]
+enum Forms {
+    Any,
+    /// None that is [beyond tallies](Expr::is_beyond_tallies).
+    Tallies,
+    Automata,
+}
+
 pub struct Inquiry {
     pub game: Game,
     pub subject: Subject,
@@ -93,8 +102,7 @@ pub struct Inquiry {
     promising: HashMap<fitting::Part, Vec<Fit>>,
     /// The effort that found a formula which fits, but is [beyond tallies](Expr::is_beyond_tallies).
     beyond_tallies: Option<Effort>,
-    /// Whether such formulas are passed over.
-    only_tallies: bool,
+    forms: Forms,
     budget: Budget,
 }
 
@@ -119,7 +127,7 @@ impl Inquiry {
             counterexamples: Vec::new(),
             promising: HashMap::new(),
             beyond_tallies: None,
-            only_tallies: false,
+            forms: Forms::Any,
             budget: budget.clone(),
         };
         let prover = match subject {
@@ -203,18 +211,28 @@ impl Inquiry {
             false if aim.effort > Effort::Glance => self.by_window()?,
             false => None,
         };
-        let proved = if last_try.is_some() { last_try } else { self.seek_tallies(aim)? };
+        let proved = if last_try.is_some() { last_try } else { self.seek_provable(aim)? };
         Ok(proved.or_else(|| self.take_standing().filter(|_| aim.checked)))
     }
 
-    /// Where the shortest formula is one that the prover cannot follow, looks for a longer one that it can.
-    fn seek_tallies(&mut self, aim: Aim) -> Result<Option<Discovery>> {
-        let Some(effort) = self.beyond_tallies.take().filter(|_| self.can_prove()) else { return Ok(None) };
+    /// Where the shortest formula is not proved, looks for a longer one that the prover can follow.
+    fn seek_provable(&mut self, aim: Aim) -> Result<Option<Discovery>> {
+        if let Some(effort) = self.beyond_tallies.take().filter(|_| self.can_prove()) {
+            let effort = effort.max(Effort::Thorough).min(if aim.shortest { Effort::Exhaustive } else { aim.effort });
+            if let Some(proved) = self.refine_among(Forms::Tallies, Aim { effort, ..aim })? {
+                return Ok(Some(proved));
+            }
+        }
+        let is_regular = aim.effort > Effort::Glance && self.prover.as_mut().is_some_and(Prover::is_regular);
+        if is_regular { self.refine_among(Forms::Automata, aim) } else { Ok(None) }
+    }
+
+    /// Fits formulas of some forms until one is proved. What stood before stays.
+    fn refine_among(&mut self, forms: Forms, aim: Aim) -> Result<Option<Discovery>> {
         let kept = (self.standing.take(), self.obstacle.take(), self.near_miss.take(), take(&mut self.promising));
-        self.only_tallies = true;
-        let effort = effort.max(Effort::Thorough).min(if aim.shortest { Effort::Exhaustive } else { aim.effort });
-        let proved = self.refine(Aim { effort, checked: false, ..aim }, None, u32::MAX);
-        self.only_tallies = false;
+        self.forms = forms;
+        let proved = self.refine(Aim { checked: false, ..aim }, None, u32::MAX);
+        self.forms = Forms::Any;
         (self.standing, self.obstacle, self.near_miss, self.promising) = kept;
         proved
     }

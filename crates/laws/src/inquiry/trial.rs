@@ -114,6 +114,9 @@ impl Inquiry {
             if matches!(trial, Trial::Stands) && splits {
                 trial = self.prove_in_play(statement, spelt)?;
             }
+            if matches!(trial, Trial::Stands) {
+                trial = self.prove_by_automaton(statement, spelt)?;
+            }
             let Trial::Stands = trial else { return Ok(trial) };
             wrong = self.check(statement, 2)?;
         }
@@ -149,6 +152,19 @@ impl Inquiry {
         let Ok(claim) = statement.claim() else { return Ok(Trial::Stands) };
         match prover.prove_in_play(&claim.spelled(spelt)) {
             Err(Unproved::Refuted(question)) => Ok(Trial::Refuted(question)),
+            result => Ok(self.noted(result)?.flatten().map_or(Trial::Stands, Trial::Proved)),
+        }
+    }
+
+    /// Asks the prover for an automaton that reads the positions, and then search about a question at which it differs.
+    fn prove_by_automaton(&mut self, statement: &mut Statement, spelt: &str) -> Result<Trial> {
+        let (Some(prover), Ok(claim)) = (&mut self.prover, statement.claim()) else { return Ok(Trial::Stands) };
+        match prover.prove_by_automaton(&claim.spelled(spelt)) {
+            Err(Unproved::Stuck { near: Some(question), .. }) => {
+                self.survey.within(SUSPECT_MILLISECONDS, |survey| survey.ask_if_valid(question))?;
+                let wrong = self.survey.mistakes(statement, 0, MOST_MISTAKES)?;
+                Ok(if wrong.is_empty() { Trial::Stands } else { Trial::Wrong(wrong) })
+            }
             result => Ok(self.noted(result)?.flatten().map_or(Trial::Stands, Trial::Proved)),
         }
     }

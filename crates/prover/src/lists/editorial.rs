@@ -6,7 +6,6 @@ use itertools::Itertools;
 use lastmove_game::{Budget, Kind};
 use lastmove_terms::{Decider, Factor, Formula, Function, Knowledge, Notation, Symbolic, Term, Var};
 
-use super::ListProof;
 use super::domain::Measure;
 use super::edit::{Added, Edit, Removed};
 use super::game::{Run, Shape};
@@ -15,6 +14,7 @@ use super::step::{Goal, Step};
 use super::tally::{ByTally, INDEX, Tally, has_loop_variable, is_bit, is_inside, item};
 use super::weakening::Region;
 use super::witness::Witness;
+use super::{ListModel, ListProof};
 use crate::Section;
 use crate::claim::Assertion;
 use crate::editorial::{SHORT, and_list, fitted_law, numbered};
@@ -70,7 +70,7 @@ impl Wording {
         Self { names, tallies, one, many }
     }
 
-    fn of(shape: &Shape, law: &Formula) -> Self {
+    pub fn of(shape: &Shape, law: &Formula) -> Self {
         let nouns = match shape.kind() {
             Kind::Str => ["letter", "letters"],
             Kind::Heaps => ["heap", "heaps"],
@@ -239,7 +239,7 @@ impl Wording {
     }
 
     /// Such as "Removing `a[i]`".
-    fn step(&self, step: &Step) -> String {
+    pub fn step(&self, step: &Step) -> String {
         let Some(edit) = &step.edit else { return "The move that ends the game".into() };
         let list = |terms: Vec<Term>| and_list(terms.iter().map(|term| format!("`{}`", self.notation().item(term))));
         let old = list(edit.removed.iter().map(|old| item(&old.index)).collect());
@@ -269,18 +269,39 @@ impl Wording {
     }
 }
 
-impl ListProof {
-    pub fn domain(&self) -> String {
-        let question = &self.model.game.question;
+impl ListModel {
+    /// The questions that a proof speaks of.
+    pub fn questions(&self) -> String {
+        let question = &self.game.question;
         let names = question.layout.fields.iter().map(|field| &field.name).join(", ");
         let noun = if *question.kind() == Kind::Str { "string" } else { "list" };
         let subject = if question.layout.fields.len() == 1 { format!("{noun} {names}") } else { format!("({names})") };
-        match Wording::of(question, &Formula::TRUE).region(&self.model.asked, question, "") {
+        match Wording::of(question, &Formula::TRUE).region(&self.asked, question, "") {
             Some(conditions) => format!("for every {subject} with {conditions}"),
             None => format!("for every {subject}"),
         }
     }
 
+    pub(super) fn ending(&self, wording: &Wording) -> Section {
+        let falls = |measure: &Measure| match measure {
+            Measure::Natural(term) => format!("lowers {}, which is not negative", wording.quantity(term)),
+            Measure::Order { from_last } => format!(
+                "keeps the length, and lowers the {} {} that it changes, so the list falls in a dictionary order",
+                if *from_last { "last" } else { "first" },
+                wording.one,
+            ),
+        };
+        let section = |text: String| Section::new("Why play ends", text);
+        match &self.measures[..] {
+            [] => section("Every move ends the game.".into()),
+            [only] => section(format!("Every move {}.", falls(only))),
+            all => section("Every move does one of these, and undoes none that comes before it.".into())
+                .listing(all.iter().map(falls)),
+        }
+    }
+}
+
+impl ListProof {
     /// The argument, up to the lemmas on integers.
     pub fn sections(&self, budget: &Budget) -> Vec<Section> {
         let wording = Wording::of(&self.model.game.position, &self.tallied.winning());
@@ -288,7 +309,7 @@ impl ListProof {
             self.invariant(&wording),
             self.no_escape(&wording, budget),
             self.strategy(&wording),
-            self.ending(&wording),
+            self.model.ending(&wording),
         ];
         if self.is_fitted {
             let text = format!("At the opening of every question, that law comes to `{}`.", self.spelling);
@@ -416,24 +437,6 @@ impl ListProof {
             _ => {
                 Section::new("The winning move", format!("{from}, one of these moves leads to {goal}:")).listing(places)
             }
-        }
-    }
-
-    fn ending(&self, wording: &Wording) -> Section {
-        let falls = |measure: &Measure| match measure {
-            Measure::Natural(term) => format!("lowers {}, which is not negative", wording.quantity(term)),
-            Measure::Order { from_last } => format!(
-                "keeps the length, and lowers the {} {} that it changes, so the list falls in a dictionary order",
-                if *from_last { "last" } else { "first" },
-                wording.one,
-            ),
-        };
-        let section = |text: String| Section::new("Why play ends", text);
-        match &self.model.measures[..] {
-            [] => section("Every move ends the game.".into()),
-            [only] => section(format!("Every move {}.", falls(only))),
-            all => section("Every move does one of these, and undoes none that comes before it.".into())
-                .listing(all.iter().map(falls)),
         }
     }
 }

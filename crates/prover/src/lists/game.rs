@@ -12,7 +12,7 @@ use lastmove_reader::{
     Container, Event, ItemOrder, Obstacle, Piece, RuleFailure, Rules, SequenceField, SymbolicValue, WordLayout,
     fields_of, push_words, read_answer, read_moves,
 };
-use lastmove_terms::{Assignment, Binder, Formula, Notation, Symbolic, Term, Var};
+use lastmove_terms::{Assignment, Binder, Formula, Notation, Rewrite, Subexpression, Symbolic, Term, Var};
 
 use super::tally::{INDEX, indices, item};
 use crate::editorial::numbered;
@@ -208,6 +208,40 @@ impl Shape {
             }
         }
         Ok(moves)
+    }
+}
+
+/// The variables of a run or a move are its own, so they are left as they are.
+fn rewritten(binders: &[Binder], how: &mut impl Rewrite) -> Vec<Binder> {
+    binders.iter().map(|binder| Binder { var: binder.var, set: binder.set.rewrite(how) }).collect()
+}
+
+impl Symbolic for Run {
+    fn find<'a>(&'a self, test: &mut dyn FnMut(Subexpression<'a>) -> bool) -> bool {
+        self.binders.iter().any(|binder| binder.set.find(test)) || self.guard.find(test) || self.value.find(test)
+    }
+
+    fn rewrite(&self, how: &mut impl Rewrite) -> Self {
+        Self { binders: rewritten(&self.binders, how), guard: self.guard.rewrite(how), value: self.value.rewrite(how) }
+    }
+}
+
+impl Symbolic for Move {
+    fn find<'a>(&'a self, test: &mut dyn FnMut(Subexpression<'a>) -> bool) -> bool {
+        self.binders.iter().any(|binder| binder.set.find(test))
+            || self.guard.find(test)
+            || self.target.iter().any(|target| {
+                target.words.iter().any(|word| word.find(test)) || target.runs.iter().any(|run| run.find(test))
+            })
+    }
+
+    fn rewrite(&self, how: &mut impl Rewrite) -> Self {
+        let target = self.target.as_ref().map(|target| Target {
+            words: target.words.iter().map(|word| word.rewrite(how)).collect(),
+            runs: target.runs.iter().map(|run| run.rewrite(how)).collect(),
+            is_sorted: target.is_sorted,
+        });
+        Self { binders: rewritten(&self.binders, how), guard: self.guard.rewrite(how), target, span: self.span }
     }
 }
 

@@ -9,6 +9,7 @@
 //! |---|---|
 //! | Reading | `game` for the rules, `step`, `edit` and `after` for a move, `tally` and `tallying` for a law |
 //! | Proving | `domain`, and `induction` with `witness`; `weakening` turns each obligation into one on integers |
+//! | A law that an automaton computes | `regular` |
 //! | Without edits or tallies | `short`, for one short length at a time |
 //! | Beside the proof | `sample`, `edges` and `editorial` |
 
@@ -19,6 +20,7 @@ mod edit;
 pub mod editorial;
 pub mod game;
 pub mod induction;
+pub mod regular;
 pub mod sample;
 pub mod short;
 pub mod step;
@@ -42,6 +44,7 @@ use self::domain::Measure;
 pub use self::domain::is_natural;
 use self::game::{ListGame, Move, Shape, State};
 use self::induction::{Induction, Pick};
+use self::regular::Learnt;
 use self::sample::Sampler;
 use self::step::{Goal, Step};
 use self::tally::{ByTally, COLUMN, INDEX, Tally, item};
@@ -91,11 +94,14 @@ pub struct ListProver {
     table: Option<Table>,
     /// The laws that were not proved, since one is often offered again.
     failed: Vec<(Assertion, Unproved)>,
+    /// Whether an automaton can follow the moves, once that has been asked.
+    is_regular: Option<bool>,
+    learnt: Vec<Learnt>,
 }
 
 #[derive(Debug)]
 pub struct ListProof {
-    model: Arc<ListModel>,
+    pub model: Arc<ListModel>,
     /// The law of positions as it can be computed, and in tallies. `result` overrides it.
     law: Assertion,
     tallied: Assertion,
@@ -176,6 +182,36 @@ impl ListModel {
         domain.exclude(&drawn, Span::default(), MAY_DRAW, decider)?;
         let measures = domain::measures(&game, &domain, &steps, decider)?;
         Ok(Self { game, asked, openings, domain, steps, measures, won, lost })
+    }
+
+    pub fn covers(&self, question: &Position) -> bool {
+        let is_assumed = |state: State| {
+            state.items.iter().all(|&item| item >= 0) && state.assignment().holds(&self.game.assumed) == Some(true)
+        };
+        self.game.question.state(question, &[]).is_some_and(is_assumed)
+    }
+
+    /// Whether a position lies in the domain.
+    fn has(&self, state: &State) -> bool {
+        state.assignment().holds(&self.domain.formula()) == Some(true)
+    }
+
+    /// What a law of the domain gives: the Grundy value, or else 1 for a win and 0 for a loss. `None` is `END`.
+    fn value_of(&self, state: Option<&State>, law: impl Fn(&State) -> Option<i128>) -> Option<i128> {
+        state.map_or(Some(self.game.misere.into()), |state| self.has(state).then(|| law(state))?)
+    }
+
+    fn value(&self, sum: &Sum, law: impl Fn(&State) -> Option<i128>) -> Option<i128> {
+        match &sum[..] {
+            [] => self.value_of(None, law),
+            [only] => self.value_of(Some(&self.game.position.state(only, &[])?), law),
+            _ => None,
+        }
+    }
+
+    fn winning_move(&self, from: &Sum, law: impl Fn(&State) -> Option<i128>) -> Option<Sum> {
+        self.value(from, &law)?;
+        self.game.move_to(from, |after| self.value_of(after, &law) == Some(0))
     }
 
     fn playing(&self) -> Formula {
@@ -315,7 +351,8 @@ impl ListProver {
         sample::compare_openings(game, asked, &[valid, questions.states(&any, COMPARED)].concat(), &mut machine)?;
         decider.work = Decider::FULL;
         let groundwork = std::mem::take(&mut decider.lemmas);
-        Ok(Self { model: Arc::new(model), machine, decider, groundwork, table: None, failed: Vec::new() })
+        let (table, failed, is_regular, learnt) = Default::default();
+        Ok(Self { model: Arc::new(model), machine, decider, groundwork, table, failed, is_regular, learnt })
     }
 
     fn claimed(&mut self, claim: &Reading) -> Result<(Assertion, Assertion)> {
@@ -376,41 +413,19 @@ impl ListProver {
 }
 
 impl ListProof {
-    pub fn covers(&self, question: &Position) -> bool {
-        let game = &self.model.game;
-        let is_assumed = |state: State| {
-            state.items.iter().all(|&item| item >= 0) && state.assignment().holds(&game.assumed) == Some(true)
-        };
-        game.question.state(question, &[]).is_some_and(is_assumed)
-    }
-
     pub fn gives_values(&self) -> bool {
         matches!(self.law, Assertion::Grundy(_))
     }
 
-    /// The Grundy value or, for a law of outcomes, 1 for a win and 0 for a loss. `None` is `END`.
-    fn value_of(&self, state: Option<&State>) -> Option<i128> {
-        let Some(state) = state else { return Some(self.model.game.misere.into()) };
-        let (mut at, endings) = (state.assignment(), &self.model.game.endings);
-        if !at.holds(&self.model.domain.formula())? {
-            return None;
-        }
-        match self.law.with_result(endings) {
-            Assertion::Grundy(value) => at.term(&value),
-            law => at.holds(&law.winning()).map(i128::from),
-        }
+    fn value_of(&self, state: &State) -> Option<i128> {
+        state.assignment().term(&self.law.with_result(&self.model.game.endings).value())
     }
 
     pub fn value(&self, sum: &Sum) -> Option<i128> {
-        match &sum[..] {
-            [] => self.value_of(None),
-            [only] => self.value_of(Some(&self.model.game.position.state(only, &[])?)),
-            _ => None,
-        }
+        self.model.value(sum, |state| self.value_of(state))
     }
 
     pub fn winning_move(&self, from: &Sum) -> Option<Sum> {
-        self.value(from)?;
-        self.model.game.move_to(from, |after| self.value_of(after) == Some(0))
+        self.model.winning_move(from, |state| self.value_of(state))
     }
 }

@@ -26,6 +26,8 @@ use crate::{Section, Unproved};
 const LONGEST: usize = 4;
 const MOST_ROUNDS: usize = 2 * LONGEST;
 const MOST_MOVES: usize = 400;
+/// A variable that a loop carries may grow manyfold in each round. It is written out up to so many nodes.
+const LARGEST_CARRIED: usize = 200;
 
 /// Puts terms in the place of the list's items, and writes out the short loops.
 struct Unrolling<'a>(&'a [Term]);
@@ -61,6 +63,16 @@ impl Rewrite for Unrolling<'_> {
             }
             Factor::First(search) if let Some(rounds) = self.rounds(&search.binder, &search.body) => {
                 rounds.into_iter().rfold(0.into(), |later, (value, test)| Term::choose(test, value.into(), later))
+            }
+            Factor::Carried(recurrence) if let Some(rounds) = members(&recurrence.binder.set.rewrite(self)) => {
+                let mut values = recurrence.first.iter().map(|value| value.rewrite(self)).collect_vec();
+                for index in rounds {
+                    if values.iter().any(|value| value.exceeds(LARGEST_CARRIED)) {
+                        return factor.descend(self);
+                    }
+                    values = recurrence.round(&index.into(), &values).iter().map(|it| it.rewrite(self)).collect();
+                }
+                values.swap_remove(0)
             }
             _ => factor.descend(self),
         }

@@ -5,6 +5,7 @@
 //! there. Anything that the reader cannot follow exactly is an [`Obstacle`].
 
 mod branches;
+mod carried;
 mod change;
 mod collection;
 mod digits;

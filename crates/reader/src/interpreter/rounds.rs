@@ -2,7 +2,8 @@
 //!
 //! A trial round, with an unknown for each variable that the body assigns, shows how those change: by a step, by a
 //! factor, or as a running sum, xor or flag. The real round then has a bound variable, of which the counters are
-//! functions. A round happens only if no earlier one has left the loop. Where this fails, the loop is unrolled.
+//! functions. A round happens only if no earlier one has left the loop. Where this fails, the loop is unrolled,
+//! or else read as a recurrence: see `carried`.
 
 use std::collections::BTreeSet;
 
@@ -214,10 +215,11 @@ impl<'a> Interpreter<'a> {
         };
         let before = self.state.clone();
         self.general(Some(binder), changing, &round).or_else(|obstacle| {
-            self.state = before.clone();
-            let done = unrolled(self).or_else(|| {
-                self.state = before;
-                first_apart(self)
+            let carrying = |this: &mut Self| this.carrying(binder, changing, &round).ok();
+            let ways: [&dyn Fn(&mut Self) -> Option<()>; 3] = [&unrolled, &first_apart, &carrying];
+            let done = ways.into_iter().find_map(|way| {
+                self.state = before.clone();
+                way(self)
             });
             done.ok_or(obstacle)
         })
@@ -288,7 +290,7 @@ impl<'a> Interpreter<'a> {
 
     /// Turns what one general round did into what the loop does. Returns the condition on which a round leaves.
     /// `so_far` has the value of each running total when a round begins.
-    fn close(
+    pub(super) fn close(
         &mut self,
         before: &State,
         binder: &Binder,

@@ -1,0 +1,170 @@
+//! The letters of an automaton that reads a list: a few classes of items, whose members all play alike.
+//!
+//! Where `valid` allows only a few items, each is a class. Otherwise the classes are those that the tests of one item
+//! tell apart, such as `"x"` and any other letter, or odd and even.
+
+use itertools::Itertools;
+use lastmove_game::{Budget, Kind};
+use lastmove_terms::{Factor, Formula, Function, Subexpression, Symbolic, Term, Var};
+
+use crate::heaps::is_item;
+use crate::lists::ListModel;
+use crate::lists::game::Move;
+use crate::lists::tally::{INDEX, always, at_index, item, places_read};
+use crate::lists::weakening::Region;
+
+const MOST_LETTERS: usize = 32;
+const LARGEST_MODULUS: i128 = 12;
+/// A member of each class is sought below this, and beside each constant.
+const SMALL_ITEMS: i128 = 256;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Alphabet {
+    /// What holds of every item. Like the features, it speaks of the item at [`INDEX`].
+    universe: Formula,
+    /// Two items are of one class if these have the same values for them.
+    pub features: Vec<Term>,
+    pub classes: Vec<Class>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Class {
+    pub features: Vec<i128>,
+    pub example: i128,
+}
+
+/// The same of the item at [`INDEX`], and the place that it reads, if it depends on one item and nothing else.
+pub fn of_one_item(term: &Term) -> Option<(Term, Term)> {
+    let ([place], value) = (places_read(term).try_into().ok()?, Var::fresh());
+    let plain = term.replace(&[(item(&place).as_factor()?.clone(), value.into())]);
+    let is_other = |factor: &Factor| is_item(factor) || matches!(factor, Factor::Var(var) if *var != value);
+    (plain.bound().is_empty() && !plain.has(is_other)).then(|| (plain.substitute(value, item(INDEX)), place))
+}
+
+/// The value of a term about the item at [`INDEX`].
+pub fn value_for(term: &Term, item: i128) -> Option<i128> {
+    term.replace(&at_index(&INDEX.into(), &[item.into()])).as_constant()
+}
+
+/// What a region says of each item by itself.
+fn of_each(region: &Region) -> Formula {
+    let is_own = |test: &&Formula| of_one_item(&(*test).clone().into()).is_some_and(|(_, place)| place == INDEX.into());
+    Formula::all(region.everywhere.iter().filter(is_own).cloned())
+}
+
+/// Adds the tests of one item in an expression, and the remainders that it takes of items.
+fn add_features(expression: &impl Symbolic, features: &mut Vec<Term>) {
+    expression.find(&mut |node| {
+        let (modulus, dividend) = match node {
+            Subexpression::Formula(Formula::Divides(modulus, dividend)) => (modulus, dividend),
+            Subexpression::Factor(factor) if let Some([dividend, modulus]) = factor.as_applied(Function::Mod) => {
+                (modulus, dividend)
+            }
+            Subexpression::Formula(test @ (Formula::Zero(_) | Formula::NonNegative(_))) => {
+                features.extend(of_one_item(&test.clone().into()).map(|(test, _)| test));
+                return false;
+            }
+            _ => return false,
+        };
+        let is_small = modulus.as_constant().is_some_and(|modulus| (2..=LARGEST_MODULUS).contains(&modulus));
+        features.extend(
+            (is_small && dividend.parts().iter().any(|it| is_item(&it.0))).then(|| item(INDEX).modulo(modulus)),
+        );
+        false
+    });
+}
+
+/// The items that a move may write whatever it reads.
+fn constants_written(value: &Term) -> Vec<i128> {
+    match value.as_factor() {
+        Some(Factor::If(choice)) => [constants_written(&choice.then), constants_written(&choice.otherwise)].concat(),
+        _ => value.as_constant().into_iter().collect(),
+    }
+}
+
+impl Alphabet {
+    /// One for the rules and a claim. It covers the items of every question.
+    ///
+    /// Either each class is one item, so that a move which writes another is seen to, or it covers the domain too.
+    pub fn new(model: &ListModel, claim: &Term, budget: &Budget) -> Option<Self> {
+        let (game, asked) = (&model.game, of_each(&model.asked));
+        let moves = || game.moves.iter().chain(&game.openings);
+        let runs = moves().filter_map(|rule| rule.target.as_ref()).flat_map(|target| &target.runs);
+        let written = runs.flat_map(|run| constants_written(&run.value)).map(|it| Formula::equal(item(INDEX), it));
+        let (in_play, closed) = (asked.clone() | of_each(&model.domain), asked | Formula::any(written));
+
+        let mut features = Vec::new();
+        moves().for_each(|rule: &Move| add_features(rule, &mut features));
+        add_features(&(claim + game.endings.over()), &mut features);
+        let first = if *game.position.kind() == Kind::Str { b'a'.into() } else { 0 };
+        let sorted = |universe: &Formula, features| Self::sorted(universe.clone(), features, first, budget);
+        sorted(&in_play, vec![item(INDEX)])
+            .or_else(|| sorted(&closed, vec![item(INDEX)]))
+            .or_else(|| sorted(&in_play, features.into_iter().unique().collect()))
+    }
+
+    /// Sorts all items of the universe by their features. Examples are sought from `first` up.
+    fn sorted(universe: Formula, features: Vec<Term>, first: i128, budget: &Budget) -> Option<Self> {
+        let mut tried = (first..SMALL_ITEMS).chain(0..first).collect_vec();
+        let is_allowed = Term::from(universe.clone());
+        for term in features.iter().chain([&is_allowed]) {
+            term.find(&mut |node| {
+                if let Subexpression::Formula(Formula::Zero(term) | Formula::NonNegative(term)) = node {
+                    tried.extend([0, 1, -1].map(|step| term.offset().saturating_abs().saturating_add(step)));
+                }
+                false
+            });
+        }
+        let class = |example: i128| {
+            let features = features.iter().map(|feature| value_for(feature, example)).collect::<Option<_>>()?;
+            Some(Class { features, example })
+        };
+        let classes = tried.into_iter().filter(|&it| value_for(&is_allowed, it) == Some(1)).filter_map(class);
+        let classes = classes.unique_by(|class| class.features.clone()).take(MOST_LETTERS + 1);
+        let alphabet = Self { classes: classes.sorted_by_key(|class| class.example).collect(), universe, features };
+        let is_whole = || {
+            let some = Formula::any((0..alphabet.classes.len()).map(|letter| alphabet.test(letter)));
+            always(&alphabet.universe.implies(some), budget)
+        };
+        ((1..=MOST_LETTERS).contains(&alphabet.classes.len()) && is_whole()).then_some(alphabet)
+    }
+
+    /// Whether each class is one item.
+    pub fn is_exact(&self) -> bool {
+        self.features == [item(INDEX)]
+    }
+
+    /// That the item at [`INDEX`] is of this class, given that it is of any.
+    pub fn test(&self, letter: usize) -> Formula {
+        let own = self.features.iter().zip(&self.classes[letter].features);
+        Formula::all(own.map(|(feature, &value)| Formula::equal(feature, value)))
+    }
+
+    pub fn with_features(&self, features: &[i128]) -> Option<usize> {
+        self.classes.iter().position(|class| class.features == features)
+    }
+
+    /// The letters for a list of the domain.
+    pub fn word(&self, items: &[i128]) -> Option<Vec<usize>> {
+        let mut at = lastmove_terms::Assignment::new(&[]);
+        at.set(INDEX, 0);
+        let letter = |&item: &i128| {
+            at.items = vec![item];
+            self.with_features(&at.terms(&self.features)?)
+        };
+        items.iter().map(letter).collect()
+    }
+
+    /// A list with these letters.
+    pub fn items(&self, word: &[usize]) -> Vec<i128> {
+        word.iter().map(|&letter| self.classes[letter].example).collect()
+    }
+
+    /// The value that a term about the item at [`INDEX`] has for every member of a class, if it has one.
+    pub fn value(&self, term: &Term, letter: usize, budget: &Budget) -> Option<i128> {
+        let value = value_for(term, self.classes[letter].example)?;
+        let follows =
+            || always(&(self.universe.clone() & self.test(letter)).implies(Formula::equal(term, value)), budget);
+        (self.is_exact() || self.features.contains(term) || follows()).then_some(value)
+    }
+}
