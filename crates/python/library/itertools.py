@@ -202,6 +202,17 @@ def _product(pools: list[tuple[Any, ...]]) -> Iterator[tuple[Any, ...]]:
             return
 
 
+def _product_by_digits(pools: list[tuple[Any, ...]]) -> Iterator[tuple[Any, ...]]:
+    """What the prover reads for `_product`: the same tuples, in no order, each from the digits of a number."""
+    count, longest = len(pools), 1
+    for pool in pools:
+        longest = max(longest, len(pool))
+    for radix in range(longest, longest + 1):
+        for code in frozenset(range(radix**count)):
+            if all(code // radix**at % radix < len(pools[at]) for at in range(count)):
+                yield tuple(pools[at][code // radix**at % radix] for at in range(count))
+
+
 def _size(r: int) -> int:
     if r < 0:
         _fail("cannot choose a negative number of items")
@@ -232,6 +243,14 @@ def _choices(pool: tuple[Any, ...], r: int, gap: int) -> Iterator[tuple[Any, ...
                 break
         else:
             return
+
+
+def _choices_by_digits(pool: tuple[Any, ...], r: int) -> Iterator[tuple[Any, ...]]:
+    """What the prover reads for `_choices` with a gap of 1: the same tuples, in no order, each from a mask."""
+    count = len(pool)
+    for mask in frozenset(range(2**count)):
+        if sum(mask // 2**at % 2 == 1 for at in range(count)) == r:
+            yield tuple(pool[at] for at in range(count) if mask // 2**at % 2 == 1)
 
 
 def combinations(iterable: Iterable[Any], r: int) -> Iterator[tuple[Any, ...]]:

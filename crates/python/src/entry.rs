@@ -8,7 +8,7 @@ use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::Ranged;
 
 use crate::function::Call;
-use crate::lowering::{Frame, Lowering, Replacement, Returned};
+use crate::lowering::{Frame, Lowering, Purpose, Replacement, Returned};
 use crate::meaning::meanings;
 use crate::names::Names;
 use crate::scope::{Binding, ScopeId};
@@ -139,7 +139,7 @@ impl<'a> Lowering<'a> {
         if !self.program.has_show {
             self.program.notes.push("`show` is not used, since it does not take the fields of `moves`".to_owned());
         }
-        if self.program.has_show && self.reads_show { self.entry(Entry::Show, module) } else { Ok(()) }
+        if self.program.has_show && self.purpose == Purpose::Picture { self.entry(Entry::Show, module) } else { Ok(()) }
     }
 
     /// Yields what `start` returns, unless that is `None`.

@@ -8,7 +8,7 @@ use ruff_python_ast::Stmt;
 
 use crate::Result;
 use crate::call::Arguments;
-use crate::lowering::{Exit, Frame, Lowering, Returned};
+use crate::lowering::{Exit, Frame, Lowering, Purpose, Returned};
 use crate::names::Names;
 use crate::scope::Binding;
 use crate::symbol::{Body, Consumer, DefinitionId, Function, Symbol};
@@ -69,6 +69,13 @@ impl<'a> Lowering<'a> {
                 let builtins = self.library("builtins")?;
                 let reverse = self.look_up(&format!("_reversed_{}", op.signature().name()), builtins, span)?;
                 self.call(reverse, vec![dict.into()].into(), span, frame)?
+            }
+            ("_product", [_]) | ("_choices", [_, _, Symbol::Atom(Atom::Const(Const::Int(1)))])
+                if self.purpose == Purpose::Proof =>
+            {
+                let itertools = self.library("itertools")?;
+                let by_digits = self.look_up(&format!("{name}_by_digits"), itertools, span)?;
+                self.call(by_digits, values.iter().take(2).cloned().collect::<Vec<_>>().into(), span, frame)?
             }
             ("sum", [_, Symbol::Atom(Atom::Const(Const::Str(_)))]) => {
                 return Err(Fault::new(span, "`sum` cannot add strings").help("write `\"\".join(...)`").into());

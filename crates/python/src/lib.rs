@@ -42,7 +42,7 @@ use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::Ranged;
 
 pub use library::names_in;
-use lowering::Lowering;
+use lowering::{Lowering, Purpose};
 pub use names::is_main_guard;
 pub use recursion::Reading;
 
@@ -67,7 +67,7 @@ pub fn translate(
     constants: &[(String, String)],
     globals: Option<Vec<Global>>,
 ) -> lastmove_game::Result<Translation> {
-    translation(text, constants, globals, false)
+    translation(text, constants, globals, Purpose::Play)
 }
 
 /// The same, with the file's `show`.
@@ -76,7 +76,17 @@ pub fn translate_with_show(
     constants: &[(String, String)],
     globals: Option<Vec<Global>>,
 ) -> lastmove_game::Result<Translation> {
-    translation(text, constants, globals, true)
+    translation(text, constants, globals, Purpose::Picture)
+}
+
+/// The same rules, with `product` and `combinations` written so that the prover can read them for any length. What
+/// those give comes in no fixed order.
+pub fn translate_for_proof(
+    text: &str,
+    constants: &[(String, String)],
+    globals: Option<Vec<Global>>,
+) -> lastmove_game::Result<Translation> {
+    translation(text, constants, globals, Purpose::Proof)
 }
 
 /// The rules of a file that has no `moves` but a recursive function that describes a game: see [`Reading`].
@@ -103,7 +113,7 @@ fn translation(
     text: &str,
     constants: &[(String, String)],
     globals: Option<Vec<Global>>,
-    reads_show: bool,
+    purpose: Purpose,
 ) -> lastmove_game::Result<Translation> {
     with_stack(text, constants, || {
         let body = syntax::module(text)?;
@@ -116,7 +126,7 @@ fn translation(
         };
         let lower = |body, globals| {
             let mut lowering = Lowering::default();
-            lowering.reads_show = reads_show;
+            lowering.purpose = purpose;
             lowering.module(body, &constants, globals)
         };
         let (whole, needed);

@@ -20,6 +20,18 @@ const MOST_STATEMENTS: usize = 100_000;
 const MOST_REFUSALS: usize = 20;
 const DEEPEST_NESTING: usize = 1200;
 
+/// What a translation is for.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Purpose {
+    #[default]
+    Play,
+    /// The file's `show` is translated too.
+    Picture,
+    /// `product` and `combinations` count through numbers whose digits say what is chosen. That is slow to run, but the
+    /// prover can read it for a list of any length.
+    Proof,
+}
+
 #[derive(Default)]
 pub struct Lowering<'a> {
     pub program: Program,
@@ -31,8 +43,7 @@ pub struct Lowering<'a> {
     pub replacements: HashMap<&'a str, Replacement<'a>>,
     /// The module has run, so the values of its globals are known.
     pub globals_known: bool,
-    /// Whether the file's `show` is translated too.
-    pub reads_show: bool,
+    pub purpose: Purpose,
     pub statements: usize,
     pub module_body: &'a [ruff_python_ast::Stmt],
     /// What the file can change, once that has been asked.

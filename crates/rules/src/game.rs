@@ -5,7 +5,7 @@ use std::sync::Arc;
 use lastmove_game::{Budget, Fault, Field, Outcome, Result, Span};
 use lastmove_ir::{Const, Data, Entry, Program, Tag, Types};
 use lastmove_jit::{Compiled, Machine, Question};
-use lastmove_python::{translate, translate_with_show};
+use lastmove_python::{translate, translate_for_proof, translate_with_show};
 
 use crate::{Overrides, Settings, Source};
 
@@ -100,6 +100,15 @@ impl Game {
             return Err(Fault::new(program.functions[show.index()].span, "it returns no text").into());
         }
         Machine::new(&Compiled::new(program), budget).map(Some)
+    }
+
+    /// The rules as [`translate_for_proof`] gives them, if the file uses what it writes differently.
+    pub fn program_for_proof(&self, budget: &Budget) -> Result<Option<Program>> {
+        if !["product", "combinations"].iter().any(|name| self.source().text().contains(name)) {
+            return Ok(None);
+        }
+        let (rules, _) = self.settings().translate(self.source(), translate_for_proof, budget)?;
+        Ok(Some(rules.program.optimised()))
     }
 
     /// Compiles `text` with default settings and no limits.

@@ -13,6 +13,8 @@ pub struct Assignment {
     vars: Vec<(Var, i128)>,
     /// The items of the position's sequence.
     pub items: Vec<i128>,
+    /// For each choice of a move, what it is for each item.
+    pub choices: Vec<Vec<i128>>,
     /// The depth, number of children and size of subtree of each node of the position's tree.
     nodes: Vec<[i128; 3]>,
     /// How many more values bound variables may take.
@@ -22,7 +24,7 @@ pub struct Assignment {
 impl Assignment {
     pub fn new(words: &[i128]) -> Self {
         let vars = (0..).map(Var).zip(words.iter().copied()).collect();
-        Self { vars, items: Vec::new(), nodes: Vec::new(), fuel: 20_000 }
+        Self { vars, items: Vec::new(), choices: Vec::new(), nodes: Vec::new(), fuel: 20_000 }
     }
 
     #[must_use]
@@ -57,6 +59,11 @@ impl Assignment {
             Factor::Apply(function, arguments) => match (function, &arguments[..]) {
                 (Function::Item, [at]) => {
                     Some(usize::try_from(self.term(at)?).ok().and_then(|at| self.items.get(at).copied()).unwrap_or(0))
+                }
+                (Function::Chosen, [choice, at]) => {
+                    let (choice, at) =
+                        (usize::try_from(self.term(choice)?).ok()?, usize::try_from(self.term(at)?).ok()?);
+                    self.choices.get(choice)?.get(at).copied()
                 }
                 (Function::Depth | Function::Children | Function::Size, [at]) => {
                     let at = usize::try_from(self.term(at)?).ok()?;

@@ -66,6 +66,8 @@ pub enum Function {
     Omega,
     /// The item at this index of the position's sequence. Zero outside it.
     Item,
+    /// What a move chooses for the item at an index: the number of the choice, and the index.
+    Chosen,
     /// The depth of this node of the position's tree.
     Depth,
     /// How many children this node has.

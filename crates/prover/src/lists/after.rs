@@ -7,12 +7,15 @@
 //! - *By stretches*, for any other sum. The new list is some stretches of the old one and some new items, so its sum is
 //!   theirs. After `a[:i] + a[j:]` it is `P(i) + P(len(a)) - P(j)`, where `P(k)` is the old sum of the first k items.
 //! - *By definition*, for any other extreme: some new item has that value, and none goes beyond it.
+//!
+//! A move that chooses something for every item goes by [`ranks`] instead.
 
 use itertools::Itertools;
 use lastmove_terms::{Binder, Factor, Formula, Function, Knowledge, Rewrite, Set, Symbolic, Term, Var};
 
 use super::edit::{Added, Edit, Removed, differs, distinct};
 use super::game::Run;
+use super::ranks::{self, Ranked};
 use super::tally::{COLUMN, INDEX, Tally, always, at_index, item};
 use super::tallying::tallied_where;
 use crate::heaps::LENGTH;
@@ -27,10 +30,20 @@ impl Edit {
 
     /// The same in parts: the variables that stand for extremes and their places, what holds of those, and the rest.
     pub fn after_with_unknowns(&self, formula: &Formula) -> Option<(Vec<Binder>, Formula, Formula)> {
+        let by_ranks = || {
+            let Ranked { unknowns, facts, formula, is_whole } = ranks::after(&self.target, formula);
+            is_whole.then_some((unknowns, facts, formula))
+        };
+        if self.has_choices {
+            return by_ranks();
+        }
         let (extremes, unknowns, facts) = Default::default();
         let mut after = After { edit: self, extremes, unknowns, facts, is_lost: false };
         let formula = formula.rewrite(&mut after);
-        (!after.is_lost).then(|| (after.unknowns, Formula::all(after.facts), formula))
+        match after.is_lost {
+            false => Some((after.unknowns, Formula::all(after.facts), formula)),
+            true => (self.is_local && self.removed.is_empty()).then(by_ranks)?,
+        }
     }
 
     /// Something about one index of the new list, which reads that list as `items` says and has no tally.

@@ -38,6 +38,11 @@ fn of_each_item(fact: &Formula, is_sorted: bool) -> Option<Formula> {
             let test = search.binder.constraint().implies(!&search.body).substitute(search.binder.var, INDEX);
             Knowledge::of([&is_inside(&INDEX.into())]).simplify(&test)
         }
+        Formula::Any(parts)
+            if let Ok(only) = parts.iter().filter(|it| **it != Formula::le(LENGTH, 0)).exactly_one() =>
+        {
+            return of_each_item(only, is_sorted);
+        }
         Formula::NonNegative(term) => match term.parts() {
             [(Factor::Fold(Function::Min, fold), times @ 1) | (Factor::Fold(Function::Max, fold), times @ -1)]
                 if fold.binder.set == indices() =>

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use lastmove_game::Budget;
 use lastmove_terms::{Binder, Factor, Formula, Function, Knowledge, Set, Subexpression, Symbolic, Term, Var};
 
+use super::digits::is_chosen;
 use super::game::{Move, Run, Target};
 use super::tally::{INDEX, Tally, always, has_loop_variable, is_inside, item, places_read};
 use super::tallying::tallied_where;
@@ -37,6 +38,8 @@ pub struct Edit {
     pub given: Formula,
     /// If it is not local, nothing is listed as removed or added.
     pub is_local: bool,
+    /// Whether the move chooses something for every item.
+    pub has_choices: bool,
     pub removed: Vec<Removed>,
     pub added: Vec<Added>,
     /// The index at which each run begins and then the length, if the order of the new list is known.
@@ -130,7 +133,8 @@ impl Edit {
             & Formula::all(step.binders.iter().map(Binder::constraint))
             & step.guard.clone()
             & shape.clone();
-        let given = Formula::all(all.conjuncts().iter().filter(|part| !part.has(is_item)).cloned());
+        let given =
+            Formula::all(all.conjuncts().iter().filter(|part| !part.has(is_item) && !part.has(is_chosen)).cloned());
         let holds = |formula: Formula| always(&given.implies(formula), budget);
         let mut target = step.target.clone()?;
         if target.runs.iter().any(|run| !run.binders.is_empty() && run.range().is_none()) {
@@ -139,7 +143,8 @@ impl Edit {
         if !target.is_sorted {
             target.runs = target.runs.iter().flat_map(|run| run.without_gap(holds)).collect();
         }
-        let cut = places_cut(&target.runs, holds);
+        let has_choices = step.has(is_chosen);
+        let cut = if has_choices { None } else { places_cut(&target.runs, holds) };
         let (is_local, places) = (cut.is_some(), cut.unwrap_or_default());
 
         let known = Knowledge::of([&given]);
@@ -183,7 +188,7 @@ impl Edit {
         let in_place = is_local && is_dense && keeps_length && holds(stays);
         let length = if keeps_length { LENGTH.into() } else { length };
         let (offsets, budget) = (is_dense.then_some(offsets), budget.clone());
-        Some(Self { target, given, is_local, removed, added, offsets, length, in_place, budget })
+        Some(Self { target, given, is_local, has_choices, removed, added, offsets, length, in_place, budget })
     }
 
     /// The item at an index of the new list.
@@ -215,7 +220,10 @@ impl Edit {
         let words = (0..).map(Var).zip(self.target.words.iter().cloned()).chain([(LENGTH, self.length.clone())]);
         let pairs = words.filter(|pair| expression.mentions(pair.0)).map(|(var, new)| (Factor::Var(var), new));
         let pairs = pairs.collect_vec();
-        pairs.iter().all(|(_, new)| !new.has(is_item) && !has_loop_variable(new)).then(|| expression.replace(&pairs))
+        pairs
+            .iter()
+            .all(|(_, new)| !new.has(is_item) && !new.has(is_chosen) && !has_loop_variable(new))
+            .then(|| expression.replace(&pairs))
     }
 
     /// That the last item which changes falls or, without `last`, the first. No list of one length does so for ever.

@@ -11,6 +11,7 @@ use super::edit::{Added, Edit, Removed};
 use super::game::{Run, Shape};
 use super::induction::Pick;
 use super::step::{Goal, Step};
+use super::subsets::{Choosing, Plan};
 use super::tally::{ByTally, INDEX, Tally, has_loop_variable, is_bit, is_inside, item};
 use super::weakening::Region;
 use super::witness::Witness;
@@ -29,7 +30,7 @@ pub struct Wording {
     /// The tallies of the law, each of which has a capital letter.
     tallies: Vec<(Tally, Var)>,
     /// Such as "item" and "items".
-    one: &'static str,
+    pub one: &'static str,
     many: &'static str,
 }
 
@@ -199,6 +200,7 @@ impl Wording {
                     .map(|it| format!(", leaving `{}` aside", self.witness(it, true).trim_matches('`')));
                 each.format(", and perhaps also ").to_string() + &but.collect::<String>()
             }
+            Pick::Subset(plan) => self.plan(plan, &steps[plan.step]),
             Pick::Stretch { step, witness, cuts } => {
                 let (mut names, found) = (self.names.clone(), Var::fresh());
                 names.insert(found, "place".into());
@@ -214,6 +216,32 @@ impl Wording {
                 )
             }
         }
+    }
+
+    /// Such as "by lowering each odd heap by 1".
+    fn plan(&self, plan: &Plan, step: &Step) -> String {
+        let fate = |choices: &[Term]| {
+            let [run] = &step.rule.target.as_ref()?.runs[..] else { return None };
+            let run = run.rewrite(&mut Choosing(choices)).substitute(run.binders.first()?.var, INDEX);
+            let value = self.notation().item(&self.lettered(&run.value));
+            Some(match run.guard {
+                Formula::Constant(false) => "removing".into(),
+                _ if run.value == item(INDEX) => "keeping".into(),
+                _ => format!("putting `{value}` for"),
+            })
+        };
+        let fate = |choices: &[Term]| {
+            fate(choices).unwrap_or_else(|| format!("choosing `{}` for", self.notation().words(choices)))
+        };
+        let with = self.with(&self.lettered(&plan.test));
+        let picked = match &plan.count {
+            None => format!("each {}{with}", self.one),
+            Some(count) if *count == 1.into() => format!("one {}{with}", self.one),
+            Some(count) => format!("`{}` of the {}{with}", self.notation().term(&self.lettered(count)), self.many),
+        };
+        let is_all = plan.count.is_none() && plan.test == Formula::TRUE;
+        let others = if is_all { String::new() } else { format!(", and {} the others", fate(&plan.others)) };
+        format!("by {} {picked}{others}", fate(&plan.picked))
     }
 
     /// The list that an edit leaves, as Python.
@@ -245,6 +273,7 @@ impl Wording {
         let old = list(edit.removed.iter().map(|old| item(&old.index)).collect());
         let new = list(edit.added.iter().map(|new| new.value.clone()).collect());
         match (edit.removed.len(), edit.added.len()) {
+            _ if edit.has_choices => format!("A move on a choice of {}", self.many),
             _ if !edit.is_local => format!("Leaving `{}`", self.leftover(edit)),
             (0, 0) => format!("A move that changes no {}", self.one),
             (_, 0) => format!("Removing {old}"),
@@ -427,7 +456,7 @@ impl ListProof {
             _ => ("From a winning position", "a losing position"),
         };
         let mut places = self.picks.iter().map(|pick| wording.pick(pick, &self.model.steps)).collect_vec();
-        let fixed = self.model.steps.iter().filter(|step| step.indices().is_empty());
+        let fixed = self.model.steps.iter().filter(|step| step.indices().is_empty() && !step.has_choices());
         places.extend(fixed.map(|step| wording.step(step)).map(|text| lowered(&text)).unique());
         match &places[..] {
             [] => Section::new("The winning move", "No position that has a move is winning."),

@@ -6,12 +6,13 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
-use lastmove_game::{Kind, Outcome, Position, Span, Sum, Value};
+use lastmove_game::{Budget, Kind, Outcome, Position, Span, Sum, Value};
 use lastmove_ir::{Entry, Program};
 use lastmove_reader::{
     Container, Event, ItemOrder, Obstacle, Piece, RuleFailure, Rules, SequenceField, SymbolicValue, WordLayout,
     fields_of, push_words, read_answer, read_moves,
 };
+use lastmove_rules::Game;
 use lastmove_terms::{Assignment, Binder, Formula, Notation, Rewrite, Subexpression, Symbolic, Term, Var};
 
 use super::tally::{INDEX, indices, item};
@@ -272,6 +273,14 @@ pub fn successors(moves: &[Move], from: &State) -> Option<Vec<Option<State>>> {
 }
 
 impl ListGame {
+    /// Where the compiled `product` or `combinations` is beyond the reader, it is given their definitions.
+    pub fn of(game: &Game, budget: &Budget) -> Result<Self, Obstacle> {
+        Self::read(game.program(), game.misere()).or_else(|obstacle| match game.program_for_proof(budget) {
+            Ok(Some(program)) => Self::read(&program, game.misere()),
+            _ => Err(obstacle),
+        })
+    }
+
     pub fn read(program: &Program, misere: bool) -> Result<Self, Obstacle> {
         let mut position = Shape::new(WordLayout::of(program, Entry::Moves)?)?;
         let question = Shape::new(WordLayout::new(&program.question)?)?;
@@ -344,9 +353,18 @@ impl ListGame {
 
     /// A move to a position that passes the test, if the moves are few enough to list. `None` is `END`.
     pub fn move_to(&self, from: &Sum, test: impl Fn(Option<&State>) -> bool) -> Option<Sum> {
-        let [position] = &from[..] else { return None };
-        let state = self.position.state(position, &[]).filter(|state| self.ending(state) == Some(None))?;
-        let after = successors(&self.moves, &state)?.into_iter().find(|after| test(after.as_ref()))?;
+        let after = successors(&self.moves, &self.in_play(from)?)?.into_iter().find(|after| test(after.as_ref()))?;
+        self.sum(after.as_ref())
+    }
+
+    /// The one position of a sum, unless `result` ends the game there.
+    pub fn in_play(&self, sum: &Sum) -> Option<State> {
+        let [position] = &sum[..] else { return None };
+        self.position.state(position, &[]).filter(|state| self.ending(state) == Some(None))
+    }
+
+    /// What a move leaves, where `None` is `END`.
+    pub fn sum(&self, after: Option<&State>) -> Option<Sum> {
         after.iter().map(|after| self.position.position(after)).collect::<Option<_>>().map(Sum)
     }
 

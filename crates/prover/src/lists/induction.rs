@@ -10,9 +10,11 @@ use itertools::Itertools;
 use lastmove_game::Span;
 use lastmove_terms::{Assignment, Decider, Factor, Formula, Symbolic, Term, Var};
 
+use super::digits::choices_in;
 use super::game::State;
 use super::sample::with_few_columns;
 use super::step::{Goal, Step};
+use super::subsets::{self, Plan};
 use super::tally::INDEX;
 use super::weakening::Region;
 use super::witness::Witness;
@@ -23,6 +25,8 @@ use crate::unproved::Result;
 /// The most places that one move is made at, and the most picks in a strategy.
 const MOST_INDICES: usize = 2;
 const MOST_PICKS: usize = 6;
+/// How many positions each plan is tried on.
+const PLANNED: usize = 60;
 
 /// Where to move.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,15 +35,22 @@ pub enum Pick {
     Items { witnesses: Vec<Witness>, offset: i128 },
     /// The step with this number is made with `cuts` for its indices. In those, [`INDEX`] is what the witness finds.
     Stretch { step: usize, witness: Option<Box<Witness>>, cuts: Vec<Term> },
+    /// Something is chosen for every item.
+    Subset(Box<Plan>),
 }
 
 impl Pick {
+    pub fn plan(&self) -> Option<&Plan> {
+        if let Self::Subset(plan) = self { Some(plan) } else { None }
+    }
+
     /// A fixed place often succeeds by accident in short lists.
     fn is_general(&self) -> bool {
         let is_fixed = |witness: &Witness| matches!(witness, Witness::At(_)) && !witness.is_at_a_field();
         match self {
             Self::Items { witnesses, .. } => !witnesses.iter().any(is_fixed),
             Self::Stretch { witness, .. } => !witness.as_deref().is_some_and(is_fixed),
+            Self::Subset(_) => true,
         }
     }
 }
@@ -142,6 +153,9 @@ impl Induction<'_> {
         samples: &[State],
         reason: &str,
     ) -> Result<Vec<Pick>> {
+        if self.steps.iter().any(Step::has_choices) {
+            return self.reaches_by_plans(from, goal, samples, reason);
+        }
         let misses: Vec<(Vec<Var>, Formula)> =
             self.steps.iter().map(|step| step.misses(goal).map(|misses| (step.indices(), misses))).try_collect()?;
         let of_items = self.steps.iter().zip(&misses).filter(|(step, _)| !step.cuts_a_stretch());
@@ -156,6 +170,7 @@ impl Induction<'_> {
                 };
                 witness.as_ref().map_or_else(|| at(&0.into()), |witness| witness.finds(&[], at))
             }
+            Pick::Subset(_) => Formula::TRUE,
         };
         let examples = self.examples(from, goal, samples);
         let (mut shown, work) = (Err(Unproved::because(reason)), self.decider.work);
@@ -170,6 +185,23 @@ impl Induction<'_> {
         }
         self.decider.work = work;
         shown
+    }
+
+    /// The same by the moves that choose something for every item, and those that have no place in the list.
+    fn reaches_by_plans(&mut self, from: &Formula, goal: &Goal, samples: &[State], reason: &str) -> Result<Vec<Pick>> {
+        let fixed = self.steps.iter().filter(|step| !step.has_choices() && step.indices().is_empty());
+        let from = from.clone() & Formula::all(fixed.map(|step| step.misses(goal)).collect::<Result<Vec<_>>>()?);
+        let states = samples.iter().filter(|state| state.assignment().holds(&from) != Some(false)).collect_vec();
+        let states = states.iter().copied().step_by(states.len().div_ceil(PLANNED).max(1)).collect_vec();
+        let plans = (0..self.steps.len()).flat_map(|step| subsets::plans(self.steps, step, goal, &states));
+        let candidates = plans.map(|(plan, solved)| (Pick::Subset(plan.into()), solved)).collect_vec();
+        let picks = cover(&candidates, (0..states.len()).collect()).ok_or_else(|| Unproved::because(reason))?;
+
+        let unused = self.steps.iter().map(|step| choices_in(&step.rule)).max().unwrap_or(0);
+        let fails =
+            picks.iter().filter_map(Pick::plan).zip(unused..).map(|(plan, mark)| plan.fails(self.steps, goal, mark));
+        let stranded = from & Formula::all(fails.collect::<Result<Vec<_>>>()?);
+        self.region.exclude_by_kinds(&stranded, Span::default(), reason, self.decider).map(|()| picks)
     }
 
     fn examples(&self, from: &Formula, goal: &Goal, samples: &[State]) -> Vec<Example> {

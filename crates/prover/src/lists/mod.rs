@@ -9,21 +9,26 @@
 //! |---|---|
 //! | Reading | `game` for the rules, `step`, `edit` and `after` for a move, `tally` and `tallying` for a law |
 //! | Proving | `domain`, and `induction` with `witness`; `weakening` turns each obligation into one on integers |
+//! | A move on any subset | `digits` reads it, `ranks` and `kinds` count the items, and `subsets` finds a winning one |
 //! | A law that an automaton computes | `regular` |
 //! | Without edits or tallies | `short`, for one short length at a time |
 //! | Beside the proof | `sample`, `edges` and `editorial` |
 
 mod after;
+mod digits;
 mod domain;
 mod edges;
 mod edit;
 pub mod editorial;
 pub mod game;
 pub mod induction;
+mod kinds;
+mod ranks;
 pub mod regular;
 pub mod sample;
 pub mod short;
 pub mod step;
+mod subsets;
 pub mod tally;
 pub mod tallying;
 #[cfg(test)]
@@ -159,9 +164,9 @@ impl Assertion {
 
 fn exclude_failures(region: &Region, failures: &[RuleFailure], decider: &mut Decider) -> Result<()> {
     failures.iter().try_for_each(|failure| {
-        region.exclude(&failure.when, failure.span, &failure.obstacle().reason, decider).or_else(|_| {
-            region.exclude(&tallied(&failure.when, decider.budget()), failure.span, &failure.obstacle().reason, decider)
-        })
+        let (when, reason) = (digits::opened(&failure.when, decider.budget()), failure.obstacle().reason);
+        let shown = region.exclude(&when, failure.span, &reason, decider);
+        shown.or_else(|_| region.exclude(&tallied(&when, decider.budget()), failure.span, &reason, decider))
     })
 }
 
@@ -338,7 +343,7 @@ pub fn values(
 impl ListProver {
     pub fn new(game: &Game, budget: &Budget) -> Result<Self> {
         let mut decider = Decider::light(budget);
-        let model = ListModel::read(ListGame::read(game.program(), game.misere())?, &mut decider)?;
+        let model = ListModel::read(ListGame::of(game, budget)?, &mut decider)?;
         let (mut machine, ListModel { game, asked, domain, .. }) = (crate::sample::machine(game, budget)?, &model);
         let [positions, questions] =
             [&game.position, &game.question].map(|shape| Sampler::new(shape, 4, &model.tests()));
@@ -362,7 +367,9 @@ impl ListProver {
             law => Assertion::Wins(question.own(&law.winning())),
         };
         let tallied = law.in_tallies(question, &budget);
-        tallied.check_tallies()?;
+        if !self.model.steps.iter().any(Step::has_choices) {
+            tallied.check_tallies()?;
+        }
         self.decider.lemmas.clone_from(&self.groundwork);
         let failures = claim.failures.iter().map(|failure| question.failure(failure)).collect_vec();
         exclude_failures(&self.model.asked, &failures, &mut self.decider)?;
@@ -426,6 +433,13 @@ impl ListProof {
     }
 
     pub fn winning_move(&self, from: &Sum) -> Option<Sum> {
-        self.model.winning_move(from, |state| self.value_of(state))
+        let (model, law) = (&self.model, |state: &State| self.value_of(state));
+        let planned = || {
+            let state = model.game.in_play(from).filter(|state| model.has(state))?;
+            let is_loss = |after: Option<&State>| model.value_of(after, law) == Some(0);
+            let mut plans = self.picks.iter().filter_map(Pick::plan);
+            model.game.sum(plans.find_map(|plan| plan.play(&model.steps, &state, is_loss))?.as_ref())
+        };
+        planned().or_else(|| model.winning_move(from, law))
     }
 }

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use lastmove_game::Budget;
 use lastmove_terms::{Binder, Formula, Set, Symbolic, Term, Var};
 
+use super::digits::{is_chosen, with_choices};
 use super::edit::Edit;
 use super::game::Move;
 use super::tally::{Tally, places_read};
@@ -41,6 +42,7 @@ impl Goal {
 impl Step {
     /// `shape` is what holds of every position before the move.
     pub fn read(rule: &Move, shape: &Formula, budget: &Budget) -> Result<Self> {
+        let rule = &with_choices(rule, budget);
         let ranges = rule.binders.iter().map(Binder::constraint).filter(|range| !range.has(is_item));
         let within = Formula::all(ranges.collect_vec()) & shape.clone();
         let mut rule = Move { guard: tallied_where(&rule.guard, &within, budget), ..rule.clone() };
@@ -57,7 +59,12 @@ impl Step {
         Ok(Self { edit: Some(edit.ok_or_else(|| Unproved::at(rule.span, reason))?), rule })
     }
 
-    /// That its variables, which are left free, are those of a move.
+    /// Whether it chooses something for every item.
+    pub fn has_choices(&self) -> bool {
+        self.rule.has(is_chosen)
+    }
+
+    /// That its variables and its choices, which are left free, are those of a move.
     pub fn is_legal(&self) -> Formula {
         Formula::all(self.rule.binders.iter().map(Binder::membership)) & self.rule.guard.clone()
     }
@@ -74,6 +81,9 @@ impl Step {
 
     /// The variables that say where in the list the move is made.
     pub fn indices(&self) -> Vec<Var> {
+        if self.has_choices() {
+            return Vec::new();
+        }
         let mut places = places_read(&self.is_legal());
         places.extend(Tally::all_in(&self.is_legal()).iter().filter_map(Tally::stop).cloned());
         if let Some(edit) = &self.edit {
@@ -94,7 +104,7 @@ impl Step {
         self.edit.as_ref().is_some_and(|edit| !edit.is_local) && !self.indices().is_empty()
     }
 
-    /// A formula about its [indices](Self::indices), which holds if no move there meets the goal.
+    /// A formula about its [indices](Self::indices) and choices, which holds if no move there meets the goal.
     pub fn misses(&self, goal: &Goal) -> Result<Formula> {
         let indices = self.indices();
         let (fixed, open): (Vec<_>, Vec<_>) =

@@ -37,6 +37,14 @@ pub fn places_read(expression: &impl Symbolic) -> Vec<Term> {
     expression.factors().into_iter().filter_map(|factor| Some(factor.as_applied(Function::Item)?[0].clone())).collect()
 }
 
+/// A term said of the item at [`INDEX`], and the place that it reads, if it depends on one item and nothing else.
+pub fn of_one_item(term: &Term) -> Option<(Term, Term)> {
+    let ([place], value) = (places_read(term).try_into().ok()?, Var::fresh());
+    let plain = term.replace(&[(item(&place).as_factor()?.clone(), value.into())]);
+    let is_other = |factor: &Factor| is_item(factor) || matches!(factor, Factor::Var(var) if *var != value);
+    (plain.bound().is_empty() && !plain.has(is_other)).then(|| (plain.substitute(value, item(INDEX)), place))
+}
+
 /// What to replace, to say something about [`INDEX`] and the items from there on of this index and these values.
 pub fn at_index(index: &Term, values: &[Term]) -> Vec<(Factor, Term)> {
     let place = |ahead: i128| Factor::Apply(Function::Item, [Term::from(INDEX) + ahead].into());

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use lastmove_game::{Budget, Span};
 use lastmove_terms::{Binder, Decider, Factor, Formula, Function, Knowledge, NoVerdict, Set, Symbolic, Term, Var};
 
+use super::digits::is_chosen;
 use super::edit::{Removed, distinct};
 use super::tally::{
     ByTally, COLUMN, INDEX, Tally, always, everywhere, has_loop_variable, indices, is_bit, is_inside, item, places_read,
@@ -106,7 +107,21 @@ fn opened(formula: &Formula) -> Formula {
     }))
 }
 
+fn refute(formula: &Formula, span: Span, reason: &str, decider: &mut Decider) -> Result<(), Unproved> {
+    match decider.refutes(formula) {
+        Ok(true) => Ok(()),
+        Ok(false) => Err(Unproved::at(span, reason)),
+        Err(NoVerdict::OutOfReach(why)) => Err(Unproved::at(span, why)),
+        Err(NoVerdict::Limit(limit)) => Err(limit.into()),
+    }
+}
+
 impl Region {
+    /// All lists, whatever their items and their order.
+    pub fn any() -> Self {
+        Self { facts: Formula::TRUE, everywhere: Vec::new(), is_sorted: false }
+    }
+
     pub fn formula(&self) -> Formula {
         self.facts.clone() & Formula::all(self.everywhere.iter().map(everywhere))
     }
@@ -116,16 +131,28 @@ impl Region {
         if *formula == Formula::FALSE {
             return Ok(());
         }
-        let weaker = self.weakened(&opened(&(self.facts.clone() & formula.clone())), decider.budget());
-        let strange = || {
-            Unproved::at(span, "the prover cannot follow a loop over the list that is no sum, count, xor or extreme")
-        };
-        match decider.refutes(&weaker.ok_or_else(strange)?) {
-            Ok(true) => Ok(()),
-            Ok(false) => Err(Unproved::at(span, reason)),
-            Err(NoVerdict::OutOfReach(why)) => Err(Unproved::at(span, why)),
-            Err(NoVerdict::Limit(limit)) => Err(limit.into()),
+        let by_tallies = || self.weakened(&opened(&(self.facts.clone() & formula.clone())), decider.budget());
+        match if formula.has(is_chosen) { None } else { by_tallies() } {
+            Some(weaker) => refute(&weaker, span, reason, decider),
+            None => self.exclude_by_kinds(formula, span, reason, decider),
         }
+    }
+
+    /// The same by [sorting the items into kinds](super::kinds).
+    pub fn exclude_by_kinds(
+        &self,
+        formula: &Formula,
+        span: Span,
+        reason: &str,
+        decider: &mut Decider,
+    ) -> Result<(), Unproved> {
+        let strange = "the prover cannot follow a loop over the list that is no sum, count, xor or extreme";
+        refute(
+            &self.by_kinds(formula, decider.budget()).ok_or_else(|| Unproved::at(span, strange))?,
+            span,
+            reason,
+            decider,
+        )
     }
 
     /// Whether that is shown.

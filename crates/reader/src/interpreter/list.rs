@@ -16,6 +16,9 @@ pub struct MutableList {
     pub items: Items,
     pub reads: usize,
     pub edits: usize,
+    /// The index of each read that looks at one item or replaces it, and how many of the edits are such.
+    pub indices: Vec<Term>,
+    pub overwrites: usize,
     /// The conditions and the number of loops at the place where it was made.
     pub path: Vec<Formula>,
     pub depth: usize,
@@ -30,7 +33,16 @@ impl Interpreter<'_> {
         }
         self.weigh(&items.clone().into())?;
         let (path, depth) = (self.state.path.clone(), self.state.binders.len());
-        self.state.lists.push(MutableList { items, reads: 0, edits: 0, path, depth, shared: false });
+        self.state.lists.push(MutableList {
+            items,
+            reads: 0,
+            edits: 0,
+            indices: Vec::new(),
+            overwrites: 0,
+            path,
+            depth,
+            shared: false,
+        });
         Ok(SymbolicValue::List(self.state.lists.len() - 1))
     }
 
@@ -158,6 +170,17 @@ impl Interpreter<'_> {
                 }
                 self.extend(id, &now, &more)?;
                 if matches!(op, Op::Extend | Op::Update) { SymbolicValue::NONE } else { SymbolicValue::List(id) }
+            }
+            (Op::GetItem, Container::List, [SymbolicValue::Int(index)]) => {
+                self.state.lists[id].indices.push(index.clone());
+                return Ok(None);
+            }
+            (Op::SetItem, Container::List, [SymbolicValue::Int(index), _]) if in_loop && self.may_overwrite(id) => {
+                let Some((items, result)) = self.rewritten(op, id, &now, arguments)? else { return Ok(None) };
+                let list = &mut self.state.lists[id];
+                list.indices.push(index.clone());
+                (list.items, list.overwrites) = (items, list.overwrites + 1);
+                result
             }
             _ if in_loop => return Ok(None),
             (Op::Discard, Container::Set, [item]) | (Op::Remove, Container::Set | Container::List, [item])

@@ -143,6 +143,8 @@ struct State {
     /// The loops around this place, and the conditions for getting here.
     binders: Vec<Binder>,
     path: Vec<Formula>,
+    /// The variables of those loops whose rounds may each overwrite an item of a list: see `carried`.
+    overwriting: Vec<Var>,
     locals: Locals,
     /// Jumps whose targets are yet to be reached.
     jumps: Vec<Jump>,

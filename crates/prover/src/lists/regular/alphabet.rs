@@ -5,12 +5,12 @@
 
 use itertools::Itertools;
 use lastmove_game::{Budget, Kind};
-use lastmove_terms::{Factor, Formula, Function, Subexpression, Symbolic, Term, Var};
+use lastmove_terms::{Factor, Formula, Function, Subexpression, Symbolic, Term};
 
 use crate::heaps::is_item;
 use crate::lists::ListModel;
 use crate::lists::game::Move;
-use crate::lists::tally::{INDEX, always, at_index, item, places_read};
+use crate::lists::tally::{INDEX, always, at_index, item, of_one_item};
 use crate::lists::weakening::Region;
 
 const MOST_LETTERS: usize = 32;
@@ -31,14 +31,6 @@ pub struct Alphabet {
 pub struct Class {
     pub features: Vec<i128>,
     pub example: i128,
-}
-
-/// The same of the item at [`INDEX`], and the place that it reads, if it depends on one item and nothing else.
-pub fn of_one_item(term: &Term) -> Option<(Term, Term)> {
-    let ([place], value) = (places_read(term).try_into().ok()?, Var::fresh());
-    let plain = term.replace(&[(item(&place).as_factor()?.clone(), value.into())]);
-    let is_other = |factor: &Factor| is_item(factor) || matches!(factor, Factor::Var(var) if *var != value);
-    (plain.bound().is_empty() && !plain.has(is_other)).then(|| (plain.substitute(value, item(INDEX)), place))
 }
 
 /// The value of a term about the item at [`INDEX`].

@@ -11,10 +11,10 @@ use lastmove_automata::{Allowance, Output, WordAutomaton};
 use lastmove_game::{Budget, Limit};
 use lastmove_terms::{Decider, Factor, Formula, Function, Recurrence, Symbolic, Term, Var};
 
-use super::alphabet::{Alphabet, of_one_item, value_for};
-use super::loops::Scheme;
+use super::alphabet::{Alphabet, value_for};
+use super::loops::{Scheme, passing};
 use crate::heaps::LENGTH;
-use crate::lists::tally::{INDEX, at_index, item};
+use crate::lists::tally::{INDEX, at_index, item, of_one_item};
 
 pub type Result<T> = std::result::Result<T, Limit>;
 
@@ -165,7 +165,8 @@ impl Compiler {
             Formula::Exists(search) => {
                 let body =
                     &mut |this: &mut Self, at: &Term| this.formula(&search.body.substitute(search.binder.var, at));
-                return self.fold(&search.binder.set, body, false, |some, holds| Some(some | holds));
+                return self
+                    .fold(&passing(&search.binder, &search.body), body, false, |some, holds| Some(some | holds));
             }
             _ if let Some((test, place)) = of_one_item(&formula.clone().into()) => (self.of_item(&test, &place)?, 1),
             Formula::NonNegative(term) => (self.term(term, Grain::IsNatural)?, 1),

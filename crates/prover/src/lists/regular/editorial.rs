@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use lastmove_game::Kind;
-use lastmove_terms::{Formula, Knowledge};
+use lastmove_terms::Formula;
 
 use super::RegularProof;
 use crate::Section;
@@ -10,6 +10,7 @@ use crate::editorial::and_list;
 use crate::lists::editorial::Wording;
 use crate::lists::game::{State, successors};
 use crate::lists::step::Step;
+use crate::lists::tally::{INDEX, item};
 
 pub const COMPARED: &str = "The law, and the value that the moves demand of it, are both finite automata. They were \
                             compared state by state, which covers every length.";
@@ -82,7 +83,7 @@ impl RegularProof {
                 let items = if letters.len() == automaton.letters() {
                     "anything".into()
                 } else {
-                    letters.iter().map(item).join(" or ")
+                    letters.iter().map(item).join(", ")
                 };
                 Some(format!("with {items} it becomes {}", self.spelt(&examples[to?].0)))
             });
@@ -96,22 +97,17 @@ impl RegularProof {
     fn classes(&self, wording: &Wording) -> String {
         let (alphabet, notation) = (&self.law.alphabet, wording.notation());
         let class = |letter: usize| {
-            // That it is one letter says already that it is no other.
-            let test = alphabet.test(letter);
-            let first = Knowledge::of(test.conjuncts().iter().filter(|it| matches!(it, Formula::Zero(_))));
-            let test = Formula::all(
-                test.conjuncts().iter().filter(|it| matches!(it, Formula::Zero(_)) || !first.shows(it)).cloned(),
-            );
-            format!(
-                "`{}` for any with `{}`",
-                notation.item(&alphabet.classes[letter].example.into()),
-                notation.formula(&test)
-            )
+            let (test, example) = (alphabet.test(letter), alphabet.classes[letter].example);
+            let is_one = test.conjuncts().contains(&Formula::equal(item(INDEX), example));
+            let is_rest =
+                test.conjuncts().iter().all(|it| matches!(it, Formula::Not(it) if matches!(**it, Formula::Zero(_))));
+            let others =
+                if is_rest { "that is not named".into() } else { format!("with `{}`", notation.formula(&test)) };
+            (!is_one).then(|| format!("`{}` stands for any {} {others}", notation.item(&example.into()), wording.one))
         };
-        match alphabet.classes.len() {
-            _ if alphabet.is_exact() => String::new(),
-            1 => " All items play alike.".into(),
-            letters => format!(" One item stands for all that play alike: {}.", and_list((0..letters).map(class))),
+        match and_list((0..alphabet.classes.len()).filter_map(class)) {
+            text if text.is_empty() => text,
+            text => format!(" Here {text}."),
         }
     }
 

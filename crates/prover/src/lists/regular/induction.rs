@@ -10,7 +10,7 @@ use lastmove_terms::{Formula, Knowledge, Symbolic, Term};
 use super::RegularLaw;
 use super::alphabet::Alphabet;
 use super::compiler::{Compiler, Grain, Partial, Result};
-use super::loops::Transitions;
+use super::loops::{Transitions, passing};
 use crate::lists::ListModel;
 use crate::lists::game::{Move, Run, Shape, State, Target};
 use crate::lists::tally::everywhere;
@@ -121,7 +121,9 @@ impl RegularLaw {
         let rest = Move { binders: inner.to_vec(), ..rule.clone() };
         let body =
             &mut |compiler: &mut Compiler, at: &Term| self.reached(&rest.substitute(binder.var, at), at_end, compiler);
-        compiler.fold(&binder.set, body, BTreeSet::new(), |some, more| Some(some | more))
+        let own = rule.guard.conjuncts().iter().filter(|part| !inner.iter().any(|other| part.mentions(other.var)));
+        compiler
+            .fold(&passing(binder, &Formula::all(own.cloned())), body, BTreeSet::new(), |some, more| Some(some | more))
     }
 }
 

@@ -65,6 +65,20 @@ impl Kept {
     }
 }
 
+/// The values of a variable that may pass a test. A `while` loop has the end of its range in that.
+pub fn passing(binder: &Binder, test: &Formula) -> Set {
+    let end = |part: &Formula| match part {
+        Formula::NonNegative(term) => Some(term + binder.var + 1).filter(|end| !end.mentions(binder.var)),
+        _ => None,
+    };
+    match &binder.set {
+        Set::Range { start, stop: None, step: 1 } if let Some(end) = test.conjuncts().iter().find_map(end) => {
+            Set::range(start, end)
+        }
+        set => set.clone(),
+    }
+}
+
 fn is_member(value: &Term, set: &Set) -> Formula {
     let binder = Binder::fresh(set.clone());
     binder.constraint().substitute(binder.var, value)
