@@ -212,6 +212,11 @@ impl Term {
     pub fn fold(function: Function, binder: Binder, item: Self) -> Self {
         match &binder.set {
             _ if item == 0.into() => item,
+            Set::Range { stop: Some(_), .. }
+                if matches!(function, Function::Min | Function::Max) && item.parts.is_empty() =>
+            {
+                Self::choose(Formula::exists(&[binder], Formula::TRUE), item, 0.into())
+            }
             // A number has as many primes, with their repeats, as it has divisors that are powers of one prime.
             Set::Divisors(n) if function == Function::Add && item.tests_for_one_prime(binder.var) => {
                 n.unary(Function::Omega)

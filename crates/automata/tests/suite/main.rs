@@ -1,3 +1,4 @@
 mod learning;
 mod random_formulas;
 mod theorems;
+mod words;

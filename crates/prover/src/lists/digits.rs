@@ -6,14 +6,14 @@
 
 use itertools::Itertools;
 use lastmove_game::Budget;
-use lastmove_terms::{Binder, Decider, Factor, Formula, Function, Rewrite, Set, Symbolic, Term, Var};
+use lastmove_terms::{Binder, Decider, Factor, Formula, Function, Knowledge, Rewrite, Set, Symbolic, Term, Var};
 
 use super::game::Move;
 use super::tally::{INDEX, Tally, always, everywhere};
 use super::weakening::Region;
 use crate::heaps::LENGTH;
 
-/// What one of a move's choices is for the item at an index.
+/// What one of a move's choices is for the item at an index. It is zero outside the list.
 pub fn chosen(choice: usize, index: impl Into<Term>) -> Term {
     Term::from(choice as i128).binary(Function::Chosen, index)
 }
@@ -117,7 +117,7 @@ fn without_code(rule: &Move, at: usize, budget: &Budget) -> Option<Move> {
         }
         None => radix,
     };
-    if radix.mentions(INDEX) || !always(&Formula::ge(&radix, 1), budget) {
+    if !Knowledge::default().at_least(&radix, 1) {
         return None;
     }
     let digit = chosen(choice, INDEX);

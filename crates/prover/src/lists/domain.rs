@@ -6,7 +6,7 @@ use lastmove_terms::{Decider, Factor, Formula, Function, Knowledge, Set, Subexpr
 
 use super::game::ListGame;
 use super::step::{Goal, Step};
-use super::tally::{INDEX, Tally, everywhere, has_loop_variable, indices, is_inside, item, places_read};
+use super::tally::{INDEX, Tally, everywhere, has_loop_variable, indices, is_inside, item, item_tests, places_read};
 use super::tallying::tallied;
 use super::weakening::Region;
 use crate::Unproved;
@@ -174,6 +174,10 @@ pub fn measures(game: &ListGame, region: &Region, steps: &[Step], decider: &mut 
     candidates.extend(with_words);
     // A move often uses up the kind of item that it needs.
     for step in &open {
+        let tests = item_tests(&step.rule.guard).into_iter().filter(|_| step.has_choices());
+        let counts =
+            tests.flat_map(|test| [!&test, test]).map(|test| Tally::over_all(Function::Add, test.into()).term());
+        candidates.extend(counts);
         for (var, test) in step.indices().into_iter().cartesian_product(step.rule.guard.conjuncts()) {
             let count = Tally::over_all(Function::Add, test.substitute(var, INDEX).into());
             let is_of_one = count.is_symmetric() && count.each.bound().is_empty() && !has_loop_variable(&count.each);

@@ -11,8 +11,9 @@ use super::edit::{Added, Edit, Removed};
 use super::game::{Run, Shape};
 use super::induction::Pick;
 use super::step::{Goal, Step};
-use super::subsets::{Choosing, Plan};
-use super::tally::{ByTally, INDEX, Tally, has_loop_variable, is_bit, is_inside, item};
+use super::subsets::{self, Plan};
+use super::tally::{ByTally, INDEX, Tally, always, has_loop_variable, is_bit, is_inside, item};
+use super::tallying::tallied;
 use super::weakening::Region;
 use super::witness::Witness;
 use super::{ListModel, ListProof};
@@ -218,20 +219,19 @@ impl Wording {
         }
     }
 
-    /// Such as "by lowering each odd heap by 1".
+    /// Such as "by removing each heap with `a[i] > 1`, and keeping the others".
     fn plan(&self, plan: &Plan, step: &Step) -> String {
-        let fate = |choices: &[Term]| {
-            let [run] = &step.rule.target.as_ref()?.runs[..] else { return None };
-            let run = run.rewrite(&mut Choosing(choices)).substitute(run.binders.first()?.var, INDEX);
-            let value = self.notation().item(&self.lettered(&run.value));
-            Some(match run.guard {
-                Formula::Constant(false) => "removing".into(),
-                _ if run.value == item(INDEX) => "keeping".into(),
-                _ => format!("putting `{value}` for"),
-            })
-        };
-        let fate = |choices: &[Term]| {
-            fate(choices).unwrap_or_else(|| format!("choosing `{}` for", self.notation().words(choices)))
+        let budget = &Budget::unlimited();
+        let fate = |choices: &[Term], items: &str| match subsets::fate(&step.rule, choices) {
+            Some((Formula::Constant(false), _)) => format!("removing {items}"),
+            Some((Formula::Constant(true), value)) if value == item(INDEX) => format!("keeping {items}"),
+            Some((Formula::Constant(true), value)) => {
+                // A choice among a few numbers is read as a table of them.
+                let mut plain = choices.iter().flat_map(|choice| [choice.clone(), item(INDEX) - choice]);
+                let value = plain.find(|it| always(&Formula::equal(it, &value), budget)).unwrap_or(value);
+                format!("replacing {items} by `{}`", self.notation().item(&self.lettered(&tallied(&value, budget))))
+            }
+            _ => format!("choosing `{}` for {items}", self.notation().words(choices)),
         };
         let with = self.with(&self.lettered(&plan.test));
         let picked = match &plan.count {
@@ -240,8 +240,8 @@ impl Wording {
             Some(count) => format!("`{}` of the {}{with}", self.notation().term(&self.lettered(count)), self.many),
         };
         let is_all = plan.count.is_none() && plan.test == Formula::TRUE;
-        let others = if is_all { String::new() } else { format!(", and {} the others", fate(&plan.others)) };
-        format!("by {} {picked}{others}", fate(&plan.picked))
+        let others = if is_all { String::new() } else { format!(", and {}", fate(&plan.others, "the others")) };
+        format!("by {}{others}", fate(&plan.picked, &picked))
     }
 
     /// The list that an edit leaves, as Python.
@@ -390,7 +390,11 @@ impl ListProof {
             _ => format!("Call a position winning if {law}, and losing otherwise."),
         };
         let quantities = self.quantities();
-        if !quantities.is_empty() && !self.is_fitted && law.contains(&self.spelling) {
+        if !quantities.is_empty()
+            && self.tallied.check_tallies().is_ok()
+            && !self.is_fitted
+            && law.contains(&self.spelling)
+        {
             text += &format!(" That depends only on {}.", and_list(quantities.iter().map(|it| wording.quantity(it))));
         }
         if let definitions @ [_, ..] = &wording.definitions()[..] {

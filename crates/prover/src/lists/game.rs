@@ -338,10 +338,12 @@ impl ListGame {
 
     /// What `result` says of a position. It is `None` if the rules may fail there.
     pub fn ending(&self, state: &State) -> Option<Option<Outcome>> {
+        RuleFailure::none_applies(&self.endings.failures, &mut state.assignment()).then(|| self.result(state))?
+    }
+
+    /// The same where the rules are known not to fail.
+    fn result(&self, state: &State) -> Option<Option<Outcome>> {
         let (mut at, rules) = (state.assignment(), &self.endings);
-        if !RuleFailure::none_applies(&rules.failures, &mut at) {
-            return None;
-        }
         for (outcome, when) in [(Outcome::Win, &rules.won), (Outcome::Loss, &rules.lost), (Outcome::Draw, &rules.drawn)]
         {
             if at.holds(when)? {
@@ -357,10 +359,10 @@ impl ListGame {
         self.sum(after.as_ref())
     }
 
-    /// The one position of a sum, unless `result` ends the game there.
+    /// The one position of a sum, unless `result` ends the game there. The rules must not fail at it.
     pub fn in_play(&self, sum: &Sum) -> Option<State> {
         let [position] = &sum[..] else { return None };
-        self.position.state(position, &[]).filter(|state| self.ending(state) == Some(None))
+        self.position.state(position, &[]).filter(|state| self.result(state) == Some(None))
     }
 
     /// What a move leaves, where `None` is `END`.

@@ -195,7 +195,9 @@ impl Induction<'_> {
         let states = states.iter().copied().step_by(states.len().div_ceil(PLANNED).max(1)).collect_vec();
         let plans = (0..self.steps.len()).flat_map(|step| subsets::plans(self.steps, step, goal, &states));
         let candidates = plans.map(|(plan, solved)| (Pick::Subset(plan.into()), solved)).collect_vec();
-        let picks = cover(&candidates, (0..states.len()).collect()).ok_or_else(|| Unproved::because(reason))?;
+        // Where a move is only asked for if there is one, some of the positions have none.
+        let solvable = candidates.iter().flat_map(|(_, solved)| solved).copied().sorted().dedup().collect();
+        let picks = cover(&candidates, solvable).ok_or_else(|| Unproved::because(reason))?;
 
         let unused = self.steps.iter().map(|step| choices_in(&step.rule)).max().unwrap_or(0);
         let fails =

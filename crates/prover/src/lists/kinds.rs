@@ -11,17 +11,22 @@
 
 use itertools::Itertools;
 use lastmove_game::Budget;
-use lastmove_terms::{Binder, Decider, Factor, Formula, Function, Knowledge, Rewrite, Set, Symbolic, Term, Var};
+use lastmove_terms::{
+    Binder, Decider, Factor, Formula, Function, Knowledge, NoVerdict, Rewrite, Set, Symbolic, Term, Var,
+};
 
 use super::digits::{choices_in, chosen, is_chosen};
 use super::ranks::{self, Ranked};
-use super::tally::{INDEX, Tally, always, everywhere, indices, is_inside, item, places_read};
+use super::tally::{INDEX, LARGEST_MODULUS, Tally, always, everywhere, indices, is_inside, item, places_read};
 use super::weakening::Region;
 use crate::heaps::{LENGTH, is_item};
 
-/// A test that would make more kinds is left out, and then nothing is known of its count.
+/// The most kinds that are taken without looking for cases, and the most in all.
+const FEW_KINDS: usize = 16;
 const MOST_KINDS: usize = 40;
-const LARGEST_MODULUS: i128 = 8;
+/// The most disjunctions that are split into cases, and the most unknowns whose order is.
+const MOST_SPLITS: usize = 2;
+const MOST_ORDERED: usize = 4;
 
 fn reads_list(expression: &impl Symbolic) -> bool {
     expression.has(|factor| is_item(factor) || is_chosen(factor))
@@ -37,6 +42,16 @@ fn opened(formula: &Formula) -> Formula {
         }
         _ => formula.clone(),
     }
+}
+
+/// Formulas of which one holds where this one does. Each unknown that is said to exist in some case is then known to
+/// exist outright, and what defines it leaves fewer kinds.
+pub fn cases(formula: &Formula) -> Vec<Formula> {
+    let has_unknown = |part: &Formula| matches!(part, Formula::Any(_)) && opened(part) != *part;
+    let (open, plain): (Vec<_>, Vec<_>) = formula.conjuncts().iter().partition(|part| has_unknown(part));
+    let ways = open.iter().take(MOST_SPLITS).map(|part| part.disjuncts()).multi_cartesian_product();
+    let rest = Formula::all(plain.into_iter().chain(open.iter().skip(MOST_SPLITS).copied()).cloned());
+    ways.map(|way| rest.clone() & Formula::all(way.into_iter().cloned())).collect()
 }
 
 /// Makes each loop over some of the indices one over all, where the others add nothing.
@@ -75,6 +90,23 @@ impl Rewrite for OverAll<'_> {
     }
 }
 
+fn small_modulus(factor: &Factor) -> Option<i128> {
+    factor.as_applied(Function::Mod)?[1].as_constant().filter(|it| (1..=LARGEST_MODULUS).contains(it))
+}
+
+/// Whether a factor has only a few values, so that its sum is made of counts.
+fn is_counted(factor: &Factor) -> bool {
+    let Factor::If(choice) = factor else { return small_modulus(factor).is_some() };
+    choice.then.parts().iter().chain(choice.otherwise.parts()).all(|(factor, _)| is_counted(factor))
+}
+
+/// The variable for something, which is added if it is new.
+fn named<T: PartialEq>(thing: T, names: &mut Vec<(T, Term)>) -> Term {
+    let at = names.iter().position(|(known, _)| *known == thing).unwrap_or(names.len());
+    names.extend((at == names.len()).then(|| (thing, Var::fresh().into())));
+    names[at].1.clone()
+}
+
 /// Puts variables in the place of counts and sums.
 struct Counting {
     /// These stand for an index, for the item there, and for each choice there.
@@ -97,16 +129,10 @@ impl Counting {
     }
 
     fn count(&mut self, test: Formula) -> Term {
-        let known =
-            |test: &Formula| self.counts.iter().find(|(known, _)| known == test).map(|(_, count)| count.clone());
-        match &test {
-            Formula::Constant(holds) => Term::from(LENGTH) * i128::from(*holds),
-            _ if let Some(count) = known(&test) => count,
-            _ if let Some(others) = known(&!&test) => Term::from(LENGTH) - others,
-            _ => {
-                self.counts.push((test, Var::fresh().into()));
-                self.counts[self.counts.len() - 1].1.clone()
-            }
+        match test {
+            Formula::Constant(holds) => Term::from(LENGTH) * i128::from(holds),
+            _ if self.counts.iter().any(|(known, _)| *known == !&test) => Term::from(LENGTH) - self.count(!test),
+            _ => named(test, &mut self.counts),
         }
     }
 
@@ -118,26 +144,16 @@ impl Counting {
 
     fn sum_of(&mut self, factor: &Factor, test: &Formula) -> Term {
         let each = Term::from(factor.clone());
-        let is_constant = |term: &Term| term.as_constant().is_some();
         match factor {
-            Factor::If(choice)
-                if is_constant(&choice.then) && is_constant(&choice.otherwise)
-                    || choice.otherwise == 0.into()
-                        && choice.then.has(|it| matches!(it, Factor::If(_) | Factor::Apply(Function::Mod, _))) =>
-            {
+            Factor::If(choice) if is_counted(factor) => {
                 let [then, otherwise] = [choice.test.clone(), !&choice.test].map(|own| test.clone() & own);
                 self.sum(&choice.then, &then) + self.sum(&choice.otherwise, &otherwise)
             }
-            Factor::Apply(Function::Mod, pair) if let Some(modulus @ 1..=LARGEST_MODULUS) = pair[1].as_constant() => (1
-                ..modulus)
-                .fold(0.into(), |sum, value| sum + self.count(test.clone() & Formula::equal(&each, value)) * value),
-            _ => {
-                let each = Term::choose(test.clone(), each, 0.into());
-                if !self.sums.iter().any(|(known, _)| *known == each) {
-                    self.sums.push((each.clone(), Var::fresh().into()));
-                }
-                self.sums.iter().find(|(known, _)| *known == each).map(|(_, sum)| sum.clone()).unwrap_or_default()
+            _ if let Some(modulus) = small_modulus(factor) => {
+                let share = |value| self.count(test.clone() & Formula::equal(&each, value)) * value;
+                (1..modulus).map(share).fold(0.into(), |sum, share| sum + share)
             }
+            _ => named(Term::choose(test.clone(), each, 0.into()), &mut self.sums),
         }
     }
 
@@ -183,74 +199,113 @@ impl Rewrite for Counting {
     }
 }
 
-/// The tests that a kind passes or fails, and which of those with a count it passes.
+/// The tests that a kind passes or fails, and the counts of those that it passes.
 #[derive(Clone)]
 struct Kind {
     test: Formula,
     counted_in: Vec<Term>,
 }
 
-/// The kinds that are possible where `given` holds, and the counts that they settle.
-fn kinds(counts: &[(Formula, Term)], given: &Formula, decider: &mut Decider) -> (Vec<Kind>, Vec<Term>) {
-    let (mut kinds, mut settled) = (vec![Kind { test: Formula::TRUE, counted_in: Vec::new() }], Vec::new());
-    for (test, count) in counts {
-        let mut finer = Vec::new();
-        for kind in &kinds {
-            let [passes, fails] = [test.clone(), !test].map(|own| kind.test.clone() & own);
-            let [may_pass, may_fail] =
-                [&passes, &fails].map(|it| decider.refutes(&(given.clone() & it.clone())) != Ok(true));
-            let own = |test: Formula| if may_pass && may_fail { test } else { kind.test.clone() };
-            let counted_in = [&kind.counted_in[..], std::slice::from_ref(count)].concat();
-            finer.extend(may_pass.then(|| Kind { test: own(passes), counted_in }));
-            finer.extend(may_fail.then(|| Kind { test: own(fails), counted_in: kind.counted_in.clone() }));
-        }
-        if finer.len() <= MOST_KINDS {
-            kinds = finer;
-            settled.push(count.clone());
-        }
-    }
-    (kinds, settled)
+/// A formula about integers, some of which are counts.
+pub struct Counted {
+    formula: Formula,
+    member: Vec<Var>,
+    counts: Vec<(Formula, Term)>,
+    /// What holds of every member.
+    is_member: Formula,
+    /// The parts of the formula that speak of no count.
+    given: Formula,
 }
 
-impl Region {
-    /// A formula about integers that can be true if this one can in the region. It is `None` if this one reads the list
-    /// in another way.
-    pub(super) fn by_kinds(&self, formula: &Formula, budget: &Budget) -> Option<Formula> {
+impl Counted {
+    /// One that can be true if the formula can in the region. It is `None` if that reads the list in another way.
+    pub fn new(region: &Region, formula: &Formula, budget: &Budget) -> Option<Self> {
         let is_of_one = |test: &&Formula| places_read(*test) == [INDEX.into()];
-        let facts = self.facts.conjuncts().iter().filter(|fact| Tally::all_in(*fact).iter().all(|it| it.reach() == 0));
-        let given = Formula::all(facts.cloned().chain(self.everywhere.iter().filter(is_of_one).map(everywhere)));
-        let formula = opened(&(given & formula.clone())).rewrite(&mut OverAll(budget));
-        let Ranked { facts, formula, .. } = ranks::as_it_is(&formula, self.is_sorted);
-        let member = (0..2 + choices_in(&(facts.clone() & formula.clone()))).map(|_| Var::fresh()).collect();
+        let is_plain = |fact: &&Formula| Tally::all_in(*fact).iter().all(|tally| tally.reach() == 0);
+        let facts = region.facts.conjuncts().iter().filter(is_plain).cloned();
+        let facts = Formula::all(facts.chain(region.everywhere.iter().filter(is_of_one).map(everywhere)));
+        let formula = opened(&(facts & formula.clone())).rewrite(&mut OverAll(budget));
+        let Ranked { facts, formula, .. } = ranks::as_it_is(&formula, region.is_sorted);
+        let formula = formula & facts;
+
+        let member = (0..2 + choices_in(&formula)).map(|_| Var::fresh()).collect();
         let mut counting = Counting { member, bound: Vec::new(), counts: Vec::new(), sums: Vec::new() };
-        let formula = (formula & facts).rewrite(&mut counting) & counting.of_sums();
-        if reads_list(&formula) {
-            return None;
-        }
+        let formula = Some(formula.rewrite(&mut counting) & counting.of_sums()).filter(|it| !reads_list(it))?;
         let Counting { member, counts, .. } = counting;
 
         // A test that all items pass, or none, makes no kinds.
         let known = Knowledge::of([&formula]);
-        let of_all = |(test, count): &(Formula, Term)| match () {
-            () if known.shows(&Formula::le(count, 0)) => Some(!test),
-            () => known.shows(&Formula::ge(count, LENGTH)).then(|| test.clone()),
+        let of_all = |(test, count): &(Formula, Term)| match known.shows(&Formula::le(count, 0)) {
+            true => Some(!test),
+            false => known.shows(&Formula::ge(count, LENGTH)).then(|| test.clone()),
         };
         let is_member = Formula::all(counts.iter().filter_map(of_all)) & is_inside(&member[0].into());
-        let is_plain = |part: &&Formula| {
-            part.bound().is_empty() && !counts.iter().any(|it| it.1.as_var().is_some_and(|var| part.mentions(var)))
-        };
-        let given = Formula::all(formula.conjuncts().iter().filter(is_plain).cloned()) & is_member.clone();
-        let (kinds, settled) = kinds(&counts, &given, &mut Decider::light(budget));
+        let is_count = |factor: &Factor| counts.iter().any(|(_, count)| count.as_factor() == Some(factor));
+        let given = formula.conjuncts().iter().filter(|part| part.bound().is_empty() && !part.has(is_count));
+        Some(Self { given: Formula::all(given.cloned()), formula, member, counts, is_member })
+    }
 
+    /// Whether it is shown that no list makes the formula true.
+    pub fn is_refuted(&self, decider: &mut Decider) -> Result<bool, NoVerdict> {
+        let tests = self.counts.iter().fold(Term::from(0), |all, (test, _)| all + test.clone());
+        let is_unknown = |var: &Var| var.is_fresh() && !self.member.contains(var) && !tests.bound().contains(var);
+        let vars = tests.factors().into_iter().filter_map(|factor| Term::from(factor.clone()).as_var());
+        let pairs = vars.filter(is_unknown).take(MOST_ORDERED).array_combinations().collect_vec();
+        self.is_refuted_where(&Formula::TRUE, &pairs, decider)
+    }
+
+    /// Where the kinds are many, each way that two unknowns can compare is a case of its own, which has fewer.
+    fn is_refuted_where(&self, order: &Formula, pairs: &[[Var; 2]], decider: &mut Decider) -> Result<bool, NoVerdict> {
+        let most = if pairs.is_empty() { MOST_KINDS } else { FEW_KINDS };
+        let (kinds, settled) = self.kinds(order, most, decider.budget())?;
+        let (&[[a, b], ref later @ ..], false) = (pairs, settled.len() == self.counts.len()) else {
+            return decider.refutes(&(order.clone() & self.in_sizes(&kinds, &settled)));
+        };
+        for case in [Formula::equal(a, b), Formula::lt(a, b), Formula::gt(a, b)] {
+            if !self.is_refuted_where(&(order.clone() & case), later, decider)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The kinds that are possible in a case, and the counts that they settle. A test that would make too many is left
+    /// out, and then nothing is known of its count.
+    fn kinds(&self, case: &Formula, most: usize, budget: &Budget) -> Result<(Vec<Kind>, Vec<Term>), NoVerdict> {
+        let (given, mut decider) = (self.given.clone() & self.is_member.clone() & case.clone(), Decider::light(budget));
+        decider.work /= MOST_KINDS as u64;
+        let (mut kinds, mut settled) = (vec![Kind { test: Formula::TRUE, counted_in: Vec::new() }], Vec::new());
+        for (test, count) in &self.counts {
+            let mut finer = Vec::new();
+            for kind in &kinds {
+                let [passes, fails] = [test.clone(), !test].map(|own| kind.test.clone() & own);
+                let may_pass = !decider.refutes(&(given.clone() & passes.clone()))?;
+                let may_fail = !decider.refutes(&(given.clone() & fails.clone()))?;
+                let own = |test: Formula| if may_pass && may_fail { test } else { kind.test.clone() };
+                let counted_in = [&kind.counted_in[..], std::slice::from_ref(count)].concat();
+                finer.extend(may_pass.then(|| Kind { test: own(passes), counted_in }));
+                finer.extend(may_fail.then(|| Kind { test: own(fails), counted_in: kind.counted_in.clone() }));
+            }
+            if finer.len() <= most {
+                kinds = finer;
+                settled.push(count.clone());
+            }
+        }
+        Ok((kinds, settled))
+    }
+
+    /// The formula, with what ties its counts to the sizes of the kinds.
+    fn in_sizes(&self, kinds: &[Kind], settled: &[Term]) -> Formula {
         let sizes = kinds.iter().map(|_| Term::from(Var::fresh())).collect_vec();
         let size_of = |is_in: &dyn Fn(&Kind) -> bool| {
             kinds.iter().zip(&sizes).filter(|(kind, _)| is_in(kind)).fold(Term::from(0), |sum, (_, size)| sum + size)
         };
         let sums = settled.iter().map(|count| Formula::equal(count, size_of(&|kind| kind.counted_in.contains(count))));
         let members = kinds.iter().zip(&sizes).map(|(kind, size)| {
-            let own = member.iter().map(|&var| (Factor::Var(var), Var::fresh().into())).collect_vec();
-            Formula::ge(size, 0) & Formula::ge(size, 1).implies((is_member.clone() & kind.test.clone()).replace(&own))
+            let own = self.member.iter().map(|&var| (Factor::Var(var), Var::fresh().into())).collect_vec();
+            let has_member = (self.is_member.clone() & kind.test.clone()).replace(&own);
+            Formula::ge(size, 0) & Formula::ge(size, 1).implies(has_member)
         });
-        Some(formula & Formula::equal(LENGTH, size_of(&|_| true)) & Formula::all(sums.chain(members)))
+        self.formula.clone() & Formula::equal(LENGTH, size_of(&|_| true)) & Formula::all(sums.chain(members))
     }
 }

@@ -52,7 +52,7 @@ use self::induction::{Induction, Pick};
 use self::regular::Learnt;
 use self::sample::Sampler;
 use self::step::{Goal, Step};
-use self::tally::{ByTally, COLUMN, INDEX, Tally, item};
+use self::tally::{ByTally, COLUMN, INDEX, Tally, item, settled};
 use self::tallying::tallied;
 use self::weakening::Region;
 use self::witness::Witness;
@@ -73,6 +73,8 @@ const COMPARED: usize = 60;
 /// How many positions a law for the middle of the game is fitted to, if it has no other fields, and their greatest length.
 const FITTED: usize = 600;
 const LONGEST_FITTED: usize = 11;
+/// A plan for a move on a subset is cheap to try on a long list, and only there do some of them fail.
+const LONGEST_PLANNED: usize = 16;
 
 /// All that is known of a game before any law.
 #[derive(Debug)]
@@ -219,6 +221,10 @@ impl ListModel {
         self.game.move_to(from, |after| self.value_of(after, &law) == Some(0))
     }
 
+    fn has_choices(&self) -> bool {
+        self.steps.iter().any(Step::has_choices)
+    }
+
     fn playing(&self) -> Formula {
         !&self.won & !&self.lost
     }
@@ -269,7 +275,10 @@ impl ListModel {
     fn discharge(&self, law: &Assertion, decider: &mut Decider) -> Result<Vec<Pick>> {
         let (shape, playing, misere) = (&self.game.position, self.playing(), self.game.misere);
         let mut induction = Induction { region: &self.domain, steps: &self.steps, decider };
-        let sampler = Sampler::new(shape, 8, &[self.tests(), vec![law.winning()]].concat());
+        let mut sampler = Sampler::new(shape, 8, &[self.tests(), vec![law.winning()]].concat());
+        if self.has_choices() {
+            sampler.longest = LONGEST_PLANNED;
+        }
         let samples = sampler.states(&self.domain, EXAMPLES);
         let sum = Tally::over_all(Function::Add, item(INDEX)).term();
         let tests = [law.winning(), playing.clone(), Formula::ge(sum, 1), self.domain.facts.clone()];
@@ -367,7 +376,7 @@ impl ListProver {
             law => Assertion::Wins(question.own(&law.winning())),
         };
         let tallied = law.in_tallies(question, &budget);
-        if !self.model.steps.iter().any(Step::has_choices) {
+        if !self.model.has_choices() {
             tallied.check_tallies()?;
         }
         self.decider.lemmas.clone_from(&self.groundwork);
@@ -425,7 +434,9 @@ impl ListProof {
     }
 
     fn value_of(&self, state: &State) -> Option<i128> {
-        state.assignment().term(&self.law.with_result(&self.model.game.endings).value())
+        let mut at = state.assignment();
+        let value = settled(&self.law.with_result(&self.model.game.endings).value(), &mut at);
+        at.term(&value)
     }
 
     pub fn value(&self, sum: &Sum) -> Option<i128> {

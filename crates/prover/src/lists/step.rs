@@ -114,6 +114,10 @@ impl Step {
         let (unknowns, facts, meets) = edit.after_with_unknowns(&goal.test).ok_or_else(|| self.loses_track())?;
         // The best of the items that are kept is the same whatever amount is moved, and so is named once for all.
         let is_shared = !open.iter().any(|binder| facts.mentions(binder.var));
+        if is_shared && self.has_choices() {
+            // Each rank has a value, whether or not the choices are legal.
+            return Ok(Formula::exists(&unknowns, facts & !Formula::exists(&open, legal & meets)));
+        }
         let (outer, inner) = unknowns.split_at(if is_shared { unknowns.len() } else { 0 });
         Ok(Formula::exists(outer, !Formula::exists(&open, legal & !Formula::exists(inner, facts & !meets))))
     }

@@ -9,18 +9,17 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 
 use itertools::Itertools;
-use lastmove_terms::{Binder, Factor, Formula, Function, Rewrite, Subexpression, Symbolic, Term};
+use lastmove_terms::{Binder, Factor, Formula, Function, Knowledge, Rewrite, Symbolic, Term};
 
 use super::digits::{choices_in, chosen, is_chosen};
-use super::game::{Move, State};
+use super::game::{Move, Run, State};
 use super::step::{Goal, Step};
-use super::tally::{INDEX, Tally, everywhere, has_loop_variable, indices, item, of_one_item};
-use crate::heaps::{LENGTH, is_item};
+use super::tally::{INDEX, Tally, has_loop_variable, indices, is_inside, item, item_tests, remainders, settled};
+use crate::heaps::LENGTH;
 use crate::unproved::Result;
 
 /// The most choices that a move may make for each item.
 const MOST_CHOICES: usize = 2;
-const LARGEST_MODULUS: i128 = 8;
 
 /// How to make the choices of one kind of move. Its terms speak of the item at [`INDEX`].
 #[derive(Clone, Debug, PartialEq)]
@@ -35,13 +34,22 @@ pub struct Plan {
 }
 
 /// Puts terms about the item at [`INDEX`] in the place of the choices.
-pub struct Choosing<'a>(pub &'a [Term]);
+struct Choosing<'a>(&'a [Term]);
+
+/// What a move with one run does to the item at [`INDEX`] for these choices: when it stays, and what it becomes.
+pub fn fate(rule: &Move, choices: &[Term]) -> Option<(Formula, Term)> {
+    let [run] = &rule.target.as_ref()?.runs[..] else { return None };
+    let run = run.rewrite(&mut Choosing(choices)).substitute(run.binders.first()?.var, INDEX);
+    let Run { guard, value, .. } = Knowledge::of([&is_inside(&INDEX.into())]).simplify(&run);
+    Some((guard, value))
+}
 
 impl Rewrite for Choosing<'_> {
     fn factor(&mut self, factor: &Factor) -> Term {
         match factor.as_applied(Function::Chosen) {
             Some([choice, index]) if let Some(own) = choice.as_constant().and_then(|it| self.0.get(it as usize)) => {
-                own.substitute(INDEX, index.rewrite(self))
+                let index = index.rewrite(self);
+                Term::choose(is_inside(&index), own.substitute(INDEX, &index), 0.into())
             }
             _ => factor.descend(self),
         }
@@ -52,11 +60,10 @@ impl Rewrite for Choosing<'_> {
     }
 }
 
-/// The values of a term at each index. The tallies in it are computed once.
+/// The values of a term at each index.
 fn at_each(term: &Term, state: &State) -> Option<Vec<i128>> {
     let mut at = state.assignment();
-    let known = |tally: Tally| Some((tally.term().as_factor()?.clone(), at.term(&tally.term())?.into()));
-    let term = term.replace(&Tally::all_in(term).into_iter().filter_map(known).collect_vec());
+    let term = settled(term, &mut at);
     let (index, mut values) = ([Binder { var: INDEX, set: indices() }], Vec::new());
     at.for_all(&index, &Formula::TRUE, &mut |at| at.term(&term).map(|value| values.push(value)))?;
     Some(values)
@@ -71,6 +78,7 @@ fn made(
 ) -> Option<Option<State>> {
     let mut at = state.assignment();
     at.choices = choices;
+    let rule = settled(rule, &mut at);
     let good = at.each(&rule.binders, &rule.guard, &mut |at| {
         let after = if let Some(target) = &rule.target { Some(target.state(at)?) } else { None };
         Some(if is_good(after.as_ref()) { ControlFlow::Break(after) } else { ControlFlow::Continue(()) })
@@ -113,6 +121,7 @@ impl Plan {
         let choices = self.picked.iter().zip(&self.others);
         let choices = choices.map(|(picked, other)| Term::choose(is_picked.clone(), picked.clone(), other.clone()));
         let misses = steps[self.step].misses(goal)?.rewrite(&mut Choosing(&choices.collect_vec()));
+        let misses = Knowledge::default().simplify(&misses);
         let Some(count) = &self.count else { return Ok(misses) };
         let [passing, picked] =
             [self.test.clone(), is_picked].map(|test| Tally::over_all(Function::Add, test.into()).term());
@@ -127,62 +136,43 @@ struct Parts {
     choices: Vec<Term>,
 }
 
+/// The numbers that a guard compares a count of chosen items with. Such a bound is often met.
+fn sizes(guard: &Formula) -> Vec<Term> {
+    let is_count = |(factor, _): &&(Factor, i128)| matches!(factor, Factor::Fold(_, fold) if fold.body.has(is_chosen));
+    let size = |part: &Formula| {
+        let (Formula::Zero(term) | Formula::NonNegative(term)) = part else { return None };
+        let (count, times) = term.parts().iter().find(is_count).filter(|(_, times)| times.abs() == 1)?;
+        Some(Term::from(count.clone()) - term * *times).filter(|size| !has_loop_variable(size) && !size.has(is_chosen))
+    };
+    guard.conjuncts().iter().filter_map(size).collect()
+}
+
 impl Parts {
     /// Those that the law and a move's guard suggest, the simplest first.
-    fn suggested_by(law: &Formula, rule: &Move) -> Self {
-        let (own, all) = (item(INDEX), Term::from(law.clone()) + rule.guard.clone());
+    fn suggested_by(law: &Formula, guard: &Formula) -> Self {
+        let (own, both) = (item(INDEX), Term::from(law.clone()) + guard.clone());
         let [least, greatest] = [Function::Min, Function::Max].map(|it| Tally::over_all(it, own.clone()).term());
-        let (mut tests, mut moduli, mut sizes) = (Vec::new(), Vec::new(), Vec::new());
-        all.find(&mut |node| {
-            if let Subexpression::Formula(test @ (Formula::Zero(_) | Formula::NonNegative(_) | Formula::Divides(..))) =
-                node
-            {
-                let of_item = of_one_item(&test.clone().into()).map(|(test, _)| Formula::ge(test, 1));
-                tests.extend(of_item.into_iter().flat_map(|test| [!&test, test]));
-            }
-            match node {
-                Subexpression::Formula(Formula::Divides(modulus, _)) => moduli.extend(modulus.as_constant()),
-                Subexpression::Factor(Factor::Apply(Function::Mod, pair)) => moduli.extend(pair[1].as_constant()),
-                // A bound on how many items are chosen is often met.
-                Subexpression::Formula(Formula::Zero(term) | Formula::NonNegative(term)) => {
-                    let is_size = |(factor, _): &&(Factor, i128)| {
-                        matches!(factor, Factor::Fold(..)) && Term::from(factor.clone()).has(is_chosen)
-                    };
-                    if let Some((factor, times @ (1 | -1))) = term.parts().iter().find(is_size) {
-                        sizes.push(Term::from(factor.clone()) - term * *times);
-                    }
-                }
-                Subexpression::Factor(_) | Subexpression::Formula(_) => {}
-            }
-            false
-        });
-        let moduli = moduli.into_iter().filter(|it| (2..=LARGEST_MODULUS).contains(it)).unique().collect_vec();
-        let remainders = moduli.iter().map(|&modulus| own.modulo(modulus)).collect_vec();
-        let tests = [Formula::TRUE].into_iter().chain(remainders.iter().map(|it| Formula::ge(it, 1))).chain(tests);
-        let by_rank = [
-            Formula::gt(&own, &least),
-            Formula::equal(&own, &least),
-            Formula::equal(&own, &greatest),
-            Formula::lt(&own, &greatest),
-        ];
+        let moduli = remainders(&both).into_iter().map(|(modulus, _)| modulus).unique().collect_vec();
+
+        let given = item_tests(&both).into_iter().chain(moduli.iter().map(|&modulus| Formula::divides(modulus, &own)));
+        let by_rank = [Formula::equal(&own, &least), Formula::equal(&own, &greatest), Formula::equal(&own, 0)];
+        let tests = given.chain(by_rank).flat_map(|test| [!&test, test]);
 
         let tallies = Tally::all_in(law).into_iter().filter(|it| it.function == Function::Add).map(|it| it.term());
         let totals = tallies.chain([LENGTH.into()]).collect_vec();
-        let excesses = itertools::iproduct!([0, 1], &totals, &moduli)
-            .map(|(less, total, &modulus)| (total - less).modulo(modulus));
-        sizes.retain(|size| !has_loop_variable(size) && !size.has(|factor| is_chosen(factor) || is_item(factor)));
-        let counts =
-            sizes.into_iter().chain([1, 2].map(Term::from)).chain(excesses).chain(totals.iter().map(|total| total - 1));
+        let excesses = itertools::iproduct!([0, 1], &totals, &moduli).map(|(less, all, &by)| (all - less).modulo(by));
+        let counts = sizes(guard).into_iter().chain([1, 2].map(Term::from)).chain(excesses);
 
-        // A choice is an amount that is taken as often as one that is left.
-        let amounts = [0.into(), 1.into(), least].into_iter().chain(remainders.iter().cloned()).collect_vec();
-        let choices = amounts.iter().cloned().chain(amounts.iter().map(|amount| &own - amount));
-        let choices = choices
-            .flat_map(|choice| [choice.clone(), choice - 1])
-            .filter(|it| it.as_constant().is_none_or(|it| it >= 0));
+        // A choice is an amount that is taken as often as one that is left, and may count from 1.
+        let amounts = [0.into(), 1.into(), least].into_iter().chain(moduli.iter().map(|&it| own.modulo(it)));
+        let choices = amounts.flat_map(|amount| [&own - &amount, amount]).flat_map(|choice| [&choice - 1, choice]);
+        let choices = choices.filter(|choice| choice.as_constant().is_none()).sorted_by_key(|it| it.offset().abs());
         Self {
-            tests: tests.chain(by_rank).chain([Formula::ge(&own, 1)]).unique().collect(),
-            counts: [None].into_iter().chain(counts.unique().map(Some)).collect(),
+            tests: [Formula::TRUE].into_iter().chain(tests).unique().collect(),
+            counts: [None]
+                .into_iter()
+                .chain(counts.chain(totals.iter().map(|all| all - 1)).unique().map(Some))
+                .collect(),
             choices: [0.into(), 1.into()].into_iter().chain(choices).unique().collect(),
         }
     }
@@ -219,19 +209,19 @@ pub fn plans(steps: &[Step], step: usize, goal: &Goal, states: &[&State]) -> Vec
     if !(1..=MOST_CHOICES).contains(&count) {
         return Vec::new();
     }
-    let Parts { tests, counts, choices } = Parts::suggested_by(&goal.test, rule);
+    let Parts { tests, counts, choices } = Parts::suggested_by(&goal.test, &rule.guard);
     let trial = |&state| Trial { state, values: HashMap::new(), verdicts: HashMap::new() };
     let mut trials = states.iter().map(trial).collect_vec();
 
     // A choice between yes and no has only those two.
-    let is_flag = |choice: usize| rule.guard.conjuncts().contains(&everywhere(&Formula::lt(chosen(choice, INDEX), 2)));
+    let is_flag = |choice: usize| {
+        rule.guard.conjuncts().iter().any(
+            |part| matches!(!part, Formula::Exists(it) if it.body == Formula::ge(chosen(choice, it.binder.var), 2)),
+        )
+    };
     let ways = (0..count).map(|choice| choices[..if is_flag(choice) { 2 } else { choices.len() }].to_vec());
     let ways = ways.multi_cartesian_product().collect_vec();
-    let keeps = |way: &&Vec<Term>| {
-        let runs = rule.target.iter().flat_map(|target| &target.runs).map(|run| run.rewrite(&mut Choosing(way)));
-        runs.into_iter()
-            .any(|run| run.guard == Formula::TRUE && run.binders.first().is_some_and(|it| run.value == item(it.var)))
-    };
+    let keeps = |way: &&Vec<Term>| fate(rule, way) == Some((Formula::TRUE, item(INDEX)));
     let resting = ways.iter().find(keeps).map_or(&ways[..2], std::slice::from_ref);
 
     let mut found = Vec::new();

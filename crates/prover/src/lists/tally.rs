@@ -5,7 +5,9 @@
 
 use itertools::Itertools;
 use lastmove_game::Budget;
-use lastmove_terms::{Binder, Decider, Factor, Formula, Function, Knowledge, Rewrite, Set, Symbolic, Term, Var};
+use lastmove_terms::{
+    Assignment, Binder, Decider, Factor, Formula, Function, Knowledge, Rewrite, Set, Subexpression, Symbolic, Term, Var,
+};
 
 use crate::heaps::{LENGTH, is_item};
 
@@ -13,6 +15,8 @@ use crate::heaps::{LENGTH, is_item};
 pub const INDEX: Var = Var(LENGTH.0 - 1);
 /// The power of two that picks one column of the items' binary digits.
 pub const COLUMN: Var = Var(LENGTH.0 - 2);
+/// The largest modulus whose remainders are told apart one by one.
+pub const LARGEST_MODULUS: i128 = 8;
 
 /// The item at an index. It is zero outside the list.
 pub fn item(index: impl Into<Term>) -> Term {
@@ -43,6 +47,34 @@ pub fn of_one_item(term: &Term) -> Option<(Term, Term)> {
     let plain = term.replace(&[(item(&place).as_factor()?.clone(), value.into())]);
     let is_other = |factor: &Factor| is_item(factor) || matches!(factor, Factor::Var(var) if *var != value);
     (plain.bound().is_empty() && !plain.has(is_other)).then(|| (plain.substitute(value, item(INDEX)), place))
+}
+
+/// Each comparison in an expression that depends on one item and nothing else, said of the item at [`INDEX`].
+pub fn item_tests(expression: &impl Symbolic) -> Vec<Formula> {
+    let mut tests = Vec::new();
+    expression.find(&mut |node| {
+        if let Subexpression::Formula(test @ (Formula::Zero(_) | Formula::NonNegative(_) | Formula::Divides(..))) = node
+        {
+            tests.extend(of_one_item(&test.clone().into()).map(|(test, _)| Formula::ge(test, 1)));
+        }
+        false
+    });
+    tests.into_iter().unique().collect()
+}
+
+/// The small numbers by which an expression takes remainders, each with what it divides.
+pub fn remainders(expression: &impl Symbolic) -> Vec<(i128, &Term)> {
+    let mut found = Vec::new();
+    expression.find(&mut |node| {
+        let (modulus, dividend) = match node {
+            Subexpression::Formula(Formula::Divides(modulus, dividend)) => (modulus, dividend),
+            Subexpression::Factor(Factor::Apply(Function::Mod, pair)) => (&pair[1], &pair[0]),
+            _ => return false,
+        };
+        found.extend(modulus.as_constant().filter(|it| (2..=LARGEST_MODULUS).contains(it)).map(|it| (it, dividend)));
+        false
+    });
+    found
 }
 
 /// What to replace, to say something about [`INDEX`] and the items from there on of this index and these values.
@@ -180,6 +212,24 @@ impl Tally {
 
 pub fn is_bit(term: &Term) -> bool {
     Knowledge::default().shows(&(Formula::ge(term, 0) & Formula::le(term, 1)))
+}
+
+/// The expression with the value of each fold that depends on no loop around it, so that no round computes it again.
+pub fn settled<T: Symbolic>(expression: &T, at: &mut Assignment) -> T {
+    struct Settling<'a>(&'a mut Assignment);
+
+    impl Rewrite for Settling<'_> {
+        fn factor(&mut self, factor: &Factor) -> Term {
+            let term = factor.descend(self);
+            if let Factor::Fold(..) = factor { self.0.term(&term).map_or(term, Term::from) } else { term }
+        }
+
+        fn formula(&mut self, formula: &Formula) -> Formula {
+            formula.descend(self)
+        }
+    }
+
+    expression.rewrite(&mut Settling(at))
 }
 
 /// Puts a term in the place of each tally.

@@ -8,12 +8,11 @@ use lastmove_game::Budget;
 use lastmove_terms::{Binder, Factor, Formula, Function, Knowledge, Rewrite, Scoped, Set, Symbolic, Term, Var};
 
 use super::tally::{
-    COLUMN, INDEX, Tally, always, at_index, has_loop_variable, indices, is_bit, is_inside, item, places_read,
+    COLUMN, INDEX, LARGEST_MODULUS, Tally, always, at_index, has_loop_variable, indices, is_bit, is_inside, item,
+    places_read,
 };
 use crate::heaps::{LENGTH, is_item};
 
-/// The largest modulus for the count of ones in a column.
-const LARGEST_MODULUS: i128 = 8;
 /// The most items after its own that a term may read.
 const MOST_REACH: i128 = 3;
 

@@ -11,6 +11,7 @@ use lastmove_terms::{Binder, Decider, Factor, Formula, Function, Knowledge, NoVe
 
 use super::digits::is_chosen;
 use super::edit::{Removed, distinct};
+use super::kinds::{self, Counted};
 use super::tally::{
     ByTally, COLUMN, INDEX, Tally, always, everywhere, has_loop_variable, indices, is_bit, is_inside, item, places_read,
 };
@@ -107,8 +108,8 @@ fn opened(formula: &Formula) -> Formula {
     }))
 }
 
-fn refute(formula: &Formula, span: Span, reason: &str, decider: &mut Decider) -> Result<(), Unproved> {
-    match decider.refutes(formula) {
+fn shown(is_refuted: Result<bool, NoVerdict>, span: Span, reason: &str) -> Result<(), Unproved> {
+    match is_refuted {
         Ok(true) => Ok(()),
         Ok(false) => Err(Unproved::at(span, reason)),
         Err(NoVerdict::OutOfReach(why)) => Err(Unproved::at(span, why)),
@@ -133,12 +134,12 @@ impl Region {
         }
         let by_tallies = || self.weakened(&opened(&(self.facts.clone() & formula.clone())), decider.budget());
         match if formula.has(is_chosen) { None } else { by_tallies() } {
-            Some(weaker) => refute(&weaker, span, reason, decider),
+            Some(weaker) => shown(decider.refutes(&weaker), span, reason),
             None => self.exclude_by_kinds(formula, span, reason, decider),
         }
     }
 
-    /// The same by [sorting the items into kinds](super::kinds).
+    /// The same by [sorting the items into kinds](kinds).
     pub fn exclude_by_kinds(
         &self,
         formula: &Formula,
@@ -147,12 +148,10 @@ impl Region {
         decider: &mut Decider,
     ) -> Result<(), Unproved> {
         let strange = "the prover cannot follow a loop over the list that is no sum, count, xor or extreme";
-        refute(
-            &self.by_kinds(formula, decider.budget()).ok_or_else(|| Unproved::at(span, strange))?,
-            span,
-            reason,
-            decider,
-        )
+        kinds::cases(formula).iter().try_for_each(|formula| {
+            let counted = Counted::new(self, formula, decider.budget()).ok_or_else(|| Unproved::at(span, strange))?;
+            shown(counted.is_refuted(decider), span, reason)
+        })
     }
 
     /// Whether that is shown.

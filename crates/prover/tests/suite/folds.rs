@@ -10,22 +10,26 @@ use crate::search::{Search, rows};
 use crate::soundness::mutants;
 use crate::{claiming, game, prover};
 
-fn games() -> impl Iterator<Item = (&'static str, &'static str)> {
-    include_str!("folds.txt").split("\n# ").skip(1).filter_map(|block| block.split_once('\n'))
+const GAMES: &str = include_str!("folds.txt");
+
+/// The name and the text of each game in a file of them.
+pub fn games(file: &str) -> impl Iterator<Item = (&str, &str)> {
+    file.split("\n# ").skip(1).filter_map(|block| block.split_once('\n'))
 }
 
-fn stated(game: &Game) -> Entry {
+pub fn stated(game: &Game) -> Entry {
     if game.has(Entry::Wins) { Entry::Wins } else { Entry::Grundy }
 }
 
-/// Proves the file's law as it stands, or else by way of a law for the middle of the game.
-fn prove(game: &Game) -> Result<Proof, Unproved> {
+/// Proves the file's law as it stands, or else by way of a law for the middle of the game or an automaton.
+pub fn prove(game: &Game) -> Result<Proof, Unproved> {
     let (mut prover, claim) = (prover(game)?, Claim::read(game, stated(game))?);
-    prover.prove(&claim).or_else(|why| prover.prove_in_play(&claim)?.ok_or(why))
+    let direct = prover.prove(&claim).or_else(|why| prover.prove_in_play(&claim)?.ok_or(why));
+    direct.or_else(|why| prover.prove_by_automaton(&claim)?.ok_or(why))
 }
 
 /// Whether the law is proved. If so, search confirms it.
-fn is_proved_and_true(game: &Game) -> bool {
+pub fn is_proved_and_true(game: &Game) -> bool {
     match prove(game) {
         Ok(proof) => {
             Search::new(game).confirm(&proof, Some(stated(game)));
@@ -38,8 +42,7 @@ fn is_proved_and_true(game: &Game) -> bool {
     }
 }
 
-#[test]
-fn true_laws_are_proved() {
+pub fn are_all_proved(file: &str) {
     let failure = |(name, text)| {
         let game = game(text);
         prove(&game)
@@ -47,13 +50,27 @@ fn true_laws_are_proved() {
             .err()
             .map(|why| format!("{name}: {why}"))
     };
-    assert_eq!(games().filter_map(failure).join("\n"), "");
+    assert_eq!(games(file).filter_map(failure).join("\n"), "");
+}
+
+/// Each change is the name of a game, a part of its text, and what replaces that.
+pub fn are_none_proved(file: &str, changes: &[(&str, &str, &str)]) {
+    for (name, old, new) in changes {
+        let (_, text) = games(file).find(|game| game.0 == *name).unwrap();
+        assert!(text.contains(old), "{name}");
+        assert!(matches!(prove(&game(&text.replace(old, new))), Err(Unproved::Stuck { .. })), "{name}: {new}");
+    }
+}
+
+#[test]
+fn true_laws_are_proved() {
+    are_all_proved(GAMES);
 }
 
 #[test]
 fn no_slip_in_a_law_or_a_rule_proves_a_false_claim() {
     let more = [("[1:", "[0:"), ("len(a)", "len(a) - 1"), ("any(", "all("), ("not ", ""), ("^", "+"), ("WIN", "LOSE")];
-    let counts = mutants(games().map(|(_, text)| text), &more, 60).map(|game| is_proved_and_true(&game)).counts();
+    let counts = mutants(games(GAMES).map(|(_, text)| text), &more, 60).map(|game| is_proved_and_true(&game)).counts();
     assert!(counts[&true] > 2 && counts[&false] > 25, "{counts:?}");
 }
 
@@ -101,11 +118,7 @@ fn laws_that_break_far_out_are_not_proved() {
             "range(min(n - k + 1, 1000))",
         ),
     ];
-    for (name, old, new) in changes {
-        let (_, text) = games().find(|game| game.0 == name).unwrap();
-        assert!(text.contains(old), "{name}");
-        assert!(matches!(prove(&game(&text.replace(old, new))), Err(Unproved::Stuck { .. })), "{name}: {new}");
-    }
+    are_none_proved(GAMES, &changes);
 }
 
 #[test]

@@ -7,9 +7,11 @@ mod editorial;
 mod families;
 mod folds;
 mod random;
+mod regular;
 mod scores;
 mod search;
 mod soundness;
+mod subsets;
 mod theorems;
 
 use lastmove_game::Budget;

@@ -71,6 +71,7 @@ pub(super) fn folded(function: Function, binder: &Binder, by: &Term, old: &Term)
     if let Set::Range { start, stop: Some(stop), step } = &binder.set
         && by.substitute(binder.var, start - *step) == *old
         && by.mentions(binder.var)
+        && (*old != 0.into() || matches!(function, Function::Min | Function::Max))
     {
         let set = Set::Range { start: start - *step, stop: Some(stop.clone()), step: *step };
         let whole = Binder { var: binder.var, set };

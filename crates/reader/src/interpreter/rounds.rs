@@ -20,6 +20,8 @@ const MOST_ROUNDS: i128 = 256;
 const MOST_OPEN_ROUNDS: usize = 10;
 /// The same where positions are bounded. Fibonacci numbers pass 2^32 in 47 rounds, and a round may have two conditions.
 const MOST_BOUNDED_ROUNDS: usize = 100;
+/// The most places in one round that add to a list which keeps its order.
+const MOST_BRANCHES: usize = 6;
 
 pub(super) type LoopBody<'r, 'a> = &'r dyn Fn(&mut Interpreter<'a>) -> Result<()>;
 /// A round of a `for` loop, given its item.
@@ -58,6 +60,31 @@ fn added_on_leaving(piece: &Piece, binder: &Binder, leaves: &Formula) -> Option<
     let is_once = piece.binders == own && binder.set.direction().is_some() && piece.guard == *leaves;
     let first = [(Factor::Var(binder.var), Term::first(binder.clone(), leaves.clone()))];
     is_once.then(|| Piece { guard: Formula::exists(own, leaves.clone()), ..piece.value.replace(&first).into() })
+}
+
+/// The runs that a round adds as one run, if it adds to at most one of them, as the branches of an `if` do.
+fn one_of(pieces: &[Piece], known: &Knowledge) -> Option<Piece> {
+    let [first, later @ ..] = pieces else { return None };
+    let excludes = |[a, b]: [&Piece; 2]| a.binders == b.binders && known.clone().and(&a.guard).shows(&!&b.guard);
+    if !(1..MOST_BRANCHES).contains(&later.len()) || !pieces.iter().array_combinations().all(excludes) {
+        return None;
+    }
+    let is_shared = |part: &&Formula| later.iter().all(|piece| piece.guard.conjuncts().contains(part));
+    let own = |piece: &Piece| {
+        Formula::all(
+            piece
+                .guard
+                .conjuncts()
+                .iter()
+                .filter(|it| !first.guard.conjuncts().contains(it) || !is_shared(it))
+                .cloned(),
+        )
+    };
+    let (last, earlier) = pieces.split_last()?;
+    let value =
+        earlier.iter().rfold(last.value.clone(), |rest, it| SymbolicValue::choose(&own(it), it.value.clone(), rest));
+    let shared = Formula::all(first.guard.conjuncts().iter().filter(is_shared).cloned());
+    Some(Piece { binders: first.binders.clone(), guard: shared & Formula::either(pieces.iter().map(own)), value })
 }
 
 /// The first round that passes a test which is only a bound on its number, as at the end of a `zip`.
@@ -325,6 +352,9 @@ impl<'a> Interpreter<'a> {
         }
         let mut reads_own_list = false;
         for (list, old) in self.state.lists.iter_mut().zip(&before.lists).filter(|(list, old)| list.edits > old.edits) {
+            if let Some(only) = one_of(&list.items.pieces[old.items.pieces.len()..], known) {
+                list.items.pieces.splice(old.items.pieces.len().., [only]);
+            }
             let added = &mut list.items.pieces[old.items.pieces.len()..];
             if let [piece] = added
                 && let Some(only) = added_on_leaving(piece, binder, &leaves).filter(|_| !piece.value.has(&is_unknown))

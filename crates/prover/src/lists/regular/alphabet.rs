@@ -5,16 +5,14 @@
 
 use itertools::Itertools;
 use lastmove_game::{Budget, Kind};
-use lastmove_terms::{Factor, Formula, Function, Subexpression, Symbolic, Term};
+use lastmove_terms::{Assignment, Factor, Formula, Subexpression, Symbolic, Term};
 
 use crate::heaps::is_item;
 use crate::lists::ListModel;
-use crate::lists::game::Move;
-use crate::lists::tally::{INDEX, always, at_index, item, of_one_item};
+use crate::lists::tally::{INDEX, always, at_index, item, item_tests, of_one_item, remainders};
 use crate::lists::weakening::Region;
 
 const MOST_LETTERS: usize = 32;
-const LARGEST_MODULUS: i128 = 12;
 /// A member of each class is sought below this, and beside each constant.
 const SMALL_ITEMS: i128 = 256;
 
@@ -44,26 +42,20 @@ fn of_each(region: &Region) -> Formula {
     Formula::all(region.everywhere.iter().filter(is_own).cloned())
 }
 
-/// Adds the tests of one item in an expression, and the remainders that it takes of items.
-fn add_features(expression: &impl Symbolic, features: &mut Vec<Term>) {
-    expression.find(&mut |node| {
-        let (modulus, dividend) = match node {
-            Subexpression::Formula(Formula::Divides(modulus, dividend)) => (modulus, dividend),
-            Subexpression::Factor(factor) if let Some([dividend, modulus]) = factor.as_applied(Function::Mod) => {
-                (modulus, dividend)
-            }
-            Subexpression::Formula(test @ (Formula::Zero(_) | Formula::NonNegative(_))) => {
-                features.extend(of_one_item(&test.clone().into()).map(|(test, _)| test));
-                return false;
-            }
-            _ => return false,
-        };
-        let is_small = modulus.as_constant().is_some_and(|modulus| (2..=LARGEST_MODULUS).contains(&modulus));
-        features.extend(
-            (is_small && dividend.parts().iter().any(|it| is_item(&it.0))).then(|| item(INDEX).modulo(modulus)),
-        );
-        false
-    });
+/// Whether an item is a part of a sum, or of a sum in that.
+fn adds_items(term: &Term) -> bool {
+    term.parts()
+        .iter()
+        .any(|(factor, _)| if let Factor::Fold(_, fold) = factor { adds_items(&fold.body) } else { is_item(factor) })
+}
+
+/// The tests of one item in an expression, and the remainders that it takes of items.
+fn features_of(expression: &impl Symbolic) -> Vec<Term> {
+    let of_items = remainders(expression).into_iter().filter(|(_, term)| adds_items(term));
+    let of_items = of_items.map(|(modulus, _)| item(INDEX).modulo(modulus)).collect_vec();
+    let is_new =
+        |test: &Formula| !matches!(test, Formula::Divides(modulus, term) if of_items.contains(&term.modulo(modulus)));
+    item_tests(expression).into_iter().filter(is_new).map(Term::from).chain(of_items.iter().cloned()).collect()
 }
 
 /// The items that a move may write whatever it reads.
@@ -85,14 +77,12 @@ impl Alphabet {
         let written = runs.flat_map(|run| constants_written(&run.value)).map(|it| Formula::equal(item(INDEX), it));
         let (in_play, closed) = (asked.clone() | of_each(&model.domain), asked | Formula::any(written));
 
-        let mut features = Vec::new();
-        moves().for_each(|rule: &Move| add_features(rule, &mut features));
-        add_features(&(claim + game.endings.over()), &mut features);
+        let features = moves().flat_map(features_of).chain(features_of(&(claim + game.endings.over())));
         let first = if *game.position.kind() == Kind::Str { b'a'.into() } else { 0 };
         let sorted = |universe: &Formula, features| Self::sorted(universe.clone(), features, first, budget);
         sorted(&in_play, vec![item(INDEX)])
             .or_else(|| sorted(&closed, vec![item(INDEX)]))
-            .or_else(|| sorted(&in_play, features.into_iter().unique().collect()))
+            .or_else(|| sorted(&in_play, features.unique().collect()))
     }
 
     /// Sorts all items of the universe by their features. Examples are sought from `first` up.
@@ -138,7 +128,7 @@ impl Alphabet {
 
     /// The letters for a list of the domain.
     pub fn word(&self, items: &[i128]) -> Option<Vec<usize>> {
-        let mut at = lastmove_terms::Assignment::new(&[]);
+        let mut at = Assignment::new(&[]);
         at.set(INDEX, 0);
         let letter = |&item: &i128| {
             at.items = vec![item];

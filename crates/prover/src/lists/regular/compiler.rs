@@ -108,7 +108,7 @@ pub struct Compiler {
 impl Compiler {
     pub fn new(alphabet: Alphabet, budget: &Budget) -> Self {
         let (places, naturals, compiled, by_letter, recurrences) = Default::default();
-        let work = Allowance::new(budget, 4 * Decider::FULL);
+        let work = Allowance::new(budget, Decider::FULL);
         Self { alphabet, work, budget: budget.clone(), places, naturals, compiled, by_letter, recurrences }
     }
 

@@ -4,6 +4,8 @@
 //! few values is the state of an automaton. A counter is made to have few: beyond a threshold only its remainder is
 //! kept, and the rest of it is an unknown multiple of the period. If a result depends on that, it is not known.
 
+use std::cell::Cell;
+
 use itertools::Itertools;
 use lastmove_automata::Output;
 use lastmove_terms::{Binder, Formula, Recurrence, Scoped, Set, Symbolic, Term, Var};
@@ -14,6 +16,8 @@ use crate::heaps::LENGTH;
 /// The most values of a loop that is written out, and the most states of its variables.
 const MOST_ROUNDS: i128 = 32;
 const MOST_STATES: usize = 64;
+/// The most transitions that are composed for one loop. Stretches of a list can act on the states in very many ways.
+const MOST_COMPOSED: usize = 1 << 18;
 /// The thresholds and periods that are tried for counters.
 const COUNTERS: [(i128, i128); 6] = [(8, 1), (8, 2), (4, 3), (4, 4), (4, 6), (4, 12)];
 
@@ -158,7 +162,9 @@ impl Compiler {
     pub fn run(&mut self, start: &Partial<usize>, set: &Set, body: Body<'_, Transitions>) -> Result<Partial<usize>> {
         let ascends = set.direction() == Some(1);
         let follow = |transitions: &Transitions, state: Option<usize>| *transitions.get(state?)?;
+        let left = Cell::new(MOST_COMPOSED);
         let whole = self.fold(set, body, None, |low: &Option<Transitions>, high| {
+            left.set(left.get().checked_sub(high.len())?);
             let Some(low) = low else { return Some(Some(high.clone())) };
             let (earlier, later) = if ascends { (low, high) } else { (high, low) };
             Some(Some(earlier.iter().map(|&state| follow(later, state)).collect()))
