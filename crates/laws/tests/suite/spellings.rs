@@ -34,6 +34,25 @@ def moves(s: str):
 }
 
 #[test]
+fn a_law_that_only_an_automaton_gives_is_proved_as_it_is_printed() {
+    let game = compile(
+        "def valid(s): return set(s) <= {'a', 'b'}
+def moves(s: str): return [s[:len(s) - len(word)] for word in ('a', 'ab', 'bb', 'baa') if s.endswith(word)]",
+    );
+    let law = find(&game, Subject::WINS).unwrap();
+    assert!(law.evidence.proved && law.formula.to_string().contains("final_state"), "{}", law.formula);
+}
+
+#[test]
+fn a_law_about_runs_is_proved_by_an_automaton() {
+    let formula = proved_formula(
+        "def valid(s): return set(s) <= {'a', 'b'}
+def moves(s: str): return [s[:i] + s[i + 2:] for i in range(len(s) - 1) if s[i:i + 2] == 'aa']",
+    );
+    assert!(formula.contains("run_lengths"), "{formula}");
+}
+
+#[test]
 fn the_first_place_of_some_kind_is_proved_as_it_is_printed() {
     let game = compile(
         "def valid(s): return set(s) <= {'a', 'b'}

@@ -20,10 +20,15 @@ use crate::unproved::Result;
 #[derive(Clone, Debug)]
 pub enum Measure {
     Natural(Term),
-    /// Lists of one length, compared at the last place where they differ or else at the first.
-    Order {
-        from_last: bool,
-    },
+    Order(Order),
+}
+
+/// Lists of one length are compared at the last place where they differ, or else at the first.
+#[derive(Clone, Copy, Debug)]
+pub struct Order {
+    pub from_last: bool,
+    /// Whether moves raise the item there, which is bounded.
+    pub rises: bool,
 }
 
 pub fn is_natural() -> Formula {
@@ -86,7 +91,9 @@ impl Region {
         let mut keeps = |fact: &Formula, is_of_each: bool| -> Result<bool> {
             for (step, edit) in steps.iter().filter_map(|step| Some((step, step.edit.as_ref()?))) {
                 let broken = match is_of_each {
-                    true => edit.breaks(fact).or_else(|| edit.after(&!everywhere(fact))),
+                    true => {
+                        edit.breaks(fact, source.everywhere.contains(fact)).or_else(|| edit.after(&!everywhere(fact)))
+                    }
                     false => edit.after(&!fact),
                 };
                 let Some(broken) = broken else { return Ok(false) };
@@ -215,7 +222,7 @@ pub fn measures(game: &ListGame, region: &Region, steps: &[Step], decider: &mut 
             let mut rises =
                 open.iter().map(|step| (step, step.edit.as_ref().and_then(|it| it.falls_in_order(from_last))));
             if rises.try_fold(true, |falls, (step, it)| Ok::<_, Unproved>(falls && never(step, it.map(|it| !it))?))? {
-                measures.push(Measure::Order { from_last });
+                measures.push(Measure::Order(Order { from_last, rises: false }));
                 break 'measures;
             }
         }

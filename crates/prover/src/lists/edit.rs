@@ -71,13 +71,6 @@ impl Run {
         Some((present, self.value.substitute(binder.var, index)))
     }
 
-    pub fn range(&self) -> Option<(&Term, &Term)> {
-        match &self.binders[..] {
-            [Binder { set: Set::Range { start, stop: Some(stop), step: 1 }, .. }] => Some((start, stop)),
-            _ => None,
-        }
-    }
-
     /// The values of its variable that its guard or its value singles out.
     fn exceptions(&self) -> Vec<Term> {
         let (Some(binder), mut found) = (self.binders.first(), Vec::new()) else { return Vec::new() };
@@ -179,10 +172,7 @@ impl Edit {
             let shorter = removed.iter().fold(Term::from(LENGTH), |length, old| length - old.counts.clone());
             added.iter().fold(shorter, |length, new| length + new.present.clone())
         } else {
-            let count = |run: &Run| {
-                run.binders.iter().rfold(run.guard.clone().into(), |sum, it| Term::fold(Function::Add, it.clone(), sum))
-            };
-            tallied_where(&target.runs.iter().fold(Term::from(0), |sum, run| sum + count(run)), &given, budget)
+            tallied_where(&target.length(), &given, budget)
         };
         let keeps_length = (is_local || !length.has(is_item)) && holds(Formula::equal(&length, LENGTH));
         let in_place = is_local && is_dense && keeps_length && holds(stays);
@@ -193,26 +183,20 @@ impl Edit {
 
     /// The item at an index of the new list.
     pub fn item_at(&self, index: &Term) -> Option<Term> {
-        let offsets = self.offsets.as_ref()?;
-        let mut value = Term::from(0);
-        for (at, run) in self.target.runs.iter().enumerate().rev() {
-            let here = match run.range() {
-                Some((start, _)) => run.at(&(index - &offsets[at] + start))?.1,
-                None => run.value.clone(),
-            };
-            value = Term::choose(Formula::lt(index, &offsets[at + 1]), here, value);
-        }
-        Some(Term::choose(Formula::lt(index, 0), 0.into(), value))
+        Some(self.target.item_at(self.offsets.as_ref()?, index))
     }
 
-    /// That some item of the new list fails a test of [`INDEX`] which speaks only of that item and the words.
-    pub fn breaks(&self, test: &Formula) -> Option<Formula> {
+    /// That some item of the new list fails a test of [`INDEX`] which speaks only of that item and the words. If the
+    /// old items all `passed` it, their copies are not looked at again.
+    pub fn breaks(&self, test: &Formula, passed: bool) -> Option<Formula> {
         let tally = Tally::over_all(Function::Add, self.renamed(&Term::from(!test))?);
+        let is_same = passed && tally.each == (!test).into();
+        let is_new = |run: &&Run| !is_same || run.value.as_applied(Function::Item).is_none();
         let fails = |run: &Run| {
             Formula::exists(&run.binders, run.guard.clone() & Formula::ge(tally.of_value(&0.into(), &run.value), 1))
         };
         let is_plain = tally.is_symmetric() && places_read(test) == [INDEX.into()] && Tally::all_in(test).is_empty();
-        is_plain.then(|| Formula::any(self.target.runs.iter().map(fails)))
+        is_plain.then(|| Formula::any(self.target.runs.iter().filter(is_new).map(fails)))
     }
 
     /// The expression with the words and the length that the move leaves, if those are the same for all its moves.

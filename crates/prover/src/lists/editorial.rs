@@ -6,7 +6,7 @@ use itertools::Itertools;
 use lastmove_game::{Budget, Kind};
 use lastmove_terms::{Decider, Factor, Formula, Function, Knowledge, Notation, Symbolic, Term, Var};
 
-use super::domain::Measure;
+use super::domain::{Measure, Order};
 use super::edit::{Added, Edit, Removed};
 use super::game::{Run, Shape};
 use super::induction::Pick;
@@ -314,10 +314,12 @@ impl ListModel {
     pub(super) fn ending(&self, wording: &Wording) -> Section {
         let falls = |measure: &Measure| match measure {
             Measure::Natural(term) => format!("lowers {}, which is not negative", wording.quantity(term)),
-            Measure::Order { from_last } => format!(
-                "keeps the length, and lowers the {} {} that it changes, so the list falls in a dictionary order",
+            Measure::Order(Order { from_last, rises }) => format!(
+                "keeps the length, and {} the {} {} that it changes, so the list {} in a dictionary order",
+                if *rises { "raises" } else { "lowers" },
                 if *from_last { "last" } else { "first" },
                 wording.one,
+                if *rises { "rises" } else { "falls" },
             ),
         };
         let section = |text: String| Section::new("Why play ends", text);

@@ -13,7 +13,9 @@ use lastmove_reader::{
     fields_of, push_words, read_answer, read_moves,
 };
 use lastmove_rules::Game;
-use lastmove_terms::{Assignment, Binder, Formula, Notation, Rewrite, Subexpression, Symbolic, Term, Var};
+use lastmove_terms::{
+    Assignment, Binder, Formula, Function, Notation, Rewrite, Set, Subexpression, Symbolic, Term, Var,
+};
 
 use super::tally::{INDEX, indices, item};
 use crate::editorial::numbered;
@@ -246,7 +248,52 @@ impl Symbolic for Move {
     }
 }
 
+impl Run {
+    pub fn range(&self) -> Option<(&Term, &Term)> {
+        match &self.binders[..] {
+            [Binder { set: Set::Range { start, stop: Some(stop), step: 1 }, .. }] => Some((start, stop)),
+            _ => None,
+        }
+    }
+
+    /// How many items it has.
+    fn count(&self) -> Term {
+        let sum = |inner, binder: &Binder| Term::fold(Function::Add, binder.clone(), inner);
+        self.binders.iter().rfold(self.guard.clone().into(), sum)
+    }
+}
+
 impl Target {
+    pub fn length(&self) -> Term {
+        self.runs.iter().fold(0.into(), |length: Term, run| length + run.count())
+    }
+
+    /// The index at which each run begins and then the length, if each is one item or has one for each of a range.
+    pub fn offsets(&self) -> Option<Vec<Term>> {
+        let mut offsets = vec![Term::from(0)];
+        for run in &self.runs {
+            let count = match run.range() {
+                _ if self.is_sorted || run.guard != Formula::TRUE => return None,
+                Some((start, stop)) => (stop - start).binary(Function::Max, 0),
+                None => run.binders.is_empty().then(|| 1.into())?,
+            };
+            offsets.push(&offsets[offsets.len() - 1] + count);
+        }
+        Some(offsets)
+    }
+
+    /// The item at an index of the new list, given where the runs begin.
+    pub fn item_at(&self, offsets: &[Term], index: &Term) -> Term {
+        let inside = self.runs.iter().enumerate().rfold(0.into(), |later, (at, run)| {
+            let here = match run.range() {
+                Some((start, _)) => run.value.substitute(run.binders[0].var, index - &offsets[at] + start),
+                None => run.value.clone(),
+            };
+            Term::choose(Formula::lt(index, &offsets[at + 1]), here, later)
+        });
+        Term::choose(Formula::lt(index, 0), 0.into(), inside)
+    }
+
     /// The position, for these values of the move's variables.
     pub fn state(&self, at: &mut Assignment) -> Option<State> {
         let mut items = Vec::new();

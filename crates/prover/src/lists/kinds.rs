@@ -114,7 +114,10 @@ struct Counting {
     /// The variables of the loops around this place.
     bound: Vec<Var>,
     counts: Vec<(Formula, Term)>,
+    /// The sums that are not made of counts, and each loop's whole sum if it has such a part.
     sums: Vec<(Term, Term)>,
+    totals: Vec<(Term, Term)>,
+    xors: Vec<(Term, Term)>,
 }
 
 impl Counting {
@@ -157,9 +160,17 @@ impl Counting {
         }
     }
 
+    /// An xor of zeros and ones is the parity of the ones.
+    fn of_xors(&mut self) -> Formula {
+        Formula::all(self.xors.clone().into_iter().map(|(each, xor)| {
+            let others = self.count(Formula::lt(&each, 0) | Formula::gt(&each, 1));
+            Formula::ge(others, 1) | Formula::equal(xor, self.count(Formula::equal(each, 1)).modulo(2))
+        }))
+    }
+
     /// What counts say of each sum, and of the difference of any two.
     fn of_sums(&mut self) -> Formula {
-        let differences = self.sums.iter().array_combinations().map(|[a, b]| (&a.0 - &b.0, &a.1 - &b.1));
+        let differences = self.totals.iter().unique().array_combinations().map(|[a, b]| (&a.0 - &b.0, &a.1 - &b.1));
         let all = differences.chain(self.sums.iter().cloned()).collect_vec();
         Formula::all(all.into_iter().map(|(each, sum)| {
             let [rises, falls, leaps, drops] =
@@ -175,7 +186,13 @@ impl Rewrite for Counting {
         let term = factor.descend(self);
         match term.as_factor() {
             Some(Factor::Fold(Function::Add, fold)) if let Some(each) = self.body(&fold.binder, &fold.body) => {
-                self.sum(&each, &Formula::TRUE)
+                let total = self.sum(&each, &Formula::TRUE);
+                let is_plain = each.parts().iter().all(|(factor, _)| is_counted(factor));
+                self.totals.extend((!is_plain).then(|| (each, total.clone())));
+                total
+            }
+            Some(Factor::Fold(Function::Xor, fold)) if let Some(each) = self.body(&fold.binder, &fold.body) => {
+                named(each, &mut self.xors)
             }
             _ => term,
         }
@@ -229,8 +246,10 @@ impl Counted {
         let formula = formula & facts;
 
         let member = (0..2 + choices_in(&formula)).map(|_| Var::fresh()).collect();
-        let mut counting = Counting { member, bound: Vec::new(), counts: Vec::new(), sums: Vec::new() };
-        let formula = Some(formula.rewrite(&mut counting) & counting.of_sums()).filter(|it| !reads_list(it))?;
+        let (bound, counts, sums, totals, xors) = Default::default();
+        let mut counting = Counting { member, bound, counts, sums, totals, xors };
+        let formula = Some(formula.rewrite(&mut counting) & counting.of_sums() & counting.of_xors())
+            .filter(|it| !reads_list(it))?;
         let Counting { member, counts, .. } = counting;
 
         // A test that all items pass, or none, makes no kinds.

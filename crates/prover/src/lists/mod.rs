@@ -187,8 +187,10 @@ impl ListModel {
         let [won, lost, drawn] = [&game.endings.won, &game.endings.lost, &game.endings.drawn]
             .map(|it| in_tallies(it, &game.position, budget));
         domain.exclude(&drawn, Span::default(), MAY_DRAW, decider)?;
-        let measures = domain::measures(&game, &domain, &steps, decider)?;
-        Ok(Self { game, asked, openings, domain, steps, measures, won, lost })
+        let measures = domain::measures(&game, &domain, &steps, decider);
+        let model = Self { game, asked, openings, domain, steps, measures: Vec::new(), won, lost };
+        let measures = measures.or_else(|why| regular::termination::measures(&model, budget).ok_or(why))?;
+        Ok(Self { measures, ..model })
     }
 
     pub fn covers(&self, question: &Position) -> bool {

@@ -121,3 +121,52 @@ fn what_a_move_really_leaves_is_never_ruled_out() {
     }
     assert!(followed > 140, "only {followed} pairs were followed");
 }
+
+/// The loops, the test and the `yield` of moves that choose something for every item.
+const CHOOSING: [(&str, &str, &str); 6] = [
+    ("m in range(1 << len(a))", "True", "[x for i, x in enumerate(a) if m >> i & 1]"),
+    ("m in range(1, 2 ** len(a) - 1)", "m.bit_count() != 2", "[0 if m & 1 << i else x for i, x in enumerate(a)]"),
+    ("m in range(3 ** len(a))", "m", "[x + m // 3**i % 3 // 2 for i, x in enumerate(a)]"),
+    ("b in product(*[range(x + 1) for x in a])", "b != a", "b"),
+    ("t in product((2, 0), repeat=len(a))", "sum(t) < 5", "[x + y for x, y in zip(a, t)]"),
+    ("k in range(len(a) + 2) for b in combinations(a, k)", "k != 1", "b"),
+];
+
+#[test]
+fn the_choices_give_exactly_the_moves_of_the_compiled_rules_and_none_is_ruled_out() {
+    let (budget, rng) = (Budget::unlimited(), &mut fastrand::Rng::with_seed(0));
+    let region = Region { facts: Formula::TRUE, everywhere: vec![is_natural()], is_sorted: false };
+    let quantities =
+        ["len(a)", "sum(a)", "sum(a) % 3", "max(a, default=0)", "a.count(min(a, default=0))"].map(in_tallies);
+    for (loops, test, left) in CHOOSING {
+        let moves = format!("[tuple({left}) for {loops} if {test}]");
+        let game = Game::from_text(&format!("from itertools import *\ndef moves(a: tuple[int, ...]): return {moves}"))
+            .unwrap();
+        let (read, mut machine) = (ListGame::of(&game, &budget).expect(loops), game.machine(&budget).unwrap());
+        let step = Step::read(&read.moves[0], &read.position.shape(), &budget).unwrap();
+        assert!(step.has_choices(), "{loops}");
+        for state in small_lists().into_iter().filter(|state| state.items.len() < 4) {
+            let mut after = Vec::new();
+            for choices in state.items.iter().map(|_| -1..4).multi_cartesian_product() {
+                let mut at = state.assignment();
+                at.choices = vec![choices];
+                at.for_all(&step.rule.binders, &step.rule.guard, &mut |at| {
+                    step.rule.target.as_ref()?.state(at).map(|state| after.push(state))
+                })
+                .unwrap();
+            }
+            let (_, real) = machine.moves(&read.position.position(&state).unwrap(), usize::MAX).unwrap();
+            let real = real.iter().map(|sum| read.position.state(&sum[0], &[]).unwrap()).sorted().dedup().collect_vec();
+            assert_eq!(after.into_iter().sorted().dedup().collect_vec(), real, "{loops} from {state:?}");
+
+            let Some(new) = rng.choice(&real) else { continue };
+            let is_like = |state: &State| {
+                Formula::all(quantities.iter().map(|it| Formula::equal(it, state.assignment().term(it).unwrap())))
+            };
+            let made = is_like(&state) & step.is_legal() & step.may_meet(&Goal::new(is_like(new), false)).unwrap();
+            if rng.u8(..8) == 0 {
+                assert_eq!(region.excludes(&made, &mut Decider::light(&budget)), Ok(false), "{state:?} to {new:?}");
+            }
+        }
+    }
+}

@@ -72,6 +72,20 @@ fn laws_that_break_far_out_are_not_proved() {
     are_none_proved(GAMES, &changes);
 }
 
+/// Each of these can go on for ever, though only from long strings, or with letters that the small ones lack.
+#[test]
+fn play_that_may_not_end_gets_no_prover() {
+    let letters = "def valid(s): return set(s) <= {'a', 'b'}\ndef moves(s: str):\n    i = s.find('ba')\n    if i >= 0:";
+    for text in [
+        format!("{letters} yield s[:i] + ('ab' if i < 30 else 'ba') + s[i + 2:]"),
+        format!("{letters} yield s[:i] + 'ab' + s[i + 2:]\n    if s.endswith('aaaaaaaaab'): yield s[:-2] + 'ba'"),
+        format!("{letters} yield s[:i] + ('ab' if i < 1000 else 'aba') + s[i + 2:]"),
+        "def moves(a: tuple[int, ...]): return [(a[0] + 1,) + a[1:]] if a and a[0] > 1000 else []".into(),
+    ] {
+        assert!(prover(&game(&text)).is_err_and(|why| why.to_string().contains("play ends")), "{text}");
+    }
+}
+
 #[test]
 fn a_false_claim_is_met_with_the_shortest_question_that_shows_it() {
     let (_, text) = games(GAMES).find(|game| game.0 == "each player cuts at a letter of their own").unwrap();

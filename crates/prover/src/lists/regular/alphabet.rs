@@ -23,6 +23,8 @@ pub struct Alphabet {
     /// Two items are of one class if these have the same values for them.
     pub features: Vec<Term>,
     pub classes: Vec<Class>,
+    /// If not, it has only the items of the questions and those that moves are seen to write.
+    pub covers_domain: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -81,7 +83,7 @@ impl Alphabet {
         let first = if *game.position.kind() == Kind::Str { b'a'.into() } else { 0 };
         let sorted = |universe: &Formula, features| Self::sorted(universe.clone(), features, first, budget);
         sorted(&in_play, vec![item(INDEX)])
-            .or_else(|| sorted(&closed, vec![item(INDEX)]))
+            .or_else(|| sorted(&closed, vec![item(INDEX)]).map(|it| Self { covers_domain: false, ..it }))
             .or_else(|| sorted(&in_play, features.unique().collect()))
     }
 
@@ -103,7 +105,12 @@ impl Alphabet {
         };
         let classes = tried.into_iter().filter(|&it| value_for(&is_allowed, it) == Some(1)).filter_map(class);
         let classes = classes.unique_by(|class| class.features.clone()).take(MOST_LETTERS + 1);
-        let alphabet = Self { classes: classes.sorted_by_key(|class| class.example).collect(), universe, features };
+        let alphabet = Self {
+            classes: classes.sorted_by_key(|class| class.example).collect(),
+            universe,
+            features,
+            covers_domain: true,
+        };
         let is_whole = || {
             let some = Formula::any((0..alphabet.classes.len()).map(|letter| alphabet.test(letter)));
             always(&alphabet.universe.implies(some), budget)

@@ -200,6 +200,20 @@ impl<'a> Induction<'a> {
         Ok(None)
     }
 
+    /// Whether it is shown that the formula holds of no position of the domain at which play goes on.
+    pub fn never_in_play(&mut self, formula: &Formula) -> Result<bool> {
+        let formula = !self.model.game.endings.over() & formula.clone();
+        for Case { words, lists } in &self.positions {
+            let holds = self.compiler.formula(&formula.at(&constants(words)))?;
+            if accepted(&holds.zip(lists, &mut self.compiler.work, |&holds, &is_in| is_in && holds != Some(false))?)
+                .is_some()
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// Whether the moves of every position are known.
     pub fn follows_moves(&mut self) -> Result<bool> {
         let law = self.law_of(self.compiler.constant(vec![Some(0); self.positions.len()]));

@@ -15,6 +15,7 @@
 //! | `compiler`, `loops` | Turn terms into automata |
 //! | `induction` | Looks one move ahead |
 //! | `learning` | Finds the law of all positions |
+//! | `termination` | Shows that play ends, where tallies cannot |
 //! | `editorial` | Words the proof |
 
 mod alphabet;
@@ -23,6 +24,7 @@ pub mod editorial;
 mod induction;
 mod learning;
 mod loops;
+pub mod termination;
 #[cfg(test)]
 mod tests;
 
