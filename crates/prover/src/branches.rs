@@ -18,7 +18,6 @@ use lastmove_terms::{Binder, Decider, Factor, Formula, Lemma, Notation, Set, Sym
 use crate::claim::{Assertion, Reading};
 use crate::editorial::and_list;
 use crate::heaps::{LENGTH, is_item};
-use crate::lists::editorial::Wording;
 use crate::lists::game::{Move, Run, State, Target};
 use crate::lists::induction::{Induction, Pick};
 use crate::lists::sample::Sampler;
@@ -27,6 +26,7 @@ use crate::lists::tally::{ByTally, INDEX, Tally, indices, item};
 use crate::lists::tallying::tallied;
 use crate::lists::weakening::Region;
 use crate::lists::witness::Witness;
+use crate::lists::wording::Wording;
 use crate::lists::{EXAMPLES, is_natural, values};
 use crate::obligation::{MISERE_VALUES, NEGATIVE_VALUE};
 use crate::play::Play;

@@ -34,17 +34,18 @@ def all(iterable: Iterable[Any]) -> bool:
 
 
 def _extreme(args: tuple[Any, ...], key: Any, default: Any, largest: bool) -> Any:
-    found = False
+    # No message names a variable that begins with an underscore, and these are not the user's.
+    _found = False
     for item in args[0] if len(args) == 1 else args:
         rank = item if key is None else key(item)
-        if not found:
-            found, best, best_rank = True, item, rank
+        if not _found:
+            _found, _best, _best_rank = True, item, rank
         elif key is None:
-            best = _max(best, item) if largest else _min(best, item)
-        elif rank > best_rank if largest else rank < best_rank:
-            best, best_rank = item, rank
-    if found:
-        return best
+            _best = _max(_best, item) if largest else _min(_best, item)
+        elif rank > _best_rank if largest else rank < _best_rank:
+            _best, _best_rank = item, rank
+    if _found:
+        return _best
     if default is _MISSING:
         _fail("max() of nothing" if largest else "min() of nothing")
     return default

@@ -338,10 +338,13 @@ impl<'a> Interpreter<'a> {
         self.weigh(&value)?;
         let Some(known) = value.without_missing() else {
             let name = &self.program.locals[local.index()];
-            let variable =
-                if name.starts_with(char::is_alphabetic) { format!("`{name}`") } else { "a variable".into() };
-            return self
-                .stuck(format_args!("{variable}, which is unset or changes from one round of a loop to the next"));
+            return self.stuck(match name.starts_with(char::is_alphabetic) {
+                true => format!("`{name}`, which is unset or changes from one round of a loop to the next"),
+                false => {
+                    "a value that a loop passes on from round to round, as `min` and `max` of some of the items do"
+                        .into()
+                }
+            });
         };
         let missing = value.when(&|value| *value == SymbolicValue::Missing);
         self.doubt(missing, "read a variable whose value the prover does not know").map(|()| known)

@@ -243,11 +243,11 @@ impl<'a> Interpreter<'a> {
         let before = self.state.clone();
         self.general(Some(binder), changing, &round).or_else(|obstacle| {
             let carrying = |this: &mut Self| this.carrying(binder, changing, &round).ok();
-            let ways: [&dyn Fn(&mut Self) -> Option<()>; 3] = [&unrolled, &first_apart, &carrying];
-            let done = ways.into_iter().find_map(|way| {
-                self.state = before.clone();
-                way(self)
-            });
+            let done =
+                [&unrolled as &dyn Fn(&mut Self) -> Option<()>, &first_apart, &carrying].into_iter().find_map(|way| {
+                    self.state = before.clone();
+                    way(self)
+                });
             done.ok_or(obstacle)
         })
     }

@@ -7,10 +7,10 @@ use lastmove_terms::Formula;
 use super::RegularProof;
 use crate::Section;
 use crate::editorial::and_list;
-use crate::lists::editorial::Wording;
 use crate::lists::game::{State, successors};
 use crate::lists::step::Step;
 use crate::lists::tally::{INDEX, item};
+use crate::lists::wording::Wording;
 
 pub const COMPARED: &str = "The law, and the value that the moves demand of it, are both finite automata. They were \
                             compared state by state, which covers every length.";
