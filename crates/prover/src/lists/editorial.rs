@@ -6,6 +6,7 @@ use lastmove_terms::{Decider, Factor, Formula, Function, Knowledge, Symbolic, Te
 
 use super::domain::{Measure, Order};
 use super::edit::{Added, Edit, Removed};
+use super::induction::Pick;
 use super::step::{Goal, Step};
 use super::tally::{ByTally, Tally, has_loop_variable, item};
 use super::wording::{Wording, lowered};
@@ -182,7 +183,8 @@ impl ListProof {
             _ => ("From a winning position", "a losing position"),
         };
         let mut places = self.picks.iter().map(|pick| wording.pick(pick, &self.model.steps)).collect_vec();
-        let fixed = self.model.steps.iter().filter(|step| step.indices().is_empty() && !step.has_choices());
+        let is_fixed = |step: &&Step| step.indices().is_empty() && !step.has_choices() && self.picks != [Pick::Any];
+        let fixed = self.model.steps.iter().filter(is_fixed);
         places.extend(fixed.map(|step| wording.step(step)).map(|text| lowered(&text)).unique());
         match &places[..] {
             [] => Section::new("The winning move", "No position that has a move is winning."),

@@ -37,6 +37,8 @@ pub enum Pick {
     Stretch { step: usize, witness: Option<Box<Witness>>, cuts: Vec<Term> },
     /// Something is chosen for every item.
     Subset(Box<Plan>),
+    /// Every move does, and there is one.
+    Any,
 }
 
 impl Pick {
@@ -50,7 +52,7 @@ impl Pick {
         match self {
             Self::Items { witnesses, .. } => !witnesses.iter().any(is_fixed),
             Self::Stretch { witness, .. } => !witness.as_deref().is_some_and(is_fixed),
-            Self::Subset(_) => true,
+            Self::Subset(_) | Self::Any => true,
         }
     }
 }
@@ -170,7 +172,7 @@ impl Induction<'_> {
                 };
                 witness.as_ref().map_or_else(|| at(&0.into()), |witness| witness.finds(&[], at))
             }
-            Pick::Subset(_) => Formula::TRUE,
+            Pick::Subset(_) | Pick::Any => Formula::TRUE,
         };
         let examples = self.examples(from, goal, samples);
         let (mut shown, work) = (Err(Unproved::because(reason)), self.decider.work);
@@ -183,8 +185,16 @@ impl Induction<'_> {
             // The later strategies are less likely, and get less work.
             self.decider.work = work / 4;
         }
+        let shown = shown.or_else(|why| self.reaches_by_any(from, goal).map(|()| vec![Pick::Any]).or(Err(why)));
         self.decider.work = work;
         shown
+    }
+
+    /// Where no move misses the goal, it is enough that there is one. That there is none says something of every item.
+    fn reaches_by_any(&mut self, from: &Formula, goal: &Goal) -> Result<()> {
+        self.avoids(from, &goal.opposite(), "")?;
+        let stranded = from.clone() & !Formula::any(self.steps.iter().map(Step::is_possible));
+        self.region.exclude_by_kinds(&stranded, Span::default(), "", self.decider)
     }
 
     /// The same by the moves that choose something for every item, and those that have no place in the list.

@@ -230,8 +230,7 @@ impl ListModel {
         let mut winning = playing & wins;
         if misere {
             induction.reaches(&losing, &Goal::new(Formula::TRUE, true), &witnesses, &samples, NO_MOVE_LEFT)?;
-            let some_move = |step: &Step| Formula::exists(&step.rule.binders, step.rule.guard.clone());
-            winning = winning & Formula::any(self.steps.iter().map(some_move));
+            winning = winning & Formula::any(self.steps.iter().map(Step::is_possible));
         }
         induction.reaches(&winning, &to_loss, &witnesses, &samples, NO_WINNING_MOVE)
     }

@@ -69,6 +69,11 @@ impl Step {
         Formula::all(self.rule.binders.iter().map(Binder::membership)) & self.rule.guard.clone()
     }
 
+    /// That there is such a move. Its choices, if it has any, are left free.
+    pub fn is_possible(&self) -> Formula {
+        Formula::exists(&self.rule.binders, self.rule.guard.clone())
+    }
+
     /// A formula about the position before a legal move, which holds if the move meets the goal.
     pub fn may_meet(&self, goal: &Goal) -> Result<Formula> {
         let Some(edit) = &self.edit else { return Ok(goal.at_end.clone()) };

@@ -194,6 +194,7 @@ impl Wording {
                     .map(|it| format!(", leaving `{}` aside", self.witness(it, true).trim_matches('`')));
                 each.format(", and perhaps also ").to_string() + &but.collect::<String>()
             }
+            Pick::Any => "anywhere: there is always a move, and every one will do".into(),
             Pick::Subset(plan) => self.plan(plan, &steps[plan.step]),
             Pick::Stretch { step, witness, cuts } => {
                 let (mut names, found) = (self.names.clone(), Var::fresh());
