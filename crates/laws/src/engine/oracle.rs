@@ -158,7 +158,9 @@ impl Oracle for Engine {
     }
 
     fn candidates(&mut self, position: &Position) -> Result<Vec<Sum>> {
-        if position.words().is_none() || size(position) <= FAR {
+        // A short list can have too many moves to list, but that is no reason to look for a proof.
+        let is_worth_asking = if position.words().is_some() { size(position) > FAR } else { self.proof().is_some() };
+        if !is_worth_asking {
             return Ok(Vec::new());
         }
         if let (Some(period), Some(heap)) = (self.period(), position[0].word()) {

@@ -1,7 +1,7 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use lastmove_game::{Budget, Error, Limit, Outcome, Position};
+use lastmove_game::{Budget, Error, Limit, Outcome, Position, Value};
 use lastmove_laws::{Basis, Engine, Goal, Options};
 use lastmove_solve::{Detail, Region, explain};
 
@@ -172,4 +172,18 @@ def moves(n):
     let explanation = explain(&mut engine, &Position::ints(&[FAR + 4]).into(), Detail::default()).unwrap();
     let outcomes = explanation.choices.iter().map(|choice| choice.outcome).collect::<Vec<_>>();
     assert_eq!(outcomes, [Some(Outcome::Loss), Some(Outcome::Draw)]);
+}
+
+#[test]
+fn a_proof_names_the_winning_subset_among_more_than_can_be_listed() {
+    let mut engine = engine(
+        "from itertools import product
+def moves(a: tuple[int, ...]):
+    for take in product((0, 1), repeat=len(a)):
+        if any(take) and all(t <= x for t, x in zip(take, a)): yield tuple(x - t for x, t in zip(a, take))",
+        Options::default(),
+    );
+    let list = |item: fn(i64) -> i64| Position(vec![Value::ints((1..=100).map(item))]);
+    let explanation = explain(&mut engine, &list(|at| at).into(), Detail::default()).unwrap();
+    assert_eq!(explanation.winning_moves().next().map(|play| play.to.clone()), Some(list(|at| at - at % 2).into()));
 }

@@ -264,8 +264,14 @@ impl Wording {
     pub fn step(&self, step: &Step) -> String {
         let Some(edit) = &step.edit else { return "The move that ends the game".into() };
         let list = |terms: Vec<Term>| and_list(terms.iter().map(|term| format!("`{}`", self.notation().item(term))));
-        let old = list(edit.removed.iter().map(|old| item(&old.index)).collect());
-        let new = list(edit.added.iter().map(|new| new.value.clone()).collect());
+        let (mut old, mut new) = (edit.removed.iter().map(|old| &old.index).collect_vec(), edit.added.clone());
+        // Neighbours are named from the left.
+        if old.iter().map(|index| index.parts()).all_equal() && new.iter().map(|new| new.index.parts()).all_equal() {
+            old.sort();
+            new.sort_by_key(|new| new.index.offset());
+        }
+        let (old, new) =
+            (list(old.into_iter().map(item).collect()), list(new.into_iter().map(|new| new.value).collect()));
         match (edit.removed.len(), edit.added.len()) {
             _ if edit.has_choices => format!("A move on a choice of {}", self.many),
             _ if !edit.is_local => format!("Leaving `{}`", self.leftover(edit)),

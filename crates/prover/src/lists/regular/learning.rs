@@ -4,12 +4,10 @@ use lastmove_automata::{Teacher, WordAutomaton, learn_words};
 use lastmove_game::{Error, Limit};
 use lastmove_rules::Machine;
 
-use super::RegularLaw;
 use super::induction::{Case, Induction};
+use super::{MOST_STATES, RegularLaw};
 use crate::lists::game::{State, successors};
 use crate::play::Play;
-
-const MOST_STATES: usize = 48;
 
 /// A value for each case.
 type Values = Vec<Option<i128>>;

@@ -45,6 +45,9 @@ use crate::Unproved;
 use crate::claim::{Assertion, Reading};
 use crate::unproved::Result;
 
+/// The most states of a law of positions. A claim with more may still follow from one, or be refuted by it.
+const MOST_STATES: usize = 64;
+
 /// The values of positions.
 #[derive(Clone, Debug)]
 pub struct RegularLaw {
@@ -107,7 +110,7 @@ impl ListProver {
 
         let direct = model.game.passed_on(&claimed).map(|value| induction.law(&value)).transpose()?;
         let direct = match direct {
-            Some(law) if induction.mistake(&law)?.is_none() => Some(law),
+            Some(law) if law.automaton.values().len() <= MOST_STATES && induction.mistake(&law)?.is_none() => Some(law),
             _ => None,
         };
         let is_learnt = direct.is_none();
