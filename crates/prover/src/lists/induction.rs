@@ -203,7 +203,8 @@ impl Induction<'_> {
         let from = from.clone() & Formula::all(fixed.map(|step| step.misses(goal)).collect::<Result<Vec<_>>>()?);
         let states = samples.iter().filter(|state| state.assignment().holds(&from) != Some(false)).collect_vec();
         let states = states.iter().copied().step_by(states.len().div_ceil(PLANNED).max(1)).collect_vec();
-        let plans = (0..self.steps.len()).flat_map(|step| subsets::plans(self.steps, step, goal, &states));
+        let plans = (0..self.steps.len())
+            .flat_map(|step| subsets::plans(self.steps, step, goal, &states, self.decider.budget()));
         let candidates = plans.map(|(plan, solved)| (Pick::Subset(plan.into()), solved)).collect_vec();
         // Where a move is only asked for if there is one, some of the positions have none.
         let solvable = candidates.iter().flat_map(|(_, solved)| solved).copied().sorted().dedup().collect();

@@ -9,6 +9,7 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 
 use itertools::Itertools;
+use lastmove_game::Budget;
 use lastmove_terms::{Binder, Factor, Formula, Function, Knowledge, Rewrite, Symbolic, Term};
 
 use super::digits::{choices_in, chosen, is_chosen};
@@ -20,6 +21,7 @@ use crate::unproved::Result;
 
 /// The most choices that a move may make for each item.
 const MOST_CHOICES: usize = 2;
+const MOST_PLANS: usize = 20_000;
 
 /// How to make the choices of one kind of move. Its terms speak of the item at [`INDEX`].
 #[derive(Clone, Debug, PartialEq)]
@@ -162,6 +164,7 @@ impl Parts {
         let totals = tallies.chain([LENGTH.into()]).collect_vec();
         let excesses = itertools::iproduct!([0, 1], &totals, &moduli).map(|(less, all, &by)| (all - less).modulo(by));
         let counts = sizes(guard).into_iter().chain([1, 2].map(Term::from)).chain(excesses);
+        let counts = counts.chain(totals.iter().map(|all| all - 1));
 
         // A choice is an amount that is taken as often as one that is left, and may count from 1.
         let amounts = [0.into(), 1.into(), least].into_iter().chain(moduli.iter().map(|&it| own.modulo(it)));
@@ -169,10 +172,7 @@ impl Parts {
         let choices = choices.filter(|choice| choice.as_constant().is_none()).sorted_by_key(|it| it.offset().abs());
         Self {
             tests: [Formula::TRUE].into_iter().chain(tests).unique().collect(),
-            counts: [None]
-                .into_iter()
-                .chain(counts.chain(totals.iter().map(|all| all - 1)).unique().map(Some))
-                .collect(),
+            counts: [None].into_iter().chain(counts.unique().map(Some)).collect(),
             choices: [0.into(), 1.into()].into_iter().chain(choices).unique().collect(),
         }
     }
@@ -204,7 +204,7 @@ impl Trial<'_> {
 }
 
 /// The plans for one kind of move, the simplest first, each with the positions from which it meets the goal.
-pub fn plans(steps: &[Step], step: usize, goal: &Goal, states: &[&State]) -> Vec<(Plan, Vec<usize>)> {
+pub fn plans(steps: &[Step], step: usize, goal: &Goal, states: &[&State], budget: &Budget) -> Vec<(Plan, Vec<usize>)> {
     let (rule, count) = (&steps[step].rule, choices_in(&steps[step].rule));
     if !(1..=MOST_CHOICES).contains(&count) {
         return Vec::new();
@@ -225,12 +225,12 @@ pub fn plans(steps: &[Step], step: usize, goal: &Goal, states: &[&State]) -> Vec
     let resting = ways.iter().find(keeps).map_or(&ways[..2], std::slice::from_ref);
 
     let mut found = Vec::new();
-    for (count, test, others, picked) in itertools::iproduct!(counts, tests, resting, &ways) {
+    for (count, test, others, picked) in itertools::iproduct!(counts, tests, resting, &ways).take(MOST_PLANS) {
         let plan = Plan { step, test, count, picked: picked.clone(), others: others.clone() };
         let solved = trials.iter_mut().positions(|trial| trial.succeeds(&plan, rule, goal)).collect_vec();
         let is_enough = solved.len() == states.len();
         found.extend((!solved.is_empty()).then_some((plan, solved)));
-        if is_enough {
+        if is_enough || budget.check().is_err() {
             break;
         }
     }

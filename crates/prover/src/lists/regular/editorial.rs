@@ -49,7 +49,7 @@ impl RegularProof {
         position.map(|position| format!("`{}`", position[shape.list.field])).unwrap_or_default()
     }
 
-    /// Such as "winning", or "of value 2 where `turn = 1`". It is `None` for lists that never occur.
+    /// Such as "winning", or "of value 2 where `turn == 1`". It is `None` for lists that never occur.
     fn verdict(&self, values: &[Option<i128>], wording: &Wording) -> Option<String> {
         let named = |value: i128| match (self.gives_values(), value) {
             (true, _) => format!("of value {value}"),
@@ -119,11 +119,14 @@ impl RegularProof {
             _ => format!("Call a position winning if `{}`, and losing otherwise. ", self.spelling),
         };
         text += &match states {
-            1 => format!("That is the same for every {noun}."),
+            1 => format!("The {noun} makes no difference."),
             _ => format!(
                 "Read the {noun} from the left. All that matters of what has been read is which of {states} kinds it is."
             ),
         };
+        if self.model.playing() != Formula::TRUE && !self.is_learnt {
+            text += " Where `result` ends the game, it has the last word.";
+        }
         if !(2..=MOST_LISTED).contains(&states) {
             return Section::new("The invariant", text);
         }
@@ -155,13 +158,12 @@ impl RegularProof {
         };
         let examples = self.model.steps.iter().filter_map(example).unique().collect_vec();
         let outcome = match (self.gives_values(), self.model.game.misere) {
-            (true, _) => "In no case does it keep the value.",
-            (_, true) => "A losing position always has a move, and in no case does it lead to another.",
-            _ => "In no case does it lead from a losing position to another.",
+            (true, _) => "In none does a move keep the value.",
+            (_, true) => "In each, a losing position has a move, but none to another losing one.",
+            _ => "In none does a move lead from a losing position to another.",
         };
         let text = format!(
-            "What a move does depends only on how the {} before it, at it and after it changes the kind, so there are \
-             finitely many cases. {outcome}{}",
+            "One reading of a {} also tells which kinds its moves leave, so there are finitely many cases. {outcome}{}",
             self.noun(),
             if examples.is_empty() { "" } else { " For example:" },
         );
@@ -171,8 +173,7 @@ impl RegularProof {
     fn strategy(&self) -> Section {
         let from = if self.model.game.misere { "a winning position that has a move" } else { "a winning position" };
         if self.is_forced {
-            let text =
-                format!("Any move will do: from {from}, each leads to a losing one. So no choice of move matters.");
+            let text = format!("Any move will do: from {from}, each leads to a losing one.");
             return Section::new("The winning move", text);
         }
         let example = |state: State| {
