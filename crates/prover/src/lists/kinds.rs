@@ -16,7 +16,7 @@ use lastmove_terms::{
 };
 
 use super::digits::{choices_in, chosen, is_chosen};
-use super::ranks::{self, Ranked};
+use super::ranks::{self, Ranked, in_scope};
 use super::tally::{INDEX, LARGEST_MODULUS, Tally, always, everywhere, indices, is_inside, item, places_read};
 use super::weakening::Region;
 use crate::heaps::{LENGTH, is_item};
@@ -208,11 +208,7 @@ impl Rewrite for Counting {
     }
 
     fn bound<T: Symbolic>(&mut self, binder: &Binder, scope: &T) -> (Binder, T) {
-        let new = Binder::fresh(binder.set.rewrite(self));
-        self.bound.push(new.var);
-        let scope = scope.substitute(binder.var, new.var).rewrite(self);
-        self.bound.pop();
-        (new, scope)
+        in_scope(self, |this| &mut this.bound, binder, scope)
     }
 }
 

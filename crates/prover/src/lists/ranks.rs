@@ -66,6 +66,20 @@ fn ranked(target: &Target, keeps_places: bool, formula: &Formula) -> Ranked {
     Ranked { unknowns, facts: Formula::all(ranking.facts), formula, is_whole: ranking.is_whole }
 }
 
+/// Rewrites a loop, whose variable is among those `bound` meanwhile. It gets a new one, which captures no other.
+pub fn in_scope<R: Rewrite, T: Symbolic>(
+    how: &mut R,
+    bound: fn(&mut R) -> &mut Vec<Var>,
+    binder: &Binder,
+    scope: &T,
+) -> (Binder, T) {
+    let new = Binder::fresh(binder.set.rewrite(how));
+    bound(how).push(new.var);
+    let scope = scope.substitute(binder.var, new.var).rewrite(how);
+    bound(how).pop();
+    (new, scope)
+}
+
 impl Ranking<'_> {
     /// Each run with new variables, and what a body says of its item.
     fn rounds<T: Symbolic>(&self, body: &T) -> Vec<(Run, T)> {
@@ -183,12 +197,7 @@ impl Rewrite for Ranking<'_> {
         }
     }
 
-    /// A loop gets a new variable, so that it captures none of the move's.
     fn bound<T: Symbolic>(&mut self, binder: &Binder, scope: &T) -> (Binder, T) {
-        let new = Binder::fresh(binder.set.rewrite(self));
-        self.bound.push(new.var);
-        let scope = scope.substitute(binder.var, new.var).rewrite(self);
-        self.bound.pop();
-        (new, scope)
+        in_scope(self, |this| &mut this.bound, binder, scope)
     }
 }

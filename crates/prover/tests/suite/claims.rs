@@ -102,7 +102,7 @@ fn heaps_that_affect_each_other_are_no_sum() {
         "if a[i] > 0 and i > 0: yield a[:i] + (a[i] - 1,) + a[i + 1:]",
         "if 0 < a[i] and len(a) != 50: yield a[:i] + (a[i] - 1,) + a[i + 1:]",
         "if a[i] > 0: yield a[:i] + (a[i] - 1,) + a[i + 1:50]",
-        "if a[i] > 0: yield a[:i] + (a[i] - 1,) + tuple(x for x in a[i + 1:] if x != 10**9)",
+        "if a[i] > 0: yield a[:i] + (a[i] - 1,) + tuple(x for x in a[i + 1:] if x != 10**9 + 1)",
         "if a[i] > 0 and a[0] != 10**9: yield a[:i] + (a[i] - 1,) + a[i + 1:]",
     ];
     for line in moves {
