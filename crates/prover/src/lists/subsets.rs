@@ -10,13 +10,13 @@ use std::ops::ControlFlow;
 
 use itertools::Itertools;
 use lastmove_game::Budget;
-use lastmove_terms::{Binder, Factor, Formula, Function, Knowledge, Rewrite, Symbolic, Term};
+use lastmove_terms::{Binder, Factor, Formula, Function, Knowledge, Rewrite, Subexpression, Symbolic, Term};
 
 use super::digits::{choices_in, chosen, is_chosen};
 use super::game::{Move, Run, State};
 use super::step::{Goal, Step};
 use super::tally::{INDEX, Tally, has_loop_variable, indices, is_inside, item, item_tests, remainders, settled};
-use crate::heaps::LENGTH;
+use crate::heaps::{LENGTH, is_item};
 use crate::unproved::Result;
 
 /// The most choices that a move may make for each item.
@@ -149,6 +149,22 @@ fn sizes(guard: &Formula) -> Vec<Term> {
     guard.conjuncts().iter().filter_map(size).collect()
 }
 
+/// By how much the two sides of each equation between totals in a law differ, either way.
+fn imbalances(law: &Formula) -> Vec<Term> {
+    let mut found = Vec::new();
+    law.find(&mut |node| {
+        if let Subexpression::Formula(Formula::Zero(term)) = node
+            && !Tally::all_in(term).is_empty()
+            && !has_loop_variable(term)
+            && term.parts().iter().all(|(factor, _)| !is_item(factor))
+        {
+            found.extend([term.clone(), -term]);
+        }
+        false
+    });
+    found
+}
+
 impl Parts {
     /// Those that the law and a move's guard suggest, the simplest first.
     fn suggested_by(law: &Formula, guard: &Formula) -> Self {
@@ -163,7 +179,7 @@ impl Parts {
         let tallies = Tally::all_in(law).into_iter().filter(|it| it.function == Function::Add).map(|it| it.term());
         let totals = tallies.chain([LENGTH.into()]).collect_vec();
         let excesses = itertools::iproduct!([0, 1], &totals, &moduli).map(|(less, all, &by)| (all - less).modulo(by));
-        let counts = sizes(guard).into_iter().chain([1, 2].map(Term::from)).chain(excesses);
+        let counts = sizes(guard).into_iter().chain([1, 2].map(Term::from)).chain(excesses).chain(imbalances(law));
         let counts = counts.chain(totals.iter().map(|all| all - 1));
 
         // A choice is an amount that is taken as often as one that is left, and may count from 1.

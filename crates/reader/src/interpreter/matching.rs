@@ -4,6 +4,9 @@ use lastmove_terms::{Binder, Formula, Set, Term};
 
 use super::{Interpreter, ItemOrder, Items, SymbolicValue};
 
+/// The most items, written out, among which one is looked for.
+const MOST_LISTED: usize = 64;
+
 impl Interpreter<'_> {
     /// That two sequences of one type are equal.
     pub(super) fn same_items(&mut self, a: &Items, b: &Items) -> Option<Formula> {
@@ -41,9 +44,19 @@ impl Interpreter<'_> {
 
     /// `whole.index(...)`, or with a value for when the part is `missing`, `whole.find(...)`.
     pub(super) fn index_of(&mut self, part: &Items, whole: &Items, missing: Option<Term>) -> Option<SymbolicValue> {
-        let (index, occurs) = self.search(part, whole)?;
-        let (is_there, first) =
-            (Formula::exists(std::slice::from_ref(&index), occurs.clone()), Term::first(index, occurs));
+        let (is_there, first) = match (part.fixed().as_deref(), whole.fixed()) {
+            (Some([wanted]), Some(all)) if all.len() <= MOST_LISTED => {
+                let tests: Vec<Formula> = all.iter().map(|item| self.equal(item, wanted)).collect::<Option<_>>()?;
+                let place =
+                    |later, (at, test): (usize, &Formula)| Term::choose(test.clone(), (at as i128).into(), later);
+                let first = tests.iter().enumerate().rfold(0.into(), place);
+                (Formula::any(tests), first)
+            }
+            _ => {
+                let (index, occurs) = self.search(part, whole)?;
+                (Formula::exists(std::slice::from_ref(&index), occurs.clone()), Term::first(index, occurs))
+            }
+        };
         if let Some(missing) = missing {
             return Some(SymbolicValue::Int(Term::choose(is_there, first, missing)));
         }

@@ -65,7 +65,7 @@ impl Interpreter<'_> {
             _ if !arguments.iter().any(is_text) => None,
             (Op::Contains | Op::StartsWith | Op::EndsWith | Op::Index | Op::Find, [whole, part])
                 if let Some((whole, part)) = whole.letters().zip(part.letters())
-                    && whole.dense().is_some() =>
+                    && (whole.dense().is_some() || matches!(op, Op::Index | Op::Find)) =>
             {
                 self.look_for(op, &part, &whole)
             }

@@ -48,7 +48,7 @@ def lowered(a):
 ";
 
 /// Automata compute these, whatever the items are.
-const REGULAR: [&str; 18] = [
+const REGULAR: [&str; 19] = [
     "len(a) % 3",
     "sum(a) % 3",
     "sum(i for i, x in enumerate(a) if x == 1) % 4",
@@ -62,6 +62,7 @@ const REGULAR: [&str; 18] = [
     "next((i for i, x in enumerate(a) if x > 1), 7) % 3",
     "next((len(a) - i for i in range(len(a) - 1, -1, -1) if a[i] == 0), 0) % 2",
     "leading(a) % 2",
+    "sum((2, 0, 2, 1).index(x) for x in a if x in (0, 1, 2)) % 5",
     "state(a) + 3 * state(a[2:])",
     "two(a) % 3",
     "stops(a) % 2",
