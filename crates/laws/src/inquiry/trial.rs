@@ -158,7 +158,8 @@ impl Inquiry {
 
     /// Asks the prover for an automaton that reads the positions, and then search about a question at which it differs.
     fn prove_by_automaton(&mut self, statement: &mut Statement, spelt: &str) -> Result<Trial> {
-        let (Some(prover), Ok(claim)) = (&mut self.prover, statement.claim()) else { return Ok(Trial::Stands) };
+        let Some(prover) = &mut self.prover else { return Ok(Trial::Stands) };
+        let Some(Ok(claim)) = prover.is_regular().then(|| statement.claim()) else { return Ok(Trial::Stands) };
         match prover.prove_by_automaton(&claim.spelled(spelt)) {
             Err(Unproved::Stuck { near: Some(question), .. }) => {
                 self.survey.within(SUSPECT_MILLISECONDS, |survey| survey.ask_if_valid(question))?;

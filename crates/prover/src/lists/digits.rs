@@ -11,7 +11,7 @@ use lastmove_terms::{Binder, Decider, Factor, Formula, Function, Knowledge, Rewr
 use super::game::Move;
 use super::tally::{INDEX, Tally, always, everywhere};
 use super::weakening::Region;
-use crate::heaps::LENGTH;
+use crate::heaps::{LENGTH, is_item};
 
 /// What one of a move's choices is for the item at an index. It is zero outside the list.
 pub fn chosen(choice: usize, index: impl Into<Term>) -> Term {
@@ -20,6 +20,11 @@ pub fn chosen(choice: usize, index: impl Into<Term>) -> Term {
 
 pub fn is_chosen(factor: &Factor) -> bool {
     factor.as_applied(Function::Chosen).is_some()
+}
+
+/// Whether an expression reads an item, or a choice for one.
+pub fn reads_list(expression: &impl Symbolic) -> bool {
+    expression.has(|factor| is_item(factor) || is_chosen(factor))
 }
 
 /// How many choices an expression speaks of.

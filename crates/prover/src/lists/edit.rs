@@ -7,7 +7,7 @@ use itertools::Itertools;
 use lastmove_game::Budget;
 use lastmove_terms::{Binder, Factor, Formula, Function, Knowledge, Set, Subexpression, Symbolic, Term, Var};
 
-use super::digits::is_chosen;
+use super::digits::{is_chosen, reads_list};
 use super::game::{Move, Run, Target};
 use super::tally::{INDEX, Tally, always, has_loop_variable, is_inside, item, places_read};
 use super::tallying::tallied_where;
@@ -126,8 +126,7 @@ impl Edit {
             & Formula::all(step.binders.iter().map(Binder::constraint))
             & step.guard.clone()
             & shape.clone();
-        let given =
-            Formula::all(all.conjuncts().iter().filter(|part| !part.has(is_item) && !part.has(is_chosen)).cloned());
+        let given = Formula::all(all.conjuncts().iter().filter(|&part| !reads_list(part)).cloned());
         let holds = |formula: Formula| always(&given.implies(formula), budget);
         let mut target = step.target.clone()?;
         if target.runs.iter().any(|run| !run.binders.is_empty() && run.range().is_none()) {
@@ -204,10 +203,7 @@ impl Edit {
         let words = (0..).map(Var).zip(self.target.words.iter().cloned()).chain([(LENGTH, self.length.clone())]);
         let pairs = words.filter(|pair| expression.mentions(pair.0)).map(|(var, new)| (Factor::Var(var), new));
         let pairs = pairs.collect_vec();
-        pairs
-            .iter()
-            .all(|(_, new)| !new.has(is_item) && !new.has(is_chosen) && !has_loop_variable(new))
-            .then(|| expression.replace(&pairs))
+        pairs.iter().all(|(_, new)| !reads_list(new) && !has_loop_variable(new)).then(|| expression.replace(&pairs))
     }
 
     /// That the last item which changes falls or, without `last`, the first. No list of one length does so for ever.

@@ -15,11 +15,11 @@ use lastmove_terms::{
     Binder, Decider, Factor, Formula, Function, Knowledge, NoVerdict, Rewrite, Set, Symbolic, Term, Var,
 };
 
-use super::digits::{choices_in, chosen, is_chosen};
+use super::digits::{choices_in, chosen, reads_list};
 use super::ranks::{self, Ranked, in_scope};
 use super::tally::{INDEX, LARGEST_MODULUS, Tally, always, everywhere, indices, is_inside, item, places_read};
 use super::weakening::Region;
-use crate::heaps::{LENGTH, is_item};
+use crate::heaps::LENGTH;
 
 /// The most kinds that are taken without looking for cases, and the most in all.
 const FEW_KINDS: usize = 16;
@@ -27,10 +27,6 @@ const MOST_KINDS: usize = 40;
 /// The most disjunctions that are split into cases, and the most unknowns whose order is.
 const MOST_SPLITS: usize = 2;
 const MOST_ORDERED: usize = 4;
-
-fn reads_list(expression: &impl Symbolic) -> bool {
-    expression.has(|factor| is_item(factor) || is_chosen(factor))
-}
 
 /// Gives a free variable to each number that is said to exist, unless it is an index.
 fn opened(formula: &Formula) -> Formula {

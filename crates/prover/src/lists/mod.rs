@@ -53,6 +53,7 @@ use self::model::exclude_failures;
 pub use self::model::{ListModel, values};
 use self::regular::Learnt;
 use self::sample::Sampler;
+use self::subsets::Plan;
 use self::tally::settled;
 use self::weakening::Region;
 use crate::Unproved;
@@ -189,12 +190,11 @@ impl ListProof {
 
     pub fn winning_move(&self, from: &Sum) -> Option<Sum> {
         let (model, law) = (&self.model, |state: &State| self.value_of(state));
-        let planned = || {
+        let planned = |plan: &Plan| {
             let state = model.game.in_play(from).filter(|state| model.has(state))?;
             let is_loss = |after: Option<&State>| model.value_of(after, law) == Some(0);
-            let mut plans = self.picks.iter().filter_map(Pick::plan);
-            model.game.sum(plans.find_map(|plan| plan.play(&model.steps, &state, is_loss))?.as_ref())
+            model.game.sum(plan.play(&model.steps, &state, is_loss)?.as_ref())
         };
-        planned().or_else(|| model.winning_move(from, law))
+        self.picks.iter().filter_map(Pick::plan).find_map(planned).or_else(|| model.winning_move(from, law))
     }
 }

@@ -6,10 +6,10 @@
 
 use lastmove_terms::{Binder, Factor, Formula, Function, Rewrite, Set, Symbolic, Term, Var};
 
-use super::digits::is_chosen;
+use super::digits::reads_list;
 use super::game::{Run, Target};
 use super::tally::{indices, item};
-use crate::heaps::{LENGTH, is_item};
+use crate::heaps::LENGTH;
 
 /// Which of some numbers is meant.
 #[derive(Clone, PartialEq)]
@@ -121,7 +121,7 @@ impl Ranking<'_> {
 
     /// The body of a loop over all indices, if the new list can be put in for the items that it reads.
     fn body<T: Symbolic>(&mut self, binder: &Binder, body: &T) -> Option<T> {
-        if binder.set != indices() || !body.has(|factor| is_item(factor) || is_chosen(factor)) {
+        if binder.set != indices() || !reads_list(body) {
             return None;
         }
         let (index, value) = (Var::fresh(), Var::fresh());

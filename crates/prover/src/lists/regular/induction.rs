@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use lastmove_automata::WordAutomaton;
+use lastmove_automata::{Allowance, Output, WordAutomaton};
 use lastmove_game::Budget;
 use lastmove_terms::{Formula, Knowledge, Symbolic, Term};
 
@@ -74,9 +74,17 @@ fn cases(region: &Region, shape: &Shape, compiler: &mut Compiler) -> Option<Vec<
     (all.len() <= MOST_CASES).then(|| all.into_iter().map(case).collect::<Result<_>>().ok())?
 }
 
-/// The shortest word that an automaton accepts.
-fn accepted(automaton: &WordAutomaton<bool>) -> Option<Vec<usize>> {
-    automaton.examples().into_iter().find(|example| *example.1).map(|example| example.0)
+impl Case {
+    /// The shortest of its lists to which an automaton gives a value that passes the test.
+    fn shortest<T: Output>(
+        &self,
+        automaton: &WordAutomaton<T>,
+        work: &mut Allowance,
+        test: impl Fn(&T) -> bool,
+    ) -> Result<Option<Vec<usize>>> {
+        let passes = automaton.zip(&self.lists, work, |value, &is_own| is_own && test(value))?;
+        Ok(passes.examples().into_iter().find(|example| *example.1).map(|example| example.0))
+    }
 }
 
 impl RegularLaw {
@@ -193,7 +201,7 @@ impl<'a> Induction<'a> {
             })?;
             let wrong =
                 own.zip(&reached, work, |&(value, ending), reached| is_wrong(value, ending, reached.as_ref()))?;
-            if let Some(word) = accepted(&wrong.zip(&self.positions[at].lists, work, |a, b| a & b)?) {
+            if let Some(word) = self.positions[at].shortest(&wrong, work, |&is_wrong| is_wrong)? {
                 return Ok(Some(State { words, items: self.alphabet().items(&word) }));
             }
         }
@@ -203,11 +211,9 @@ impl<'a> Induction<'a> {
     /// Whether it is shown that the formula holds of no position of the domain at which play goes on.
     pub fn never_in_play(&mut self, formula: &Formula) -> Result<bool> {
         let formula = !self.model.game.endings.over() & formula.clone();
-        for Case { words, lists } in &self.positions {
-            let holds = self.compiler.formula(&formula.at(&constants(words)))?;
-            if accepted(&holds.zip(lists, &mut self.compiler.work, |&holds, &is_in| is_in && holds != Some(false))?)
-                .is_some()
-            {
+        for case in &self.positions {
+            let holds = self.compiler.formula(&formula.at(&constants(&case.words)))?;
+            if case.shortest(&holds, &mut self.compiler.work, |&holds| holds != Some(false))?.is_some() {
                 return Ok(false);
             }
         }
@@ -243,11 +249,11 @@ impl<'a> Induction<'a> {
     /// What a claim gives in each case of the questions, unless that is not always known, or the claim may fail.
     pub fn answers(&mut self, claimed: &Term, fails: &Formula) -> Result<Option<Vec<Partial<i128>>>> {
         let mut answers = Vec::new();
-        for Case { words, lists } in &self.questions {
+        for case @ Case { words, .. } in &self.questions {
             let value = self.compiler.term(&claimed.at(&constants(words)), Grain::Exact)?;
             let (fails, work) = (self.compiler.formula(&fails.at(&constants(words)))?, &mut self.compiler.work);
             let answer = value.zip(&fails, work, |&value, &fails| value.filter(|_| fails == Some(false)))?;
-            if accepted(&answer.zip(lists, work, |answer, &is_asked| is_asked && answer.is_none())?).is_some() {
+            if case.shortest(&answer, work, Option::is_none)?.is_some() {
                 return Ok(None);
             }
             answers.push(answer);
